@@ -1,0 +1,19 @@
+/** An expected failure: a stable snake_case code, the cause, and what the user can do about it. */
+export class Failure extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly remedy: string = "",
+    readonly data?: unknown,
+  ) {
+    super(message);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,107 @@
+/** A PLC project as plain data. The IDE, a PLCopenXML export and a source folder all yield this shape. */
+export interface Project {
+  name: string;
+  objects: ProjectObject[];
+}
+
+export type CodeKind =
+  | "pou" // program, function block or function: the declaration's header says which
+  | "dut"
+  | "gvl"
+  | "persistent_gvl"
+  | "interface"
+  | "method"
+  | "property"
+  | "accessor" // named Get or Set, below a property
+  | "action"
+  | "transition";
+
+export type ObjectKind =
+  | CodeKind
+  | "folder"
+  | "device"
+  | "plc_logic"
+  | "application"
+  | "library_manager"
+  | "task_configuration"
+  | "task"
+  | "symbol_configuration"
+  | "trace"
+  | "visualization"
+  | "alarm"
+  | "recipe"
+  | "other";
+
+export type Language = "st" | "ld" | "fbd" | "cfc" | "sfc" | "il";
+
+/** One node of the IDE's tree. A task's calls are in `task.calls`, not among its children. */
+export interface ProjectObject {
+  /** The IDE's GUID, where the source has one. */
+  id?: string;
+  name: string;
+  /** Names from the root, joined by `/`: `Device/Plc Logic/Application/FB_Motor/Start`. */
+  path: string;
+  kind: ObjectKind;
+  children: ProjectObject[];
+  /** As the IDE holds it: LF line ends, starting with the header, without `END_FUNCTION_BLOCK`. */
+  declaration?: string;
+  /** ST, or the text form of a graphical body. */
+  implementation?: string;
+  /** Present when the object has a body. */
+  language?: Language;
+  /** A graphical body as PLCopenXML, from `<body>` to `</body>`. */
+  drawing?: string;
+  /** Why the object or its body could not be read. Whoever analyses the project must name it. */
+  problem?: string;
+  task?: Task;
+  libraries?: LibraryReference[];
+  device?: Device;
+}
+
+export interface Task {
+  kind: "cyclic" | "freewheeling" | "event" | "external_event" | "status";
+  intervalMs?: number;
+  priority: number;
+  event?: string;
+  watchdog?: { timeMs: number; sensitivity: number };
+  calls: string[];
+}
+
+export interface LibraryReference {
+  /** As the IDE lists it: `Standard, 3.5.18.0 (System)` or `#Standard`. */
+  name: string;
+  namespace?: string;
+  /** The library that a placeholder stands for. */
+  resolution?: string;
+  qualifiedOnly?: boolean;
+  system?: boolean;
+  /** Declarations of the library's blocks and types, where they are known. */
+  api?: ProjectObject[];
+}
+
+export interface Device {
+  type: number;
+  id: string;
+  version: string;
+  enabled: boolean;
+  channels: Channel[];
+}
+
+export interface Channel {
+  name: string;
+  direction: "input" | "output";
+  type: string;
+  address?: string;
+  /** `Application.GVL_IO.xStart` maps an existing variable; a bare name creates a global one. */
+  variable?: string;
+  comment?: string;
+}
+
+/** The objects and all below them, parents first. */
+export function allObjects(objects: readonly ProjectObject[], found: ProjectObject[] = []): ProjectObject[] {
+  for (const object of objects) {
+    found.push(object);
+    allObjects(object.children, found);
+  }
+  return found;
+}

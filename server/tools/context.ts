@@ -1,0 +1,15 @@
+import type { Ide } from "../ide/ide.ts";
+
+/** What a tool gets for one call. */
+export interface Context {
+  /** Connects on first use. Carries this call's signal and progress, and names the project that the session means. */
+  ide: Ide;
+  /** The state folder. */
+  home: string;
+  /** Relative paths in arguments start here. */
+  cwd: string;
+  signal: AbortSignal;
+  progress(message: string): void;
+  /** State that lasts as long as the session: `create` runs once, and is its own key. */
+  state<T>(create: (home: string) => T): T;
+}

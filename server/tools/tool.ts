@@ -1,0 +1,31 @@
+import type { z } from "zod";
+import type { Context } from "./context.ts";
+
+/** `edit` changes the project; `actuate` changes a controller. */
+export type Effect = "read" | "edit" | "actuate";
+
+/** The MCP listing, the CLI command, the access policy and the reference page all derive from this record. */
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
+  name: string;
+  effect: Effect;
+  /** Written for a model. The first sentence stands alone as the summary. */
+  description: string;
+  /** Always a `z.strictObject`, so that unknown arguments are errors. */
+  input: Input;
+  /** The argument that the command line takes without a flag. */
+  positional?: keyof z.input<Input> & string;
+  /** Shown by `--help` and on the reference page; at least one. */
+  examples: z.input<Input>[];
+  /** Returns plain data, which `--json` prints. */
+  run(args: z.output<Input>, context: Context): Promise<Data>;
+  /** Compact text, the answer first. */
+  render(data: Data): string;
+  /** PNG files that `run` wrote. MCP clients get them as images. */
+  images?(data: Data): string[];
+  /** True when the call worked but its answer is bad news, such as build errors. The command line then exits with 1. */
+  failed?(data: Data): boolean;
+}
+
+export function defineTool<Input extends z.ZodObject, Data>(tool: Tool<Input, Data>): Tool {
+  return tool as unknown as Tool;
+}

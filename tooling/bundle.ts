@@ -1,0 +1,26 @@
+import { copyFile, rm } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { basename } from "node:path";
+import { build } from "esbuild";
+
+const ASSETS = ["@resvg/resvg-wasm/index_bg.wasm", "dejavu-fonts-ttf/ttf/DejaVuSans.ttf"];
+
+// The CommonJS packages in the bundle expect these two.
+const SHIMS = `import { createRequire as __createRequire } from "node:module";
+const require = __createRequire(import.meta.url), __dirname = ".";`;
+
+await rm("dist", { recursive: true, force: true });
+await build({
+  entryPoints: ["server/main.ts"],
+  outdir: "dist",
+  bundle: true,
+  splitting: true, // Each dynamic import becomes a chunk that loads on first use.
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: ["cpu-features", "*.node"],
+  banner: { js: SHIMS },
+  logLevel: "warning",
+});
+const { resolve } = createRequire(import.meta.url);
+await Promise.all(ASSETS.map((asset) => copyFile(resolve(asset), `dist/${basename(asset)}`)));

@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+// The limits only catch hangs: no test asserts on time.
+const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    globalSetup: "tests/support/bundle.ts",
+    projects: [
+      { test: { name: "quick", include: ["tests/**/*.test.ts"], exclude: ["tests/heavy/**"], ...limits } },
+      { test: { name: "heavy", include: ["tests/heavy/**/*.test.ts"], ...limits } },
+    ],
+  },
+});
