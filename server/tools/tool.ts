@@ -8,6 +8,8 @@ export type Effect = "read" | "edit" | "actuate";
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   name: string;
   effect: Effect;
+  /** Set on an edit that the bridge counts as an actuation in some cases. */
+  mayActuate?: true;
   /** Written for a model. The first sentence stands alone as the summary. */
   description: string;
   /** Always a `z.strictObject`, so that unknown arguments are errors. */
@@ -28,4 +30,12 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
 
 export function defineTool<Input extends z.ZodObject, Data>(tool: Tool<Input, Data>): Tool {
   return tool as unknown as Tool;
+}
+
+export function actuates(tool: Tool): boolean {
+  return tool.effect === "actuate" || tool.mayActuate === true;
+}
+
+export function summaryOf(tool: Tool): string {
+  return tool.description.split(/(?<=\.)\s/, 1)[0] ?? "";
 }

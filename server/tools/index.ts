@@ -1,0 +1,26 @@
+import type { Tool } from "./tool.ts";
+
+/** Every tool, by the area under which help and the reference page list it. */
+export const areas: Record<string, Tool[]> = {
+  Status: [],
+
+  Project: [],
+
+  Code: [],
+
+  Insight: [],
+
+  History: [],
+
+  Ladder: [],
+
+  Configuration: [],
+
+  Online: [],
+
+  Actuate: [],
+
+  Trace: [],
+};
+
+export const tools: Tool[] = Object.values(areas).flat();

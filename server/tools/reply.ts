@@ -1,0 +1,40 @@
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { Failure, hasCode, messageOf } from "../common/failure.ts";
+
+/** Leaves room for the note on what was cut, within 20 KB. */
+const MAX_BYTES = 19_000;
+const KEPT_FILES = 20;
+
+/** Cuts a reply that is too long for a model at a line end, and puts the whole of it in a file. */
+export async function fitReply(text: string, home: string): Promise<string> {
+  const size = Buffer.byteLength(text);
+  if (size <= MAX_BYTES) return text;
+  const folder = join(home, "replies");
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const older = (await readdir(folder)).sort().slice(0, -KEPT_FILES);
+  await Promise.all(older.map((name) => rm(join(folder, name), { force: true })));
+  const file = join(folder, `${Date.now()}-${process.hrtime.bigint()}.txt`);
+  await writeFile(file, text);
+
+  const head = Buffer.from(text).subarray(0, MAX_BYTES).toString();
+  const shown = head.slice(0, head.lastIndexOf("\n") > MAX_BYTES / 2 ? head.lastIndexOf("\n") : -1);
+  const left = text.slice(shown.length + 1).split("\n").length;
+  return `${shown}\n[${left} more lines left out. Ask for less, or read the whole reply in ${file}]`;
+}
+
+/** Gives every error a code and a remedy. */
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const message = messageOf(error);
+  if (hasCode(error, "ENOSPC", "EDQUOT")) return new Failure("disk_full", message, "Free some disk space and call again.");
+  if (hasCode(error, "ENOENT", "EACCES", "EPERM", "EROFS", "EISDIR", "ENOTDIR", "EEXIST", "ENAMETOOLONG")) {
+    return new Failure("file_error", message, "Check the path and its permissions.");
+  }
+  if (hasCode(error, "ABORT_ERR")) return new Failure("cancelled", "The call was cancelled.");
+  return new Failure("internal_error", message, "This is a fault in ctrlx-mcp. Please report it with the call.");
+}
+
+export function failureText({ code, message, remedy }: Failure): string {
+  return `Error (${code}): ${message}${remedy ? `\n${remedy}` : ""}`;
+}
