@@ -1,0 +1,1 @@
+export type { Fault, Handle, Machine, MachineTask, ResetKind } from "./types.ts";
