@@ -1,0 +1,140 @@
+import { Failure } from "../../common/failure.ts";
+import { child, parseXml, printXml, type XmlElement } from "../../common/xml.ts";
+import type { Language, ObjectKind, Project, ProjectObject } from "../model.ts";
+import { extension, extensions, formattedText, STAND_IN_ID } from "./extensions.ts";
+import { readDevice, readLibraries, readTask } from "./read-configuration.ts";
+import { isPersistentList, readDeclaration } from "./read-declaration.ts";
+
+const HOW_TO_EXPORT = "In the IDE, select the objects and choose Project > Export PLCopenXML, then use that file.";
+
+/** Throws a `Failure` that names the cause when the text is no complete PLCopenXML export. */
+export function readPlcopen(xml: string): Project {
+  if (!xml.trimStart().startsWith("<")) {
+    const binary = xml.startsWith("PK") || /[\0\uFFFD]/.test(xml.slice(0, 200));
+    const cause = binary ? "binary, like the IDE's own .project file" : xml.trim() ? "not XML" : "empty";
+    throw new Failure("not_plcopen", `This is no PLCopenXML export: it is ${cause}.`, HOW_TO_EXPORT);
+  }
+  const root = parseXml(xml, HOW_TO_EXPORT);
+  if (root.name !== "project") {
+    const cause = root.name === "ExportFile" ? "the IDE's native export" : `XML that starts with <${root.name}>`;
+    throw new Failure("not_plcopen", `This is no PLCopenXML export: it is ${cause}.`, HOW_TO_EXPORT);
+  }
+  const objects = arrange(contents(root), extension(root, "ProjectStructure"));
+  setPaths(objects, "");
+  return { name: (child(root, "contentHeader")?.attributes.name ?? "").replace(/\.(project|library)$/i, ""), objects };
+}
+
+const GROUPS = new Set(
+  "types dataTypes pous instances configurations actions transitions Methods Properties".split(" "),
+);
+
+const KINDS = new Map<string, ObjectKind>([
+  ["pou", "pou"],
+  ["dataType", "dut"],
+  ["union", "dut"],
+  ["globalVars", "gvl"],
+  ["Interface", "interface"],
+  ["Method", "method"],
+  ["Property", "property"],
+  ["GetAccessor", "accessor"],
+  ["SetAccessor", "accessor"],
+  ["action", "action"],
+  ["transition", "transition"],
+  ["configuration", "device"],
+  ["resource", "application"],
+  ["task", "task"],
+  ["Libraries", "library_manager"],
+]);
+
+const FIXED_NAMES: Record<string, string> = { GetAccessor: "Get", SetAccessor: "Set", Libraries: "Library Manager" };
+
+/** The objects directly inside an element, be they its children or its extensions. */
+function contents(owner: XmlElement): ProjectObject[] {
+  return [...owner.children, ...extensions(owner)].flatMap((node) => {
+    const kind = KINDS.get(node.name);
+    return kind ? [readObject(node, kind)] : GROUPS.has(node.name) ? contents(node) : [];
+  });
+}
+
+function readObject(node: XmlElement, kind: ObjectKind): ProjectObject {
+  const name = FIXED_NAMES[node.name] ?? node.attributes.name ?? (kind === "gvl" ? "GVL" : undefined);
+  if (!name) throw new Failure("not_plcopen", `The export holds a <${node.name}> without a name.`, HOW_TO_EXPORT);
+  const object: ProjectObject = { name, path: "", kind, children: contents(node) };
+  const id = node.attributes.ObjectId ?? extension(node, "ObjectId")?.text.trim();
+  if (id) object.id = id;
+  if (kind === "gvl" && isPersistentList(node)) object.kind = "persistent_gvl";
+  if (kind === "property") object.children.sort((a, b) => a.name.localeCompare(b.name));
+  if (kind === "task") object.task = readTask(node);
+  else if (kind === "library_manager") object.libraries = readLibraries(node);
+  else if (kind === "device") {
+    const device = readDevice(node);
+    if (device) object.device = device;
+  } else if (kind !== "application" && kind !== "action" && kind !== "transition") {
+    object.declaration = readDeclaration(node);
+  }
+  const body = child(node, "body");
+  if (body) Object.assign(object, readBody(body));
+  return object;
+}
+
+type Body = Pick<ProjectObject, "language" | "implementation" | "drawing" | "problem">;
+
+function readBody(body: XmlElement): Body {
+  const content = extension(body, "CFC") ?? body.children[0];
+  if (content?.name === "ST") return { language: "st", implementation: formattedText(content) ?? "" };
+  const drawing = printXml(body, 2);
+  if (!content || !["LD", "FBD", "CFC", "SFC", "IL"].includes(content.name)) {
+    return { drawing, problem: "The body is in a language that cannot be read." };
+  }
+  const language = content.name.toLowerCase() as Language;
+  return { language, drawing, problem: `The ${content.name} body is carried along, but not interpreted.` };
+}
+
+/** Puts objects in the order and folders of `structure`, and adds the tree's nodes that exports leave out. */
+function arrange(objects: ProjectObject[], structure: XmlElement | undefined): ProjectObject[] {
+  const waiting = new Set(objects);
+  const byId = new Map(objects.map((object) => [object.id, object]));
+  const byName = new Map(objects.map((object) => [object.name, object]));
+  const finish = (object: ProjectObject, node?: XmlElement) => {
+    object.children = arrange(object.children, node);
+    return object;
+  };
+  const place = (level: XmlElement | undefined): ProjectObject[] =>
+    (level?.children ?? []).map((node) => {
+      const { Name: name = "", ObjectId: id } = node.attributes;
+      if (node.name === "Folder") return container(name, "folder", place(node));
+      const object = byId.get(id ?? "") ?? byName.get(name);
+      if (!object || !waiting.delete(object)) return { ...container(name, "other", place(node)), ...(id && { id }) };
+      if (object.kind === "library_manager" && name) object.name = name;
+      return finish(object, node);
+    });
+  const placed = place(structure);
+  return [...placed, ...[...waiting].map((object) => finish(object))];
+}
+
+const container = (name: string, kind: ObjectKind, children: ProjectObject[]): ProjectObject => ({
+  name,
+  path: "",
+  kind,
+  children,
+});
+
+function gather(objects: ProjectObject[], kind: ObjectKind, holder: ProjectObject): ProjectObject[] {
+  return objects.flatMap((object) => {
+    if (object.kind !== kind) return [object];
+    return holder.children.push(object) === 1 ? [holder] : [];
+  });
+}
+
+function setPaths(objects: ProjectObject[], prefix: string): void {
+  for (const object of objects) {
+    if (object.id?.startsWith(STAND_IN_ID)) delete object.id;
+    object.path = prefix + object.name;
+    if (object.kind === "device") {
+      object.children = gather(object.children, "application", container("Plc Logic", "plc_logic", []));
+    } else if (object.kind === "application") {
+      object.children = gather(object.children, "task", container("Task Configuration", "task_configuration", []));
+    }
+    setPaths(object.children, `${object.path}/`);
+  }
+}
