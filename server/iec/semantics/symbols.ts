@@ -1,0 +1,168 @@
+import type { Address, Attribute, Modifier, Section, Span } from "../syntax/ast.ts";
+import type { Argument, Initializer } from "./bound.ts";
+import type { IntType, Type } from "./types.ts";
+
+/** Symbols never change once `analyze` has returned, and compare by identity. Every map is keyed by lower-case name. */
+export type Symbol = Variable | Block | Routine | Property | Struct | Enum | EnumValue | Alias | VariableList;
+
+export interface Declared {
+  name: string;
+  /** Path of the object that declares it. */
+  path: string;
+  /** Of its name in that object's declaration. Actions, accessors, lists and implicit variables have none. */
+  span?: Span;
+  attributes: readonly Attribute[];
+  comment?: string;
+  /** The library that it comes from. */
+  library?: string;
+}
+
+/**
+ * Where it lives follows from `owner` and `section`. Static: in a list or program, and VAR_STAT anywhere.
+ * Per instance: in a function block, and VAR_INST of a method. Per call: in a routine, and VAR_TEMP.
+ * A VAR_IN_OUT has the type of the variable that it stands for. VAR_EXTERNAL makes no symbol.
+ */
+export interface Variable extends Declared {
+  kind: "variable";
+  owner: Block | Routine | Struct | VariableList;
+  /** `RESULT` is a routine's return value, `FIELD` a member of a struct. */
+  section: Exclude<Section, "VAR_EXTERNAL" | "VAR_CONFIG"> | "RESULT" | "FIELD";
+  type: Type;
+  /** Its own, or else that of its alias or enum type. Struct fields and block variables carry their own. */
+  initial?: Initializer;
+  /** Arguments for `FB_Init`: one list, or one for each element of an array. */
+  initArguments?: Argument[][];
+  constant: boolean;
+  retain: boolean;
+  persistent: boolean;
+  address?: Address;
+  /** Declared by nobody: a graphical body's edge memory, a step, a device, or created by an I/O mapping. */
+  implicit?: boolean;
+}
+
+/** A program is its own single instance. */
+export interface Block extends Declared {
+  kind: "program" | "function_block" | "interface";
+  modifiers: readonly Modifier[];
+  /** Its own, in order of declaration. `findMember` also looks through the bases. */
+  variables: Variable[];
+  members: Map<string, Variable | Routine | Property>;
+  base?: Block;
+  /** What it implements, or what an interface extends. */
+  interfaces: Block[];
+  /** Name of a base or interface that we cannot see. */
+  unknownBase?: string;
+}
+
+/** Code that is called with its own frame. An action or transition has no variables and uses its owner's. */
+export interface Routine extends Declared {
+  kind: "function" | "method" | "action" | "transition" | "accessor" | "test";
+  modifiers: readonly Modifier[];
+  owner?: Block;
+  /** In order of declaration, `result` first. */
+  variables: Variable[];
+  members: Map<string, Variable>;
+  /** In a Set accessor: the value that is being assigned. */
+  result?: Variable;
+}
+
+export interface Property extends Declared {
+  kind: "property";
+  modifiers: readonly Modifier[];
+  /** A list, for a property of a GVL. */
+  owner: Block | VariableList;
+  type: Type;
+  get?: Routine;
+  set?: Routine;
+}
+
+export interface Struct extends Declared {
+  kind: "struct" | "union";
+  /** Its own fields, in order. */
+  variables: Variable[];
+  members: Map<string, Variable>;
+  base?: Struct;
+  unknownBase?: string;
+}
+
+export interface Enum extends Declared {
+  kind: "enum";
+  base: IntType;
+  members: Map<string, EnumValue>;
+  /** What a variable starts with: the declared default, else 0 if a value has it, else the first. */
+  initial: bigint;
+}
+
+export interface EnumValue extends Declared {
+  kind: "enum_value";
+  owner: Enum;
+  /** Undefined when it rests on a constant that we cannot see. */
+  value: bigint | undefined;
+}
+
+export interface Alias extends Declared {
+  kind: "alias";
+  type: Type;
+  initial?: Initializer;
+}
+
+/** A GVL or persistent list. */
+export interface VariableList extends Declared {
+  kind: "list";
+  variables: Variable[];
+  members: Map<string, Variable | Property>;
+}
+
+/** Whatever has a body. */
+export type Pou = Block | Routine;
+
+/** A member, its own or inherited. Given an instance's actual block, this is virtual dispatch. */
+export function findMember(owner: Block | Struct, name: string): Variable | Routine | Property | undefined {
+  const key = name.toLowerCase();
+  for (let level: Block | Struct | undefined = owner; level; level = level.base) {
+    const member = level.members.get(key);
+    if (member) return member;
+  }
+  if (owner.kind !== "interface") return undefined;
+  for (const base of interfacesOf(owner)) {
+    const member = base.members.get(key);
+    if (member) return member;
+  }
+  return undefined;
+}
+
+/** Its variables, inherited ones first. */
+export function allVariables(owner: Pou | Struct | VariableList): Variable[] {
+  return "base" in owner && owner.base ? [...allVariables(owner.base), ...owner.variables] : owner.variables;
+}
+
+/** Every interface that it implements or extends, directly or not. */
+export function interfacesOf(block: Block, found = new Set<Block>()): Set<Block> {
+  for (const next of block.interfaces) {
+    if (found.has(next)) continue;
+    found.add(next);
+    interfacesOf(next, found);
+  }
+  return block.base ? interfacesOf(block.base, found) : found;
+}
+
+/** Whether `type` is `ancestor`, extends it or implements it. */
+export function derivesFrom(type: Block | Struct, ancestor: Block | Struct): boolean {
+  for (let level: Block | Struct | undefined = type; level; level = level.base) if (level === ancestor) return true;
+  return ancestor.kind === "interface" && "interfaces" in type && interfacesOf(type).has(ancestor);
+}
+
+/** Whether it may have members that we cannot see. */
+export function isPartlyUnknown(owner: Block | Struct): boolean {
+  for (let level: Block | Struct | undefined = owner; level; level = level.base) if (level.unknownBase) return true;
+  return owner.kind === "interface" && [...interfacesOf(owner)].some((base) => base.unknownBase);
+}
+
+export function hasAttribute(symbol: Declared, name: string): boolean {
+  return symbol.attributes.some((attribute) => attribute.name === name);
+}
+
+/** `FB_Motor.Start.bOk`, `GVL.xRun`, `E_State.Idle`. */
+export function qualifiedName(symbol: Symbol): string {
+  return "owner" in symbol && symbol.owner ? `${qualifiedName(symbol.owner)}.${symbol.name}` : symbol.name;
+}
