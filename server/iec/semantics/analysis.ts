@@ -2,7 +2,7 @@ import type { Channel, Project, ProjectObject, Task } from "../model.ts";
 import type { Span, Test } from "../syntax/ast.ts";
 import type { Diagnostic, Problem } from "../syntax/diagnostic.ts";
 import type { Body, Expression } from "./bound.ts";
-import type { Block, Pou, Symbol, VariableList } from "./symbols.ts";
+import type { Block, IecSymbol, Pou, VariableList } from "./symbols.ts";
 
 export interface AnalyzeOptions {
   /** Path or name of the only application to analyse. Default: all. */
@@ -37,7 +37,7 @@ export interface Application {
   name: string;
   path: string;
   /** Every top-level symbol, those of libraries first. */
-  symbols: Symbol[];
+  symbols: IecSymbol[];
   /** Every GVL, those of libraries first, and one for the variables that I/O mappings create. */
   lists: VariableList[];
   /** Without a task configuration, one 10 ms task runs every program that no other code calls. */
@@ -45,13 +45,13 @@ export interface Application {
   mappings: Mapping[];
   diagnostics: Diagnostic[];
   /** A top-level symbol, a global variable or an enum value, by its plain name. */
-  lookup(name: string): Symbol | undefined;
+  lookup(name: string): IecSymbol | undefined;
   /** Undefined for what has no code: interfaces, and library blocks known by their declaration only. */
   body(pou: Pou): Body | undefined;
   /** Paths of the top-level objects that the compiler would build: the lists, what tasks call, and all that they name. */
   reachable(): ReadonlySet<string>;
   /** Every use of a symbol in the project's code, without its declaration. */
-  references(symbol: Symbol): Reference[];
+  references(symbol: IecSymbol): Reference[];
   /** Binds `GVL.aAxis[2].rPos`, `PRG.fb.nPrivate` or any other expression in global scope, as a watch window would. */
   bindExpression(text: string): { expression: Expression; problems: Problem[] };
   /** The test becomes a routine of kind `test`. Spans count in `source`, the text that it was parsed from. */
@@ -80,7 +80,7 @@ export type Access = "read" | "write" | "address" | "call" | "name";
 
 /** The span is that of the name alone. */
 export interface Reference extends Span {
-  symbol: Symbol;
+  symbol: IecSymbol;
   access: Access;
   path: string;
   part: "declaration" | "implementation";

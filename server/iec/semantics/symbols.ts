@@ -3,7 +3,7 @@ import type { Argument, Initializer } from "./bound.ts";
 import type { IntType, Type } from "./types.ts";
 
 /** Symbols never change once `analyze` has returned, and compare by identity. Every map is keyed by lower-case name. */
-export type Symbol = Variable | Block | Routine | Property | Struct | Enum | EnumValue | Alias | VariableList;
+export type IecSymbol = Variable | Block | Routine | Property | Struct | Enum | EnumValue | Alias | VariableList;
 
 export interface Declared {
   name: string;
@@ -163,6 +163,6 @@ export function hasAttribute(symbol: Declared, name: string): boolean {
 }
 
 /** `FB_Motor.Start.bOk`, `GVL.xRun`, `E_State.Idle`. */
-export function qualifiedName(symbol: Symbol): string {
+export function qualifiedName(symbol: IecSymbol): string {
   return "owner" in symbol && symbol.owner ? `${qualifiedName(symbol.owner)}.${symbol.name}` : symbol.name;
 }
