@@ -27,7 +27,8 @@ export async function fitReply(text: string, home: string): Promise<string> {
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   const message = messageOf(error);
-  if (hasCode(error, "ENOSPC", "EDQUOT")) return new Failure("disk_full", message, "Free some disk space and call again.");
+  if (hasCode(error, "ENOSPC", "EDQUOT"))
+    return new Failure("disk_full", message, "Free some disk space and call again.");
   if (hasCode(error, "ENOENT", "EACCES", "EPERM", "EROFS", "EISDIR", "ENOTDIR", "EEXIST", "ENAMETOOLONG")) {
     return new Failure("file_error", message, "Check the path and its permissions.");
   }

@@ -1,0 +1,59 @@
+import { Command, CommanderError, Option } from "commander";
+import type { Environment } from "../common/home.ts";
+import { VERSION } from "../package.ts";
+import { areas } from "../tools/index.ts";
+import { asFailure, failureText } from "../tools/reply.ts";
+import { summaryOf } from "../tools/tool.ts";
+import { paint, print } from "./terminal.ts";
+import { defineToolCommand } from "./tool-command.ts";
+
+/** The commands that lie outside what a face may import. */
+export interface Launchers {
+  serve(virtual: string | true | undefined): Promise<void>;
+}
+
+/** Runs one command and sets the exit code: 0 fine, 1 failed, 2 wrong usage. */
+export async function runCli(words: string[], launchers: Launchers): Promise<void> {
+  const program = new Command("ctrlx-mcp")
+    .description("Read, edit, build, test and watch a PLC project in ctrlX PLC Engineering or CODESYS.")
+    .version(VERSION, "-v, --version")
+    .helpCommand(false)
+    .configureHelp({
+      subcommandTerm: (command) => command.name(),
+      styleTitle: (title) => paint(process.stdout, "bold", title),
+    })
+    .showHelpAfterError("(add --help for usage)")
+    .exitOverride()
+    .addHelpText("after", "\nFor a command's arguments and examples: ctrlx-mcp COMMAND --help");
+
+  program
+    .command("serve")
+    .description("Serve MCP on standard input and output.")
+    .option(
+      "--virtual [project]",
+      "use the virtual IDE, with a PLCopenXML file or source folder (default: the demo line)",
+    )
+    .action(({ virtual }) => launchers.serve(virtual));
+
+  for (const [area, tools] of Object.entries(areas)) {
+    for (const tool of tools) {
+      const command = program.command(tool.name).summary(summaryOf(tool)).helpGroup(`${area}:`);
+      // Deriving the flags costs start-up time, so only the chosen tool pays.
+      if (tool.name === words[0]) defineToolCommand(command, tool);
+    }
+  }
+
+  try {
+    await program.parseAsync(words[0] === "help" ? [...words.slice(1), "--help"] : words, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+      return;
+    }
+    const failure = asFailure(error);
+    const { code, message, remedy } = failure;
+    if (words.includes("--json")) print(process.stdout, JSON.stringify({ error: { code, message, remedy } }, null, 2));
+    else print(process.stderr, failureText(failure));
+    process.exitCode = code === "invalid_arguments" ? 2 : 1;
+  }
+}

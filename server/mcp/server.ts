@@ -1,0 +1,43 @@
+import { readFile } from "node:fs/promises";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { VERSION } from "../package.ts";
+import { tools } from "../tools/index.ts";
+import { fitReply } from "../tools/reply.ts";
+import type { Reply, Session } from "../tools/session.ts";
+import { INSTRUCTIONS } from "./instructions.ts";
+import { listTool } from "./listing.ts";
+
+export function createMcpServer(session: Session): Server {
+  const server = new Server(
+    { name: "ctrlx-mcp", version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+
+  server.setRequestHandler(ListToolsRequestSchema, () => {
+    const { clientConfirms } = session;
+    return { tools: tools.map((tool) => listTool(tool, clientConfirms)) };
+  });
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    const onProgress = (message: string): void => {
+      if (progressToken === undefined) return;
+      const note = { progressToken, progress: ++progress, message };
+      // A client that has gone needs no progress.
+      sendNotification({ method: "notifications/progress", params: note }).catch(() => {});
+    };
+    return toResult(await session.reply(params.name, params.arguments, { signal, onProgress }), session.home);
+  });
+
+  return server;
+}
+
+/** Text and images only: given structured content, Claude Code hides the text from the model. */
+async function toResult({ text, images, error }: Reply, home: string): Promise<CallToolResult> {
+  const content: CallToolResult["content"] = [{ type: "text", text: await fitReply(text, home) }];
+  for (const file of images)
+    content.push({ type: "image", mimeType: "image/png", data: await readFile(file, "base64") });
+  return error ? { content, isError: true } : { content };
+}
