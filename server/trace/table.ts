@@ -1,0 +1,36 @@
+import Papa from "papaparse";
+import type { Recording, Signal } from "./recording.ts";
+
+/** One row for each instant: the time, then each signal's value, empty where it has no sample. */
+export function* tableRows({ signals }: Recording): Generator<string[]> {
+  const cursors = signals.map((signal) => ({ signal, next: 0 }));
+  for (;;) {
+    let time = Number.POSITIVE_INFINITY;
+    for (const { signal, next } of cursors) time = Math.min(time, signal.times[next] ?? time);
+    if (time === Number.POSITIVE_INFINITY) return;
+    const row = [String(time)];
+    for (const cursor of cursors) {
+      row.push(cursor.signal.times[cursor.next] === time ? sampleText(cursor.signal, cursor.next++) : "");
+    }
+    yield row;
+  }
+}
+
+export function sampleText({ exact, values }: Signal, index: number): string {
+  return exact.get(index) ?? String(values[index]);
+}
+
+export function tableHeader({ signals }: Recording): string[] {
+  return ["time_ms", ...signals.map((signal) => signal.name)];
+}
+
+const csvLine = (cells: string[]): string =>
+  Papa.unparse([cells], { escapeFormulae: /^(?!-(\d[\d.e+-]*|Infinity)$)[=+@\t\r-]/ });
+
+/** An ordinary CSV table. Text stays text when a spreadsheet opens it. */
+export function toCsv(recording: Recording): string {
+  const onlyNumbers = recording.signals.every(({ kind }) => kind !== "text");
+  const lines = [csvLine(tableHeader(recording))];
+  for (const row of tableRows(recording)) lines.push(onlyNumbers ? row.join(",") : csvLine(row));
+  return `${lines.join("\n")}\n`;
+}
