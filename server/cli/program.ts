@@ -1,5 +1,4 @@
-import { Command, CommanderError, Option } from "commander";
-import type { Environment } from "../common/home.ts";
+import { Command, CommanderError } from "commander";
 import { VERSION } from "../package.ts";
 import { areas } from "../tools/index.ts";
 import { asFailure, failureText } from "../tools/reply.ts";

@@ -53,7 +53,7 @@ function describe(schema: JsonSchema, required: boolean): string {
 }
 
 async function runTool(tool: Tool, args: Record<string, unknown>, json: boolean): Promise<void> {
-  const session = new Session({ env: process.env, cwd: process.cwd() });
+  const session = new Session({ env: process.env, cwd: process.cwd(), oneShot: true });
   if (actuates(tool) && session.clientConfirms) await askFirst(tool, parseArguments(tool, args));
 
   const cancel = new AbortController();

@@ -12,12 +12,12 @@ async function start(): Promise<Buffer> {
   return readFile(packagePath("dist/DejaVuSans.ttf"));
 }
 
-export async function svgToPng(svg: string): Promise<Uint8Array> {
+export async function svgToPng(svg: string): Promise<Buffer> {
   font ??= start();
   const renderer = new Resvg(svg, { font: { fontBuffers: [await font], defaultFontFamily: FONT_FAMILY } });
   const image = renderer.render();
   try {
-    return image.asPng();
+    return Buffer.from(image.asPng());
   } finally {
     // WebAssembly memory is beyond the garbage collector's reach.
     image.free();

@@ -10,6 +10,10 @@ export interface Context {
   cwd: string;
   signal: AbortSignal;
   progress(message: string): void;
+  /** Puts a line before this call's reply, also if the call fails. */
+  notice(line: string): void;
+  /** True when the session ends with this call, as on the command line. */
+  oneShot: boolean;
   /** State that lasts as long as the session: `create` runs once, and is its own key. */
   state<T>(create: (home: string) => T): T;
 }

@@ -1,4 +1,5 @@
 import type { Tool } from "./tool.ts";
+import { traceAnalyze } from "./trace-analyze.ts";
 
 /** Every tool, by the area under which help and the reference page list it. */
 export const areas: Record<string, Tool[]> = {
@@ -20,7 +21,7 @@ export const areas: Record<string, Tool[]> = {
 
   Actuate: [],
 
-  Trace: [],
+  Trace: [traceAnalyze],
 };
 
 export const tools: Tool[] = Object.values(areas).flat();

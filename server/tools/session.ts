@@ -12,6 +12,7 @@ import type { Tool } from "./tool.ts";
 export interface SessionOptions {
   env: Environment;
   cwd: string;
+  oneShot?: boolean;
   /** Settings that are known only once an IDE of our own has started. Calls to the IDE wait for them. */
   ideEnv?: Promise<Environment>;
 }
@@ -60,6 +61,7 @@ export class Session {
   /** Runs a tool for a face. Never throws. */
   async reply(name: string, args: unknown, options: RunOptions = {}): Promise<Reply> {
     let used: IdeClient | undefined;
+    const notices: string[] = [];
     try {
       const tool = findTool(name);
       const ide: Ide = {
@@ -72,13 +74,14 @@ export class Session {
           return used.call(operation, data, { project: this.project ?? undefined, ...options, ...callOptions });
         },
       };
-      const data = await tool.run(parseArguments(tool, args), this.context(ide, options));
-      const lines = [...(used ? this.adopt(used.project, tool) : []), tool.render(data)];
+      const data = await tool.run(parseArguments(tool, args), this.context(ide, notices, options));
+      const lines = [...notices, ...(used ? this.adopt(used.project, tool) : []), tool.render(data)];
       return { text: lines.join("\n"), data, images: tool.images?.(data) ?? [], failed: tool.failed?.(data) ?? false };
     } catch (thrown) {
       const error = asFailure(thrown);
       const { code, message, remedy } = error;
-      return { text: failureText(error), data: { error: { code, message, remedy } }, images: [], failed: true, error };
+      const text = [...notices, failureText(error)].join("\n");
+      return { text, data: { error: { code, message, remedy } }, images: [], failed: true, error };
     }
   }
 
@@ -89,12 +92,18 @@ export class Session {
     );
   }
 
-  private context(ide: Ide, { signal = new AbortController().signal, onProgress }: RunOptions): Context {
+  private context(
+    ide: Ide,
+    notices: string[],
+    { signal = new AbortController().signal, onProgress }: RunOptions,
+  ): Context {
     return {
       ide,
       home: this.home,
       cwd: this.options.cwd,
+      oneShot: this.options.oneShot ?? false,
       signal,
+      notice: (line) => notices.push(line),
       progress: onProgress ?? (() => {}),
       state: <T>(create: (home: string) => T): T => {
         if (!this.states.has(create)) this.states.set(create, create(this.home));

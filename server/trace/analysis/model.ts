@@ -41,7 +41,9 @@ export function fitModel(input: Signal, output: Signal): Fit {
     return { declined: `${output.name} does not respond beyond its noise. Make a larger step, or check the names.` };
   }
 
-  const { lag, delay, gain, curve, error } = search(u, y);
+  const [atRest, moving] = [search(u, y, false), search(u, y, true)];
+  // Allowing for motion before the step makes every figure less certain, so it has to explain more than noise would.
+  const { lag, delay, gain, curve, error } = moving.error * (1 + 20 / count) < atRest.error ? moving : atRest;
   const average = mean(y);
   const deviation = Math.sqrt(mean(y.map((value) => (value - average) ** 2)));
   const missedBy = Math.sqrt(Math.max(0, error / count - noiseOf(y) ** 2)) / deviation;
@@ -97,10 +99,10 @@ interface Trial {
 }
 
 /** A coarse grid, then a pattern search from its best point. Gain and offset follow from each trial by regression. */
-function search(u: Float64Array, y: Float64Array): Trial {
-  let best = trial(u, y, 1, 0);
+function search(u: Float64Array, y: Float64Array, moving: boolean): Trial {
+  let best = trial(u, y, 1, 0, moving);
   const improves = (lag: number, delay: number): boolean => {
-    const next = trial(u, y, Math.min(Math.max(lag, 0.2), 20 * u.length), Math.max(delay, 0));
+    const next = trial(u, y, Math.min(Math.max(lag, 0.2), 20 * u.length), Math.max(delay, 0), moving);
     const better = next.error < best.error;
     if (better) best = next;
     return better;
@@ -115,7 +117,7 @@ function search(u: Float64Array, y: Float64Array): Trial {
   return best;
 }
 
-function trial(u: Float64Array, y: Float64Array, lag: number, delay: number): Trial {
+function trial(u: Float64Array, y: Float64Array, lag: number, delay: number, moving: boolean): Trial {
   const keep = Math.exp(-1 / lag);
   const [whole, part] = [Math.floor(delay), delay % 1];
   const start = u[0] as number;
@@ -142,8 +144,8 @@ function trial(u: Float64Array, y: Float64Array, lag: number, delay: number): Tr
     by += b * ((y[i] as number) - meanY);
   }
   const determinant = aa * bb - ab * ab;
-  const gain = (ay * bb - by * ab) / determinant || 0;
-  const leftover = (by * aa - ay * ab) / determinant || 0;
+  const gain = (moving ? (ay * bb - by * ab) / determinant : ay / aa) || 0;
+  const leftover = (moving && (by * aa - ay * ab) / determinant) || 0;
   let error = 0;
   for (let i = 0; i < y.length; i++) {
     forced[i] = meanY + gain * ((forced[i] as number) - meanForced) + leftover * ((free[i] as number) - meanFree);

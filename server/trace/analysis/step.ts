@@ -56,8 +56,12 @@ export function findOnset({ times, values }: Signal): Pick<Step, "atMs" | "until
   const { min, max } = describe(values);
   const level = mean(values.subarray(0, 5));
   const band = Math.max((max - min) / 200, 5 * noiseOf(values));
-  const index = values.findIndex((value) => Math.abs(value - level) > band);
-  return index >= 5 ? { atMs: times[index - 1] as number, untilMs: times.at(-1) as number } : undefined;
+  const clear = values.findIndex((value) => Math.abs(value - level) > band);
+  if (clear < 5) return undefined;
+  // It set off before it cleared the noise.
+  const side = Math.sign((values[clear] as number) - level);
+  const last = values.subarray(0, clear).findLastIndex((value) => (value - level) * side <= band / 10);
+  return { atMs: times[last + 1] as number, untilMs: times.at(-1) as number };
 }
 
 /** Undefined if the signal ends where it began, so that there is no response to describe. */

@@ -6,6 +6,8 @@ const GROUPED = /^[+-]?\d{1,3}([.,' \u00a0\u202f]\d{3})+([.,]\d+)?$/;
 const WORDS = new Map([
   ["true", 1],
   ["false", 0],
+  ["wahr", 1],
+  ["falsch", 0],
   ["nan", Number.NaN],
   ["infinity", Number.POSITIVE_INFINITY],
   ["-infinity", Number.NEGATIVE_INFINITY],
@@ -85,7 +87,8 @@ export class SignalBuilder {
 
   finish(): Signal {
     const { name, declared, stray, exact } = this;
-    if (stray && declared !== "text" && (declared || this.numbers > 0)) {
+    // In a table, a column that is mostly numbers is a number.
+    if (stray && declared !== "text" && (declared || this.numbers > this.times.length / 2)) {
       throw badTrace(
         stray.line,
         `"${stray.text}" is no number, but ${name} is.`,

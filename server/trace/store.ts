@@ -1,0 +1,39 @@
+import { mkdir, readdir } from "node:fs/promises";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { svgToPng } from "../common/png.ts";
+import type { Curve } from "./plot/layout.ts";
+import { plotSvg } from "./plot/svg.ts";
+
+async function folder(home: string, name: "traces" | "plots"): Promise<string> {
+  await mkdir(join(home, name), { recursive: true, mode: 0o700 });
+  return join(home, name);
+}
+
+/** Starts with the time, so that names sort by age. */
+function fileStem(title: string): string {
+  return `${new Date().toISOString().replace(/[:.]/g, "-")}_${title.replace(/[^\p{L}\p{N}_-]+/gu, "_").slice(-60)}`;
+}
+
+/** Keeps a recording's table in the state folder and returns its path. */
+export async function storeTable(home: string, title: string, csv: string): Promise<string> {
+  const file = join(await folder(home, "traces"), `${fileStem(title)}.csv`);
+  await writeFileAtomic(file, csv);
+  return file;
+}
+
+/** Paths of the stored tables, newest first. */
+export async function storedTables(home: string): Promise<string[]> {
+  const traces = await folder(home, "traces");
+  const names = (await readdir(traces)).filter((name) => name.endsWith(".csv"));
+  return names
+    .sort()
+    .reverse()
+    .map((name) => join(traces, name));
+}
+
+export async function storePlot(home: string, title: string, curves: Curve[]): Promise<string> {
+  const file = join(await folder(home, "plots"), `${fileStem(title)}.png`);
+  await writeFileAtomic(file, await svgToPng(plotSvg(title, curves)), { fsync: false });
+  return file;
+}

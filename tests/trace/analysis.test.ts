@@ -1,0 +1,168 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { analyze } from "../../server/trace/analysis/analyze.ts";
+import { fitModel } from "../../server/trace/analysis/model.ts";
+import { renderAnalysis } from "../../server/trace/analysis/report.ts";
+import { plotSvg } from "../../server/trace/plot/svg.ts";
+import { thin } from "../../server/trace/plot/thin.ts";
+import { gaussian, lagResponse, signal } from "./signals.ts";
+
+const findings = (...signals) => analyze({ signals }, {}).analysis.findings;
+const stepAt = (atMs, from, to) => (ms) => (ms < atMs ? from : to);
+
+describe("model fit", () => {
+  test("gain and time constant come out within 5% on noisy plants", () => {
+    const plant = fc.record({
+      gain: fc.constantFrom(-3, 0.05, 0.8, 40),
+      lag: fc.integer({ min: 400, max: 5000 }),
+      deadShare: fc.constantFrom(0, 0.1, 0.5, 1.5),
+      noise: fc.constantFrom(0, 0.01, 0.03),
+      seed: fc.nat(1000),
+    });
+    fc.assert(
+      fc.property(plant, ({ gain, lag, deadShare, noise, seed }) => {
+        const random = gaussian(seed);
+        const dead = lag * deadShare;
+        const count = Math.ceil((1000 + dead + 5 * lag) / 5);
+        const input = signal("u", count, 5, stepAt(1000, 20, 30));
+        const output = signal(
+          "y",
+          count,
+          5,
+          (ms) => 7 + 10 * gain * (lagResponse(ms, 1000, lag, dead) + noise * random()),
+        );
+        const { model } = fitModel(input, output);
+        expect(Math.abs(model.gain / gain - 1)).toBeLessThan(0.05);
+        expect(Math.abs(model.timeConstantMs / lag - 1)).toBeLessThan(0.05);
+        expect(Math.abs(model.deadTimeMs - dead)).toBeLessThan(0.05 * lag);
+        expect(model.good).toBe(true);
+      }),
+      { seed: 1, numRuns: 30 },
+    );
+  });
+
+  test("finds the plant inside a closed loop", () => {
+    const random = gaussian(2);
+    const [u, y] = [[], []];
+    for (let i = 0, level = 10, integral = 5; i < 1500; i++) {
+      y.push(level + 0.02 * random());
+      const error = (i < 100 ? 10 : 20) - y[i];
+      integral += error * 0.002;
+      u.push(0.4 * error + integral);
+      level += (1 - Math.exp(-10 / 2000)) * (2 * (u[i - 30] ?? 5) - level);
+    }
+    const { model } = fitModel(
+      signal("u", 1500, 10, (ms) => u[ms / 10]),
+      signal("y", 1500, 10, (ms) => y[ms / 10]),
+    );
+    expect(Math.abs(model.gain - 2)).toBeLessThan(0.04);
+    expect(Math.abs(model.timeConstantMs - 2000)).toBeLessThan(60);
+    expect(Math.abs(model.deadTimeMs - 300)).toBeLessThan(30);
+  });
+
+  const random = gaussian(3);
+  test.each([
+    ["a constant input", () => 5, (ms) => lagResponse(ms, 1000, 500), /no step/],
+    ["noise", () => random(), () => random(), /no step/],
+    ["a sine", (ms) => Math.sin(ms / 300), (ms) => Math.sin(ms / 300 - 1), /no step/],
+    ["an output that does not answer", stepAt(1000, 2, 5), () => random(), /does not respond/],
+    ["an unrelated output", stepAt(1000, 2, 5), (ms) => Math.sin(ms / 200), /does not follow/],
+    ["an integrating plant", stepAt(1000, 2, 5), (ms) => Math.max(0, ms - 1000), /far from settled/],
+    ["a step at the very end", stepAt(9900, 2, 5), (ms) => lagResponse(ms, 9900, 500), /too few samples/],
+  ])("declines %s", (_, input, output, reason) => {
+    expect(fitModel(signal("u", 1000, 10, input), signal("y", 1000, 10, output)).declined).toMatch(reason);
+  });
+
+  test("proposes gains by the rule that it names", () => {
+    const signals = [
+      signal("u", 2000, 10, stepAt(1000, 2, 3)),
+      signal("y", 2000, 10, (ms) => 2 * lagResponse(ms, 1000, 2000, 995)),
+    ];
+    const { tuning } = analyze({ signals }, { input: "u", output: "y" }).analysis.plant;
+    expect(tuning.pi).toEqual({ rule: "SIMC (Skogestad)", kp: expect.closeTo(0.4, 2), tiS: expect.closeTo(2, 1) });
+  });
+});
+
+describe("analog signals", () => {
+  test("a first-order step has the textbook figures", () => {
+    const setpoint = signal("w", 2000, 10, stepAt(1000, 40, 50));
+    const [, { response, oscillation }] = findings(
+      setpoint,
+      signal("y", 2000, 10, (ms) => 40 + 9.5 * lagResponse(ms, 1000, 1000)),
+    );
+    expect(response.riseMs).toBeCloseTo(1000 * Math.log(9), -1.5);
+    expect(response.settlingMs).toBeCloseTo(1000 * Math.log(50), -1.5);
+    expect(response.overshootPercent).toBe(0);
+    expect(response.steadyError).toBeCloseTo(0.5, 3);
+    expect(oscillation).toBeUndefined();
+  });
+
+  test("a noisy falling step with damping 0.3 overshoots by 37%", () => {
+    const random = gaussian(4);
+    const swing = (s) => 1 - Math.exp(-0.3 * s) * (Math.cos(0.954 * s) + 0.3145 * Math.sin(0.954 * s));
+    const [{ response }] = findings(
+      signal("y", 5000, 4, (ms) => 80 - 20 * swing(Math.max(0, ms - 1000) / 400) + 0.1 * random()),
+    );
+    expect(Math.abs(response.overshootPercent - 37.2)).toBeLessThan(1.5);
+  });
+
+  test("a response that still moves gets no settling time", () => {
+    const [, { response }] = findings(
+      signal("w", 300, 10, stepAt(500, 2, 9)),
+      signal("y", 300, 10, (ms) => lagResponse(ms, 500, 3000)),
+    );
+    expect(response.settled).toBe(false);
+    expect(response.settlingMs).toBeUndefined();
+  });
+
+  test.each([40, 730, 4000])("finds a period of %i ms on a trend", (period) => {
+    const random = gaussian(period);
+    const [{ oscillation }] = findings(
+      signal("y", 4000, 5, (ms) => ms / 9000 + Math.sin((2 * Math.PI * ms) / period) + 0.05 * random()),
+    );
+    expect(Math.abs(oscillation.periodMs / period - 1)).toBeLessThan(0.02);
+  });
+
+  test("noise is measured, and is neither an oscillation nor a step", () => {
+    for (let seed = 0; seed < 20; seed++) {
+      const random = gaussian(seed);
+      const [found] = findings(signal("y", 3000, 10, () => 5 + 0.2 * random()));
+      expect(found).toEqual({ noise: expect.closeTo(0.2, 1.4) });
+    }
+  });
+});
+
+test("digital signals give edges, widths and the delay between them", () => {
+  const pulse = (delay) => (ms) => Number(ms >= 100 + delay && (ms - 100 - delay) % 500 < 120);
+  const { analysis } = analyze(
+    { signals: [signal("xCmd", 200, 10, pulse(0)), signal("xAck", 200, 10, pulse(30))] },
+    {},
+  );
+  expect(analysis.findings[0].pulses).toMatchObject({
+    rising: 4,
+    falling: 4,
+    high: { medianMs: 120 },
+    low: { medianMs: 380, count: 3 },
+  });
+  expect(renderAnalysis(analysis, 4000)).toContain("Delay xCmd rising → xAck rising: 30 ms (4 times)");
+});
+
+test("the report keeps to its size and says what it left out", () => {
+  const signals = Array.from({ length: 100 }, (_, n) => signal(`GVL.rValue${n}`, 50, 10, (ms) => n + ms));
+  const text = renderAnalysis(analyze({ signals }, {}).analysis, 3400);
+  expect(Buffer.byteLength(text)).toBeLessThan(3400);
+  expect(text).toMatch(/\d+ more signals and delays left out/);
+});
+
+test("thinning keeps single-sample spikes in both directions", () => {
+  const spiky = signal("y", 200_000, 1, (ms) => (ms === 77_777 ? 9 : ms === 77_778 ? -9 : 2));
+  const kept = thin(spiky, (ms) => ms / 250);
+  expect(kept).toEqual(expect.arrayContaining([77_777, 77_778]));
+  expect(kept.length).toBeLessThanOrEqual(3200);
+});
+
+test("a name stays text in the plot", () => {
+  const svg = plotSvg("<t>", [{ signal: signal("a", 5, 1, (ms) => ms), label: 'a<b & "c"' }]);
+  expect(svg).toContain("a&lt;b &amp; &quot;c&quot;");
+  expect(svg).not.toContain("<t>");
+});
