@@ -5,9 +5,9 @@ import { build } from "esbuild";
 
 const ASSETS = ["@resvg/resvg-wasm/index_bg.wasm", "dejavu-fonts-ttf/ttf/DejaVuSans.ttf"];
 
-// The CommonJS packages in the bundle expect these two.
+// The CommonJS packages in the bundle expect these.
 const SHIMS = `import { createRequire as __createRequire } from "node:module";
-const require = __createRequire(import.meta.url), __dirname = ".";`;
+const require = __createRequire(import.meta.url), __dirname = ".", __filename = import.meta.url;`;
 
 await rm("dist", { recursive: true, force: true });
 await build({
