@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 
-const RESTART = "then close the IDE and the tunnel window and run start_bridge.bat again";
+const RESTART = "then close the IDE and the launcher's window and run start_bridge.bat again";
 
 /** Every way in which the bridge can be out of reach: the cause, then the remedy. */
 const STATES = {
@@ -10,15 +10,15 @@ const STATES = {
   ],
   no_tunnel: [
     "No tunnel from Windows has arrived.",
-    "Run start_bridge.bat on Windows and leave its tunnel window open. `ctrlx-mcp doctor` checks each link.",
+    "Run start_bridge.bat on Windows and leave its window open. `ctrlx-mcp doctor` checks each link.",
   ],
   key_refused: [
-    "A tunnel keeps arriving with a key that is not the paired one.",
+    "A tunnel keeps arriving, but its keys are not the paired ones.",
     `Run \`ctrlx-mcp setup\` to refresh the Windows folder, ${RESTART}.`,
   ],
   tunnel_frozen: [
     "The connection to Windows is open, but nothing answers.",
-    "Wake the Windows machine or check its network; the tunnel then comes back by itself. Otherwise close the tunnel window and run start_bridge.bat again.",
+    "Wake the Windows machine or check its network; the tunnel then comes back by itself. Otherwise close the launcher's window and run start_bridge.bat again.",
   ],
   no_bridge: [
     "No bridge is listening in the IDE.",

@@ -23,17 +23,20 @@ export function hubSocketPath(env: Environment): string {
   return join(pairingFolder(env), `${bridgePort(env)}.sock`);
 }
 
+/** The system would cut a longer path short without a word. */
+export function checkHubSocketPath(env: Environment): void {
+  if (Buffer.byteLength(hubSocketPath(env)) <= MAX_SOCKET_PATH) return;
+  throw new Failure(
+    "hub_failed",
+    `The hub's socket path is longer than ${MAX_SOCKET_PATH} bytes: ${hubSocketPath(env)}`,
+    "Set CTRLX_MCP_HOME to a shorter folder and run `ctrlx-mcp setup`.",
+  );
+}
+
 /** Connects to the hub, starting it if none runs. */
 export async function dialHub(env: Environment): Promise<Socket> {
+  checkHubSocketPath(env);
   const path = hubSocketPath(env);
-  // The system would cut a longer path short without a word.
-  if (Buffer.byteLength(path) > MAX_SOCKET_PATH) {
-    throw new Failure(
-      "hub_failed",
-      `The hub's socket path is longer than ${MAX_SOCKET_PATH} bytes: ${path}`,
-      "Set CTRLX_MCP_HOME to a shorter folder and run `ctrlx-mcp setup`.",
-    );
-  }
   const socket = (await tryConnect(path)) ?? (await spawnHub(env, path));
   socket.write(HUB_COMMANDS.open);
   return socket;
@@ -54,7 +57,7 @@ async function tryConnect(path: string): Promise<Socket | undefined> {
     await once(socket, "connect");
     return socket;
   } catch (error) {
-    if (hasCode(error, "ENOENT", "ECONNREFUSED", "ECONNRESET")) return undefined;
+    if (hasCode(error, "ENOENT", "ECONNREFUSED", "ECONNRESET", "ENOTSOCK")) return undefined;
     throw error;
   }
 }

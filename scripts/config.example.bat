@@ -1,0 +1,41 @@
+@rem Your settings. `ctrlx-mcp setup` never overwrites config.bat. Save it as UTF-8.
+@rem To use a line, remove its "rem". Keep the form set "NAME=value", with no other quotes and no
+@rem variables in a CTRLX_MCP_ value: the bridge reads those lines too, each time it starts.
+
+rem --- What an agent may do ---
+
+rem The ceiling that no request can raise: read, edit (the project) or full (controllers too, with approval).
+rem set "CTRLX_MCP_ACCESS=full"
+
+rem 1 allows exec_script, which runs any Python in the IDE, with approval.
+rem set "CTRLX_MCP_ALLOW_EXEC=0"
+
+rem --- The IDE ---
+
+rem 0 starts no IDE, and prints how to attach one that is already open.
+rem set "AUTORUN=1"
+
+rem A project to open at the start.
+rem set "CTRLX_MCP_PROJECT=C:\Projects\Line1.project"
+
+rem The IDE to start. Otherwise: ctrlX PLC Engineering, then CODESYS, then Machine Expert.
+rem set "IDE_EXE=C:\Program Files\CODESYS 3.5.21.0\CODESYS\Common\CODESYS.exe"
+
+rem Its profile and its add-on folder. Otherwise they are looked for beside the IDE.
+rem set "IDE_PROFILE=CODESYS V3.5 SP21"
+rem set "IDE_ADDONS=C:\Program Files\CODESYS 3.5.21.0\CODESYS\AdditionalFolders\Default"
+
+rem More arguments for the IDE. With --noUI, also set CTRLX_MCP_BLOCK=1, which keeps the script running.
+rem set "IDE_ARGS=--noUI"
+rem set "CTRLX_MCP_BLOCK=0"
+
+rem --- The tunnel ---
+
+rem 0 opens no tunnel, for when you run your own.
+rem set "TUNNEL=1"
+
+rem The OpenSSH client, if it is not on the PATH.
+rem set "SSH_EXE=C:\Program Files\Git\usr\bin\ssh.exe"
+
+rem The port and the approval window have to agree on both sides, so they are not set here.
+rem Use `ctrlx-mcp setup --port PORT` and `ctrlx-mcp setup --confirm window` or `client`.
