@@ -1,0 +1,141 @@
+import type { IToken } from "chevrotain";
+import type { Literal, TimeType } from "./ast.ts";
+import { SECOND, TIME_UNITS } from "./time-units.ts";
+import * as t from "./tokens.ts";
+
+type Complain = (message: string) => void;
+
+export const INTEGER_TYPE = /^(?:U?[SDL]?INT|BYTE|[DL]?WORD|__U?XINT|__XWORD)$/i;
+const BASES: Record<string, RegExp> = { 2: /^[01]+$/, 8: /^[0-7]+$/, 10: /^\d+$/, 16: /^[\da-f]+$/i };
+const RADIX_PREFIXES: Record<string, string> = { 2: "0b", 8: "0o", 10: "", 16: "0x" };
+const ESCAPES: Record<string, string> = { $: "$", "'": "'", '"': '"', L: "\n", N: "\n", P: "\f", R: "\r", T: "\t" };
+const LONGEST_NUMBER = 400;
+
+/** A malformed literal draws a complaint and still yields a node, so that parsing goes on. */
+export function decodeLiteral({ image, startOffset: start, tokenType }: IToken, complain: Complain): Literal {
+  const end = start + image.length;
+  if (tokenType === t.Text) return stringLiteral(image, start, end, complain);
+  if (image.length > LONGEST_NUMBER && !/['"]/.test(image)) {
+    complain("This literal has too many digits.");
+    return { kind: "integer", start, end, value: 0n };
+  }
+  if (tokenType === t.Numeral) return numberLiteral(image, start, end, complain);
+  const hash = image.indexOf("#");
+  if (hash < 0) return { kind: "bool", start, end, value: tokenType.name === "TRUE" };
+
+  const prefix = image.slice(0, hash).toUpperCase();
+  const rest = image.slice(hash + 1);
+  if (tokenType === t.Typed) return typedLiteral(prefix, rest, start, end, complain);
+  const long = prefix.startsWith("L") ? "L" : "";
+  const base = tokenType === t.Duration ? "TIME" : momentType(prefix.slice(long.length));
+  const value = base === "TIME" ? duration(rest) : moment(base, rest);
+  if (value === undefined) complain(`${image} is not a valid ${base}. Write it like ${EXAMPLES[base]}.`);
+  return { kind: "time", start, end, type: (long + base) as TimeType, value: value ?? 0n };
+}
+
+const EXAMPLES = { TIME: "T#1M30S", DATE: "D#2024-12-31", TOD: "TOD#23:59:59", DT: "DT#2024-12-31-23:59:59" };
+
+function momentType(prefix: string): "DATE" | "TOD" | "DT" {
+  if (prefix.startsWith("T")) return "TOD";
+  return prefix === "D" || prefix === "DATE" ? "DATE" : "DT";
+}
+
+function numberLiteral(image: string, start: number, end: number, complain: Complain): Literal {
+  if (/^\d+$/.test(image)) return { kind: "integer", start, end, value: BigInt(image) };
+  const digits = image.replaceAll("_", "");
+  const [base = "", based] = digits.split("#");
+  if (based !== undefined) {
+    const valid = BASES[base]?.test(based);
+    if (!valid) complain(`${image} is not a valid number. Write it like 2#1010, 8#17 or 16#FF.`);
+    return { kind: "integer", start, end, value: valid ? BigInt(RADIX_PREFIXES[base] + based) : 0n };
+  }
+  if (/^\d+$/.test(digits)) return { kind: "integer", start, end, value: BigInt(digits) };
+  const value = Number(digits);
+  if (Number.isFinite(value)) return { kind: "real", start, end, value };
+  complain(`${image} is too large for an LREAL.`);
+  return { kind: "real", start, end, value: 0 };
+}
+
+function typedLiteral(type: string, rest: string, start: number, end: number, complain: Complain): Literal {
+  if (/^['"]/.test(rest)) {
+    const text = stringLiteral(rest, start, end, complain);
+    if (type === "UCHAR") {
+      return { kind: "integer", start, end, value: BigInt(text.value.codePointAt(0) ?? 0), type: "UDINT" };
+    }
+    if (/^(?:W?STRING|__XSTRING|UTF8)$/.test(type)) return text;
+  } else if (type === "BOOL" || type === "BIT") {
+    if (/^(?:[01]|TRUE|FALSE)$/i.test(rest)) return { kind: "bool", start, end, value: /^[1T]/i.test(rest) };
+  } else if (/^[-+\d]/.test(rest)) {
+    const number = numberLiteral(rest.replace(/^[-+]/, ""), start, end, complain);
+    const negative = rest.startsWith("-");
+    if (type === "REAL" || type === "LREAL") {
+      return { kind: "real", start, end, value: Number(number.value) * (negative ? -1 : 1), type };
+    }
+    if (number.kind === "integer" && INTEGER_TYPE.test(type)) {
+      return { ...number, value: negative ? -number.value : number.value, type };
+    }
+  }
+  complain(`${rest} is not a literal of type ${type}.`);
+  return { kind: "integer", start, end, value: 0n };
+}
+
+function stringLiteral(image: string, start: number, end: number, complain: Complain): Literal & { kind: "string" } {
+  const quote = image.charAt(0);
+  const wide = quote === '"';
+  let closed = image.length > 1 && image.endsWith(quote);
+  let value = image.slice(1, closed ? -1 : undefined);
+  if (value.includes("$")) {
+    value = value.replace(wide ? /\$([\da-f]{4}|.?)/gi : /\$([\da-f]{2}|.?)/gi, (whole, code: string) => {
+      if (code.length > 1) return String.fromCharCode(Number.parseInt(code, 16));
+      const meaning = ESCAPES[code.toUpperCase()];
+      if (code === "") closed = false;
+      else if (meaning === undefined) complain(`${whole} is not an escape. Write $$ for a dollar sign.`);
+      return meaning ?? whole;
+    });
+  }
+  if (!closed) complain(`This string has no closing ${quote} on its line.`);
+  return { kind: "string", start, end, value, wide };
+}
+
+function scaled(whole: string, fraction: string, unit: bigint): bigint {
+  return (BigInt(whole + fraction) * unit) / 10n ** BigInt(fraction.length);
+}
+
+function duration(text: string): bigint | undefined {
+  const parts = text.replaceAll("_", "").replace(/^[-+]/, "").toUpperCase();
+  let total = 0n;
+  let read = 0;
+  let previous: bigint | undefined;
+  for (const [part, whole = "", fraction = "", name = ""] of parts.matchAll(/(\d+)(?:\.(\d+))?([A-Z]+)/gy)) {
+    const unit = TIME_UNITS.get(name);
+    if (unit === undefined || (previous !== undefined && unit >= previous)) return undefined;
+    total += scaled(whole, fraction, unit);
+    read += part.length;
+    previous = unit;
+  }
+  if (read === 0 || read < parts.length) return undefined;
+  return text.startsWith("-") ? -total : total;
+}
+
+function moment(type: "DATE" | "TOD" | "DT", text: string): bigint | undefined {
+  if (type === "DATE") return midnight(text);
+  if (type === "TOD") return timeOfDay(text);
+  const cut = text.lastIndexOf("-");
+  const day = midnight(text.slice(0, cut));
+  const time = timeOfDay(text.slice(cut + 1));
+  return day === undefined || time === undefined ? undefined : day + time;
+}
+
+function midnight(text: string): bigint | undefined {
+  const [, year = 0, month = 0, day = 0] = /^(\d{4})-(\d\d?)-(\d\d?)$/.exec(text)?.map(Number) ?? [];
+  const date = new Date(Date.UTC(year, month - 1, day));
+  const exists = date.getUTCFullYear() === year && date.getUTCMonth() === month - 1;
+  return exists ? BigInt(date.getTime()) * 1_000_000n : undefined;
+}
+
+function timeOfDay(text: string): bigint | undefined {
+  const [valid, hours = "", minutes = "", seconds = "0", fraction = ""] =
+    /^(\d+):(\d+)(?::(\d+)(?:\.(\d+))?)?$/.exec(text) ?? [];
+  if (!valid || Number(hours) > 23 || Number(minutes) > 59 || Number(seconds) > 59) return undefined;
+  return (BigInt(hours) * 60n + BigInt(minutes)) * 60n * SECOND + scaled(seconds, fraction, SECOND);
+}
