@@ -50,6 +50,11 @@ test.each([
   ["a title, empty rows and padding", "Run 7;;\n;;\nTIME_MS;a;b;\n0; 1.5 ;TRUE;\n\n;;;\n10;-2.25;false;\n"],
   ["tabs and seconds", "Time [s]\ta\tb\n0\t1,5\t1\n0,01\t-2,25\t0"],
   ["quotes", '"time_ms","a","b"\n"0","1,5","1"\n"10","-2,25","0"\n'],
+  ["the time in the last column", "a;b;time_ms\n1,5;1;0\n-2,25;0;10\n"],
+  [
+    "the IDE's layout, padded by a spreadsheet",
+    "[key],[value],\nFlags,16,\n0.Variable,a,\n,0,1.5\n,10,-2.25\n1.Variable,b,\n,0,1\n,10,0\n",
+  ],
   ["an empty first column", ",time_ms,a,b\n,0,1.5E+00,1\n,10,-2.25,0\n"],
 ])("a table with %s reads like a clean one", (_, text) => {
   expect(toCsv(readRecording(text))).toBe("time_ms,a,b\n0,1.5,1\n10,-2.25,0\n");

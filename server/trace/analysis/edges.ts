@@ -66,7 +66,7 @@ export function delaysBetween(signals: Edges[]): Delay[] {
   const kinds = signals.flatMap((edges) =>
     (["rising", "falling"] as const).map((edge) => ({ name: edges.name, edge, times: edges[edge] })),
   );
-  return kinds.flatMap((to, position) => {
+  const delays = kinds.flatMap((to, position) => {
     const candidates = kinds.flatMap((from, other) => {
       const taken = from.name === to.name ? undefined : between(from.times, to.times);
       const most = Math.max(from.times.length, to.times.length);
@@ -77,4 +77,5 @@ export function delaysBetween(signals: Edges[]): Delay[] {
     });
     return candidates.sort((a, b) => a.medianMs - b.medianMs).slice(0, 1);
   });
+  return delays.sort((a, b) => a.medianMs - b.medianMs);
 }

@@ -1,5 +1,5 @@
 import { duration, figure } from "../format.ts";
-import { renderSignal, renderSpan } from "../summary.ts";
+import { renderSignal, renderSpan, type SignalSummary } from "../summary.ts";
 import type { Analysis, Findings } from "./analyze.ts";
 import type { Durations } from "./edges.ts";
 import type { StepResponse } from "./step.ts";
@@ -11,7 +11,7 @@ export function renderAnalysis({ summary, findings, step, delays, plant }: Analy
   if (step) lines.push(`Step: ${step.signal} ${figure(step.from)} → ${figure(step.to)} at ${duration(step.atMs)}.`);
   const entries = [
     ...summary.signals.map((signal, n) =>
-      [renderSignal(signal), ...(signal.changes > 0 ? findingLines(findings[n] ?? {}) : [])].join("\n  "),
+      [renderSignal(signal), ...(signal.changes > 0 ? findingLines(findings[n] ?? {}, signal) : [])].join("\n  "),
     ),
     ...delays.map((delay) => `Delay ${delay.from} ${delay.fromEdge} → ${delay.to} ${delay.toEdge}: ${spread(delay)}`),
   ];
@@ -44,14 +44,17 @@ function gainsLine(kind: string, { rule, kp, tiS, tdS }: Gains): string {
   return `${kind} by ${rule}: Kp = ${figure(kp, 3)}, Ti = ${figure(tiS, 3)} s${derivative}`;
 }
 
-function findingLines({ noise, oscillation, response, pulses }: Findings): string[] {
+function findingLines({ noise, oscillation, response, pulses }: Findings, { min, max }: SignalSummary): string[] {
   const lines: string[] = [];
   if (response) lines.push(responseLine(response));
   if (oscillation) {
     const { periodMs, amplitude, cycles } = oscillation;
     lines.push(`oscillates with period ${duration(periodMs)}, amplitude ${figure(amplitude, 3)} (${cycles} cycles)`);
   }
-  if (noise !== undefined) lines.push(`noise ${figure(noise, 2)} (standard deviation)`);
+  if (noise !== undefined) {
+    const visible = noise > (Number(max) - Number(min)) / 20_000;
+    lines.push(visible ? `noise ${figure(noise, 2)} (standard deviation)` : "no noise");
+  }
   if (pulses?.firstEdgeMs !== undefined) {
     const widths = [
       pulses.high && `; TRUE for ${spread(pulses.high)}`,

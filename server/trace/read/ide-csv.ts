@@ -1,5 +1,5 @@
 import type { Signal } from "../recording.ts";
-import { badTrace, type Declared, NumberReader, SignalBuilder } from "./samples.ts";
+import { badTrace, type Declared, forEachRow, NumberReader, SignalBuilder } from "./samples.ts";
 
 const MILLISECONDS = 16;
 const MICROSECONDS = 32;
@@ -9,26 +9,23 @@ const CLASSES: Record<string, Declared> = { 0: "digital", 1: "digital", 14: "rea
 
 const SAVE_AGAIN = "Save the trace again from the IDE or with trace_save.";
 
-export function isIdeCsv(text: string): boolean {
-  return /^\s*(\[key\]|\d+\.Variable)\s*;/im.test(text.slice(0, 4096));
+const FIRST_LINE = /^[\s"]*(?:\[key\]|\d+\.Variable)[" ]*([;,\t])/im;
+
+/** The separator, if the text is a CSV from the IDE. That is a semicolon unless a spreadsheet has saved it again. */
+export function ideCsvSeparator(text: string): string | undefined {
+  return FIRST_LINE.exec(text.slice(0, 4096))?.[1];
 }
 
 /** The IDE's CSV is no table: `key; value` lines, and after each variable's keys its rows `; time; value`. */
-export function readIdeCsv(text: string): Signal[] {
+export function readIdeCsv(text: string, separator: string): Signal[] {
   const numbers = new NumberReader();
   const builders: SignalBuilder[] = [];
   let current: SignalBuilder | undefined;
   let perMs: number | undefined;
-  let line = 0;
 
-  for (const [row] of text.matchAll(/^.*(?:\r\n?|\n|$)/gm)) {
-    line++;
-    const first = row.indexOf(";");
-    if (first < 0) continue;
-    const second = row.indexOf(";", first + 1);
-    const key = row.slice(0, first).trim().toLowerCase();
-    const value = row.slice(first + 1, second < 0 ? undefined : second).trim();
-
+  forEachRow(text, separator, (cells, line) => {
+    const key = cells[0]?.trim().toLowerCase() ?? "";
+    const value = cells[1]?.trim() ?? "";
     if (key === "flags") perMs = Number(value) & MICROSECONDS ? 1000 : Number(value) & MILLISECONDS ? 1 : undefined;
     else if (/^\d+\.variable$/.test(key)) {
       current = new SignalBuilder(value, numbers);
@@ -37,12 +34,17 @@ export function readIdeCsv(text: string): Signal[] {
     else if (key === "" && value !== "") {
       if (!perMs) throw badTrace(line, "no Flags line before it gives the unit of time.", SAVE_AGAIN);
       const time = numbers.read(value, line);
-      const sample = second < 0 ? "" : row.slice(second + 1).trim();
+      // The IDE does not quote a string that holds the separator.
+      const sample = (current?.declared === "text" ? cells.slice(2).join(separator) : (cells[2] ?? "")).trim();
       if (!current || time === undefined || !Number.isFinite(time) || (sample === "" && current.declared !== "text")) {
-        throw badTrace(line, `"${row.trim().slice(0, 60)}" is no sample; the file may be cut short.`, SAVE_AGAIN);
+        throw badTrace(
+          line,
+          `"${cells.join(separator).slice(0, 60)}" is no sample; the file may be cut short.`,
+          SAVE_AGAIN,
+        );
       }
       current.add(time / perMs, sample, line);
     }
-  }
+  });
   return builders.map((builder) => builder.finish());
 }

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { Failure } from "../../common/failure.ts";
 import type { Recording, Signal } from "../recording.ts";
-import { isIdeCsv, readIdeCsv } from "./ide-csv.ts";
+import { ideCsvSeparator, readIdeCsv } from "./ide-csv.ts";
 import { readNativeTrace } from "./native.ts";
 import { readTable } from "./table.ts";
 
@@ -9,7 +9,8 @@ const MAX_FILE_BYTES = 400 * 1024 * 1024;
 const MAX_SIGNALS = 256;
 
 export function readRecording(text: string): Recording {
-  return checked(isIdeCsv(text) ? readIdeCsv(text) : readTable(text));
+  const separator = ideCsvSeparator(text);
+  return checked(separator ? readIdeCsv(text, separator) : readTable(text));
 }
 
 export async function readRecordingFile(file: string): Promise<Recording> {

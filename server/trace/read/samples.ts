@@ -1,3 +1,4 @@
+import Papa from "papaparse";
 import { Failure } from "../../common/failure.ts";
 import type { Signal } from "../recording.ts";
 
@@ -15,6 +16,15 @@ const WORDS = new Map([
 
 export function badTrace(line: number | undefined, cause: string, remedy: string): Failure {
   return new Failure("bad_trace_file", line === undefined ? cause : `Line ${line}: ${cause}`, remedy);
+}
+
+export function forEachRow(text: string, delimiter: string, visit: (cells: string[], line: number) => void): void {
+  let line = 0;
+  Papa.parse<string[]>(text.replace(/\r\n?/g, "\n"), {
+    delimiter,
+    newline: "\n",
+    step: ({ data }) => visit(data, ++line),
+  });
 }
 
 /** Reads the numbers of one file, which may have decimal points or decimal commas, but not both. */
