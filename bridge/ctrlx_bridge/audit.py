@@ -1,0 +1,63 @@
+"""The audit log: one JSON line for each event, only ever appended to."""
+from __future__ import unicode_literals
+
+import io
+import os
+import threading
+import time
+
+from . import wire
+from .errors import BridgeError
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Optional, Text
+
+VERSION = 1
+PAGE = 256 << 10
+
+
+class AuditLog(object):
+    def __init__(self, path):
+        # type: (Text) -> None
+        self.path = path
+        self._lock = threading.Lock()
+
+    def append(self, fields):
+        # type: (Dict[Text, Any]) -> None
+        entry = dict((key, value) for key, value in fields.items() if value)
+        entry.update(version=VERSION, time=time.strftime(str("%Y-%m-%dT%H:%M:%SZ"), time.gmtime()))
+        line = wire.encode(entry)
+        with self._lock, open(self.path, "ab") as file:
+            file.write(line if self._ends_whole() else "\n".encode("ascii") + line)
+
+    def _ends_whole(self):
+        # type: () -> bool
+        """False after a power cut in the middle of a line."""
+        if not os.path.getsize(self.path):
+            return True
+        with io.open(self.path, "rb") as file:
+            file.seek(-1, os.SEEK_END)
+            return bytearray(file.read(1))[0] == 10
+
+    def read(self, cursor=None):
+        # type: (Optional[int]) -> Dict[Text, Any]
+        """A page of entries from the byte offset `cursor` on; without one, the last page."""
+        if not os.path.exists(self.path):
+            return {"entries": [], "cursor": 0, "more": False, "damaged": 0}
+        with self._lock, open(self.path, "rb") as file:
+            size = os.path.getsize(self.path)
+            if cursor is not None:
+                file.seek(cursor if 0 <= cursor <= size else 0)  # Beyond the end: the file has been moved away.
+            elif size > PAGE:
+                file.seek(size - PAGE)
+                file.readline()
+            lines = (file.read(PAGE) + file.readline()).splitlines()
+            end = file.tell()
+        entries = []
+        for line in lines:
+            try:
+                entries.append(wire.decode(line))
+            except BridgeError:
+                continue  # Counted as damaged.
+        return {"entries": entries, "cursor": end, "more": end < size, "damaged": len(lines) - len(entries)}

@@ -1,0 +1,108 @@
+"""Settings. The bridge reads the batch files itself: an IDE's environment may predate them, or lack them."""
+from __future__ import unicode_literals
+
+import io
+import os
+import re
+import sys
+import tempfile
+
+from .errors import BridgeError, text
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Text, Tuple
+
+DEFAULT_PORT = 8765
+ACCESS_LEVELS = ("read", "edit", "full")
+COMMENT = re.compile(r"\s*@?(rem\b|::)", re.IGNORECASE)
+ASSIGNMENT = re.compile(r'\bset\s+(?:"CTRLX_MCP_(\w+)\s*=(.*)"|CTRLX_MCP_(\w+)\s*=(.*))', re.IGNORECASE)
+
+
+class Config(object):
+    def __init__(self, home):
+        # type: (Text) -> None
+        """`home` is the folder that holds bridge/."""
+        values = _environment()
+        launched = bool(values.get("DIR"))
+        folder = values["DIR"] if launched else home
+        assignments = _assignments(folder, "paired.bat") + _assignments(folder, "config.bat")
+        # Whichever way the IDE was started, the lowest ceiling that is written anywhere holds.
+        ceilings = [values.get("ACCESS", "")] + [value for name, value in assignments if name == "ACCESS"]
+        values.update(assignments)
+
+        stored_token = _read(os.path.join(folder, ".ctrlx_token")).strip()
+        self.token = values.get("TOKEN", "").strip() or stored_token
+        if not self.token:
+            raise BridgeError("not_set_up", "No token in {0}.".format(folder), "Run `ctrlx-mcp setup`.")
+        self.folder = folder if launched or stored_token else tempfile.gettempdir()
+        self.port = _port(values.get("PORT", "").strip())
+        self.access = min((_choice("ACCESS", c, ACCESS_LEVELS, "full") for c in ceilings), key=ACCESS_LEVELS.index)
+        self.confirm = _choice("CONFIRM", values.get("CONFIRM", ""), ("window", "client"), "window")
+        self.allow_exec = _choice("ALLOW_EXEC", values.get("ALLOW_EXEC", ""), ("0", "1"), "0") == "1"
+        self.block = _choice("BLOCK", values.get("BLOCK", ""), ("0", "1"), "0") == "1"
+        self.project = values.get("PROJECT", "").strip().strip('"')
+        self.plc_user = values.get("PLC_USER", "").strip()
+        self.plc_password = values.get("PLC_PASSWORD", "")
+        self.plc_thumbprint = re.sub(r"[\s:]", "", values.get("PLC_THUMBPRINT", "")).lower()
+
+    def file_name(self, stem, extension):
+        # type: (Text, Text) -> Text
+        """Each IDE has its own port, and so its own files."""
+        return stem + ("" if self.port == DEFAULT_PORT else "_{0}".format(self.port)) + extension
+
+    def mask(self, message):
+        # type: (Text) -> Text
+        for secret in (self.token, self.plc_password):
+            if secret:
+                message = message.replace(secret, "***")
+        return message
+
+
+def _environment():
+    # type: () -> Dict[Text, Text]
+    values = {}
+    for name in os.environ:
+        if name.upper().startswith(str("CTRLX_MCP_")):
+            value = os.environ[name]  # type: Any
+            values[text(name[10:].upper())] = value if isinstance(value, text) else value.decode(sys.getfilesystemencoding())
+    return values
+
+
+def _read(path):
+    # type: (Text) -> Text
+    if not os.path.isfile(path):
+        return ""
+    with io.open(path, encoding="utf-8-sig", errors="replace") as file:
+        return file.read()
+
+
+def _assignments(folder, file_name):
+    # type: (Text, Text) -> List[Tuple[Text, Text]]
+    batch = _read(os.path.join(folder, file_name))
+    if "\0" in batch:
+        raise BridgeError("bad_config", file_name + " is saved as UTF-16.", "Save it as UTF-8 or ANSI.")
+    found = [ASSIGNMENT.search(line) for line in batch.splitlines() if not COMMENT.match(line)]
+    pairs = [(match.group(1) or match.group(3), match.group(2) or match.group(4) or "") for match in found if match]
+    return [(name.upper(), re.sub(r"%(\w*)%", _expand, value)) for name, value in pairs]
+
+
+def _expand(match):
+    # type: (Any) -> Text
+    return os.environ.get(match.group(1), match.group(0)) if match.group(1) else "%"
+
+
+def _choice(name, value, choices, default):
+    # type: (Text, Text, Tuple[Text, ...], Text) -> Text
+    chosen = value.strip().strip('"').lower() or default
+    if chosen not in choices:
+        message = "CTRLX_MCP_{0} is '{1}'.".format(name, value)
+        raise BridgeError("bad_config", message, "Set it to {0} in config.bat.".format(" or ".join(choices)))
+    return chosen
+
+
+def _port(value):
+    # type: (Text) -> int
+    if value and not (value.isdigit() and 0 < int(value) < 65536):
+        raise BridgeError("bad_config", "CTRLX_MCP_PORT is '{0}'.".format(value), "Set it to 1 to 65535 in config.bat.")
+    return int(value or DEFAULT_PORT)

@@ -1,0 +1,105 @@
+"""One application on its controller, through a fresh online object."""
+from __future__ import unicode_literals
+
+from collections import deque
+
+from .errors import BridgeError, message_of, text
+from .log import log
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Text, Tuple
+
+    from .ide import Ide
+
+LOADED, TRANSFERRING, EXCEPTION, EXITING, BOOT_MATCHES = 1, 2 | 4, 32, 256, 4096
+
+
+class Controller(object):
+    def __init__(self, ide, path, application):
+        # type: (Ide, Text, Any) -> None
+        self.path = path
+        self.application = application
+        ide.host.scripts.restore()
+        # Never reused: after the engineer logs out and in, an old one drops writes in silence.
+        self.online = ide.host.online.create_online_application(application)
+        self.logged_in = bool(self.online.is_logged_in)
+
+        # Dispose() may log the engineer out, so objects are released only once nobody is logged in.
+        used = ide.memory.get("online " + path)
+        if used is None:
+            used = ide.memory["online " + path] = deque(maxlen=256)
+        if not self.logged_in:
+            ide.guard.grants.logged_out(self)
+            while used:
+                _dispose(used.pop())
+        used.append(self.online)
+
+    def device(self):
+        # type: () -> Any
+        """The outermost device above the application."""
+        node, device = self.application, None
+        while not node.is_root:
+            device = node if node.is_device else device
+            node = node.parent
+        return device
+
+    def address(self):
+        # type: () -> Text
+        device = self.device()
+        if device.get_simulation_mode():
+            return "simulation"
+        settings = device.get_device_communication_settings()
+        names = [getattr(settings, key, None) for key in ("scanned_device_name", "scanned_ip_address_and_port")]
+        parts = [text(part) for part in names + [device.get_address()] if part]
+        return ", ".join(sorted(set(parts), key=parts.index)) or "no address set"
+
+    def describe(self):
+        # type: () -> Text
+        return "{0} ({1})".format(self.path, self.address())
+
+    def state(self):
+        # type: () -> Text
+        """`run`, `stop`, `halt_on_bp` and so on; `none` until the IDE has heard from the controller."""
+        return text(self.online.application_state).lower()
+
+    def flags(self):
+        # type: () -> int
+        return int(self.online.operation_state)
+
+    def forced(self):
+        # type: () -> List[Text]
+        return [text(name) for name in self.online.get_forced_expressions() or ()]
+
+    def read(self, names):
+        # type: (List[Text]) -> Tuple[Dict[Text, Text], Dict[Text, Text]]
+        """The IDE's text for each name that can be read, and its message for each that cannot."""
+        values, errors = {}, {}  # type: Dict[Text, Text], Dict[Text, Text]
+        batches = [names] if names else []
+        while batches:
+            batch = batches.pop()
+            try:
+                values.update(zip(batch, map(text, self.online.read_values(batch))))
+            except Exception as error:  # One bad name fails its whole batch, so halve it.
+                if len(batch) == 1:
+                    errors[batch[0]] = message_of(error)
+                else:
+                    batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+        return values, errors
+
+    def read_all(self, names):
+        # type: (List[Text]) -> Dict[Text, Text]
+        values, errors = self.read(names)
+        if errors:
+            found = "; ".join("{0}: {1}".format(name, errors[name]) for name in names if name in errors)
+            remedy = "Use names like PRG_Main.nCount, without the application. They must be on the controller."
+            raise BridgeError("bad_variable", "Cannot read " + found[:2000], remedy, {"errors": errors})
+        return values
+
+
+def _dispose(online):
+    # type: (Any) -> None
+    try:
+        online.Dispose()
+    except Exception as error:
+        log.info("An online object could not be released: %s", message_of(error))

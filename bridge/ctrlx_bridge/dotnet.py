@@ -1,0 +1,78 @@
+"""What the bridge uses of .NET, apart from its windows (window.py)."""
+from __future__ import unicode_literals
+
+import clr
+
+clr.AddReference("System.Windows.Forms")
+clr.AddReference("System.Drawing")
+
+from System import Action, AppDomain, Array, Object
+from System.Reflection import BindingFlags
+from System.Windows.Forms import Application, Control
+
+from .errors import text
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, List, Optional, Text
+
+STOP_KEY = "ctrlx_mcp.stop"
+
+
+def share(key, function):
+    # type: (Text, Optional[Callable[[], None]]) -> None
+    """Keeps a function where later scripts find it, whichever engine runs them."""
+    AppDomain.CurrentDomain.SetData(key, Action(function) if function else None)
+
+
+def stop_running_bridge():
+    # type: () -> None
+    stop = AppDomain.CurrentDomain.GetData(STOP_KEY)
+    if stop is not None:
+        stop()
+
+
+class HiddenControl(object):
+    """The door to the UI thread. It must be made on that thread."""
+
+    def __init__(self):
+        # type: () -> None
+        self._control = Control()
+        self._handle = self._control.Handle  # Reading it creates it; BeginInvoke raises until then.
+
+    def post(self, function):
+        # type: (Callable[[], None]) -> None
+        self._control.BeginInvoke(Action(function))
+
+    def close(self):
+        # type: () -> None
+        self._control.Dispose()
+
+
+def modal_dialog():
+    # type: () -> Optional[Text]
+    """The title of an open modal dialog. Any thread may ask."""
+    for _ in range(5):
+        try:
+            titles = [text(form.Text) or "(untitled)" for form in Application.OpenForms if form.Modal]
+            return titles[-1] if titles else None
+        except Exception:  # The collection changed while it was being read.
+            continue
+    return "(unknown)"
+
+
+def private_field(owner, name):
+    # type: (Any, Text) -> Any
+    kind = owner.GetType()
+    while kind is not None:  # GetField does not see the private fields of a base class.
+        field = kind.GetField(name, BindingFlags.Instance | BindingFlags.NonPublic)
+        if field is not None:
+            return field.GetValue(owner)
+        kind = kind.BaseType
+    return None
+
+
+def call_hidden(owner, name, args):
+    # type: (Any, Text, List[Any]) -> Any
+    """Calls a public method of an internal class, which Python cannot see."""
+    return owner.GetType().GetMethod(name).Invoke(owner, Array[Object](args))

@@ -1,0 +1,143 @@
+"""Who may change what: the ceiling, the pause, the named project, open dialogs, and approval."""
+from __future__ import unicode_literals
+
+import io
+import ntpath
+import os
+
+from . import dotnet
+from .approval import Approvals, NeedsApproval, no_window
+from .audit import AuditLog
+from .errors import BridgeError, message_of, text
+from .grant import Grants
+from .registry import ACTUATE, EDIT
+
+MYPY = False
+if MYPY:
+    from typing import Callable, Optional, Text
+
+    from .approval import Question
+    from .host import Host
+    from .jobs import Job
+
+
+def same_file(a, b):
+    # type: (Text, Text) -> bool
+    return ntpath.normpath(a).lower() == ntpath.normpath(b).lower()
+
+
+def paused_error():
+    # type: () -> BridgeError
+    return BridgeError("paused", "The engineer has paused all changes.", "Ask the engineer to resume in the panel.")
+
+
+class Guard(object):
+    def __init__(self, host, post):
+        # type: (Host, Callable[[Callable[[], None]], None]) -> None
+        self._host = host
+        self._config = config = host.config
+        self._pause_file = os.path.join(config.folder, config.file_name("paused", ".txt"))
+        self.paused = os.path.exists(self._pause_file)  # A restart does not resume.
+        self.audit = AuditLog(os.path.join(config.folder, config.file_name("audit", ".jsonl")))
+        self.approvals = Approvals(post)
+        self.grants = Grants(post, self.audit)
+
+    def set_paused(self, paused):
+        # type: (bool) -> None
+        if paused == self.paused:
+            return
+        if paused:
+            self.paused = True
+            self.grants.end("the bridge was paused")
+            with io.open(self._pause_file, "w", encoding="ascii") as file:
+                file.write("While this file exists, the bridge starts paused.\n")
+        else:
+            if os.path.exists(self._pause_file):
+                os.remove(self._pause_file)
+            self.paused = False
+        self.audit.append({"op": "bridge.pause", "outcome": "done", "title": "Paused" if paused else "Resumed"})
+
+    def dialog_error(self, title):
+        # type: (Text) -> BridgeError
+        message = "The dialog '{0}' is open in the IDE. The call did not run.".format(title)
+        return BridgeError("dialog_open", message, "Ask the engineer to answer it, then call again.")
+
+    def admit(self, job):
+        # type: (Job) -> None
+        """Raises unless the job may have its effect now."""
+        access = self._config.access
+        if access == "read" or (access == "edit" and job.effect == ACTUATE):
+            what = "the project" if job.effect == EDIT else "a controller"
+            message = "CTRLX_MCP_ACCESS is '{0}', which allows no change to {1}.".format(access, what)
+            raise BridgeError("access_denied", message, "Only the engineer can raise it, in config.bat.")
+        if self.paused:
+            raise paused_error()
+        path = self._host.project_path
+        if path and not (job.project and same_file(job.project, path)):
+            message = "The IDE has {0} open, but the call is for {1}.".format(path, job.project or "no named project")
+            raise BridgeError("wrong_project", message, "Check which project you mean, and read it before changing it.")
+        dialog = dotnet.modal_dialog()
+        if dialog:
+            raise self.dialog_error(dialog)
+        self._host.forget_applications()
+        job.committed = job.effect == EDIT
+
+    def needs_click(self, job):
+        # type: (Job) -> bool
+        return job.approval is None and self._config.confirm == "window"
+
+    def approve(self, job, question):
+        # type: (Job, Question) -> None
+        """Returns only if the job may actuate now."""
+        job.effect = ACTUATE
+        self.admit(job)
+        answered = job.question if job.approval else None
+        job.question = question
+        if answered:
+            changed = [line for line in question.shown() if line not in answered.shown()]
+            if question.shown() != answered.shown():
+                message = "What the engineer approved no longer holds, so nothing was changed. Now: " + "; ".join(changed)
+                raise BridgeError("approval_stale", message[:1000], "Check the new state, then call again.")
+        elif self._config.confirm == "client":
+            job.approval = "client"
+        elif self.grants.cover(question):
+            job.approval = "grant"
+        elif self._host.headless:
+            raise no_window("the IDE runs headless or with CTRLX_MCP_BLOCK=1.")
+        else:
+            self.approvals.check_room()
+            raise NeedsApproval()
+        if job.abandoned:
+            raise BridgeError("cancelled", "The caller had gone. Nothing was changed.")
+        try:
+            self._record(job, "started", None)
+        except EnvironmentError as error:
+            message = "The audit log cannot be written, so nothing was changed: " + message_of(error)
+            raise BridgeError("audit_failed", message, "Make {0} writable.".format(self.audit.path))
+        job.committed = True
+        if job.approval == "window+grant" and answered and answered.tuning and question.tuning:
+            self.grants.begin(question, answered.tuning.ranges)
+
+    def record_end(self, job, error):
+        # type: (Job, Optional[BridgeError]) -> None
+        self._record(job, "done" if error is None else "failed" if job.committed else "refused", error)
+
+    def _record(self, job, outcome, error):
+        # type: (Job, Text, Optional[BridgeError]) -> None
+        question = job.question
+        subjects = [text(job.args[key]) for key in ("path", "name", "trace") if job.args.get(key)]
+        self.audit.append(
+            {
+                "job": job.id,
+                "op": job.operation.name,
+                "effect": job.effect,
+                "outcome": outcome,
+                "project": job.began_in or job.project,
+                "controller": question and question.controller,
+                "title": question and question.title,
+                "lines": [self._config.mask(line) for line in (question.lines if question else job.notes or subjects)],
+                "approval": job.approval,
+                "code": error and error.code,
+                "message": error and error.message[:1000],
+            }
+        )

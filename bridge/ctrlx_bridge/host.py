@@ -1,0 +1,91 @@
+"""The IDE that the bridge lives in, and what the bridge remembers of it between jobs."""
+from __future__ import unicode_literals
+
+import sys
+
+from .errors import text
+from .script_stack import ScriptStack
+from .threads import now
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Optional, Text, Tuple
+
+    from .config import Config
+
+APPLICATION = "639b491f-5557-464c-af91-1471bac9f549"
+PLC_LOGIC = "40b404f9-e5dc-42c6-907f-c89f4a517386"
+DEVICE = "225bfe47-7336-4dbc-9419-4105a7c831fa"
+APPLICATIONS_SECONDS = 2
+
+
+class Host(object):
+    def __init__(self, engine, config):
+        # type: (Any, Config) -> None
+        self.engine = engine
+        self.config = config
+        self.system = engine.system
+        self.projects = engine.projects
+        self.online = getattr(engine, "online", None)
+        self.headless = config.block or not self.system.ui_present
+        self.scripts = ScriptStack(self.online, self.headless, bool(config.plc_user or config.plc_thumbprint))
+        self.version = text(sys.version)
+        self.executable = text(getattr(self.system, "executable_filename", ""))
+        self.has_trace = getattr(engine, "trace", None) is not None
+        self.project = None  # type: Any
+        self.project_path = None  # type: Optional[Text]
+        self.memory = {}  # type: Dict[Text, Any]
+        self._applications = []  # type: List[Tuple[Text, Any]]
+        self._applications_until = 0.0
+
+    def missing(self):
+        # type: () -> List[Text]
+        """The optional parts of the scripting engine that this IDE lacks, with what that disables."""
+        notes = []
+        if self.online is None or not self.scripts.available():
+            notes.append("online calls outside a script: the online tools need CTRLX_MCP_BLOCK=1")
+        if not self.has_trace:
+            notes.append("the trace scripting add-on: trace_setup cannot create traces")
+        return notes
+
+    def look_at_project(self):
+        # type: () -> None
+        # Polled before every job: a Python handler on the IDE's events would break opening projects.
+        project = self.projects.primary
+        path = None if project is None else text(project.path)
+        if path != self.project_path:
+            self.memory.clear()
+            self.forget_applications()
+        self.project, self.project_path = project, path
+
+    def after_change(self):
+        # type: () -> None
+        self.forget_applications()
+        self.look_at_project()
+
+    def forget_applications(self):
+        # type: () -> None
+        self._applications_until = 0.0
+
+    def applications(self):
+        # type: () -> List[Tuple[Text, Any]]
+        """(path, application) pairs. A burst of reads shares one walk; a change always makes its own."""
+        if now() > self._applications_until:
+            self._applications = _find_applications(self.project, "")
+            self._applications_until = now() + APPLICATIONS_SECONDS
+        return self._applications
+
+
+def _find_applications(parent, prefix):
+    # type: (Any, Text) -> List[Tuple[Text, Any]]
+    found = []
+    for child in parent.get_children(False):
+        try:
+            kind = text(child.type).lower()
+        except Exception:  # An object whose plug-in is missing, which an application's never is.
+            continue
+        if kind == APPLICATION:
+            found.append((prefix + text(child.get_name()), child))
+        elif kind in (DEVICE, PLC_LOGIC):
+            found += _find_applications(child, prefix + text(child.get_name()) + "/")
+    return found

@@ -1,0 +1,136 @@
+"""What an operation gets as its first argument."""
+from __future__ import unicode_literals
+
+from .approval import Question
+from .controller import Controller
+from .errors import BridgeError, text
+from .registry import ACTUATE
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Optional, Text, Tuple
+
+    from .grant import Tuning
+    from .guard import Guard
+    from .host import Host
+    from .jobs import Job
+
+
+class Ide(object):
+    def __init__(self, host, guard, job):
+        # type: (Host, Guard, Job) -> None
+        self.engine = host.engine  # The scriptengine module, for enums and rarer globals.
+        self.system = host.system
+        self.projects = host.projects
+        self.config = host.config
+        self.host = host
+        self.guard = guard
+        self._job = job
+
+    @property
+    def project(self):
+        # type: () -> Any
+        """The primary project, as it was when this turn of the job began."""
+        if self.host.project is None:
+            raise BridgeError("no_project", "No project is open in the IDE.", "Open one there, or call open_project.")
+        return self.host.project
+
+    @property
+    def project_path(self):
+        # type: () -> Optional[Text]
+        return self.host.project_path
+
+    @property
+    def memory(self):
+        # type: () -> Dict[Text, Any]
+        """State that operations keep between jobs. It is emptied when another project is opened."""
+        return self.host.memory
+
+    def path_of(self, node):
+        # type: (Any) -> Text
+        names = []
+        while not node.is_root:
+            names.append(text(node.get_name()))
+            node = node.parent
+        return "/".join(reversed(names))
+
+    def applications(self):
+        # type: () -> List[Tuple[Text, Any]]
+        """(path, application) for each application directly below a controller."""
+        return self.host.applications() if self.project is not None else []
+
+    def application(self, app=None):
+        # type: (Optional[Text]) -> Any
+        return self.find_application(app)[1]
+
+    def find_application(self, app=None):
+        # type: (Optional[Text]) -> Tuple[Text, Any]
+        """`app` is a path, its end, or the controller's name. Without it there must be just one application."""
+        known = self.applications()
+        found = known
+        if app:
+            wanted = "/" + app.replace("\\", "/").strip("/").lower() + "/"
+            found = [pair for pair in known if ("/" + pair[0].lower() + "/").endswith(wanted)]
+            found = found or [pair for pair in known if ("/" + pair[0].lower()).startswith(wanted)]
+            if not found:  # A child application; looking for those means reading every object.
+                known = known + [(p + "/" + text(c.get_name()), c) for p, a in known for c in _child_applications(a)]
+                found = [pair for pair in known if ("/" + pair[0].lower() + "/").endswith(wanted)]
+        if len(found) == 1:
+            return found[0]
+        paths = ", ".join(path for path, _ in found or known)
+        if found:
+            raise BridgeError("ambiguous", "There are several applications: {0}.".format(paths), "Name one as `app`.")
+        if known:
+            raise BridgeError("not_found", "There is no application '{0}'.".format(app), "Use one of: " + paths)
+        raise BridgeError("no_application", "The project has no application.", "Add a controller to it.")
+
+    def online(self, app=None):
+        # type: (Optional[Text]) -> Controller
+        """A fresh online object, logged in or not. It is good until the operation yields."""
+        path, application = self.find_application(app)
+        return Controller(self, path, application)
+
+    def logged_in(self, app=None):
+        # type: (Optional[Text]) -> Controller
+        """Like `online`, but raises unless the IDE is logged in."""
+        plc = self.online(app)
+        if not plc.logged_in:
+            raise BridgeError("not_logged_in", "The IDE is not logged in to {0}.".format(plc.path), "Call login.")
+        return plc
+
+    def progress(self, message):
+        # type: (Text) -> None
+        self._job.progress(message)
+
+    def note(self, line):
+        # type: (Text) -> None
+        """Says, for the audit log, what an edit does."""
+        self._job.notes.append(line)
+
+    def will_actuate(self):
+        # type: () -> None
+        """For an operation that finds out at run time that it has to actuate: raises early if it may not."""
+        self._job.effect = ACTUATE
+        self.guard.admit(self._job)
+
+    def needs_click(self):
+        # type: () -> bool
+        """False once the engineer has clicked, and where the window is turned off."""
+        return self.guard.needs_click(self._job)
+
+    def approve(self, title, lines, plc=None, preview=None, tuning=None):
+        # type: (Text, List[Text], Optional[Controller], Optional[Text], Optional[Tuning]) -> None
+        """Returns only when the engineer has allowed exactly this. Any operation that calls it actuates.
+
+        The first call unwinds the operation and opens the window. After the click the operation runs again from
+        its start, and this returns if it is given the same title, lines and controller. So change nothing before
+        it, do not yield between the readings and it, and act right after it. `lines` come from the arguments and
+        the bridge's own readings; `preview` is text from the client, and is shown as such.
+        """
+        controller = plc.describe() if plc else ""
+        self.guard.approve(self._job, Question(self.project_path or "", controller, title, lines, preview, tuning))
+
+
+def _child_applications(application):
+    # type: (Any) -> List[Any]
+    return [child for child in application.get_children(False) if getattr(child, "is_application", False)]

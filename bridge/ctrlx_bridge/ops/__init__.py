@@ -1,0 +1,1 @@
+"""Every module in this folder registers its operations when the bridge starts."""

@@ -1,0 +1,35 @@
+"""What only the UI thread can tell about the IDE."""
+from __future__ import unicode_literals
+
+from ..errors import message_of
+from ..registry import READ, operation
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Text
+
+    from ..ide import Ide
+
+
+@operation("status.project", READ)
+def project(ide):
+    # type: (Ide) -> Dict[Text, Any]
+    return {"project": ide.project_path}
+
+
+@operation("status.applications", READ)
+def applications(ide):
+    # type: (Ide) -> Dict[Text, Any]
+    if ide.project_path is None:
+        return {"project": None, "dirty": False, "applications": []}
+    found = [_application(ide, path) for path, _ in ide.applications()]
+    return {"project": ide.project_path, "dirty": bool(ide.project.dirty), "applications": found}
+
+
+def _application(ide, path):
+    # type: (Ide, Text) -> Dict[Text, Any]
+    try:
+        plc = ide.online(path)
+        return {"path": path, "logged_in": plc.logged_in, "state": plc.state() if plc.logged_in else None}
+    except Exception as error:  # Not the same as being logged out.
+        return {"path": path, "logged_in": None, "state": None, "problem": message_of(error)}

@@ -1,0 +1,199 @@
+"""Starts and stops the bridge, and answers the requests that do not need the UI thread."""
+from __future__ import unicode_literals
+
+import os
+import time
+
+import scriptengine
+
+from . import dotnet, wire
+from .config import Config
+from .dispatch import Dispatcher
+from .errors import BridgeError, message_of, text
+from .guard import Guard, paused_error, same_file
+from .headless import BlockingLoop
+from .host import Host
+from .jobs import ASKING, Job
+from .log import close_log, log, open_log
+from .registry import OPERATIONS, READ, load_operations, mismatch
+from .threads import guarded, spawn
+from .transport import Listener
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, Text
+
+    from .transport import Connection
+
+DEFAULT_TIMEOUT_MS = 60000
+
+
+class Service(object):
+    def __init__(self, config, log_path):
+        # type: (Config, Text) -> None
+        load_operations()
+        self._config = config
+        self._log_path = log_path
+        self._instance = wire.nonce()
+        self._stopped = False
+        self.host = Host(scriptengine, config)
+        self.ui = BlockingLoop(self.host.system) if self.host.headless else dotnet.HiddenControl()  # type: Any
+        self._guard = Guard(self.host, self._post)
+        self._dispatcher = Dispatcher(self.host, self._guard, self._post)
+        self._listener = Listener(config.port, config.token)
+        self._immediate = {
+            "ping": self._ping,
+            "cancel": lambda args: self._dispatcher.cancel(args["job"]),
+            "job.result": self._job_result,
+            "audit.read": lambda args: self._guard.audit.read(args.get("cursor")),
+            "bridge.pause": self._pause,
+            "grant.revoke": lambda args: {"revoked": self._guard.grants.end("a client revoked it")},
+        }  # type: Dict[Text, Callable[[Dict[Text, Any]], Any]]
+
+    def serve(self):
+        # type: () -> None
+        dotnet.share(dotnet.STOP_KEY, self.stop)
+        spawn(self._listener.serve, self._on_request, self._dispatcher.disconnect)
+        spawn(self._expire_jobs)
+
+    def stop(self):
+        # type: () -> None
+        """On the UI thread."""
+        self._stopped = True
+        dotnet.share(dotnet.STOP_KEY, None)
+        stopped = BridgeError("bridge_stopped", "The bridge was stopped. The call did not run.", "Call again.")
+        self._dispatcher.drop(lambda job: True, lambda: stopped)
+        guarded(self._guard.approvals.close_window)
+        guarded(self._guard.grants.close_window)
+        guarded(self._guard.grants.end, "the bridge stopped")
+        self._listener.close()
+        self.ui.close()
+        log.info("Stopped.")
+        close_log()
+
+    def _post(self, function):
+        # type: (Callable[[], None]) -> None
+        if not self._stopped:
+            self.ui.post(function)
+
+    def _expire_jobs(self):
+        # type: () -> None
+        dispatcher, sleep, safely = self._dispatcher, time.sleep, guarded  # A restart empties this module.
+        while not self._stopped:
+            safely(dispatcher.expire)
+            sleep(0.1)
+
+    def _on_request(self, connection, request):
+        # type: (Connection, Any) -> None
+        if not isinstance(request, dict) or not isinstance(request.get("id"), (text, str, int)):
+            raise mismatch("bad_request", "A request must be an object with an id.")
+        try:
+            name, args = text(request.get("op")), request.get("args") or {}
+            if not isinstance(args, dict):
+                raise mismatch("bad_request", "The arguments must be an object.")
+            if name not in self._immediate:
+                self._submit(connection, request, name, args)
+                return
+            reply = {"result": self._immediate[name](args)}
+        except BridgeError as error:
+            reply = {"error": error.to_wire()}
+        except (KeyError, TypeError, ValueError) as error:
+            reply = {"error": mismatch("bad_request", "Malformed request: " + message_of(error)).to_wire()}
+        except EnvironmentError as error:
+            reply = {"error": BridgeError("file_error", message_of(error), "Check the bridge's folder.").to_wire()}
+        reply.update(id=request["id"], project=self.host.project_path)
+        connection.send_now(reply)
+
+    def _submit(self, connection, request, name, args):
+        # type: (Connection, Dict[Text, Any], Text, Dict[Text, Any]) -> None
+        operation = OPERATIONS.get(name)
+        if operation is None:
+            raise mismatch("unknown_operation", "This bridge has no operation '{0}'.".format(name[:80]))
+        operation.check(args)
+        project, timeout = request.get("project"), float(request.get("timeout_ms", DEFAULT_TIMEOUT_MS)) / 1000
+        self._dispatcher.submit(Job(request["id"], operation, args, project and text(project), connection, timeout))
+
+    def _ping(self, _args):
+        # type: (Dict[Text, Any]) -> Dict[Text, Any]
+        status = self._dispatcher.activity()
+        status.update(
+            instance=self._instance,
+            pid=os.getpid(),
+            version=self.host.version,
+            executable=self.host.executable,
+            access=self._config.access,
+            confirm="none" if self.host.headless and self._config.confirm == "window" else self._config.confirm,
+            allow_exec=self._config.allow_exec,
+            paused=self._guard.paused,
+            dialog=dotnet.modal_dialog(),
+            approval=self._guard.approvals.title(),
+            grant=self._guard.grants.status(),
+            missing=self.host.missing(),
+            log=self._log_path,
+        )
+        return status
+
+    def _job_result(self, args):
+        # type: (Dict[Text, Any]) -> Dict[Text, Any]
+        outcome = dict(self._dispatcher.outcome(args["job"]))
+        name = args.get("op")
+        if name in OPERATIONS:
+            outcome["effect"] = OPERATIONS[name].effect
+        elif name in self._immediate:
+            outcome["effect"] = READ  # Safe to repeat.
+        return outcome
+
+    def _pause(self, args):
+        # type: (Dict[Text, Any]) -> Dict[Text, Any]
+        paused = args["paused"] is not False
+        try:
+            self._guard.set_paused(paused)
+        finally:
+            if paused:
+                self._dispatcher.drop(lambda job: job.state == ASKING, paused_error)
+        return {"paused": paused}
+
+
+def _open_project(host, path):
+    # type: (Host, Text) -> None
+    if host.project_path and same_file(host.project_path, path):
+        return  # Opening it again hangs the IDE.
+    if host.project_path:
+        log.warning("CTRLX_MCP_PROJECT was not opened, because %s is open.", host.project_path)
+        return
+    flags = host.engine.VersionUpdateFlags
+    try:
+        host.projects.open(path, update_flags=flags.NoUpdates | flags.SilentMode)
+    except Exception as error:
+        _tell(host.system, "Warning", "CTRLX_MCP_PROJECT could not be opened: " + message_of(error))
+    host.look_at_project()
+
+
+def _tell(system, severity, message):
+    # type: (Any, Text, Text) -> None
+    log.info("%s", message)
+    system.write_message(getattr(scriptengine.Severity, severity), message)
+
+
+def start(home):
+    # type: (Text) -> None
+    try:
+        config = Config(home)
+        log_path = open_log(config.file_name("ctrlx_bridge", ".log"))
+        service = Service(config, log_path)
+    except BridgeError as error:
+        message = "The ctrlx-mcp bridge did not start. {0} {1}".format(error.message, error.remedy)
+        _tell(scriptengine.system, "Error", message)
+        raise RuntimeError(message)
+    host = service.host
+    log.info("Host: %s", host.version)
+    host.look_at_project()
+    if config.project:
+        _open_project(host, config.project)
+    service.serve()
+    _tell(host.system, "Information", "ctrlx-mcp bridge on port {0}, access {1}.".format(config.port, config.access))
+    if host.headless:
+        try:
+            service.ui.run()
+        except KeyboardInterrupt:  # The IDE's Cancel link.
+            service.stop()

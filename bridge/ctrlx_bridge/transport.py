@@ -1,0 +1,237 @@
+"""The loopback listener and its connections. Each connection has a thread that reads and one that writes."""
+from __future__ import unicode_literals
+
+import os
+import re
+import select
+import socket
+import sys
+import threading
+
+from . import wire
+from .errors import BridgeError, message_of
+from .log import log
+from .threads import now, spawn
+
+if sys.version_info[0] == 2:
+    from Queue import Queue
+else:
+    from queue import Queue
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, Iterator, List, Optional, Text
+
+HANDSHAKE_SECONDS = 5
+HANDSHAKE_BYTES = 512
+MAX_STRANGERS = 64
+MAX_UNREAD_REPLIES = 4096
+GREETING = "ctrlx-mcp {0} ".format(wire.PROTOCOL)
+ANSWER = re.compile(r"([0-9a-fA-F]{16,128}) ([0-9a-f]{64})$")
+NEWLINE = "\n".encode("ascii")  # In IronPython, recv() gives what encode() gives, which a bytes literal is not.
+EMPTY = "".encode("ascii")
+
+
+def _too_large(what):
+    # type: (Text) -> BridgeError
+    return BridgeError("too_large", "The {0} is larger than 16 MiB.".format(what), "Do it in smaller parts.")
+
+
+def _close(sock):
+    # type: (Any) -> None
+    # IronPython's close() leaves the socket open until a garbage collection.
+    try:
+        sock.shutdown(socket.SHUT_RDWR)
+    except EnvironmentError:
+        pass  # It was not connected.
+    getattr(sock, "_sock", sock).close()
+
+
+def _short_line(sock, deadline):
+    # type: (Any, float) -> Text
+    """A handshake line, or nothing if it is late or long. Never reads beyond its end."""
+    line = EMPTY
+    while len(line) < HANDSHAKE_BYTES and select.select([sock], [], [], max(0, deadline - now()))[0]:
+        byte = sock.recv(1)
+        if not byte:
+            break
+        if byte == NEWLINE:
+            return line.decode("ascii", "replace").strip()
+        line += byte
+    return ""
+
+
+class Connection(object):
+    def __init__(self, sock):
+        # type: (Any) -> None
+        self.trusted = False
+        self._socket = sock
+        self._sending = threading.Lock()
+        self._outbox = Queue()  # type: Queue[Optional[Dict[Text, Any]]]
+
+    def authenticate(self, token):
+        # type: (Text) -> bool
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        mine = wire.nonce()
+        self._socket.sendall((GREETING + mine + "\n").encode("ascii"))
+        answer = ANSWER.match(_short_line(self._socket, now() + HANDSHAKE_SECONDS))
+        if answer is None:
+            return False
+        theirs, proof = answer.groups()
+        if not wire.same_proof(proof, wire.proof(token, "client", mine, theirs)):
+            log.warning("A client with a wrong token was turned away.")
+            self._socket.sendall("denied\n".encode("ascii"))
+            return False
+        self.trusted = True
+        self._socket.sendall("ok {0}\n".format(wire.proof(token, "bridge", mine, theirs)).encode("ascii"))
+        spawn(self._write_outbox)
+        return True
+
+    def lines(self):
+        # type: () -> Iterator[Optional[bytes]]
+        """Whole lines. None stands for one that is too long, and comes as soon as that is known."""
+        parts = []  # type: List[bytes]
+        size = 0
+        while True:
+            chunk = self._socket.recv(65536)
+            if not chunk:
+                return
+            for index, piece in enumerate(chunk.split(NEWLINE)):
+                if index:
+                    if size <= wire.MAX_LINE:
+                        yield EMPTY.join(parts)
+                    parts, size = [], 0
+                if size <= wire.MAX_LINE:
+                    parts.append(piece)
+                    size += len(piece)
+                    if size > wire.MAX_LINE:
+                        parts = []
+                        yield None
+
+    def send(self, message):
+        # type: (Dict[Text, Any]) -> None
+        """Never blocks, so a client that does not read cannot hold up the UI thread."""
+        if self._outbox.qsize() > MAX_UNREAD_REPLIES:
+            self.close()
+        else:
+            self._outbox.put(message)
+
+    def send_now(self, message):
+        # type: (Dict[Text, Any]) -> None
+        try:
+            line = wire.encode(message)
+            problem = _too_large("reply") if len(line) > wire.MAX_LINE else None
+        except Exception as error:
+            problem = BridgeError("bad_reply", "The reply is not JSON: " + message_of(error), "Report this as a bug.")
+        if problem:
+            line = wire.encode({"id": message["id"], "error": problem.to_wire(), "project": message.get("project")})
+        with self._sending:
+            self._socket.sendall(line)
+
+    def _write_outbox(self):
+        # type: () -> None
+        try:
+            for message in iter(self._outbox.get, None):
+                self.send_now(message)
+        except EnvironmentError:
+            pass  # The client has gone.
+        finally:
+            _close(self._socket)
+
+    def finish(self):
+        # type: () -> None
+        """Closes once the replies that are waiting have been sent."""
+        if self.trusted:
+            self._outbox.put(None)
+        else:
+            self.close()
+
+    def close(self):
+        # type: () -> None
+        self._outbox.put(None)
+        _close(self._socket)
+
+
+class Listener(object):
+    def __init__(self, port, token):
+        # type: (int, Text) -> None
+        self._token = token
+        self._lock = threading.Lock()
+        self._connections = []  # type: List[Connection]
+        self._closed = False
+        self._socket = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
+        # On Windows, SO_REUSEADDR would let two bridges share the port.
+        option = getattr(socket, "SO_EXCLUSIVEADDRUSE", -5) if os.name == "nt" else socket.SO_REUSEADDR
+        self._socket.setsockopt(socket.SOL_SOCKET, option, 1)
+        try:
+            self._socket.bind(("127.0.0.1", port))
+            self._socket.listen(64)
+        except EnvironmentError as error:
+            _close(self._socket)
+            message = "Port {0} is held by {1} ({2}).".format(port, _holder(port, token), message_of(error))
+            raise BridgeError("port_taken", message, "Close it, or give this IDE its own CTRLX_MCP_PORT.")
+
+    def serve(self, on_request, on_close):
+        # type: (Callable[[Connection, Any], None], Callable[[Connection], None]) -> None
+        while not self._closed:
+            try:
+                connection = Connection(self._socket.accept()[0])  # No timeout: one can break IronPython's listener.
+            except EnvironmentError:
+                continue  # Closed, or the client gave up first.
+            with self._lock:
+                self._connections.append(connection)
+                strangers = [other for other in self._connections if not other.trusted]
+            if len(strangers) > MAX_STRANGERS:
+                strangers[0].close()
+            spawn(self._read, connection, on_request, on_close)
+
+    def _read(self, connection, on_request, on_close):
+        # type: (Connection, Callable[[Connection, Any], None], Callable[[Connection], None]) -> None
+        try:
+            if not connection.authenticate(self._token):
+                return
+            for line in connection.lines():
+                try:
+                    if line is None:
+                        raise _too_large("request")
+                    on_request(connection, wire.decode(line))
+                except BridgeError as error:
+                    connection.send_now({"id": None, "error": error.to_wire(), "project": None})
+        except (EnvironmentError, select.error, ValueError):
+            pass  # The client has gone, or the socket was closed under this thread.
+        finally:
+            with self._lock:
+                self._connections.remove(connection)
+            on_close(connection)
+            connection.close()
+
+    def close(self):
+        # type: () -> None
+        self._closed = True
+        _close(self._socket)
+        with self._lock:
+            connections = list(self._connections)
+        for connection in connections:
+            connection.finish()
+
+
+def _holder(port, token):
+    # type: (int, Text) -> Text
+    sock = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
+    deadline = now() + 2
+    try:
+        sock.connect(("127.0.0.1", port))
+        greeting = _short_line(sock, deadline)
+        if not greeting.startswith(GREETING):
+            return "another program"
+        theirs, mine = greeting[len(GREETING) :], wire.nonce()
+        sock.sendall("{0} {1}\n".format(mine, wire.proof(token, "client", theirs, mine)).encode("ascii"))
+        if not wire.same_proof(_short_line(sock, deadline), "ok " + wire.proof(token, "bridge", theirs, mine)):
+            return "a bridge with another token"
+        sock.sendall(wire.encode({"id": mine, "op": "ping", "args": {}}))
+        reply = wire.decode(next(Connection(sock).lines()) or EMPTY)
+        return "the bridge in process {0}, with {1} open".format(reply["result"]["pid"], reply["project"] or "no project")
+    except (EnvironmentError, StopIteration, BridgeError):
+        return "another program"
+    finally:
+        _close(sock)

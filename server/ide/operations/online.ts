@@ -1,0 +1,52 @@
+import type { Operation } from "./operation.ts";
+
+interface Target {
+  app?: string | undefined;
+}
+
+export interface RunState {
+  app: string;
+  /** The controller's name and address, or `simulation`. */
+  address: string;
+  logged_in: boolean;
+  /** Whether the project equals its last transfer from this PC; null if the IDE cannot tell. */
+  project_matches: boolean | null;
+  /** The rest is known only while logged in. */
+  state?: string;
+  exception?: boolean;
+  transferring?: boolean;
+  boot_matches?: boolean;
+  forced?: string[];
+}
+
+export interface Readings {
+  /** The IDE's own text, such as `INT#3`, in the order of the names; null where `errors` has the reason. */
+  values: (string | null)[];
+  errors: Record<string, string>;
+  forced: string[];
+}
+
+export interface WriteRequest extends Target {
+  /** IEC literals by name. */
+  values: Record<string, string>;
+  /** The lowest and highest value to offer in a tuning grant. Default: from the present value to the new one. */
+  ranges?: Record<string, [number, number]> | undefined;
+}
+
+export interface Written {
+  before: Record<string, string>;
+  /** A name is missing if it could not be read back. */
+  after: Record<string, string>;
+  forced: string[];
+}
+
+export interface OnlineOperations {
+  "online.state": Operation<Target, RunState>;
+  "online.login": Operation<Target, RunState & { how: "adopted" | "attached" }>;
+  "online.logout": Operation<Target, { app: string; changed: boolean }>;
+  "online.start": Operation<Target, RunState & { changed: boolean }>;
+  "online.stop": Operation<Target, RunState & { changed: boolean }>;
+  "online.read": Operation<Target & { names: string[] }, Readings>;
+  "online.write": Operation<WriteRequest, Written>;
+  "script.exec": Operation<{ code: string }, { result: unknown; output: string }>;
+}
