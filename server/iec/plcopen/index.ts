@@ -1,1 +1,2 @@
 export { readPlcopen } from "./read.ts";
+export { type WriteOptions, writePlcopen } from "./write.ts";

@@ -19,7 +19,7 @@ export const QUALIFIERS = ["constant", "retain", "persistent"];
 export const MODIFIERS = ["Public", "Private", "Protected", "Internal", "Abstract", "Final"];
 
 /** Attributes that the compiler adds to an export, and that no one typed. */
-const GENERATED = /^(checksumnoinit_override|init_related_code|variable_length_array.*|object_name)$/;
+const GENERATED = /^(checksumnoinit_override|init_related_code|variable_length_array.*|Dimensions|object_name)$/;
 
 /** The exact text if the export has it; otherwise the text that its typed form describes. */
 export function readDeclaration(object: XmlElement): string {
@@ -39,7 +39,10 @@ function rebuild(object: XmlElement): string[] {
   switch (object.name) {
     case "globalVars": {
       const sections = extension(object, "MixedAttrsVarList")?.children ?? [object];
-      return [...preamble(object), ...sections.flatMap(section)];
+      const lines = [...preamble(object), ...sections.flatMap(section)];
+      // An empty persistent list is exported without its qualifiers.
+      const persistent = isPersistentList(object);
+      return lines.map((line) => (persistent && line === "VAR_GLOBAL" ? "VAR_GLOBAL RETAIN PERSISTENT" : line));
     }
     case "dataType":
     case "union":
@@ -118,25 +121,37 @@ function commented(documentation: XmlElement | undefined, before: string[], line
 /** A persistent variable list is told from a GVL by its qualifier or, while empty, by the compiler's checksum. */
 export function isPersistentList(list: XmlElement): boolean {
   if (extension(list, "MixedAttrsVarList")) return false;
-  return flag(list, "persistent") || attributesOf(list).some((node) => node.attributes.Name === "init_related_code");
+  return flag(list, "persistent") || attributeValue(list, "init_related_code") !== undefined;
 }
+
+const attributeValue = (owner: XmlElement, name: string) =>
+  attributesOf(owner).find((node) => node.attributes.Name === name)?.attributes.Value;
+
+/** `ARRAY[*]` is exported as the input pointer that it compiles to, with the declared form in attributes. */
+const openArray = (variable: XmlElement) => attributeValue(variable, "variable_length_array");
 
 function section(list: XmlElement): string[] {
   const qualifiers = QUALIFIERS.filter((name) => flag(list, name)).map((name) => name.toUpperCase());
-  return [[SECTIONS[list.name], ...qualifiers].join(" "), ...variables(list), "END_VAR"];
+  const header = (keyword = SECTIONS[list.name]) => [keyword, ...qualifiers].join(" ");
+  const lines: string[] = [];
+  let open: string | undefined;
+  for (const variable of childrenNamed(list, "variable")) {
+    const inOut = attributeValue(variable, "variable_length_array_original_scope")?.toLowerCase() === "inout";
+    const wanted = inOut ? header("VAR_IN_OUT") : header();
+    if (wanted !== open) lines.push(...(open ? ["END_VAR", wanted] : [wanted]));
+    open = wanted;
+    lines.push(...variableLines(variable));
+  }
+  return [...(open ? lines : [header()]), "END_VAR"];
 }
 
-function variables(list: XmlElement): string[] {
-  return childrenNamed(list, "variable").flatMap((variable) => {
-    const { name, address } = variable.attributes;
-    // ARRAY[*] is exported as the pointer that it compiles to.
-    const open = attributesOf(variable).find(
-      (node) => node.attributes.Name === "variable_length_array_original_declaration",
-    );
-    const type = open?.attributes.Value ?? typeText(child(variable, "type"));
-    const line = `${name}${address ? ` AT ${address}` : ""} : ${type}${initArguments(variable)}${initialValue(variable)};`;
-    return commented(child(variable, "documentation"), pragmas(variable), line);
-  });
+const variables = (list: XmlElement) => childrenNamed(list, "variable").flatMap(variableLines);
+
+function variableLines(variable: XmlElement): string[] {
+  const { name, address } = variable.attributes;
+  const type = openArray(variable) ?? typeText(child(variable, "type"));
+  const line = `${name}${address ? ` AT ${address}` : ""} : ${type}${initArguments(variable)}${initialValue(variable)};`;
+  return commented(child(variable, "documentation"), pragmas(variable), line);
 }
 
 function initArguments(variable: XmlElement): string {
