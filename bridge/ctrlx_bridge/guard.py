@@ -97,7 +97,8 @@ class Guard(object):
             changed = [line for line in question.shown() if line not in answered.shown()]
             if question.shown() != answered.shown():
                 message = "What the engineer approved no longer holds, so nothing was changed. Now: " + "; ".join(changed)
-                raise BridgeError("approval_stale", message[:1000], "Check the new state, then call again.")
+                remedy = "Check the new state, then call again."
+                raise BridgeError("approval_stale", message[:1000], remedy, {"changed": changed})
         elif self._config.confirm == "client":
             job.approval = "client"
         elif self.grants.cover(question):

@@ -1,0 +1,142 @@
+"""Logging in and out, and starting and stopping the application."""
+from __future__ import unicode_literals
+
+from ..controller import BOOT_MATCHES, EXCEPTION, EXITING, TRANSFERRING
+from ..errors import BridgeError, message_of
+from ..registry import ACTUATE, EDIT, READ, operation
+from ..sign_in import offer_credentials, project_matches, refuse_foreign_code
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Iterator, Optional, Text
+
+    from ..controller import Controller
+    from ..ide import Ide
+
+# The IDE refreshes the state on a timer, so it lags behind a login, start or stop.
+POLLS, POLL_SECONDS = 100, 0.03
+
+
+def run_state(ide, plc, **extra):
+    # type: (Ide, Controller, **Any) -> Dict[Any, Any]
+    state = dict(extra, app=plc.path, address=plc.address(), logged_in=plc.logged_in)
+    state["project_matches"] = project_matches(ide, plc)
+    if plc.logged_in:
+        flags = plc.flags()
+        state.update(
+            state=plc.state(),
+            exception=bool(flags & EXCEPTION),
+            transferring=bool(flags & TRANSFERRING),
+            boot_matches=bool(flags & BOOT_MATCHES),
+            forced=plc.forced(),
+        )
+    return state
+
+
+@operation("online.state", READ)
+def state(ide, app=None):
+    # type: (Ide, Optional[Text]) -> Dict[Text, Any]
+    return run_state(ide, ide.online(app))
+
+
+@operation("online.login", READ, signs_in=True)
+def login(ide, app=None):
+    # type: (Ide, Optional[Text]) -> Iterator[Any]
+    """Adopts the engineer's login, which is a read, or attaches, which actuates."""
+    plc = ide.online(app)
+    adopted = plc.logged_in  # Then login() must not be called: it would log out, and in with a transfer.
+    if not adopted:
+        _attach(ide, plc)
+        plc = ide.logged_in(plc.path)
+    for _ in range(POLLS):
+        if plc.state() != "none":
+            break
+        yield POLL_SECONDS
+        plc = ide.logged_in(plc.path)
+    yield run_state(ide, plc, how="adopted" if adopted else "attached")
+
+
+def _attach(ide, plc):
+    # type: (Ide, Controller) -> None
+    ask = "Ask the engineer to log in in the IDE (Online > Login), then call login again."
+    matches = project_matches(ide, plc)
+    if matches is False:
+        message = "The project differs from its last transfer, so a login could change the running program."
+        raise BridgeError("project_differs", message, ask)
+    if matches is None:
+        message = "The IDE cannot tell whether the controller runs this project, so a login could change its program."
+        raise BridgeError("match_unknown", message, ask)
+    lines = [
+        "Log in without changing the running program.",
+        "The project equals its last transfer from this PC.",
+        "If the controller has no application at all, it receives this one, stopped.",
+    ]
+    ide.approve("Log in to the controller", lines, plc)
+    offer_credentials(ide, plc)
+    refuse_foreign_code(ide, plc)
+    try:
+        # Force gives up where Try and Keep would download, and with nothing changed it has nothing to send.
+        plc.online.login(ide.engine.OnlineChangeOption.Force, False)
+    except Exception as error:
+        remedy = "The controller may be unreachable, need credentials, or run other code. " + ask
+        raise BridgeError("login_failed", "The IDE could not log in: " + message_of(error), remedy)
+
+
+@operation("online.logout", EDIT)
+def logout(ide, app=None):
+    # type: (Ide, Optional[Text]) -> Dict[Text, Any]
+    plc = ide.online(app)
+    ide.note(plc.path)
+    if plc.logged_in:
+        forced = plc.forced()
+        if forced:  # The IDE would ask whether to release them, and either answer affects the machine.
+            message = "Still logged in, because these variables are forced: {0}.".format(", ".join(forced[:50]))
+            raise BridgeError("forces_active", message, "Have them released, or let the engineer log out in the IDE.")
+        plc.online.logout()
+        if ide.online(plc.path).logged_in:
+            raise BridgeError("no_effect", "The IDE is still logged in.", "Log out in the IDE (Online > Logout).")
+    return {"app": plc.path, "changed": plc.logged_in}
+
+
+@operation("online.start", ACTUATE)
+def start(ide, app=None):
+    # type: (Ide, Optional[Text]) -> Iterator[Any]
+    return _switch(ide, app, "run")
+
+
+@operation("online.stop", ACTUATE)
+def stop(ide, app=None):
+    # type: (Ide, Optional[Text]) -> Iterator[Any]
+    return _switch(ide, app, "stop")
+
+
+def _switch(ide, app, wanted):
+    # type: (Ide, Optional[Text], Text) -> Iterator[Any]
+    plc = ide.logged_in(app)
+    if plc.state() in (wanted, "none"):
+        yield 0.25  # "Nothing to do" must not rest on a state from before the last refresh.
+        plc = ide.logged_in(app)
+    before = plc.state()
+    if before == wanted:
+        ide.note("{0} was already in {1}".format(plc.path, wanted.upper()))
+        yield run_state(ide, plc, changed=False)
+    if plc.flags() & (TRANSFERRING | EXITING):
+        raise BridgeError("controller_busy", "The controller is in the middle of a transfer.", "Wait; check run_state.")
+    lines = ["{0} \u2192 {1}".format(before.upper(), wanted.upper())]
+    if wanted == "run":
+        if plc.flags() & EXCEPTION:
+            raise BridgeError("plc_exception", "An exception has halted the application.", "It needs a reset first.")
+        lines.append("The program runs and drives its outputs. The machine may move.")
+        ide.approve("Start the application", lines + ["Forced: " + name for name in plc.forced()], plc)
+        plc.online.start()
+    else:
+        lines.append("The program stops. Outputs hold or reset, as the PLC settings say.")
+        ide.approve("Stop the application", lines, plc)
+        plc.online.stop()
+    for _ in range(POLLS):
+        plc = ide.logged_in(plc.path)
+        if plc.state() == wanted or plc.flags() & EXCEPTION:
+            yield run_state(ide, plc, changed=True)
+        yield POLL_SECONDS
+    message = "The command was sent, but the application is in {0}.".format(plc.state().upper())
+    raise BridgeError("no_effect", message, "Check run_state, the run/stop switch and the controller's log.")

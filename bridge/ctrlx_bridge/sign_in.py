@@ -1,0 +1,101 @@
+"""What must hold, and be set up, before the IDE connects to a controller."""
+from __future__ import unicode_literals
+
+import os
+import shutil
+import tempfile
+
+from .errors import BridgeError, message_of, text
+from .log import log
+
+MYPY = False
+if MYPY:
+    from typing import Any, Optional, Text
+
+    from .controller import Controller
+    from .ide import Ide
+
+
+def offer_credentials(ide, plc):
+    # type: (Ide, Controller) -> None
+    """They last for one script run, so the operation must be registered with `signs_in`."""
+    online, config = ide.host.online, ide.config
+    if config.plc_user:
+        online.set_default_credentials(config.plc_user, config.plc_password)
+    if config.plc_thumbprint:
+        online.register_trusts_certificate(
+            plc.device(), lambda certificate, *_: text(certificate.Thumbprint).lower() == config.plc_thumbprint
+        )
+    if not ide.system.ui_present:  # Nobody could answer the logon dialog, so it would hang.
+        online.auth_fallback_modes = getattr(ide.engine.CredentialSourceKind, "None")
+
+
+def download_record(ide, plc):
+    # type: (Ide, Controller) -> Optional[Text]
+    """The path, less its extension, of the files that the IDE wrote at the last transfer from this project."""
+    folder, project_file = os.path.split(ide.project_path or "")
+    names = [os.path.splitext(project_file)[0], text(plc.device().get_name()), text(plc.application.get_name()), ""]
+    prefix = ".".join(names).lower()
+    records = [
+        os.path.join(folder, name)
+        for name in os.listdir(folder)
+        if name.lower().startswith(prefix) and name.lower().endswith(".compileinfo")
+    ]
+    return os.path.splitext(max(records, key=os.path.getmtime))[0] if records else None
+
+
+def project_matches(ide, plc):
+    # type: (Ide, Controller) -> Optional[bool]
+    """Whether the project equals its download record; None if that cannot be told."""
+    answer = getattr(plc.application, "is_uptodate", None)  # Missing before Scripting 4.2.
+    if answer is False:
+        return False
+    return True if answer is True and download_record(ide, plc) else None
+
+
+def refuse_foreign_code(ide, plc):
+    # type: (Ide, Controller) -> None
+    """Raises if the controller's boot application is known not to come from this project's last transfer."""
+    recorded = _content((download_record(ide, plc) or "") + ".bootinfo_guids")
+    stored = _boot_ids(ide, plc) if len(recorded) == 32 else None
+    if stored is not None and stored != recorded:
+        message = "The controller holds code that was not transferred from this project. Nothing was changed."
+        raise BridgeError("controller_differs", message, "Ask the engineer to find out what runs on it, in the IDE.")
+
+
+def _content(path):
+    # type: (Text) -> bytearray
+    if not os.path.isfile(path):
+        return bytearray()
+    with open(path, "rb") as file:
+        return bytearray(file.read(1024))
+
+
+def _boot_ids(ide, plc):
+    # type: (Ide, Controller) -> Optional[bytearray]
+    """The code and data ids in the header of the boot application. Not every controller hands that file out."""
+    folder = tempfile.mkdtemp()
+    try:
+        copy = os.path.join(folder, "boot.app")
+        _fetch(ide, plc, "PlcLogic/{0}/{0}.app".format(plc.application.get_name()), copy)
+        header = _content(copy)
+    except Exception as error:
+        log.info("The boot application was not fetched: %s", ide.config.mask(message_of(error)))
+        return None
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+    tag = header.find(bytearray([0x71, 0xA0, 0x80, 0x00]), 8)
+    return header[tag + 4 : tag + 36] if 0 < tag <= len(header) - 36 else None
+
+
+def _fetch(ide, plc, remote, local):
+    # type: (Ide, Controller, Text, Text) -> None
+    device = ide.host.online.create_online_device(plc.device())  # type: Any
+    try:
+        device.connect()
+        try:
+            device.upload_file(remote, local, True)
+        finally:
+            device.disconnect()
+    finally:
+        device.Dispose()
