@@ -1,0 +1,55 @@
+import type { ObjectKind } from "../../iec/model.ts";
+import type { Operation } from "./operation.ts";
+import type { Fields } from "./tree.ts";
+
+/** An object that a step must bring into being. Later steps may use its `id`. */
+export interface Arrival {
+  id: string;
+  parent: string;
+  name: string;
+}
+
+/** The arguments of each kind of step. A new kind extends this interface and registers with `@step` in the bridge. */
+export interface StepKinds {
+  update: { id: string; fields: Fields };
+  create: Arrival & {
+    object_kind: ObjectKind;
+    /** A member of `PouType` or `DutType`. */
+    variant?: string;
+    /** A member of `ImplementationLanguages`. */
+    language?: string;
+    /** The accessors that a property keeps. */
+    accessors?: string[];
+    fields: Fields;
+  };
+  delete: { id: string };
+  move: { id: string; parent: string };
+  rename: { id: string; name: string };
+  import_xml: {
+    parent: string;
+    xml: string;
+    conflict: "Replace" | "Copy" | "Skip";
+    replaces: string[];
+    arrivals: Arrival[];
+  };
+  import_native: { parent: string; data: string; arrivals: Arrival[] };
+}
+
+export type Step = { [Kind in keyof StepKinds]: { kind: Kind } & StepKinds[Kind] }[keyof StepKinds];
+
+export interface Applied {
+  state: "applied";
+  /** The GUID of each object that a step created or replaced, by its id in the plan. */
+  ids: Record<string, string>;
+  /** All that the imports added. */
+  added: string[];
+  /** Applications that could take an online change before the edit, and cannot now. */
+  needs_download: string[];
+}
+
+export interface EditOperations {
+  /** One job: checks the hashes, applies and reads back each step, and on any failure undoes them all. */
+  "edit.apply": Operation<{ edit: string; summary: string; hashes: Record<string, string>; steps: Step[] }, Applied>;
+  /** What became of an edit. One that has not started is refused from now on. After `epoch` has ended, it is unknown. */
+  "edit.outcome": Operation<{ edit: string; epoch: string }, Applied | { state: "not_applied" | "partial" | "unknown" }>;
+}

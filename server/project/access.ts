@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import { mkdir, readdir, readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { Failure, hasCode, messageOf } from "../common/failure.ts";
+import type { Ide } from "../ide/ide.ts";
+
+/** The part of a tool's context that this layer needs. */
+export interface Access {
+  ide: Ide;
+  home: string;
+  /** The process ends with this call. */
+  oneShot: boolean;
+  notice(text: string): void;
+  state<T>(create: (home: string) => T): T;
+}
+
+const VERSION = 1;
+
+export function digest(text: string, length: number): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, length);
+}
+
+/** Where all that we keep about one project file lives. Windows paths ignore case. */
+export function projectFolder(home: string, project: string): string {
+  const name = (project.split(/[\\/]/).at(-1) ?? "").toLowerCase().replace(/[^\w.-]+/g, "_");
+  return join(home, "projects", `${name.slice(0, 60)}-${digest(project.toLowerCase(), 10)}`);
+}
+
+export async function store(file: string, data: object, { durable = true } = {}): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await writeFileAtomic(file, JSON.stringify({ version: VERSION, ...data }), { mode: 0o600, fsync: durable });
+}
+
+/** Undefined when there is no such file. */
+export async function load<Data>(file: string): Promise<Data | undefined> {
+  let data: Data & { version?: number };
+  try {
+    data = JSON.parse(await readFile(file, "utf8"));
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return undefined;
+    throw new Failure("damaged_file", `${file} cannot be read: ${messageOf(error)}`, "Restore it, or move it away.");
+  }
+  if (data?.version !== VERSION) {
+    throw new Failure("newer_format", `${file} has format ${data?.version}, not ${VERSION}.`, "Update ctrlx-mcp.");
+  }
+  return data;
+}
+
+export async function filesIn(folder: string): Promise<string[]> {
+  try {
+    return (await readdir(folder)).sort();
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return [];
+    throw error;
+  }
+}
+
+/** Runs each piece of work after the one before it has ended. */
+export function inTurn(): <T>(work: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+}

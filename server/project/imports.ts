@@ -1,0 +1,107 @@
+import { Failure } from "../common/failure.ts";
+import type { StepKinds } from "../ide/operations/edit.ts";
+import { allObjects, type ProjectObject } from "../iec/model.ts";
+import { readPlcopen, writePlcopen } from "../iec/plcopen/index.ts";
+import { arrivalOf, cleaned, type Draft, idOf, type Target } from "./draft.ts";
+import { type Content, type Entry, isCode, isGraphical, isTopLevelCode, lineage } from "./entry.ts";
+import { entriesOf } from "./pairing.ts";
+import type { IdeObject } from "./view.ts";
+
+export type Conflict = StepKinds["import_xml"]["conflict"];
+export type Body = Pick<Content, "language" | "drawing" | "implementation">;
+
+/**
+ * Replaces graphical bodies, by the objects' ids. The IDE takes them only by import, so each POU concerned goes in
+ * again whole, once. Afterwards its text is put right and its bodies are compared; a difference undoes the edit.
+ */
+export function setDrawings(draft: Draft, bodies: ReadonlyMap<string, Body>): void {
+  const { view } = draft;
+  const owners = new Set([...bodies.keys()].map((id) => view.enclosing(view.get(id) as IdeObject, isTopLevelCode)));
+  const redrawn = (object: IdeObject): IdeObject => {
+    const { language, drawing, implementation } = bodies.get(object.id) ?? object;
+    return { ...object, language, drawing, implementation, children: object.children.map(redrawn) };
+  };
+  for (const owner of owners) {
+    if (!owner) continue;
+    const unread = allObjects([owner]).find((object) => object.problem && !object.drawing);
+    if (unread) throw new Failure("unreadable", `${unread.path}: ${unread.problem}`, "Change this POU in the IDE.");
+    const entries = draft.subtree(owner.id).map((entry) => {
+      const body = bodies.get(entry.id);
+      if (!body) return entry;
+      const { language, drawing, implementation } = body;
+      const { problem: _, ...content } = entry.content;
+      return { ...entry, content: { ...content, language, drawing, implementation } };
+    });
+    const xml = writePlcopen([redrawn(owner)]);
+    planImport(draft, { parent: draft.entry(owner.id).parent, xml, conflict: "Replace", replaces: [owner.id] }, entries);
+    for (const { id, content } of entries) {
+      const implementation = isGraphical(content) ? undefined : content.implementation;
+      const fields = cleaned({ declaration: content.declaration, implementation });
+      if (Object.keys(fields).length > 0) draft.plan({ kind: "update", id, fields });
+    }
+  }
+}
+
+export interface Imported {
+  added: string[];
+  replaced: string[];
+  skipped: string[];
+  /** Names that are taken, so that the IDE chooses others. */
+  copied: string[];
+  /** Members of replaced objects that the file lacks. */
+  dropped: string[];
+}
+
+/** Plans the import of a PLCopenXML document. As in the IDE, an object's namesake is found in any folder. */
+export async function importXml(draft: Draft, into: Target, xml: string, conflict: Conflict): Promise<Imported> {
+  const parent = idOf(into);
+  const incoming = allObjects(readPlcopen(xml).objects).filter(isTopLevelCode);
+  if (incoming.length === 0) {
+    const remedy = "Export POUs, DUTs, GVLs or interfaces. A member goes in with its POU.";
+    throw new Failure("nothing_to_import", "The XML holds no code objects.", remedy);
+  }
+  const view = await draft.all();
+  const scopeOf = (id: string) => lineage(id, view.entries).find(({ content }) => content.kind === "application")?.id;
+  const report: Imported = { added: [], replaced: [], skipped: [], copied: [], dropped: [] };
+  const arriving: Entry[] = [];
+  const replaces: string[] = [];
+  const dropped: string[] = [];
+  for (const object of incoming) {
+    const old = view.named(object.name).find((other) => isTopLevelCode(other) && scopeOf(other.id) === scopeOf(parent));
+    if (old && conflict !== "Replace") {
+      report[conflict === "Skip" ? "skipped" : "copied"].push(object.name);
+      continue;
+    }
+    report[old ? "replaced" : "added"].push(old?.path ?? object.name);
+    if (old) replaces.push(old.id);
+    const unmatched = new Map(allObjects(old ? [old] : []).map((other) => [memberKey(other, old ?? other), other]));
+    const adopt = (node: ProjectObject): ProjectObject => {
+      const key = memberKey(node, object);
+      const id = unmatched.get(key)?.id ?? draft.newId();
+      unmatched.delete(key);
+      return { ...node, id, children: node.children.map(adopt) };
+    };
+    arriving.push(...entriesOf([adopt(object)], old ? draft.entry(old).parent : parent).values());
+    for (const member of unmatched.values()) {
+      dropped.push(member.id ?? "");
+      if (isCode(member)) report.dropped.push(member.path);
+    }
+  }
+  planImport(draft, { parent, xml, conflict, replaces }, arriving, dropped);
+  return report;
+}
+
+function memberKey(member: ProjectObject, owner: ProjectObject): string {
+  return member.path.slice(owner.path.length).toLowerCase();
+}
+
+function planImport(
+  draft: Draft,
+  step: Omit<StepKinds["import_xml"], "arrivals">,
+  arriving: Entry[],
+  dropped: string[] = [],
+): void {
+  for (const id of step.replaces) draft.endangered.add(id);
+  for (const { id, content } of arriving) if (content.drawing) draft.drawn.add(id);
+  draft.plan({ kind: "import_xml", ...step, arrivals: arriving.map(arrivalOf) }, arriving, dropped);
+}

@@ -1,0 +1,122 @@
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { messageOf } from "../common/failure.ts";
+import type { Ide } from "../ide/ide.ts";
+import type { Look, Row } from "../ide/operations/tree.ts";
+import { allObjects, type ProjectObject } from "../iec/model.ts";
+import { inTurn, load, projectFolder, store } from "./access.ts";
+import { byId, type Content, type Entries, type Entry, isCode, isTopLevelCode, lineage } from "./entry.ts";
+import { View } from "./view.ts";
+
+interface Cache {
+  epoch: string;
+  generation: number;
+  entries: Entry[];
+}
+
+/** The disk copy may lag, at the price of receiving the difference again: it is rewritten past this share of objects. */
+const LAG = 0.001;
+
+/**
+ * Our copy of the bridge's mirror of the project. The bridge numbers each change that it notices, so asking for
+ * "all after generation n" brings exactly what has changed, and no list of hashes has to travel.
+ */
+export class Replica {
+  private view?: View;
+  private epoch?: string;
+  private generation = 0;
+  private unsaved = 0;
+  private readonly turn = inTurn();
+
+  constructor(private readonly home: string) {}
+
+  /** What `look` names is fresh in the result. The rest is as it was last read. */
+  refresh(ide: Ide, look: Look): Promise<View> {
+    return this.turn(async () => {
+      this.view ??= await this.open((await ide.call("tree.project", {})).project);
+      const changes = new Map<string, Row | undefined>();
+      let { epoch, generation } = this;
+      let project: string;
+      for (let next = look; ; next = {}) {
+        const page = await ide.call("tree.read", { ...next, epoch, since: generation });
+        if (page.epoch !== epoch) changes.clear();
+        ({ epoch, generation, project } = page);
+        for (const id of page.gone) changes.set(id, undefined);
+        for (const row of page.rows) changes.set(row.id, row);
+        if (!page.more) break;
+      }
+      if (changes.size === 0 && epoch === this.epoch) return this.view;
+
+      const old = this.view.entries;
+      this.view = new View(project, await merge(old, new Map(epoch === this.epoch ? old : []), changes), epoch);
+      this.unsaved += changes.size;
+      this.epoch = epoch;
+      this.generation = generation;
+      if (this.unsaved > this.view.entries.size * LAG) {
+        const cache: Cache = { epoch, generation, entries: [...this.view.entries.values()] };
+        await store(this.cacheFile(project), cache, { durable: false });
+        this.unsaved = 0;
+      }
+      return this.view;
+    });
+  }
+
+  private async open(project: string): Promise<View> {
+    // A cache that cannot be read is only slower.
+    const cache = await load<Cache>(this.cacheFile(project)).catch(() => undefined);
+    this.epoch = cache?.epoch;
+    this.generation = cache?.generation ?? 0;
+    return new View(project, byId(cache?.entries ?? []), this.epoch);
+  }
+
+  private cacheFile(project: string): string {
+    return join(projectFolder(this.home, project), "snapshot.json");
+  }
+}
+
+async function merge(old: Entries, entries: Map<string, Entry>, changes: Map<string, Row | undefined>) {
+  const changed: Entry[] = [];
+  const drawn: Entry[] = [];
+  for (const [id, row] of changes) {
+    if (!row) {
+      entries.delete(id);
+      continue;
+    }
+    const { id: _, parent, hash, index, xml, drawn: graphical, ...fields } = row;
+    const content: Content = fields.implementation === undefined ? fields : { ...fields, language: "st" };
+    const entry: Entry = { id, parent, content, hash, index, xml };
+    entries.set(id, entry);
+    changed.push(entry);
+    if (graphical) drawn.push(entry);
+  }
+  if (drawn.length > 0) await addDrawings(drawn, entries);
+  for (const entry of changed) {
+    const content = old.get(entry.id)?.content;
+    if (content && isDeepStrictEqual(content, entry.content)) entry.content = content;
+  }
+  return entries;
+}
+
+/** Takes each graphical body from the export of the POU that holds it. */
+async function addDrawings(drawn: Entry[], entries: Entries): Promise<void> {
+  const { readPlcopen } = await import("../iec/plcopen/index.ts");
+  const exports = new Map<Entry | undefined, ProjectObject[]>();
+  for (const entry of drawn) {
+    const line = lineage(entry.id, entries).filter(({ content }) => isCode(content));
+    const owner = line.at(-1);
+    try {
+      if (!exports.has(owner)) exports.set(owner, allObjects(readPlcopen(owner?.xml ?? "").objects).filter(isTopLevelCode));
+      let found: ProjectObject | undefined;
+      for (const { content } of line.reverse()) {
+        const candidates = found ? allObjects(found.children) : exports.get(owner);
+        found = candidates?.find(({ name, kind }) => name === content.name && kind === content.kind);
+        if (!found) throw new Error("the IDE's export leaves it out");
+      }
+      for (const part of ["language", "drawing", "implementation", "problem"] as const) {
+        if (found?.[part] !== undefined) Object.assign(entry.content, { [part]: found[part] });
+      }
+    } catch (error) {
+      entry.content.problem = `Its graphical body cannot be read: ${messageOf(error)}`;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { Failure } from "../common/failure.ts";
+import type { Look } from "../ide/operations/tree.ts";
+import type { Project } from "../iec/model.ts";
+import { type Access, filesIn, projectFolder } from "./access.ts";
+import { Replica } from "./replica.ts";
+import { type IdeObject, listPaths, readings, type View, type Wanted } from "./view.ts";
+
+const replica = (home: string) => new Replica(home);
+
+/** Inside a batch this holds its draft, so that reads see what earlier calls have planned. */
+export const batchSlot = (): { draft?: Reader } => ({});
+
+/** Reads the open project. Nothing that it returns comes from a stale copy. */
+export class Reader {
+  private latest?: View;
+  private scanned?: Look["scan"];
+  private readonly lookedUp = new Set<string>();
+
+  constructor(readonly access: Access) {}
+
+  /** The whole project. `code` is quicker on a large bus, and leaves the I/O channels unchecked. */
+  async all(scan: "code" | "all" = "all"): Promise<View> {
+    if (this.scanned !== "all" && this.scanned !== scan) {
+      await this.refresh({ scan });
+      this.scanned = scan;
+    }
+    return this.view;
+  }
+
+  /**
+   * Checks only the objects of these names: code with its owner and members, anything else without its children.
+   * Use the view for nothing more.
+   */
+  async some(names: readonly string[]): Promise<View> {
+    const unchecked = this.scanned ? [] : names.filter((name) => !this.lookedUp.has(name));
+    if (unchecked.length > 0 || !this.latest) await this.refresh({ names: unchecked.flatMap(readings) });
+    for (const name of unchecked) this.lookedUp.add(name);
+    return this.view;
+  }
+
+  /** The one object that `name` means, checked as by `some`. Among namesakes, the `wanted` ones win. */
+  async find(name: string, wanted?: Wanted): Promise<IdeObject> {
+    const view = await this.some([name]);
+    return (view.matches(name).length > 0 ? view : await this.all("code")).resolve(name, wanted);
+  }
+
+  /** The application of that name or, without one, the only application. */
+  async application(name?: string): Promise<IdeObject> {
+    const isApplication: Wanted = ({ kind }) => kind === "application";
+    if (name !== undefined) {
+      const found = await this.find(name, isApplication);
+      if (isApplication(found)) return found;
+      throw new Failure("not_an_application", `${found.path} is not an application.`, "get_tree lists the objects.");
+    }
+    if (!this.scanned) await this.refresh({ applications: true });
+    const applications = this.view.ofKind("application");
+    if (applications[0] && applications.length === 1) return applications[0];
+    if (applications.length === 0) {
+      throw new Failure("no_application", "The project has no application.", 'Name a parent; "/" is the root.');
+    }
+    throw new Failure("ambiguous_name", `There are several applications: ${listPaths(applications)}.`, "Name one.");
+  }
+
+  /** The project as last read. */
+  get view(): View {
+    if (!this.latest) throw new Error("Nothing has been read yet.");
+    return this.latest;
+  }
+
+  /** Reads from the IDE, whatever has been read before. */
+  async refresh(look: Look): Promise<View> {
+    const { access } = this;
+    let view = await access.state(replica).refresh(access.ide, look);
+    if (!this.latest && (await filesIn(join(projectFolder(access.home, view.file), "pending"))).length > 0) {
+      const { recover } = await import("./journal.ts");
+      if (await recover(access, view.file)) view = await access.state(replica).refresh(access.ide, look);
+    }
+    if (this.latest && this.latest.file !== view.file) {
+      throw new Failure("project_changed", `The IDE has just opened ${view.file}.`, "Call again if you mean that one.");
+    }
+    this.latest = view;
+    return view;
+  }
+}
+
+/** A reader for one call. In a batch it shows the project as planned so far. */
+export async function openReader(access: Access): Promise<Reader> {
+  return access.state(batchSlot).draft ?? new Reader(access);
+}
+
+/** The whole open project, checked against the IDE just now. Unchanged objects keep their identity. */
+export async function readProject(access: Access): Promise<Project> {
+  return (await (await openReader(access)).all()).project;
+}

@@ -1,0 +1,167 @@
+import { Failure } from "../common/failure.ts";
+import { nearNames, sameName } from "../common/names.ts";
+import type { ObjectKind, Project, ProjectObject } from "../iec/model.ts";
+import { byParent, type Content, type Entries, type Entry, isCode, isTopLevelCode, lineage } from "./entry.ts";
+
+/** An object of the open project. */
+export interface IdeObject extends ProjectObject {
+  id: string;
+  children: IdeObject[];
+}
+
+export type Wanted = (object: { kind: ObjectKind }) => boolean;
+
+// An object that has not changed keeps its identity, so that analyses can cache by it.
+const objectByContent = new WeakMap<Content, IdeObject>();
+const contentByObject = new WeakMap<ProjectObject, Content>();
+
+export const contentOf = (object: ProjectObject): Content | undefined => contentByObject.get(object);
+
+/** A project at one moment, as a tree and by name. */
+export class View {
+  private children?: Map<string, Entry[]>;
+  private names?: Map<string, Entry[]>;
+  private readonly objects = new Map<string, IdeObject>();
+  private tree?: Project & { objects: IdeObject[] };
+
+  constructor(
+    /** The project's path, as the IDE has it. */
+    readonly file: string,
+    readonly entries: Entries,
+    /** Changes when the bridge restarts or the IDE opens a project. */
+    readonly epoch = "",
+  ) {}
+
+  get project(): Project & { objects: IdeObject[] } {
+    this.tree ??= { name: (this.file.split(/[\\/]/).at(-1) ?? "").replace(/\.\w+$/, ""), objects: this.childrenOf("") };
+    return this.tree;
+  }
+
+  get(id: string): IdeObject | undefined {
+    const line = lineage(id, this.entries);
+    const [entry] = line;
+    if (!entry || line.at(-1)?.parent !== "") return undefined;
+    return this.build(entry, line.map(({ content }) => content.name).reverse().join("/"));
+  }
+
+  parentOf(object: ProjectObject): IdeObject | undefined {
+    return this.get(this.entries.get(object.id ?? "")?.parent ?? "");
+  }
+
+  /** The object itself, or the nearest above it, that is wanted. */
+  enclosing(object: ProjectObject, wanted: Wanted): IdeObject | undefined {
+    return this.get(lineage(object.id ?? "", this.entries).find(({ content }) => wanted(content))?.id ?? "");
+  }
+
+  ofKind(kind: ObjectKind): IdeObject[] {
+    return [...this.entries.values()].flatMap(({ id, content }) => (content.kind === kind && this.get(id)) || []);
+  }
+
+  named(name: string): IdeObject[] {
+    return (this.byName().get(name.toLowerCase()) ?? []).flatMap(({ id }) => this.get(id) ?? []);
+  }
+
+  /** The best matches for a path, the end of one, or a dotted name. Levels between may be left out. */
+  matches(name: string, wanted: Wanted = () => true): IdeObject[] {
+    for (const names of readings(name)) {
+      const hits = this.named(names.at(-1) ?? "").filter((hit) => wanted(hit) && this.liesBelow(hit, names));
+      const path = names.join("/").toLowerCase();
+      const preferences: ((hit: IdeObject) => boolean)[] = [
+        (hit) => hit.path.toLowerCase() === path && (names.length > 1 || name.startsWith("/")),
+        (hit) => names.length > 1 && hit.path.toLowerCase().endsWith(`/${path}`),
+        // As in code, a bare name means a POU before it means another POU's method.
+        (hit) => names.length === 1 && isTopLevelCode(hit) && hits.every(isCode),
+        () => true,
+      ];
+      for (const preferred of preferences) if (hits.some(preferred)) return hits.filter(preferred);
+    }
+    return [];
+  }
+
+  /** The one object that `name` means. A miss lists near names, an ambiguity the candidates. */
+  resolve(name: string, wanted?: Wanted): IdeObject {
+    const preferred = this.matches(name, wanted);
+    const hits = preferred.length > 0 ? preferred : this.matches(name);
+    const [only] = hits;
+    if (only && hits.length === 1) return only;
+    if (only) {
+      throw new Failure("ambiguous_name", `"${name}" could be: ${listPaths(hits)}.`, "Give more of the path.");
+    }
+    const last = readings(name).at(-1)?.at(-1) ?? "";
+    const near = nearNames(last, this.byName().keys()).flatMap((other) => this.named(other));
+    const remedy = near.length > 0 ? `Did you mean ${listPaths(near, 5)}?` : "get_tree lists the objects.";
+    throw new Failure("not_found", `The project has no object "${name}".`, remedy);
+  }
+
+  /** The shortest dotted name that means this object alone. */
+  shortName(object: IdeObject): string {
+    const names = lineage(object.id, this.entries).filter(({ content }) => isCode(content));
+    const dotted = names.map(({ content }) => content.name).reverse().join(".");
+    const hits = dotted ? this.matches(dotted) : [];
+    return hits.length === 1 && hits[0] === object ? dotted : object.path;
+  }
+
+  private liesBelow(object: IdeObject, names: string[]): boolean {
+    let left = names.length;
+    for (const { content } of lineage(object.id, this.entries)) {
+      if (left > 0 && sameName(content.name, names[left - 1] ?? "")) left--;
+    }
+    return left === 0;
+  }
+
+  private byName(): Map<string, Entry[]> {
+    if (this.names) return this.names;
+    this.names = new Map();
+    for (const entry of this.entries.values()) {
+      const name = entry.content.name.toLowerCase();
+      const namesakes = this.names.get(name);
+      if (namesakes) namesakes.push(entry);
+      else this.names.set(name, [entry]);
+    }
+    return this.names;
+  }
+
+  private childrenOf(id: string, path = ""): IdeObject[] {
+    this.children ??= byParent(this.entries);
+    return (this.children.get(id) ?? [])
+      .sort(inTreeOrder)
+      .map((child) => this.build(child, path ? `${path}/${child.content.name}` : child.content.name));
+  }
+
+  private build({ id, content }: Entry, path: string): IdeObject {
+    let object = this.objects.get(id);
+    if (object) return object;
+    const children = this.childrenOf(id, path);
+    object = objectByContent.get(content);
+    if (object?.id !== id || object.path !== path || !sameItems(object.children, children)) {
+      object = { id, path, ...content, children };
+      objectByContent.set(content, object);
+      contentByObject.set(object, content);
+    }
+    this.objects.set(id, object);
+    return object;
+  }
+}
+
+/** The ways to read a name as levels. Folders and devices may have dots in their names, so slashes come first. */
+export function readings(name: string): string[][] {
+  const levels = (separator: RegExp) => name.split(separator).map((level) => level.trim()).filter(Boolean);
+  const [bySlash, byDot] = [levels(/[/\\]/), levels(/[/\\.]/)];
+  return (bySlash.length === byDot.length ? [bySlash] : [bySlash, byDot]).filter((names) => names.length > 0);
+}
+
+export function listPaths(objects: readonly { path: string }[], limit = 10): string {
+  const rest = objects.length > limit ? ` and ${objects.length - limit} more` : "";
+  return `${objects.slice(0, limit).map(({ path }) => path).join(", ")}${rest}`;
+}
+
+/** Folders, then objects by name, then devices in the order of their bus. */
+function inTreeOrder(a: Entry, b: Entry): number {
+  const rank = ({ content, index }: Entry) => (content.kind === "folder" ? -2 : (index ?? -1));
+  const [first, second] = [a.content.name.toLowerCase(), b.content.name.toLowerCase()];
+  return rank(a) - rank(b) || (first < second ? -1 : Number(first > second));
+}
+
+function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, at) => item === b[at]);
+}
