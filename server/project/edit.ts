@@ -86,7 +86,7 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
   const request = { edit: journal.id, summary: summarize(draft, tool), hashes, steps };
 
   return withJournal(access, journal, async () => {
-    const applied = await access.ide.call("edit.apply", request, { project }).catch((error) => afterFailure(access, journal, error));
+    const applied = await access.ide.call("edit.apply", request).catch((error) => afterFailure(access, journal, error));
     const view = await settleApplied(access, journal, applied);
     await keepSeenCurrent(draft, view, applied);
     return [

@@ -1,0 +1,32 @@
+import type { Operation } from "./operation.ts";
+
+export interface IdeMessage {
+  category: string;
+  /** A member of the IDE's `Severity`. */
+  severity: string;
+  text: string;
+  code?: string;
+  /** The path of the object. */
+  object?: string;
+  /** In the IDE's language: `Line 1, Column 1 (Impl)`. */
+  position?: string;
+  /** Within the line, from 0. */
+  offset?: number;
+}
+
+export interface Built {
+  app: string;
+  /** Only what this build wrote. */
+  messages: IdeMessage[];
+  /** What the last build that compiled anything wrote, where the IDE still has that. */
+  earlier: IdeMessage[];
+  /** References that do not resolve, which the compiler may never mention. */
+  missing_libraries: string[];
+}
+
+export interface BuildOperations {
+  "build.run": Operation<{ app?: string }, Built>;
+  /** Changes the project for a moment (`uncalled`) or deletes the download record (`clean`). */
+  "build.thorough": Operation<{ app?: string; uncalled: boolean; clean: boolean }, Built>;
+  "build.messages": Operation<{ categories: string[] }, { messages: IdeMessage[] }>;
+}
