@@ -2,7 +2,17 @@ import { isDeepStrictEqual } from "node:util";
 import type { Fields } from "../ide/operations/tree.ts";
 import { create, type NewObject } from "./create.ts";
 import { arrivalOf, type Draft, type Native } from "./draft.ts";
-import { below, byParent, type Content, type Entries, type Entry, FIELDS, isGraphical, isTopLevelCode, lineage } from "./entry.ts";
+import {
+  below,
+  byParent,
+  type Content,
+  type Entries,
+  type Entry,
+  FIELDS,
+  isGraphical,
+  isTopLevelCode,
+  lineage,
+} from "./entry.ts";
 import type { Body } from "./imports.ts";
 import { pair } from "./pairing.ts";
 
@@ -31,11 +41,15 @@ export async function converge(draft: Draft, target: Entries, natives: readonly 
   for (const wanted of below("", children)) {
     const parent = pairs.get(wanted.parent) ?? "";
     const existing = counterpart(wanted);
-    const redraw = (entry: Entry) => isGraphical(entry.content) && !sameBody(entry.content, counterpart(entry)?.content);
+    const redraw = (entry: Entry) =>
+      isGraphical(entry.content) && !sameBody(entry.content, counterpart(entry)?.content);
     const members = existing && !isTopLevelCode(wanted.content) ? [] : [wanted, ...below(wanted.id, children)];
     const native =
       (!existing || members.some(redraw)) &&
-      natives.find((candidate) => candidate.entries[0]?.id === wanted.id && fits(candidate, target) && (existing || isAbsent(candidate, now)));
+      natives.find(
+        (candidate) =>
+          candidate.entries[0]?.id === wanted.id && fits(candidate, target) && (existing || isAbsent(candidate, now)),
+      );
     if (native) {
       if (existing) await draft.remove(existing.id);
       for (const { id } of existing ? members : []) pairs.delete(id);
@@ -76,7 +90,13 @@ function isAbsent(native: Native, now: Entries): boolean {
   return native.entries.every(({ id }) => !now.has(id));
 }
 
-async function restoreNative(draft: Draft, parent: string, native: Native, target: Entries, pairs: Map<string, string>) {
+async function restoreNative(
+  draft: Draft,
+  parent: string,
+  native: Native,
+  target: Entries,
+  pairs: Map<string, string>,
+) {
   const ids = new Map(native.entries.map(({ id }) => [id, draft.newId()]));
   const arriving = native.entries.map((entry) => ({
     ...entry,
@@ -93,7 +113,13 @@ async function restoreNative(draft: Draft, parent: string, native: Native, targe
 }
 
 /** Without its children, except that a property cannot be had without its accessors. */
-async function createBare(draft: Draft, parent: string, wanted: Entry, children: Map<string, Entry[]>, pairs: Map<string, string>) {
+async function createBare(
+  draft: Draft,
+  parent: string,
+  wanted: Entry,
+  children: Map<string, Entry[]>,
+  pairs: Map<string, string>,
+) {
   const bare = ({ content }: Entry): NewObject => ({ ...content, drawing: undefined });
   const accessors = wanted.content.kind === "property" ? (children.get(wanted.id) ?? []) : [];
   const id = await create(draft, parent, { ...bare(wanted), children: accessors.map(bare) });

@@ -56,7 +56,8 @@ const MAX_EDIT_LINES = 2000;
 function hunks(old: string, now: string): string[] {
   const ended = (text: string) => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
   const [from, to] = ended(old) === ended(now) ? [old, now] : [ended(old), ended(now)];
-  const patch = (a: string, b: string) => structuredPatch("", "", a, b, "", "", { context: 3, maxEditLength: MAX_EDIT_LINES });
+  const patch = (a: string, b: string) =>
+    structuredPatch("", "", a, b, "", "", { context: 3, maxEditLength: MAX_EDIT_LINES });
   const lines = (text: string) => (text ? text.slice(0, -1).split("\n") : []);
   const found = (from && to ? patch(from, to)?.hunks : undefined) ?? [
     {
@@ -80,7 +81,9 @@ export function fieldText(content: Partial<Content> | undefined, field: (typeof 
   if (value === undefined || typeof value === "string") return value ?? "";
   if (Array.isArray(value)) return value.map(inline).join("\n");
   return settings(value)
-    .flatMap(([key, setting]) => (Array.isArray(setting) ? setting : [setting]).map((item) => `${key}: ${inline(item)}`))
+    .flatMap(([key, setting]) =>
+      (Array.isArray(setting) ? setting : [setting]).map((item) => `${key}: ${inline(item)}`),
+    )
     .join("\n");
 }
 

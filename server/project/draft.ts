@@ -98,7 +98,11 @@ export class Draft extends Reader {
     this.removals.set(step, new Set(doomed.map((entry) => entry.content.name.toLowerCase())));
     for (const entry of doomed) this.endangered.add(entry.id);
     const { children } = this;
-    this.plan(step, [], doomed.map((entry) => entry.id));
+    this.plan(
+      step,
+      [],
+      doomed.map((entry) => entry.id),
+    );
     this.children = children; // Still right, since `subtree` skips what is gone.
   }
 

@@ -110,7 +110,11 @@ async function afterFailure(access: Access, journal: Journal, error: unknown): P
   if (outcome.state === "applied") return outcome;
   if (outcome.state === "partial") {
     const { text } = await survey(access, journal);
-    throw new Failure("rollback_incomplete", `${messageOf(error)}\n${text}`, "The old state is stored: revert restores it.");
+    throw new Failure(
+      "rollback_incomplete",
+      `${messageOf(error)}\n${text}`,
+      "The old state is stored: revert restores it.",
+    );
   }
   if (outcome.state === "unknown") throw unknown();
   await discard(access, journal);
@@ -121,9 +125,14 @@ async function afterFailure(access: Access, journal: Journal, error: unknown): P
 async function keepNatives({ access, endangered, before, base }: Draft): Promise<Native[]> {
   if (endangered.size === 0) return [];
   const exported = ({ id, content }: Entry) => endangered.has(id) && content.kind !== "folder";
-  const roots = [...before.values()].filter((entry) => lineage(entry.id, base.entries).findLast(exported)?.id === entry.id);
+  const roots = [...before.values()].filter(
+    (entry) => lineage(entry.id, base.entries).findLast(exported)?.id === entry.id,
+  );
   const children = byParent(base.entries);
-  const exports = await exportNative(access, roots.map(({ id }) => id));
+  const exports = await exportNative(
+    access,
+    roots.map(({ id }) => id),
+  );
   return roots.map((root, at) => ({ data: exports[at] ?? "", entries: [root, ...below(root.id, children)] }));
 }
 
@@ -143,6 +152,7 @@ async function keepSeenCurrent(draft: Draft, { file, entries }: View, { ids }: A
     const last = await seen.recall(place);
     const knew = last && (!old || revisionOf(last) === revisionOf(old.content));
     if (knew) await seen.forget(place);
-    if (now && (knew || draft.known.has(id))) await seen.remember({ id: now.id, path: pathOf(now.id, entries) }, now.content);
+    if (now && (knew || draft.known.has(id)))
+      await seen.remember({ id: now.id, path: pathOf(now.id, entries) }, now.content);
   }
 }

@@ -20,7 +20,13 @@ export interface Entry {
 export type Entries = ReadonlyMap<string, Entry>;
 
 /** The parts of an object that an `update` step writes, and so those that a revert can restore. */
-export const FIELDS = ["declaration", "implementation", "task", "libraries", "device"] as const satisfies (keyof Fields)[];
+export const FIELDS = [
+  "declaration",
+  "implementation",
+  "task",
+  "libraries",
+  "device",
+] as const satisfies (keyof Fields)[];
 
 const TOP_LEVEL: ObjectKind[] = ["pou", "dut", "gvl", "persistent_gvl", "interface"];
 const MEMBERS: ObjectKind[] = ["method", "property", "accessor", "action", "transition"];

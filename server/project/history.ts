@@ -60,7 +60,9 @@ export class History {
   async find(name?: string): Promise<Item | undefined> {
     const checkpoints = await this.checkpoints();
     if (name === undefined) return checkpoints.findLast(startsWork);
-    const found = checkpoints.findLast((item) => sameName(item.name, name) || `${item.number}` === name.replace("#", ""));
+    const found = checkpoints.findLast(
+      (item) => sameName(item.name, name) || `${item.number}` === name.replace("#", ""),
+    );
     if (found) return found;
     const known = checkpoints.slice(-10).map(describeCheckpoint).join("; ");
     throw new Failure("no_checkpoint", `There is no checkpoint "${name}".`, known && `The newest are: ${known}.`);

@@ -33,7 +33,11 @@ export function setDrawings(draft: Draft, bodies: ReadonlyMap<string, Body>): vo
       return { ...entry, content: { ...content, language, drawing, implementation } };
     });
     const xml = writePlcopen([redrawn(owner)]);
-    planImport(draft, { parent: draft.entry(owner.id).parent, xml, conflict: "Replace", replaces: [owner.id] }, entries);
+    planImport(
+      draft,
+      { parent: draft.entry(owner.id).parent, xml, conflict: "Replace", replaces: [owner.id] },
+      entries,
+    );
     for (const { id, content } of entries) {
       const implementation = isGraphical(content) ? undefined : content.implementation;
       const fields = cleaned({ declaration: content.declaration, implementation });

@@ -105,7 +105,8 @@ async function addDrawings(drawn: Entry[], entries: Entries): Promise<void> {
     const line = lineage(entry.id, entries).filter(({ content }) => isCode(content));
     const owner = line.at(-1);
     try {
-      if (!exports.has(owner)) exports.set(owner, allObjects(readPlcopen(owner?.xml ?? "").objects).filter(isTopLevelCode));
+      if (!exports.has(owner))
+        exports.set(owner, allObjects(readPlcopen(owner?.xml ?? "").objects).filter(isTopLevelCode));
       let found: ProjectObject | undefined;
       for (const { content } of line.reverse()) {
         const candidates = found ? allObjects(found.children) : exports.get(owner);

@@ -37,7 +37,8 @@ export function withoutEdits(now: Entries, edits: readonly EditRecord[]): Undone
 }
 
 export function sameContent(a: Content, b: Content): boolean {
-  const sameField = (field: (typeof FIELDS)[number]) => field === "implementation" || isDeepStrictEqual(a[field], b[field]);
+  const sameField = (field: (typeof FIELDS)[number]) =>
+    field === "implementation" || isDeepStrictEqual(a[field], b[field]);
   return a.name === b.name && sameBody(a, b) && FIELDS.every(sameField);
 }
 

@@ -41,7 +41,13 @@ export class View {
     const line = lineage(id, this.entries);
     const [entry] = line;
     if (!entry || line.at(-1)?.parent !== "") return undefined;
-    return this.build(entry, line.map(({ content }) => content.name).reverse().join("/"));
+    return this.build(
+      entry,
+      line
+        .map(({ content }) => content.name)
+        .reverse()
+        .join("/"),
+    );
   }
 
   parentOf(object: ProjectObject): IdeObject | undefined {
@@ -96,7 +102,10 @@ export class View {
   /** The shortest dotted name that means this object alone. */
   shortName(object: IdeObject): string {
     const names = lineage(object.id, this.entries).filter(({ content }) => isCode(content));
-    const dotted = names.map(({ content }) => content.name).reverse().join(".");
+    const dotted = names
+      .map(({ content }) => content.name)
+      .reverse()
+      .join(".");
     const hits = dotted ? this.matches(dotted) : [];
     return hits.length === 1 && hits[0] === object ? dotted : object.path;
   }
@@ -145,14 +154,21 @@ export class View {
 
 /** The ways to read a name as levels. Folders and devices may have dots in their names, so slashes come first. */
 export function readings(name: string): string[][] {
-  const levels = (separator: RegExp) => name.split(separator).map((level) => level.trim()).filter(Boolean);
+  const levels = (separator: RegExp) =>
+    name
+      .split(separator)
+      .map((level) => level.trim())
+      .filter(Boolean);
   const [bySlash, byDot] = [levels(/[/\\]/), levels(/[/\\.]/)];
   return (bySlash.length === byDot.length ? [bySlash] : [bySlash, byDot]).filter((names) => names.length > 0);
 }
 
 export function listPaths(objects: readonly { path: string }[], limit = 10): string {
   const rest = objects.length > limit ? ` and ${objects.length - limit} more` : "";
-  return `${objects.slice(0, limit).map(({ path }) => path).join(", ")}${rest}`;
+  return `${objects
+    .slice(0, limit)
+    .map(({ path }) => path)
+    .join(", ")}${rest}`;
 }
 
 /** Folders, then objects by name, then devices in the order of their bus. */

@@ -10,6 +10,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   effect: Effect;
   /** Set on an edit that the bridge counts as an actuation in some cases. */
   mayActuate?: true;
+  /** Lets an edit into `batch`: it only plans, through `edit()`, or it can run once the batch's edits have landed. */
+  batch?: "planned" | "after";
   /** Written for a model. The first sentence stands alone as the summary. */
   description: string;
   /** Always a `z.strictObject`, so that unknown arguments are errors. */

@@ -51,5 +51,8 @@ export interface EditOperations {
   /** One job: checks the hashes, applies and reads back each step, and on any failure undoes them all. */
   "edit.apply": Operation<{ edit: string; summary: string; hashes: Record<string, string>; steps: Step[] }, Applied>;
   /** What became of an edit. One that has not started is refused from now on. After `epoch` has ended, it is unknown. */
-  "edit.outcome": Operation<{ edit: string; epoch: string }, Applied | { state: "not_applied" | "partial" | "unknown" }>;
+  "edit.outcome": Operation<
+    { edit: string; epoch: string },
+    Applied | { state: "not_applied" | "partial" | "unknown" }
+  >;
 }

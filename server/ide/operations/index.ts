@@ -1,5 +1,14 @@
+import type { BuildOperations } from "./build.ts";
+import type { EditOperations } from "./edit.ts";
 import type { OnlineOperations } from "./online.ts";
+import type { ProjectOperations } from "./project.ts";
 import type { StatusOperations } from "./status.ts";
+import type { TreeOperations } from "./tree.ts";
 
 /** Every operation that the bridge serves, by name. */
-export type Operations = StatusOperations & OnlineOperations;
+export type Operations = TreeOperations &
+  EditOperations &
+  ProjectOperations &
+  BuildOperations &
+  StatusOperations &
+  OnlineOperations;

@@ -17,6 +17,9 @@ export interface ProjectOperations {
     { path: string; controller?: string; discard: boolean },
     { path: string; controller: string; application: string; standard: string | null }
   >;
-  "project.save": Operation<{ copy?: string; archive?: string; overwrite?: boolean }, { path: string; wrote: string[] }>;
+  "project.save": Operation<
+    { copy?: string; archive?: string; overwrite?: boolean },
+    { path: string; wrote: string[] }
+  >;
   "project.close": Operation<{ discard: boolean }, { path: string; discarded: boolean }>;
 }
