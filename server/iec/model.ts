@@ -4,35 +4,40 @@ export interface Project {
   objects: ProjectObject[];
 }
 
-export type CodeKind =
-  | "pou" // program, function block or function: the declaration's header says which
-  | "dut"
-  | "gvl"
-  | "persistent_gvl"
-  | "interface"
-  | "method"
-  | "property"
-  | "accessor" // named Get or Set, below a property
-  | "action"
-  | "transition";
+export const CODE_KINDS = [
+  "pou", // program, function block or function: the declaration's header says which
+  "dut",
+  "gvl",
+  "persistent_gvl",
+  "interface",
+  "method",
+  "property",
+  "accessor", // named Get or Set, below a property
+  "action",
+  "transition",
+] as const;
+export type CodeKind = (typeof CODE_KINDS)[number];
 
-export type ObjectKind =
-  | CodeKind
-  | "folder"
-  | "device"
-  | "plc_logic"
-  | "application"
-  | "library_manager"
-  | "task_configuration"
-  | "task"
-  | "symbol_configuration"
-  | "trace"
-  | "visualization"
-  | "alarm"
-  | "recipe"
-  | "other";
+export const OBJECT_KINDS = [
+  ...CODE_KINDS,
+  "folder",
+  "device",
+  "plc_logic",
+  "application",
+  "library_manager",
+  "task_configuration",
+  "task",
+  "symbol_configuration",
+  "trace",
+  "visualization",
+  "alarm",
+  "recipe",
+  "other",
+] as const;
+export type ObjectKind = (typeof OBJECT_KINDS)[number];
 
-export type Language = "st" | "ld" | "fbd" | "cfc" | "sfc" | "il";
+export const LANGUAGES = ["st", "ld", "fbd", "cfc", "sfc", "il"] as const;
+export type Language = (typeof LANGUAGES)[number];
 
 /** One node of the IDE's tree. A task's calls are in `task.calls`, not among its children. */
 export interface ProjectObject {

@@ -1,0 +1,78 @@
+import type { ProjectObject } from "../model.ts";
+import type { Problem } from "../syntax/diagnostic.ts";
+import { container } from "./default-project.ts";
+import { objectNameOf } from "./file-names.ts";
+import { DEEPEST } from "./manifest.ts";
+import { splitFile } from "./split.ts";
+import { rankOf, type Unit } from "./unit.ts";
+
+export interface FileContent {
+  /** The top-level objects, with their members below them. Paths are not set yet. */
+  objects: ProjectObject[];
+  units: Map<ProjectObject, Unit>;
+  problems: Problem[];
+}
+
+export const isTestFile = (file: string): boolean => /\.test\.st$/i.test(file);
+
+/** `sibling` gives the text of another file in the same directory. */
+export function readFile(fileName: string, text: string, sibling: (name: string) => string | undefined): FileContent {
+  const { units, problems } = splitFile(text, isTestFile(fileName));
+  const content: FileContent = { objects: [], units: new Map(), problems };
+  const complain = ({ start }: Unit, message: string) =>
+    problems.push({ start, end: start, severity: "error", code: "syntax", message });
+  const owners: ProjectObject[] = [];
+  const names = new Set(units.map(({ kind, name }) => rankOf(kind) === 0 && name?.toLowerCase()));
+
+  for (const unit of units) {
+    const { kind, declaration, implementation, language, problem } = unit;
+    const object = container(unit.name ?? listName(fileName, names), kind);
+    if (declaration) object.declaration = declaration.text;
+    if (language) object.language = language;
+    if (problem !== undefined) object.problem = problem;
+    if (unit.drawing !== undefined) {
+      object.drawing = sibling(unit.drawing);
+      if (object.drawing === undefined) complain(unit, `The drawing ${unit.drawing} is missing beside this file.`);
+    }
+    const unread = unit.drawing !== undefined && problem !== undefined && !implementation?.text;
+    if (implementation && !unread) object.implementation = implementation.text;
+    if (unread && language === "st") delete object.language;
+
+    const rank = rankOf(kind);
+    const owner = owners[rank - 1];
+    if (rank > 0 && !owner) {
+      complain(
+        unit,
+        `The ${kind} ${object.name} has no owner. Put it inside its FUNCTION_BLOCK, PROGRAM or INTERFACE.`,
+      );
+      continue;
+    }
+    owners.length = rank;
+    owners.push(object);
+    content.units.set(object, unit);
+    (owner ? folderIn(owner, unit.folders ?? []).children : content.objects).push(object);
+  }
+  return content;
+}
+
+/** The file's name, unless something else in the file has it. */
+function listName(fileName: string, taken: Set<unknown>): string {
+  const stem = objectNameOf(fileName.replace(/(?:\.test)?\.\w+$/i, ""));
+  let name = stem;
+  for (let count = 1; taken.has(name.toLowerCase()); count++) name = `${stem}_GVL${count > 1 ? count : ""}`;
+  taken.add(name.toLowerCase());
+  return name;
+}
+
+function folderIn(owner: ProjectObject, names: string[]): ProjectObject {
+  let folder = owner;
+  for (const name of names.slice(0, DEEPEST)) {
+    let inner = folder.children.find((child) => child.kind === "folder" && child.name === name);
+    if (!inner) {
+      inner = container(name, "folder");
+      folder.children.push(inner);
+    }
+    folder = inner;
+  }
+  return folder;
+}

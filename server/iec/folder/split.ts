@@ -1,0 +1,287 @@
+import type { Language, ObjectKind } from "../model.ts";
+import type { Problem } from "../syntax/diagnostic.ts";
+import { asLanguage, type Directive, readVerbatim } from "./directives.ts";
+import { readHeader } from "./header.ts";
+import { type Mark, Marks } from "./marks.ts";
+import { languageOf, rankOf, type Unit } from "./unit.ts";
+
+const KINDS = new Map<string, ObjectKind>([
+  ["PROGRAM", "pou"],
+  ["FUNCTION_BLOCK", "pou"],
+  ["FUNCTION", "pou"],
+  ["INTERFACE", "interface"],
+  ["TYPE", "dut"],
+  ["METHOD", "method"],
+  ["PROPERTY", "property"],
+  ["ACTION", "action"],
+  ["TRANSITION", "transition"],
+  ["GET", "accessor"],
+  ["SET", "accessor"],
+]);
+const REST_OF_LINE = /[ \t]*;?[ \t]*(?:\(\*[^\n]*?\*\)[ \t]*)?(?:\/\/[^\n]*)?(?=\n|$)/y;
+const BLANK_LINES = /(?:[ \t]*\n)*/y;
+const CONDITION_ENDS = /(?:\s*\{END_IF\})*/iy;
+const OPERATOR = /^(?:AND|OR|XOR|MOD|THEN|DO|OF|TO|BY|AT|AND_THEN|OR_ELSE|S|R|REF)$/i;
+
+/** A unit whose closing word is still to come. */
+interface Open {
+  unit: Unit;
+  keyword: Mark;
+  /** The end of the header or, once there is one, of the last `END_VAR`. */
+  declarationEnd: number;
+  /** The `//@ implementation` line. */
+  divider?: Mark;
+}
+
+/** Cuts a `.st` file into its objects. In a test file, whatever is no object is left to the tests' parser. */
+export function splitFile(text: string, isTest = false): { units: Unit[]; problems: Problem[] } {
+  const splitter = new Splitter(text, isTest);
+  splitter.run();
+  return { units: splitter.units, problems: splitter.problems };
+}
+
+class Splitter {
+  readonly units: Unit[] = [];
+  readonly problems: Problem[] = [];
+  private readonly marks: Marks;
+  private readonly open: Open[] = [];
+  /** The unit that the text being passed belongs to. */
+  private current?: Open;
+  /** Without a current unit: where the text between units starts, and whether it holds code. */
+  private gap = { start: 0, hasCode: false };
+  /** What directives have said about the next unit. */
+  private announced: Partial<Unit> = {};
+  private owner?: Unit;
+  private inProperty = false;
+
+  constructor(
+    private readonly text: string,
+    private readonly isTest: boolean,
+  ) {
+    this.marks = new Marks(text);
+  }
+
+  run(): void {
+    for (;;) {
+      const mark = this.marks.next();
+      this.gap.hasCode ||= mark.afterCode;
+      if (mark.directive) this.follow(mark.directive, mark);
+      else if (!mark.word) break;
+      else if (!this.shape(mark)) this.gap.hasCode = true;
+    }
+    const last = this.units.at(-1);
+    if (last?.kind === "dut" && last.declaration?.offset === last.start && !this.current && !this.gap.hasCode) {
+      if (!this.isTest) last.declaration.text = this.text.slice(last.start);
+    }
+    this.cut(this.text.length, false);
+    if (this.marks.unclosed === undefined) this.abandon(0);
+    else this.complain(this.marks.unclosed, "This comment or pragma never ends, so the rest of the file is not read.");
+  }
+
+  /** Says whether the word was more than code. */
+  private shape(mark: Mark): boolean {
+    const { word } = mark;
+    const { current } = this;
+    if (word === "END_VAR" || word.startsWith("VAR")) {
+      if (current) current.declarationEnd = word === "END_VAR" ? mark.end : Number.POSITIVE_INFINITY;
+      else if (this.open.length === 0 && /GLOBAL|CONFIG/.test(word)) this.begin("gvl", mark, undefined, mark.end);
+      return this.current !== undefined;
+    }
+    if (word.startsWith("END_")) return this.close(mark);
+    if (word === "TEST" || word === "CONFIGURATION") return this.skipBlock(mark);
+
+    const kind = KINDS.get(word) as ObjectKind;
+    if (kind === "accessor") {
+      const declared = /^\s*[:,]/.test(this.text.slice(mark.end, mark.end + 20));
+      if (!this.inProperty || current?.unit.kind === "accessor" || declared) return false;
+      this.begin(kind, mark, word === "GET" ? "Get" : "Set", mark.end);
+      return true;
+    }
+    // ACTION and TRANSITION are not reserved, and a misused reserved word should be the parser's to report.
+    const header = readHeader(this.text, mark.end, word);
+    if (!header || (current && OPERATOR.test(header.name) && (kind === "action" || kind === "transition")))
+      return false;
+    if (current && !mark.firstOnLine && mark.afterCode && !/;\s*$/.test(this.before(mark.start))) {
+      if (mark.start > current.declarationEnd + 2) return false;
+    }
+    this.begin(kind, mark, header.name, header.end);
+    return true;
+  }
+
+  private follow({ word, args }: Directive, mark: Mark): void {
+    if (word === "implementation") {
+      if (this.current) this.current.divider ??= mark;
+      return;
+    }
+    if (word === "end" || (this.announced.start !== undefined && word !== "verbatim")) return;
+    this.cut(mark.start, true);
+    this.gap = { start: mark.end + 1, hasCode: false };
+    if (word === "declaration") this.announced.start = mark.end + 1;
+    else if (word === "folder") this.announced.folders = args;
+    else if (word === "persistent") this.announced.kind = "persistent_gvl";
+    else if (word === "drawing") this.announced.drawing = args[0];
+    else if (word === "problem") this.announced.problem = args[0];
+    else {
+      const unit = readVerbatim(this.text, mark.start, args);
+      if (!unit) {
+        this.complain(mark.start, 'Write //@ verbatim KIND "Name", and end the block with //@ end.');
+        this.marks.skipTo(this.text.length);
+        this.gap.start = this.text.length;
+        return;
+      }
+      this.add({ ...this.announced, ...unit });
+      this.marks.skipTo(unit.end);
+      this.gap.start = unit.end;
+    }
+  }
+
+  private begin(kind: ObjectKind, keyword: Mark, name: string | undefined, headerEnd: number): void {
+    const afterGap = !this.current && !this.gap.hasCode && !(this.isTest && this.units.length === 0);
+    const start = this.announced.start ?? (afterGap ? this.past(BLANK_LINES, this.gap.start) : keyword.lead);
+    this.cut(start, true);
+    const unit: Unit = {
+      ...this.announced,
+      kind: (kind === "gvl" && this.announced.kind) || kind,
+      name,
+      start,
+      end: start,
+    };
+    this.add(unit);
+    this.current = { unit, keyword, declarationEnd: headerEnd };
+    if (kind !== "gvl") this.open.push(this.current);
+    this.marks.skipTo(keyword.end);
+  }
+
+  private add(unit: Unit): void {
+    const rank = rankOf(unit.kind);
+    this.abandon(rank);
+    this.announced = {};
+    if (rank === 0) this.owner = unit;
+    if (rank < 2) this.inProperty = unit.kind === "property";
+    this.units.push(unit);
+  }
+
+  private close(mark: Mark): boolean {
+    const index = this.open.findLastIndex(({ keyword }) => `END_${keyword.word}` === mark.word);
+    const closed = this.open[index];
+    if (!closed) return false;
+    const lineEnd = this.past(REST_OF_LINE, mark.end);
+    const next = this.text[lineEnd] === "\n" ? lineEnd + 1 : lineEnd;
+    this.cut(closed.unit.kind === "dut" ? next : mark.start, false);
+    this.abandon(rankOf(closed.unit.kind) + 1);
+    this.open.length = index;
+    closed.unit.end = next;
+    if (closed.unit.kind !== "accessor") this.inProperty = false;
+    this.gap = { start: next, hasCode: false };
+    return true;
+  }
+
+  private skipBlock(mark: Mark): boolean {
+    const follower = mark.word === "TEST" ? /\s*'/y : /[ \t]+\w/y;
+    if (this.open.length > 0 || this.past(follower, mark.end) === mark.end) return false;
+    this.cut(mark.lead, false);
+    if (mark.word === "CONFIGURATION")
+      this.complain(mark.start, "CONFIGURATION is not read. List tasks in ctrlx.json.");
+    else if (!this.isTest) this.complain(mark.start, "Tests belong in a file whose name ends in .test.st.");
+    let last = this.marks.next();
+    while ((last.word || last.directive) && last.word !== `END_${mark.word}`) last = this.marks.next();
+    this.gap = { start: this.past(REST_OF_LINE, last.end), hasCode: false };
+    return true;
+  }
+
+  /** Hands the text up to `end` to whoever it belongs to. */
+  private cut(end: number, beforeUnit: boolean): void {
+    const { current, gap } = this;
+    this.current = undefined;
+    this.gap = { start: end, hasCode: false };
+    if (current) {
+      current.unit.end = end;
+      this.fill(current, end, beforeUnit);
+      return;
+    }
+    const start = this.past(BLANK_LINES, gap.start);
+    const text = this.text.slice(start, this.trimmed(start, end, beforeUnit));
+    const inside = this.open.at(-1)?.unit;
+    const body = inside?.implementation;
+    if (!text.trim()) return;
+    // The standard puts a block's methods before its statements.
+    if (body && !body.text.trim()) this.setBody(inside, text, start);
+    else if (body && !gap.hasCode) body.text += `\n${text}`;
+    else if (gap.hasCode && (inside || !this.isTest)) {
+      const place = inside
+        ? `apart from the rest of ${inside.name}`
+        : "outside any PROGRAM, FUNCTION_BLOCK, FUNCTION, TYPE or VAR_GLOBAL";
+      this.complain(start, `This code stands ${place}.`);
+    }
+  }
+
+  private fill({ unit, keyword, declarationEnd, divider }: Open, stop: number, beforeUnit: boolean): void {
+    const { text } = this;
+    const { kind } = unit;
+    const whole = kind === "dut" || kind === "gvl" || kind === "persistent_gvl";
+    const end = whole ? stop : this.trimmed(unit.start, stop, beforeUnit);
+    const headless = kind === "accessor" || kind === "action" || kind === "transition";
+    const start = headless
+      ? Math.min(this.nextLine(kind === "accessor" ? keyword.end : declarationEnd), end)
+      : unit.start;
+    const piece = (from: number, to: number) => ({ text: text.slice(from, Math.max(from, to)), offset: from });
+
+    const hasBody = !whole && kind !== "property" && this.owner?.kind !== "interface";
+    if (!hasBody) {
+      unit.declaration = piece(start, end);
+      return;
+    }
+    let bodyStart = divider ? divider.end + 1 : start;
+    if (!divider && kind !== "action" && kind !== "transition") {
+      const conditional = /\{IF\b/i.test(text.slice(start, Math.min(declarationEnd, end)));
+      const last = conditional ? this.past(CONDITION_ENDS, Math.min(declarationEnd, end)) : declarationEnd;
+      bodyStart = last >= end ? end + 1 : Math.min(this.past(BLANK_LINES, this.nextLine(last)), end + 1);
+      if (bodyStart > end && last < end && text[end - 1] === "\n") bodyStart = end;
+    }
+    if (kind !== "action" && kind !== "transition") {
+      const to = divider?.start ?? bodyStart;
+      unit.declaration = piece(start, to > end ? end : text[to - 1] === "\n" ? to - 1 : to);
+    }
+    const body = piece(Math.min(bodyStart, end), end);
+    this.setBody(unit, body.text, body.offset, asLanguage(divider?.directive?.args[0]));
+  }
+
+  private setBody(unit: Unit, text: string, offset: number, language?: Language): void {
+    unit.implementation = { text, offset };
+    unit.language = language ?? languageOf(text);
+  }
+
+  /** Leaves out the line end before a closing word, or the blank line before the next unit. */
+  private trimmed(start: number, end: number, beforeUnit: boolean): number {
+    let at = end;
+    while (at > start && (this.text[at - 1] === " " || this.text[at - 1] === "\t")) at--;
+    if (at > start && this.text[at - 1] === "\n") at--;
+    return beforeUnit && at > start && this.text[at - 1] === "\n" ? at - 1 : at;
+  }
+
+  /** The start of the next line, unless code follows on this one. */
+  private nextLine(offset: number): number {
+    const end = this.past(REST_OF_LINE, offset);
+    return this.text[end] === "\n" ? end + 1 : offset;
+  }
+
+  private past(pattern: RegExp, offset: number): number {
+    pattern.lastIndex = offset;
+    return pattern.test(this.text) ? pattern.lastIndex : offset;
+  }
+
+  private before(offset: number): string {
+    return this.text.slice(Math.max(0, offset - 40), offset);
+  }
+
+  private abandon(rank: number): void {
+    for (let last = this.open.at(-1); last && rankOf(last.unit.kind) >= rank; last = this.open.at(-1)) {
+      this.complain(last.keyword.start, `This ${last.keyword.word} has no END_${last.keyword.word}.`);
+      this.open.pop();
+    }
+  }
+
+  private complain(start: number, message: string): void {
+    this.problems.push({ start, end: start, severity: "error", code: "syntax", message });
+  }
+}

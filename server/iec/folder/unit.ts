@@ -1,0 +1,44 @@
+import type { Language, ObjectKind } from "../model.ts";
+
+/** A text and where in its file it starts. */
+export interface Piece {
+  text: string;
+  offset: number;
+}
+
+/** One object in a `.st` file, without its members. */
+export interface Unit {
+  kind: ObjectKind;
+  /** A GVL has none of its own: it is named after its file. */
+  name?: string;
+  start: number;
+  end: number;
+  declaration?: Piece;
+  implementation?: Piece;
+  language?: Language;
+  /** The folders between a member and its owner. */
+  folders?: string[];
+  /** The name of the file that holds the drawing. */
+  drawing?: string;
+  problem?: string;
+}
+
+const TOP_LEVEL = new Set<ObjectKind>(["pou", "interface", "dut", "gvl", "persistent_gvl"]);
+
+export const hasOwnFile = (kind: ObjectKind): boolean => TOP_LEVEL.has(kind);
+
+/** A unit belongs to the nearest one above it that has a lower rank. */
+export const rankOf = (kind: ObjectKind): number => (hasOwnFile(kind) ? 0 : kind === "accessor" ? 2 : 1);
+
+/** Line ends and a byte-order mark carry no meaning. */
+export const normalized = (text: string): string => text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+
+/** With comments turned to spaces, so that offsets stay. */
+export function withoutComments(text: string): string {
+  return text.replace(/'[^'\n]*'|\/\/.*|\(\*[\s\S]*?(?:\*\)|$)/g, (found) => " ".repeat(found.length));
+}
+
+export function languageOf(implementation: string): Language {
+  const first = /^[ \t]*(?!\/\/)\S.*/m.exec(implementation)?.[0] ?? "";
+  return /^\s*NETWORK\b(?!\s*(?::=|[.[^]|\(.*;|[SR]=|REF=))(?!\()/i.test(first) ? "ld" : "st";
+}

@@ -1,0 +1,62 @@
+import type { Project, ProjectObject } from "../model.ts";
+import { FileNames, objectNameOf } from "./file-names.ts";
+import { type Entry, MANIFEST, writeManifest } from "./manifest.ts";
+import { hasOwnFile } from "./unit.ts";
+import { writeObject } from "./write-object.ts";
+
+export { MANIFEST } from "./manifest.ts";
+
+export interface SourceFile {
+  /** Relative, with `/`. */
+  file: string;
+  text: string;
+  /** The top-level object that the file holds or draws. The manifest has none. */
+  object?: ProjectObject;
+}
+
+/** The project as files: text by relative path. */
+export function writeFolder(project: Project): Record<string, string> {
+  return Object.fromEntries(sourceFiles(project).map(({ file, text }) => [file, text]));
+}
+
+export function sourceFiles(project: Project): SourceFile[] {
+  const files: SourceFile[] = [];
+  const entries = writeDirectory(project.objects, "", files);
+  return [{ file: MANIFEST, text: writeManifest(project.name, entries) }, ...files];
+}
+
+function writeDirectory(objects: ProjectObject[], prefix: string, files: SourceFile[]): Entry[] {
+  const names = new FileNames(MANIFEST);
+  const entries: Entry[] = [];
+  for (const object of objects) {
+    const { name, kind, problem, task, libraries, device } = object;
+    if (hasOwnFile(kind)) {
+      writeCode(object, prefix, names, files);
+      continue;
+    }
+    const directory = names.claim(name);
+    const filesBefore = files.length;
+    const children = writeDirectory(object.children, `${prefix}${directory}/`, files);
+    const implied = kind === "folder" && files.length > filesBefore && children.length === 0 && problem === undefined;
+    if (implied && objectNameOf(directory) === name) continue;
+    entries.push({
+      ...{ name, kind, problem, task, libraries, device },
+      ...(directory !== name && { directory }),
+      ...(children.length > 0 && { children }),
+    });
+  }
+  return entries;
+}
+
+function writeCode(object: ProjectObject, prefix: string, names: FileNames, files: SourceFile[]): void {
+  const file = names.claim(object.name, ".st");
+  const text = writeObject(object, {
+    stem: objectNameOf(file.slice(0, -".st".length)),
+    storeDrawing(drawn, drawing) {
+      const sidecar = names.claim(drawn === object ? object.name : `${object.name}.${drawn.name}`, ".drawing.xml");
+      files.push({ file: prefix + sidecar, text: drawing, object });
+      return sidecar;
+    },
+  });
+  files.push({ file: prefix + file, text, object });
+}

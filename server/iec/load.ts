@@ -1,0 +1,33 @@
+import { Failure } from "../common/failure.ts";
+import type { Source } from "../common/source.ts";
+import { MANIFEST } from "./folder/manifest.ts";
+import { type LoadedSource, type ReadOptions, readFolder } from "./folder/read.ts";
+import { readPlcopen } from "./plcopen/index.ts";
+import type { Diagnostic } from "./syntax/diagnostic.ts";
+
+export type { FilePosition, LoadedSource } from "./folder/read.ts";
+
+/** Reads a source folder, a single `.st` file or a PLCopenXML export. Throws a `Failure` that names the cause. */
+export function loadSource({ name, files }: Source, options: ReadOptions = {}): LoadedSource {
+  const paths = Object.keys(files);
+  if (paths.some((path) => path === MANIFEST || /\.st$/i.test(path))) return readFolder(files, name, options);
+  const [text] = Object.values(files);
+  if (text === undefined || paths.length > 1) {
+    throw new Failure("no_source", `${name} holds no .st file.`, "Name a source folder or a PLCopenXML export.");
+  }
+  const project = readPlcopen(text);
+  return {
+    project: { ...project, name: project.name || name },
+    tests: [],
+    standIns: [],
+    problems: [],
+    locate: () => undefined,
+  };
+}
+
+/** The diagnostic as it points into a file, where it has a place in one. */
+export function inFile(diagnostic: Diagnostic, source: LoadedSource): Diagnostic {
+  const { object, part, line, column, ...rest } = diagnostic;
+  const place = source.locate(object, part, line, column);
+  return place ? { object: place.file, line: place.line, column: place.column, ...rest } : diagnostic;
+}
