@@ -1,0 +1,13 @@
+// A belt delivers parts to a washing tank, whose level a PID controller holds.
+PROGRAM PRG_Main
+VAR
+    udiCycles : UDINT;
+END_VAR
+
+udiCycles := udiCycles + 1;
+
+PRG_Plant();
+PRG_Tank();
+PRG_Interlocks();
+PRG_Conveyor();
+END_PROGRAM
