@@ -1,6 +1,6 @@
 @rem Your settings. `ctrlx-mcp setup` never overwrites config.bat. Save it as UTF-8.
-@rem To use a line, remove its "rem". Keep the form set "NAME=value", with no other quotes and no
-@rem variables in a CTRLX_MCP_ value: the bridge reads those lines too, each time it starts.
+@rem To use a line, remove its "rem". Keep the form set "NAME=value", with no other quotes.
+@rem The bridge reads the CTRLX_MCP_ lines too, each time it starts, and follows no "if" or "goto".
 
 rem --- What an agent may do ---
 
@@ -28,6 +28,14 @@ rem set "IDE_ADDONS=C:\Program Files\CODESYS 3.5.21.0\CODESYS\AdditionalFolders\
 rem More arguments for the IDE. With --noUI, also set CTRLX_MCP_BLOCK=1, which keeps the script running.
 rem set "IDE_ARGS=--noUI"
 rem set "CTRLX_MCP_BLOCK=0"
+
+rem --- The controller ---
+
+rem Its user, for a login. Rather than here, set CTRLX_MCP_PLC_PASSWORD among your Windows user's variables.
+rem set "CTRLX_MCP_PLC_USER=engineer"
+
+rem The thumbprint of the controller's certificate, if the IDE does not trust it yet.
+rem set "CTRLX_MCP_PLC_THUMBPRINT="
 
 rem --- The tunnel ---
 

@@ -1,19 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
 import type { Environment } from "../common/home.ts";
+import { confirmsInClient } from "../tunnel/pairing.ts";
 import type { Connection, Interrupted, Reply, Request, Timing, Traffic } from "./connection.ts";
 import type { CallOptions, Ide } from "./ide.ts";
 import type { Operations } from "./operations/index.ts";
+import type { JobOutcome } from "./operations/status.ts";
 
 const TIMING: Timing = { heartbeatMs: 1000, silenceMs: 10_000, recoveryMs: 15_000 };
 const POLL_MS = 200;
+/** The bridge keeps 1,000 outcomes. Of an older job, having no record proves nothing. */
+const MEMORY_MS = 60_000;
 /** These start no job, so there is no outcome to collect. */
 const JOBLESS = new Set(["ping", "cancel", "job.result"]);
 
-interface JobStatus {
-  state: "unknown" | "queued" | "running" | "dropped" | "done";
-  reply?: Reply;
-  effect?: string;
+interface SentJob {
+  id: string;
+  op: string;
+  over: Connection;
+  sentAt: number;
 }
 
 /** The bridge's client. It connects on first use and again after a break, and never sends a change twice. */
@@ -22,6 +27,8 @@ export class IdeClient implements Ide {
   project: string | null | undefined;
   readonly traffic: Traffic = { roundTrips: 0, bytesSent: 0, bytesReceived: 0 };
   private readonly timing: Timing;
+  /** Fixed at the start, like the marks on the tool list that make the MCP client ask. */
+  private readonly confirm: Request["confirm"];
   private connection: Connection | undefined;
   private opening: Promise<Connection> | undefined;
   private closed = false;
@@ -31,6 +38,7 @@ export class IdeClient implements Ide {
     timing: Partial<Timing> = {},
   ) {
     this.timing = { ...TIMING, ...timing };
+    this.confirm = confirmsInClient(env) ? "client" : undefined;
   }
 
   async call<Name extends keyof Operations>(
@@ -38,7 +46,13 @@ export class IdeClient implements Ide {
     args: Operations[Name]["args"],
     options: CallOptions = {},
   ): Promise<Operations[Name]["result"]> {
-    const request = { op: operation, args, project: options.project, timeout_ms: options.timeoutMs };
+    const request = {
+      op: operation,
+      args,
+      project: options.project,
+      timeout_ms: options.timeoutMs,
+      confirm: this.confirm,
+    };
     const { result, error, project } = await this.exchange(request, options, true);
     if (project !== undefined) this.project = project;
     if (error) throw new Failure(error.code, error.message, error.remedy, error.data);
@@ -58,16 +72,19 @@ export class IdeClient implements Ide {
     const connection = this.connection?.isOpen ? this.connection : await unlessAborted(this.connect(), signal, unsent);
 
     const { id, reply } = connection.send(request, options.onProgress);
+    const sentAt = Date.now();
     const outcome = reply.catch(async ({ reason }: Interrupted) => {
-      const status: JobStatus = JOBLESS.has(request.op)
+      const status: JobOutcome = JOBLESS.has(request.op)
         ? { state: "dropped", effect: "read" }
-        : await this.collect(id, request.op, reason, options);
-      if (status.reply) return status.reply;
+        : await this.collect({ id, op: request.op, over: connection, sentAt }, reason, options);
+      if (status.state === "done" && status.reply) return status.reply;
       if (status.effect === "read") {
         if (!mayRepeat || hasCode(reason, "bad_reply")) throw reason;
         return this.exchange(request, options, false);
       }
       if (status.state !== "dropped") throw outcomeUnknown(id, request.op, reason, "The bridge has no record of it.");
+      // Such as a denial: it must not be reported as something to try again.
+      if (status.reply?.error && status.reply.error.code !== "cancelled") return status.reply;
       throw new Failure("connection_lost", `${reason.message} ${request.op} did not run.`, "Call again.", { job: id });
     });
     return unlessAborted(outcome, signal, () => {
@@ -78,7 +95,11 @@ export class IdeClient implements Ide {
   }
 
   /** Reconnects, and follows an interrupted job to its end. */
-  private async collect(job: string, op: string, reason: Failure, options: CallOptions): Promise<JobStatus> {
+  private async collect(
+    { id: job, op, over, sentAt }: SentJob,
+    reason: Failure,
+    options: CallOptions,
+  ): Promise<JobOutcome> {
     if (!this.closed) options.onProgress?.(`${reason.message} Reconnecting to learn the outcome.`);
     let deadline = Date.now() + this.timing.recoveryMs;
     for (;;) {
@@ -86,9 +107,13 @@ export class IdeClient implements Ide {
         const connection = await this.connect();
         const { result, error } = await connection.send({ op: "job.result", args: { job, op } }).reply;
         if (error) throw new Error(error.message);
-        const status = result as JobStatus;
-        // The request may still sit in a frozen tunnel, and must not run when that thaws.
-        if (status.state === "unknown" || options.signal?.aborted) connection.cancel(job);
+        const status = result as JobOutcome;
+        // The same bridge has never seen it, and will now refuse it, should a frozen tunnel still deliver it.
+        const sameBridge = over.instance !== undefined && over.instance === connection.instance;
+        if (status.state === "unknown" && sameBridge && Date.now() < sentAt + MEMORY_MS) {
+          return { ...status, state: "dropped" };
+        }
+        if (options.signal?.aborted) connection.cancel(job);
         if (options.signal?.aborted || (status.state !== "queued" && status.state !== "running")) return status;
         deadline = Date.now() + this.timing.recoveryMs;
       } catch (error) {

@@ -12,6 +12,8 @@ export interface Request {
   args: unknown;
   project?: string;
   timeout_ms?: number;
+  /** Says that this client asks its user. Without it, a bridge that is set to rely on that still opens its window. */
+  confirm?: "client";
 }
 
 export interface Reply {
@@ -28,7 +30,7 @@ export interface Traffic {
 }
 
 export interface Timing {
-  /** While a call is out, a ping follows each silence of this length. */
+  /** While a call is out, a ping follows two silent beats of this length. */
   heartbeatMs: number;
   /** After this much silence the connection counts as frozen. */
   silenceMs: number;
@@ -54,8 +56,11 @@ const HUB_ALLOWANCE_MS = 12_000;
 
 /** One authenticated connection: pairs replies with requests, and notices silence. It never reconnects. */
 export class Connection {
+  /** Names this run of the bridge, once that is known. */
+  instance: string | undefined;
   private readonly waiters = new Map<string, Waiter>();
   private readonly heartbeat: NodeJS.Timeout;
+  private readonly firstPing = nanoid();
   private silentBeats = 0;
   private broken: Failure | undefined;
 
@@ -89,6 +94,7 @@ export class Connection {
     socket.on("close", () => this.close(new Failure("connection_lost", "The connection broke.", "Call again.")));
     socket.unref(); // Only a call that is out keeps the process alive.
     this.heartbeat = setInterval(() => this.beat(), timing.heartbeatMs).unref();
+    this.notify("ping", {}, this.firstPing);
   }
 
   get isOpen(): boolean {
@@ -103,6 +109,7 @@ export class Connection {
     this.write(line);
     this.traffic.roundTrips++;
     this.socket.ref();
+    if (this.waiters.size === 0) this.silentBeats = 0;
     return { id, reply: new Promise((resolve, reject) => this.waiters.set(id, { resolve, reject, onProgress })) };
   }
 
@@ -125,6 +132,7 @@ export class Connection {
     const { id, error, progress } = message;
     // The bridge could not read a line far enough to learn whose it is.
     if (!id && error) this.close(new Failure(error.code, error.message, error.remedy));
+    if (id === this.firstPing) this.instance = (message.result as { instance?: string } | undefined)?.instance;
     const waiter = id && this.waiters.get(id);
     if (!waiter) return;
     if (progress !== undefined) {
@@ -148,8 +156,8 @@ export class Connection {
     else if (this.silentBeats === 2) this.notify("ping", {});
   }
 
-  private notify(op: string, args: object): void {
-    if (!this.broken) this.write(encodeFrame({ id: nanoid(), op, args }));
+  private notify(op: string, args: object, id = nanoid()): void {
+    if (!this.broken) this.write(encodeFrame({ id, op, args }));
   }
 
   private write(line: string): void {

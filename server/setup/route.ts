@@ -19,7 +19,7 @@ const USER = /^\w[\w.@-]*$/;
 const SSH_PORT_OFFSET = 10_000;
 
 function usage(message: string, remedy: string): Failure {
-  return new Failure("bad_arguments", message, remedy);
+  return new Failure("invalid_arguments", message, remedy);
 }
 
 /** The route that the options ask for. What they leave open stays as it was. */

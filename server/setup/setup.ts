@@ -93,7 +93,7 @@ function previousPairing(env: Environment, { rotate }: SetupOptions): Pairing | 
 function parseConfirm(value: string | undefined): Pairing["confirm"] | undefined {
   const confirm = value?.toLowerCase();
   if (confirm === undefined || confirm === "window" || confirm === "client") return confirm;
-  throw new Failure("bad_arguments", `--confirm is "${value}".`, "Give window or client.");
+  throw new Failure("invalid_arguments", `--confirm is "${value}".`, "Give window or client.");
 }
 
 function makeSecrets(): Pick<Pairing, "token" | "hostKey" | "clientKey"> {

@@ -20,7 +20,8 @@ async function output(env: Environment, command: string, ...args: string[]): Pro
 export async function defaultWindowsDir(port: number, env: Environment): Promise<string> {
   const name = port === DEFAULT_PORT ? "ctrlx-mcp" : `ctrlx-mcp-${port}`;
   if (process.platform === "win32" && env.USERPROFILE) return join(env.USERPROFILE, name);
-  if (!isWsl(env)) throw new Failure("bad_arguments", "This is not WSL, so there is no Windows profile here.", REMEDY);
+  if (!isWsl(env))
+    throw new Failure("invalid_arguments", "This is not WSL, so there is no Windows profile here.", REMEDY);
   try {
     const profile = await output(env, "powershell.exe", "-NoProfile", "-NonInteractive", "-Command", PRINT_PROFILE);
     if (!profile) throw new Error("it gave no answer");
@@ -34,7 +35,7 @@ export async function defaultWindowsDir(port: number, env: Environment): Promise
 export async function fromWindowsPath(folder: string, env: Environment): Promise<string> {
   if (process.platform === "win32" || !/^([a-z]:[\\/]|\\\\)/i.test(folder)) return folder;
   if (isWsl(env)) return output(env, "wslpath", "-u", folder);
-  throw new Failure("bad_arguments", `This machine cannot write to the Windows path ${folder}.`, REMEDY);
+  throw new Failure("invalid_arguments", `This machine cannot write to the Windows path ${folder}.`, REMEDY);
 }
 
 /** The folder as Windows knows it, or undefined if it is on no Windows drive and has to be copied. */

@@ -71,6 +71,16 @@ export function readPairing(env: Environment): Pairing | undefined {
   return pairing as Pairing;
 }
 
+/** Whether `setup --confirm client` has turned the approval window off, so that the client must ask instead. */
+export function confirmsInClient(env: Environment): boolean {
+  if (setting(env, "CTRLX_MCP_CONFIRM")?.toLowerCase() === "client") return true;
+  try {
+    return readPairing(env)?.confirm === "client";
+  } catch {
+    return true; // In doubt, ask. The first call reports what is wrong with the pairing.
+  }
+}
+
 function damaged(file: string, reason: string): Failure {
   return new Failure("bad_pairing", `Cannot read ${file}: ${reason}.`, "Run `ctrlx-mcp setup --rotate` to pair anew.");
 }
