@@ -136,10 +136,12 @@ class Dispatcher(object):
             reply["result"] = result
         if job.effect != READ:
             guarded(self._guard.record_end, job, error)
+        unheard = state == DROPPED and error and error.code == "cancelled"
+        outcome = {"state": state} if unheard else {"state": state, "reply": reply}
         with self._lock:
             job.state = state
             del self._jobs[job.id]
-            (self._reads if job.effect == READ else self._changes).put(job.id, {"state": state, "reply": reply})
+            (self._reads if job.effect == READ else self._changes).put(job.id, outcome)
         job.connection.send(reply)
 
     # The UI thread.

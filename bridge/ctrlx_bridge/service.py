@@ -15,7 +15,7 @@ from .headless import BlockingLoop
 from .host import Host
 from .jobs import ASKING, Job
 from .log import close_log, log, open_log
-from .registry import OPERATIONS, READ, load_operations, mismatch
+from .registry import ACTUATE, OPERATIONS, READ, load_operations, mismatch
 from .threads import guarded, spawn
 from .transport import Listener
 
@@ -138,7 +138,7 @@ class Service(object):
         outcome = dict(self._dispatcher.outcome(args["job"]))
         name = args.get("op")
         if name in OPERATIONS:
-            outcome["effect"] = OPERATIONS[name].effect
+            outcome["effect"] = ACTUATE if OPERATIONS[name].signs_in else OPERATIONS[name].effect
         elif name in self._immediate:
             outcome["effect"] = READ  # Safe to repeat.
         return outcome

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { appArgument, forcedLines } from "./online.ts";
+import { defineTool } from "./tool.ts";
+import type { Reading } from "./variable-values.ts";
+
+const variableName = z.string().trim().min(1).max(500);
+
+export const readVar = defineTool({
+  name: "read_var",
+  effect: "read",
+  description: "Read PLC variables, any number in one call. Needs login.",
+  input: z.strictObject({
+    names: z.array(variableName).min(1).max(50_000).describe("Without the application, e.g. PRG_Main.fbAxis[2].rPos"),
+    app: appArgument,
+  }),
+  positional: "names",
+  examples: [{ names: ["GVL.rLevel", "PRG_Main.bRunning"] }],
+  async run({ app, names }, { ide }) {
+    const [{ values, errors, forced }, { reading }] = await Promise.all([
+      ide.call("online.read", { app, names }),
+      import("./variable-values.ts"),
+    ]);
+    const variables = names.map((name, index): { name: string; error?: string } & Partial<Reading> => {
+      const raw = values[index];
+      return typeof raw === "string" ? { name, ...reading(raw) } : { name, error: errors[name] ?? "" };
+    });
+    return { variables, forced };
+  },
+  render({ variables, forced }) {
+    const held = new Set(forced.map((name) => name.toLowerCase()));
+    const lines = variables.map(({ name, text, error }) =>
+      error === undefined
+        ? `${name} = ${text}${held.has(name.toLowerCase()) ? " (forced)" : ""}`
+        : `${name}: cannot be read: ${error}`,
+    );
+    if (variables.some(({ error }) => error !== undefined))
+      lines.push("Name single values that exist on the controller, like PRG_Main.nCount, without the application.");
+    return [...lines, ...forcedLines(forced)].join("\n");
+  },
+  failed: ({ variables }) => variables.every(({ error }) => error !== undefined),
+});
+
+export const writeVar = defineTool({
+  name: "write_var",
+  effect: "actuate",
+  description:
+    "Write PLC variables once, all or none, without forcing. The program may overwrite them in its next cycle. Reports the values before and after.",
+  input: z.strictObject({
+    values: z
+      .record(variableName, z.union([z.string(), z.number(), z.boolean()]))
+      .refine((values) => Object.keys(values).length > 0, "Name at least one variable")
+      .refine((values) => Object.keys(values).length <= 1000, "Write at most 1,000 variables at a time")
+      .describe('JSON values or IEC literals by name, e.g. {"GVL.tDelay": "T#2s"}'),
+    ranges: z
+      .record(variableName, z.array(z.number()).length(2))
+      .optional()
+      .describe("For tuning: [min, max] by name, which the engineer can allow for 15 minutes with one click"),
+    app: appArgument,
+  }),
+  positional: "values",
+  examples: [
+    { values: { "GVL.rSetpoint": 55, "GVL.bEnable": true } },
+    { values: { "GVL.rGain": 2.5 }, ranges: { "GVL.rGain": [0.5, 5] } },
+  ],
+  async run({ app, values, ranges }, context) {
+    const { checkedWrite, reading } = await import("./variable-values.ts");
+    const request = await checkedWrite(context, app, values, ranges);
+    const { before, after, forced } = await context.ide.call("online.write", request);
+    const writes = Object.entries(request.values).map(([name, sent]) => ({
+      name,
+      before: reading(before[name] ?? "").text,
+      sent,
+      after: after[name] === undefined ? null : reading(after[name]).text,
+    }));
+    return { writes, forced };
+  },
+  render({ writes, forced }) {
+    const lines = writes.map(({ name, before, sent, after }) => {
+      if (after === null) return `${name}: sent ${sent} (was ${before}), but it could not be read back`;
+      const kept = after === sent || Number(after) === Number(sent);
+      return `${name} = ${after} (was ${before}${kept ? "" : `; sent ${sent}, which the program may have overwritten`})`;
+    });
+    return [...lines, ...forcedLines(forced)].join("\n");
+  },
+});
