@@ -84,7 +84,7 @@ class Guard(object):
 
     def needs_click(self, job):
         # type: (Job) -> bool
-        return job.approval is None and self._config.confirm == "window"
+        return job.approval is None and not job.client_confirms
 
     def approve(self, job, question):
         # type: (Job, Question) -> None
@@ -99,7 +99,7 @@ class Guard(object):
                 message = "What the engineer approved no longer holds, so nothing was changed. Now: " + "; ".join(changed)
                 remedy = "Check the new state, then call again."
                 raise BridgeError("approval_stale", message[:1000], remedy, {"changed": changed})
-        elif self._config.confirm == "client":
+        elif job.client_confirms:
             job.approval = "client"
         elif self.grants.cover(question):
             job.approval = "grant"

@@ -25,6 +25,7 @@ class Job(object):
         self.args = args
         self.project = project
         self.connection = connection
+        self.client_confirms = False  # The client says that it has asked its user.
         self.since = now()
         self.deadline = self.since + timeout
         self.state = QUEUED

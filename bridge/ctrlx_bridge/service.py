@@ -111,7 +111,10 @@ class Service(object):
             raise mismatch("unknown_operation", "This bridge has no operation '{0}'.".format(name[:80]))
         operation.check(args)
         project, timeout = request.get("project"), float(request.get("timeout_ms", DEFAULT_TIMEOUT_MS)) / 1000
-        self._dispatcher.submit(Job(request["id"], operation, args, project and text(project), connection, timeout))
+        job = Job(request["id"], operation, args, project and text(project), connection, timeout)
+        # Both sides must be set up for it, or a setting left over on one would mean that nobody is asked.
+        job.client_confirms = self._config.confirm == "client" and request.get("confirm") == "client"
+        self._dispatcher.submit(job)
 
     def _ping(self, _args):
         # type: (Dict[Text, Any]) -> Dict[Text, Any]

@@ -1,9 +1,12 @@
+import { login, logout, plcStart, plcStop, runState } from "./online.ts";
+import { execScript, jobResult, ping } from "./status.ts";
 import type { Tool } from "./tool.ts";
 import { traceAnalyze } from "./trace-analyze.ts";
+import { readVar, writeVar } from "./variables.ts";
 
 /** Every tool, by the area under which help and the reference page list it. */
 export const areas: Record<string, Tool[]> = {
-  Status: [],
+  Status: [ping, jobResult, execScript],
 
   Project: [],
 
@@ -17,9 +20,9 @@ export const areas: Record<string, Tool[]> = {
 
   Configuration: [],
 
-  Online: [],
+  Online: [login, logout, runState, readVar],
 
-  Actuate: [],
+  Actuate: [writeVar, plcStart, plcStop],
 
   Trace: [traceAnalyze],
 };

@@ -3,7 +3,15 @@ import { nearNames, sameName } from "../common/names.ts";
 import type { WriteRequest } from "../ide/operations/online.ts";
 import type { Enum } from "../iec/semantics/symbols.ts";
 import type { Type } from "../iec/semantics/types.ts";
-import { formatValue, jsonValue, parseInteger, parseReadBack, parseValue, type ValueType, valueType } from "../iec/values.ts";
+import {
+  formatValue,
+  jsonValue,
+  parseInteger,
+  parseReadBack,
+  parseValue,
+  type ValueType,
+  valueType,
+} from "../iec/values.ts";
 import type { Context } from "./context.ts";
 
 type Input = string | number | boolean;
@@ -91,9 +99,11 @@ function memberOf(input: Input, type: Enum): string {
   const text = String(input).trim();
   const [name = "", qualifier = type.name] = text.split(/[.#]/).reverse();
   const number = parseInteger(text);
-  const members = [...type.values.values()];
+  const members = [...type.members.values()];
   const member = members.find((candidate) =>
-    number === undefined ? sameName(candidate.name, name) && sameName(qualifier, type.name) : candidate.value === number,
+    number === undefined
+      ? sameName(candidate.name, name) && sameName(qualifier, type.name)
+      : candidate.value === number,
   );
   if (member) return `${type.name}.${member.name}`;
   const all = members.map((candidate) => candidate.name);
