@@ -6,6 +6,8 @@ import re
 from System.Drawing import Color, ContentAlignment, Font, FontStyle, Point, Size
 from System.Windows.Forms import (
     BorderStyle,
+    Button,
+    FlatStyle,
     Form,
     FormBorderStyle,
     FormStartPosition,
@@ -138,9 +140,14 @@ class Window(object):
 
     def _button(self, name, words, left, width):
         # type: (Text, Text, float, float) -> Any
-        # A label, because no key can press one.
-        button = self._label(name, words, left, width, 2, INK, SILVER)
-        button.TextAlign = ContentAlignment.MiddleCenter
+        button = self._place(Button(), name, left, width, 2)
+        button.Text = words
+        button.Font = self._font
+        button.TabStop = False
+        button.FlatStyle = FlatStyle.Flat
+        button.ForeColor = Color.FromArgb(*INK)
+        button.BackColor = Color.FromArgb(*SILVER)
+        # Not Click, which Enter and Space raise too.
         button.MouseClick += lambda sender, event: guarded(self._click, name, button, event)
         return button
 
