@@ -1,0 +1,36 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { freePort } from "../../server/common/free-port.ts";
+import { IdeClient } from "../../server/ide/client.ts";
+import type { Timing } from "../../server/ide/connection.ts";
+import { type SetupOptions, setup } from "../../server/setup/setup.ts";
+import { stopHub } from "../../server/tunnel/hub-socket.ts";
+
+/** A Linux account of its own, before `setup`. It goes, with its hub, when the test ends. */
+export async function freshAccount() {
+  const root = await mkdtemp(join(tmpdir(), "ctrlx-link-"));
+  const port = await freePort();
+  const env: Record<string, string> = { HOME: root, CTRLX_MCP_HOME: join(root, "state"), CTRLX_MCP_PORT: String(port) };
+  onTestFinished(async () => {
+    await stopHub(env);
+    await rm(root, { recursive: true, force: true, maxRetries: 3 });
+  });
+  return { root, port, env, windowsDir: join(root, "Jürgen Müller (x86)", "ctrlx-mcp") };
+}
+
+/** An account after `setup`, on free ports. */
+export async function paired(options: SetupOptions = {}) {
+  const account = await freshAccount();
+  const sshPort = await freePort();
+  const route = options.direct ? {} : { sshPort };
+  const result = await setup({ windowsDir: account.windowsDir, ...route, ...options }, account.env);
+  return { ...account, sshPort, result };
+}
+
+export function clientFor(env: Record<string, string>, timing?: Partial<Timing>) {
+  const client = new IdeClient(env, timing);
+  onTestFinished(() => client.close());
+  return client;
+}
