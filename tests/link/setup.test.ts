@@ -91,7 +91,10 @@ test("on WSL the folder goes into the Windows profile", async () => {
   const { env, root, port } = await freshAccount();
   const script = (name: string, body: string) => writeFile(join(root, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
   await script("powershell.exe", String.raw`printf '\357\273\277%s\r\n' 'C:\Users\Jürgen M'`);
-  await script("wslpath", String.raw`[ "$2" = 'C:\Users\Jürgen M' ] && echo "$HOME/c/Jürgen M" || printf %s 'C:\there'`);
+  await script(
+    "wslpath",
+    String.raw`[ "$2" = 'C:\Users\Jürgen M' ] && echo "$HOME/c/Jürgen M" || printf %s 'C:\there'`,
+  );
   const result = await setup({ direct: true }, { ...env, WSL_DISTRO_NAME: "Debian", PATH: root });
   expect(result.windowsDir).toBe(join(root, `c/Jürgen M/ctrlx-mcp-${port}`));
   expect(result.text).toContain("1. Double-click C:\\there\\start_bridge.bat");
