@@ -38,7 +38,13 @@ export function onOneLine({ text, offset }: Scanned, from: number, to: number): 
 }
 
 function wordsOf({ text }: Trivia): string {
-  return (text.startsWith("//") ? text.replace(/^\/+/, "") : text.slice(2, -2)).trim();
+  if (text.startsWith("//")) return text.replace(/^\/+/, "").trim();
+  return text
+    .slice(2, -2)
+    .trim()
+    .split("\n")
+    .map((line) => line.trim())
+    .join("\n");
 }
 
 function triviaBetween(trivia: readonly Trivia[], from: number, to: number): Trivia[] {

@@ -90,14 +90,18 @@ function testWord({ image }: IToken, next: IToken | undefined): TokenType | unde
   return word === "TEST" && next?.tokenType === t.Text ? t.Test : undefined;
 }
 
+/** First letter, last letter and length, without case: rules out most names before a costly change of case. */
+const outline = (word: string) =>
+  ((word.charCodeAt(0) & 31) << 10) | ((word.charCodeAt(word.length - 1) & 31) << 5) | (word.length & 31);
+const KEYWORD_OUTLINES = new Set([...t.keywords.keys()].map(outline));
+
 function classify({ image, startOffset }: IToken, previous: IToken | undefined): TokenType {
-  const word = image.toUpperCase();
-  const keyword = t.keywords.get(word);
+  const keyword = KEYWORD_OUTLINES.has(outline(image)) && t.keywords.get(image.toUpperCase());
   if (keyword) {
     const isMember = previous?.tokenType === t.Dot && previous.startOffset + 1 === startOffset;
     return isMember ? t.Identifier : keyword;
   }
-  return word.includes("#") && !word.startsWith("`") ? t.Typed : t.Identifier;
+  return image.includes("#") && !image.startsWith("`") ? t.Typed : t.Identifier;
 }
 
 /** A comment or pragma that never ends has swallowed the rest, so it is the last token. */
