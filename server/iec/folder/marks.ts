@@ -8,6 +8,7 @@ export interface Mark {
   directive?: Directive;
   start: number;
   end: number;
+  /** But for comments and pragmas. */
   firstOnLine: boolean;
   /** Where the comments and pragmas directly above begin. */
   lead: number;
@@ -60,7 +61,7 @@ export class Marks {
       if (!found || word || directive) {
         const end = start + image.length;
         pattern.lastIndex = end;
-        const firstOnLine = lineStart !== undefined;
+        const firstOnLine = lead !== undefined;
         return { word: word?.toUpperCase() ?? "", directive, start, end, firstOnLine, lead: lead ?? start, afterCode };
       }
       if (image === "(*" || image === "{") {

@@ -75,8 +75,10 @@ export function readFolder(files: Record<string, string>, name = "Project", opti
     const origin = origins.get(object);
     if (!origin || object.kind === "folder") continue;
     const first = byPath.get(object.path.toLowerCase());
+    // A numbered file is the twin that the IDE itself holds, one of the two being excluded from the build.
     if (!first) byPath.set(object.path.toLowerCase(), origin);
-    else if (!/~\d+\.st$/.test(origin.file)) problems.push(duplicate(object, origin, first));
+    else if (![origin, first].some(({ file }) => /~\d+(?:\.st$|\/)/.test(file)))
+      problems.push(duplicate(object, origin, first));
   }
   if (problems.length > 0 && !options.lenient) {
     const shown = problems.slice(0, 10).map(formatDiagnostic).join("\n");

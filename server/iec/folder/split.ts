@@ -21,6 +21,7 @@ const KINDS = new Map<string, ObjectKind>([
 const REST_OF_LINE = /[ \t]*;?[ \t]*(?:\(\*[^\n]*?\*\)[ \t]*)?(?:\/\/[^\n]*)?(?=\n|$)/y;
 const BLANK_LINES = /(?:[ \t]*\n)*/y;
 const CONDITION_ENDS = /(?:\s*\{END_IF\})*/iy;
+const OUTER_END = /^END_(?:PROGRAM|FUNCTION_BLOCK|FUNCTION|INTERFACE|PROPERTY)$/;
 const OPERATOR = /^(?:AND|OR|XOR|MOD|THEN|DO|OF|TO|BY|AT|AND_THEN|OR_ELSE|S|R|REF)$/i;
 
 /** A unit whose closing word is still to come. */
@@ -164,7 +165,11 @@ class Splitter {
   private close(mark: Mark): boolean {
     const index = this.open.findLastIndex(({ keyword }) => `END_${keyword.word}` === mark.word);
     const closed = this.open[index];
-    if (!closed) return false;
+    if (!closed) {
+      const inside = this.open.at(-1)?.keyword.word;
+      if (inside && OUTER_END.test(mark.word)) this.complain(mark.start, `${mark.word} does not close this ${inside}.`);
+      return false;
+    }
     const lineEnd = this.past(REST_OF_LINE, mark.end);
     const next = this.text[lineEnd] === "\n" ? lineEnd + 1 : lineEnd;
     this.cut(closed.unit.kind === "dut" ? next : mark.start, false);

@@ -1,7 +1,7 @@
 import type { ProjectObject } from "../model.ts";
 import { directive, writeVerbatim } from "./directives.ts";
 import { splitFile } from "./split.ts";
-import { normalized, withoutComments } from "./unit.ts";
+import { normalized, type Unit, withoutComments } from "./unit.ts";
 
 export interface FileContext {
   /** The name that a GVL in this file gets. */
@@ -18,53 +18,96 @@ interface Form {
   tail: string;
 }
 
-/** The text of a top-level object with its members. */
-export function writeObject(object: ProjectObject, context: FileContext): string {
-  return write(object, [], [], context);
+/** An object on its way into a file. */
+interface Item extends Parts {
+  object: ProjectObject;
+  owners: ProjectObject[];
+  announcements: string;
+  members: Item[];
 }
 
-function write(object: ProjectObject, owners: ProjectObject[], folders: string[], context: FileContext): string {
-  const { kind, name, children, problem, drawing } = object;
+/** The text of a top-level object with its members. Whatever they hold, it reads back exactly. */
+export function writeObject(object: ProjectObject, context: FileContext): string {
+  const items = itemsOf(object, [], [], context);
+  const text = compose(items, (item) => plainestForm(item, context.stem));
+  const all = flatten(items);
+  // Each unit was tried alone. Broken text can still read otherwise beside its neighbours.
+  return all.length === 1 || readsBack(text, all, 0, context.stem) ? text : compose(items, verbatimForm);
+}
+
+function itemsOf(object: ProjectObject, owners: ProjectObject[], folders: string[], context: FileContext): Item[] {
+  const { kind, name, children, problem, drawing, language } = object;
   if (kind === "folder" && children.length > 0) {
-    return children.map((child) => write(child, owners, [...folders, name], context)).join("\n");
+    return children.flatMap((child) => itemsOf(child, owners, [...folders, name], context));
   }
   // Ladder text says all that its drawing does, and a copy would go stale with the first edit.
-  const drawn = drawing !== undefined && (object.language !== "ld" || object.implementation === undefined || problem);
-  const announcements =
-    (folders.length > 0 ? directive("folder", ...folders) : "") +
-    (problem === undefined ? "" : directive("problem", problem)) +
-    (drawn ? directive("drawing", context.storeDrawing(object, drawing)) : "");
-  const { head, tail } = formOf(object, owners, context);
-  const members = children.map((child) => `\n${write(child, [...owners, object], [], context)}`);
-  return announcements + head + members.join("") + tail;
+  const drawn = drawing !== undefined && (language !== "ld" || object.implementation === undefined || problem);
+  const item: Item = {
+    object,
+    owners,
+    language,
+    declaration: lineEnds(object.declaration),
+    implementation: lineEnds(object.implementation) ?? (language && language !== "st" ? "" : undefined),
+    announcements: announce({ folders, problem, drawing: drawn ? context.storeDrawing(object, drawing) : undefined }),
+    members: children.flatMap((child) => itemsOf(child, [...owners, object], [], context)),
+  };
+  return [item];
 }
 
 const lineEnds = (text: string | undefined) => text?.replace(/\r\n?/g, "\n");
+const flatten = (items: Item[]): Item[] => items.flatMap((item) => [item, ...flatten(item.members)]);
+const verbatimForm = (item: Item): Form => ({
+  head: writeVerbatim(item.object.kind, item.object.name, item),
+  tail: "",
+});
 
-/** The plainest form that reads back as exactly this object. */
-function formOf(object: ProjectObject, owners: ProjectObject[], { stem }: FileContext): Form {
-  const { kind, name, language } = object;
-  const implementation = lineEnds(object.implementation) ?? (language && language !== "st" ? "" : undefined);
-  const parts: Parts = { declaration: lineEnds(object.declaration), implementation, language };
-  const surroundings = owners.map((owner) => writeVerbatim(owner.kind, "", {})).join("");
-  for (const form of candidates(object, parts)) {
-    const { units, problems } = splitFile(normalized(surroundings + form.head + form.tail));
-    const unit = units[owners.length];
-    const same =
-      problems.length === 0 &&
-      units.length === owners.length + 1 &&
-      unit?.kind === kind &&
-      (unit.name ?? stem) === name &&
-      (unit.declaration?.text ?? "") === (parts.declaration ?? "") &&
-      (unit.implementation?.text ?? "") === (implementation ?? "") &&
-      (unit.language ?? "st") === (language ?? "st") &&
-      (unit.folders ?? unit.drawing ?? unit.problem) === undefined;
-    if (same) return form;
-  }
-  return { head: writeVerbatim(kind, name, parts), tail: "" };
+function compose(items: Item[], formOf: (item: Item) => Form): string {
+  const texts = items.map((item) => {
+    const { head, tail } = formOf(item);
+    return item.announcements + head + (item.members.length > 0 ? `\n${compose(item.members, formOf)}` : "") + tail;
+  });
+  return texts.join("\n");
 }
 
-function* candidates({ kind, name, children }: ProjectObject, { declaration, implementation, language }: Parts) {
+function plainestForm(item: Item, stem: string): Form {
+  const keywords = item.owners.map(({ kind }) => (kind === "pou" ? "PROGRAM" : kind.toUpperCase()));
+  const before = keywords.map((keyword) => `${keyword} x\n\n`).join("") + item.announcements;
+  const after = keywords.reduce((inner, keyword) => `END_${keyword}\n${inner}`, "");
+  for (const form of candidates(item.object, item)) {
+    if (readsBack(before + form.head + form.tail + after, [item], keywords.length, stem)) return form;
+  }
+  return verbatimForm(item);
+}
+
+/** Whether the text holds exactly these items, after `skipped` other units. */
+function readsBack(text: string, items: Item[], skipped: number, stem: string): boolean {
+  const { units, problems } = splitFile(normalized(text));
+  if (problems.length > 0 || units.length !== skipped + items.length) return false;
+  return items.every(({ object, announcements, declaration = "", implementation = "", language = "st" }, index) => {
+    const unit = units[skipped + index];
+    return (
+      unit?.kind === object.kind &&
+      (unit.name ?? stem) === object.name &&
+      (unit.declaration?.text ?? "") === declaration &&
+      (unit.implementation?.text ?? "") === implementation &&
+      (unit.language ?? "st") === language &&
+      announce(unit) === announcements
+    );
+  });
+}
+
+function announce({ folders = [], problem, drawing }: Pick<Unit, "folders" | "problem" | "drawing">): string {
+  return (
+    (folders.length > 0 ? directive("folder", ...folders) : "") +
+    (problem === undefined ? "" : directive("problem", problem)) +
+    (drawing === undefined ? "" : directive("drawing", drawing))
+  );
+}
+
+function* candidates(
+  { kind, name, children }: ProjectObject,
+  { declaration, implementation, language }: Parts,
+): Generator<Form> {
   if (kind === "dut" || kind === "gvl" || kind === "persistent_gvl") {
     if (children.length > 0) return;
     const mark = kind === "persistent_gvl" ? directive("persistent") : "";

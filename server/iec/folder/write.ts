@@ -28,28 +28,32 @@ export function sourceFiles(project: Project): SourceFile[] {
 function writeDirectory(objects: ProjectObject[], prefix: string, files: SourceFile[]): Entry[] {
   const names = new FileNames(MANIFEST);
   const entries: Entry[] = [];
+  // Of two names that collide, the same one gets the number whatever the order in the tree.
+  const sorted = objects.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+  const places = new Map(
+    sorted.map((object) => [object, names.claim(object.name, hasOwnFile(object.kind) ? ".st" : "")]),
+  );
   for (const object of objects) {
+    const place = places.get(object) as string;
     const { name, kind, problem, task, libraries, device } = object;
     if (hasOwnFile(kind)) {
-      writeCode(object, prefix, names, files);
+      writeCode(object, prefix, place, names, files);
       continue;
     }
-    const directory = names.claim(name);
     const filesBefore = files.length;
-    const children = writeDirectory(object.children, `${prefix}${directory}/`, files);
+    const children = writeDirectory(object.children, `${prefix}${place}/`, files);
     const implied = kind === "folder" && files.length > filesBefore && children.length === 0 && problem === undefined;
-    if (implied && objectNameOf(directory) === name) continue;
+    if (implied && objectNameOf(place) === name) continue;
     entries.push({
       ...{ name, kind, problem, task, libraries, device },
-      ...(directory !== name && { directory }),
+      ...(place !== name && { directory: place }),
       ...(children.length > 0 && { children }),
     });
   }
   return entries;
 }
 
-function writeCode(object: ProjectObject, prefix: string, names: FileNames, files: SourceFile[]): void {
-  const file = names.claim(object.name, ".st");
+function writeCode(object: ProjectObject, prefix: string, file: string, names: FileNames, files: SourceFile[]): void {
   const text = writeObject(object, {
     stem: objectNameOf(file.slice(0, -".st".length)),
     storeDrawing(drawn, drawing) {
