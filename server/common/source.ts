@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, join, parse, resolve, sep } from "node:path";
+import { basename, dirname, join, parse, resolve, sep } from "node:path";
 import { Failure, hasCode, messageOf } from "./failure.ts";
 
 /** PLC source as text by relative path, with `/` between directories. */
@@ -21,6 +21,7 @@ const utf8 = new TextDecoder();
  * The calls are synchronous because that reads thousands of small files several times faster.
  */
 export async function readSource(path: string): Promise<Source> {
+  if (basename(path) === "ctrlx.json") return readSource(dirname(path));
   try {
     const root = realpathSync(path);
     const reader = new Reader(root);

@@ -10,6 +10,9 @@ export type { FilePosition, LoadedSource } from "./folder/read.ts";
 /** Reads a source folder, a single `.st` file or a PLCopenXML export. Throws a `Failure` that names the cause. */
 export function loadSource({ name, files }: Source, options: ReadOptions = {}): LoadedSource {
   const paths = Object.keys(files);
+  if (paths.length > 0 && Object.values(files).every((text) => !text.trim())) {
+    throw new Failure("no_source", `${paths[0]} is empty.`, "Save or export it again.");
+  }
   if (paths.some((path) => path === MANIFEST || /\.st$/i.test(path))) return readFolder(files, name, options);
   const [text] = Object.values(files);
   if (text === undefined || paths.length > 1) {

@@ -152,6 +152,7 @@ test.each([
   ["Line.project", "PK\x03\x04", /binary format.*Export PLCopenXML/],
   ["P.st", Buffer.from("// Größe", "latin1"), /P.st is not UTF-8.*Save it as UTF-8/],
   ["P.st", Buffer.from("PROGRAM P", "utf16le"), /P.st is not UTF-8/],
+  ["P.st", "\n", /P.st is empty/],
   ["notes.txt", "hello", /no PLCopenXML export/],
 ])("%s that cannot be read gets a cause and a remedy", async (name, content, message) => {
   const failure: any = await readSource(join(onDisk({ [name]: content }), name))
@@ -164,4 +165,13 @@ test("a missing path and a folder without source are told apart", async () => {
   const root = onDisk({ "README.md": "" });
   await expect(readSource(join(root, "gone"))).rejects.toMatchObject({ code: "not_found" });
   await expect(readSource(root).then(loadSource)).rejects.toMatchObject({ code: "no_source" });
+});
+
+test("naming the manifest reads its folder", async () => {
+  const root = onDisk({ "ctrlx.json": "{}", "P.st": "p" });
+  expect(await readSource(join(root, "ctrlx.json"))).toEqual(await readSource(root));
+});
+
+test("a string of millions of escapes ends in a diagnostic", () => {
+  expect(() => readFolder({ "x.st": `'${"$$".repeat(7e6)}` })).toThrow("This code stands outside");
 });

@@ -84,7 +84,7 @@ export function readManifest(text: string): { name: string; objects: Entry[] } {
   try {
     data = JSON.parse(text);
   } catch (error) {
-    throw new Failure("bad_source", `${MANIFEST} is not valid JSON: ${messageOf(error)}`, remedy);
+    throw new Failure("bad_source", `${MANIFEST} is not valid JSON: ${messageOf(error)}.`, remedy);
   }
   if (typeof data?.format === "number" && data.format > FORMAT) {
     const message = `${MANIFEST} has format ${data.format}, and this release reads format ${FORMAT}.`;
@@ -98,7 +98,7 @@ export function readManifest(text: string): { name: string; objects: Entry[] } {
   const faults = result.error.issues
     .slice(0, 3)
     .map(({ path, message }) => `${path.join(".") || "top level"}: ${message}`);
-  throw new Failure("bad_source", `${MANIFEST} is not as expected. ${faults.join("; ")}`, remedy);
+  throw new Failure("bad_source", `${MANIFEST} is not as expected. ${faults.join("; ")}.`, remedy);
 }
 
 function nestsDeeper(value: unknown, levels: number): boolean {

@@ -23,6 +23,8 @@ const SECTIONS = "VAR(?:_(?:INPUT|OUTPUT|IN_OUT|TEMP|STAT|INST|GLOBAL|EXTERNAL|C
 const TITLE = "(?<=^|\\n)[ \\t]*NETWORK[ \\t:][^\\n;]*(?=\\n)";
 const PATTERN = `//[^\\n]*|\\(\\*|\\{|${STRING}|${TITLE}|\\b(?<![.#])((?:END_)?(?:${BLOCKS})|${SECTIONS}|END_VAR)\\b`;
 
+const isSpace = (code: number) => code <= 0x20 || code === 0xa0;
+
 /** Finds the marks of a file without parsing it, so that errors in the code do not matter. */
 export class Marks {
   /** Where a comment or pragma starts that never ends. */
@@ -47,7 +49,7 @@ export class Marks {
       let gapStart = start;
       let lineStart: number | undefined;
       let lineEnds = 0;
-      for (; gapStart > from && text.charCodeAt(gapStart - 1) <= 32; gapStart--) {
+      for (; gapStart > from && isSpace(text.charCodeAt(gapStart - 1)); gapStart--) {
         if (text[gapStart - 1] !== "\n") continue;
         lineStart ??= gapStart;
         lineEnds++;

@@ -1,7 +1,8 @@
 // What the lexer shares with the source folder's reader, which does without the parser.
 
 const LETTER = "A-Za-z_\\u00c0-\\u1fff\\u3040-\\ud7ff";
-const quoted = (quote: string) => `${quote}[^${quote}$\\n]*(?:\\$.?[^${quote}$\\n]*)*${quote}?`;
+// Repeated groups are bounded, since each round takes room on the regular expression's stack.
+const quoted = (quote: string) => `${quote}[^${quote}$\\n]*(?:\\$.?[^${quote}$\\n]*){0,65535}${quote}?`;
 export const STRING = `${quoted("'")}|${quoted('"')}`;
 export const NAME = `[${LETTER}][${LETTER}\\d]*`;
 export const MODIFIERS = "PUBLIC|PRIVATE|PROTECTED|INTERNAL|ABSTRACT|FINAL|OVERRIDE";

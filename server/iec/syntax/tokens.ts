@@ -55,16 +55,20 @@ lexed({ name: "space", pattern: /[ \t\r\n\f\v\u00a0\ufeff]+/, group: Lexer.SKIPP
 export const LineComment = lexed({ name: "line comment", pattern: /\/\/[^\r\n]*/ });
 export const BlockComment = delimited("comment", "(*", endOfComment);
 export const Pragma = delimited("pragma", "{", endOfPragma);
-export const Duration = lexed({ name: "duration", pattern: /L?T(?:IME)?#[+-]?\w*(?:\.\d\w*)*/i, categories: Literal });
+export const Duration = lexed({
+  name: "duration",
+  pattern: /L?T(?:IME)?#[+-]?\w*(?:\.\d\w*){0,9}/i,
+  categories: Literal,
+});
 export const Moment = lexed({
   name: "date",
-  pattern: /L?(?:D(?:ATE(?:_AND_TIME)?|T)?|TIME_OF_DAY|TOD)#\d*(?:[-:.]\d+)*/i,
+  pattern: /L?(?:D(?:ATE(?:_AND_TIME)?|T)?|TIME_OF_DAY|TOD)#\d*(?:[-:.]\d+){0,9}/i,
   categories: Literal,
 });
 export const Identifier = lexed({ name: "a name", pattern: new RegExp(`${NAME}(?:${TYPED_VALUE})?|\`[^\`\\n]+\``) });
 export const Numeral = lexed({ name: "a number", pattern: new RegExp(NUMBER), categories: Literal });
 export const Text = lexed({ name: "a string", pattern: new RegExp(STRING), categories: Literal });
-export const Address = lexed({ name: "an address", pattern: /%[IQM](?:[XBWDL]?\*|[XBWDL]?\d+(?:\.\d+)*)/i });
+export const Address = lexed({ name: "an address", pattern: /%[IQM](?:[XBWDL]?\*|[XBWDL]?\d+(?:\.\d+){0,9})/i });
 export const Partial = lexed({ name: "a part", pattern: /%[XBWDL]\d+/i });
 export const Typed = abstract("a typed literal", Literal);
 
