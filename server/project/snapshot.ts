@@ -42,7 +42,9 @@ export class Reader {
   /** The one object that `name` means, checked as by `some`. Among namesakes, the `wanted` ones win. */
   async find(name: string, wanted?: Wanted): Promise<IdeObject> {
     const view = await this.some([name]);
-    return (view.matches(name).length > 0 ? view : await this.all("code")).resolve(name, wanted);
+    const found = (view.matches(name).length > 0 ? view : await this.all("code")).resolve(name, wanted);
+    if (found.kind !== "device" || this.scanned !== "code") return found;
+    return (await this.refresh({ names: readings(name) })).resolve(name, wanted);
   }
 
   /** The application of that name or, without one, the only application. */

@@ -18,10 +18,10 @@ export interface Built {
   app: string;
   /** Only what this build wrote. */
   messages: IdeMessage[];
-  /** What the last build that compiled anything wrote, where the IDE still has that. */
-  earlier: IdeMessage[];
   /** References that do not resolve, which the compiler may never mention. */
   missing_libraries: string[];
+  /** The application matched its last download before this build, and no longer does. */
+  outdated?: boolean;
 }
 
 export interface BuildOperations {

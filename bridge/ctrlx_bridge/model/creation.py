@@ -1,0 +1,195 @@
+"""The steps that bring objects into the project."""
+from __future__ import unicode_literals
+
+import base64
+
+from ..errors import BridgeError, text
+from . import exports, kinds
+from .edit import Backup, not_applied, step
+from .steps import update
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, List, Optional, Set, Text
+
+    from .edit import Edit
+
+
+class New(object):
+    """What a creator gets. It need not return the object; its fields are written afterwards."""
+
+    def __init__(self, edit, parent, name, variant, language, fields):
+        # type: (Edit, Any, Text, Optional[Text], Optional[Text], Dict[Text, Any]) -> None
+        self.ide = edit.ide
+        self.engine = edit.ide.engine
+        self.parent = parent
+        self.name = name
+        self.variant = variant or ""
+        self.fields = fields
+        # ST is the default, and an interface's members take no language at all.
+        self.options = {"language": getattr(self.engine.ImplementationLanguages, language)} if language else {}
+
+
+# The types given here are stand-ins until the declaration is written.
+def _pou(new):
+    # type: (New) -> Any
+    options = dict(new.options, return_type="BOOL") if new.variant == "Function" else new.options
+    return new.parent.create_pou(new.name, getattr(new.engine.PouType, new.variant), **options)
+
+
+def _dut(new):
+    # type: (New) -> Any
+    base = ["INT"] if new.variant == "Alias" else []
+    return new.parent.create_dut(new.name, getattr(new.engine.DutType, new.variant or "Structure"), *base)
+
+
+def _persistent_list(new):
+    # type: (New) -> Any
+    if not hasattr(new.parent, "create_persistentvars"):
+        remedy = "In the IDE, use Add Object > Persistent Variables on the application. Then fill it with set_pou."
+        raise BridgeError("unsupported", "This IDE lets no script create a persistent variable list here.", remedy)
+    return new.parent.create_persistentvars(new.name)
+
+
+def _device(new):
+    # type: (New) -> Any
+    device = new.fields["device"]
+    return new.parent.add(new.name, device["type"], device["id"], device["version"])
+
+
+CREATORS = {
+    "pou": _pou,
+    "dut": _dut,
+    "persistent_gvl": _persistent_list,
+    "device": _device,
+    "gvl": lambda new: new.parent.create_gvl(new.name),
+    "interface": lambda new: new.parent.create_interface(new.name, ""),
+    "method": lambda new: new.parent.create_method(new.name, "BOOL", **new.options),
+    "property": lambda new: new.parent.create_property(new.name, "BOOL", **new.options),
+    "action": lambda new: new.parent.create_action(new.name, **new.options),
+    "transition": lambda new: new.parent.create_transition(new.name, **new.options),
+    "folder": lambda new: new.parent.create_folder(new.name),
+    "library_manager": lambda new: new.parent.get_library_manager(),
+    "task_configuration": lambda new: new.parent.create_task_configuration(),
+    "task": lambda new: new.parent.create_task(new.name),
+}  # type: Dict[Text, Callable[[New], Any]]
+
+# The IDE names these itself, in its own language.
+_SELF_NAMED = ("library_manager", "task_configuration")
+
+
+@step("create", needs_logout=True)
+def create(edit, id, parent, name, object_kind, fields, variant=None, language=None, accessors=None):
+    # type: (Edit, Text, Text, Text, Text, Dict[Text, Any], Optional[Text], Optional[Text], Optional[List[Text]]) -> None
+    place = edit.node(parent)
+    namesakes = [node for node in kinds.children_named(place, name) if kinds.kind_of(node) == object_kind]
+    if object_kind == "accessor" and namesakes:  # It came with its property.
+        edit.bind(id, namesakes[0])
+    elif namesakes:
+        raise BridgeError("name_taken", "{0} exists already.".format(edit.ide.path_of(namesakes[0])))
+    elif object_kind not in CREATORS:
+        message = "No script can create {0} ({1}).".format(name, object_kind)
+        raise BridgeError("unsupported", message, "Add it in the IDE with Add Object, then call again.")
+    else:
+        made = {"name": name}
+        edit.on_failure(lambda: _remove_named(edit.node(parent), made["name"], object_kind))
+        node = CREATORS[object_kind](New(edit, place, name, variant, language, fields))
+        if object_kind in _SELF_NAMED:
+            made["name"] = text(node.get_name())
+        node = kinds.child_named(place, made["name"], object_kind)
+        edit.bind(id, node)
+        for accessor in list(node.get_children(False)) if accessors is not None else ():
+            if text(accessor.get_name()).lower() not in [wanted.lower() for wanted in accessors]:
+                accessor.remove()
+    update(edit, id, fields)
+
+
+def _remove_named(parent, name, kind):
+    # type: (Any, Text, Text) -> None
+    for node in kinds.children_named(parent, name):
+        if kinds.kind_of(node) == kind:
+            node.remove()
+
+
+@step("import_xml", needs_logout=True)
+def import_xml(edit, parent, xml, conflict, replaces, arrivals):
+    # type: (Edit, Text, Text, Text, List[Text], List[Dict[Text, Text]]) -> None
+    for id in replaces:
+        backup = Backup(edit, edit.node(id))
+        edit.on_failure(backup.restore)
+        edit.removed.update(backup.guids)
+    resolve = getattr(edit.ide.engine.ConflictResolve, conflict)
+    with exports.scratch_file("import.xml", xml.encode("utf-8")) as path:
+        _import(edit, parent, arrivals, lambda place: place.import_xml(resolve, path, True))
+
+
+@step("import_native", needs_logout=True)
+def import_native(edit, parent, data, arrivals):
+    # type: (Edit, Text, Text, List[Dict[Text, Text]]) -> None
+    _import(edit, parent, arrivals, lambda place: exports.import_native(place, base64.b64decode(data.encode("ascii"))))
+
+
+def _import(edit, parent, arrivals, run):
+    # type: (Edit, Text, List[Dict[Text, Text]], Callable[[Any], None]) -> None
+    """An import says nothing of what it did, so we compare the tree before and after."""
+    known = set(guid for guid, _ in _contents(edit.node(parent), None))
+
+    def newcomers():
+        # type: () -> List[Any]
+        return [node for guid, node in _contents(edit.node(parent), known) if guid not in known]
+
+    def undo():
+        # type: () -> None
+        for node in newcomers():
+            node.remove()
+
+    edit.on_failure(undo)
+    run(edit.node(parent))
+    for node in newcomers():
+        edit.added.append(kinds.guid_of(node))
+        edit.mirror.nodes[edit.added[-1]] = node
+    for arrival in arrivals:
+        edit.bind(arrival["id"], _arrived(edit, arrival, parent))
+
+
+def _contents(place, known):
+    # type: (Any, Optional[Set[Text]]) -> List[Any]
+    """(GUID, object) for the children, and for those of folders and other containers among the `known`."""
+    found = []
+    for child in place.get_children(False):
+        try:
+            guid, kind = kinds.guid_of(child), kinds.kind_of(child)
+        except Exception:  # Without its plug-in. No import of ours brings such an object.
+            continue
+        found.append((guid, child))
+        if kind in ("folder", "device", "plc_logic", "application") and (known is None or guid in known):
+            found += _contents(child, known)
+    return found
+
+
+def _arrived(edit, arrival, target):
+    # type: (Edit, Dict[Text, Text], Text) -> Any
+    """The IDE decides on folders itself, so the object may be deeper than planned, or at the import's target."""
+    name = arrival["name"]
+    for place in (edit.node(arrival["parent"]), edit.node(target)):
+        found = kinds.children_named(place, name)
+        if not found:
+            owner = _owner(place)
+            found = [node for node in kinds.children_named(place, name, True) if _owner(node.parent) == owner]
+        if found:
+            return next((node for node in found if kinds.kind_of(node) != "folder"), found[0])
+        if arrival["parent"] == target or not _is_container(_owner(place)):
+            break
+    raise not_applied("the import has not brought {0}".format(name))
+
+
+def _owner(node):
+    # type: (Any) -> Any
+    while not node.is_root and node.is_folder:
+        node = node.parent
+    return node
+
+
+def _is_container(node):
+    # type: (Any) -> bool
+    return bool(node.is_root or node.is_application)

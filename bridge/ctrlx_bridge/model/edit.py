@@ -1,0 +1,128 @@
+"""One edit of many objects: its steps, and how to take each of them back."""
+from __future__ import unicode_literals
+
+from ..errors import BridgeError, message_of, text
+from . import kinds
+from .exports import export_native, import_native
+
+MYPY = False
+if MYPY:
+    from typing import Any, Callable, Dict, List, Optional, Set, Text, Tuple, TypeVar
+
+    from ..ide import Ide
+    from .mirror import Mirror
+
+    Function = TypeVar("Function", bound=Callable[..., None])
+
+STEPS = {}  # type: Dict[Text, Callable[..., None]]
+NEED_LOGOUT = set()  # type: Set[Text]
+
+
+def step(kind, needs_logout=False):
+    # type: (Text, bool) -> Callable[[Function], Function]
+    """Registers a function `(edit, **arguments)`. It calls `edit.on_failure` before each change, and reads the
+    change back. `needs_logout` marks a step that the IDE would refuse, or refuse to undo, while logged in."""
+
+    def register(apply):
+        # type: (Function) -> Function
+        STEPS[kind] = apply
+        if needs_logout:
+            NEED_LOGOUT.add(kind)
+        return apply
+
+    return register
+
+
+def not_applied(what):
+    # type: (Text) -> BridgeError
+    return BridgeError("not_applied", "The IDE reported no error, but {0}.".format(what), "Make this change in the IDE.")
+
+
+class Edit(object):
+    """Steps name objects by the ids of the plan. Look them up anew each time: an import replaces the handle."""
+
+    def __init__(self, ide, mirror):
+        # type: (Ide, Mirror) -> None
+        self.ide = ide
+        self.mirror = mirror
+        self.ids = {}  # type: Dict[Text, Text]
+        self.added = []  # type: List[Text]
+        self.removed = set()  # type: Set[Text]
+        self._undo = []  # type: List[Callable[[], None]]
+
+    def node(self, id):
+        # type: (Text) -> Any
+        return self.mirror.node(self.ids.get(id, id))
+
+    def bind(self, id, node):
+        # type: (Text, Any) -> None
+        """From now on `id` means this object."""
+        guid, previous = kinds.guid_of(node), self.ids.get(id, id)
+        self.on_failure(lambda: self.ids.update({id: previous}))
+        self.ids[id] = guid
+        self.mirror.nodes[guid] = node
+        self.removed.discard(guid)
+
+    def on_failure(self, undo):
+        # type: (Callable[[], None]) -> None
+        """`undo` must also be right if the change that follows did not happen."""
+        self._undo.append(undo)
+
+    def roll_back(self):
+        # type: () -> List[Text]
+        """Returns what could not be undone."""
+        failures = []
+        while self._undo:
+            try:
+                self._undo.pop()()
+            except (Exception, KeyboardInterrupt) as error:
+                failures.append(message_of(error))
+        return failures
+
+    def place_of(self, node):
+        # type: (Any) -> Text
+        """An id for the object's parent."""
+        parent = node.parent
+        if parent.is_root:
+            return ""
+        guid = kinds.guid_of(parent)
+        self.mirror.nodes[guid] = parent
+        return guid
+
+
+class Backup(object):
+    """An object with all below it, as the IDE's own lossless export."""
+
+    def __init__(self, edit, node):
+        # type: (Edit, Any) -> None
+        self._edit = edit
+        self._parent = edit.place_of(node)
+        self._data = export_native(node)
+        self._layout = _layout(node, self._parent)
+        self.guids = [guid for guid, _, _, _ in self._layout]
+
+    def present(self):
+        # type: () -> Optional[Any]
+        """What now stands in the object's place."""
+        _, _, name, kind = self._layout[0]
+        namesakes = kinds.children_named(self._edit.mirror.node(self._parent), name)
+        return next((node for node in namesakes if kinds.kind_of(node) == kind), None)
+
+    def restore(self):
+        # type: () -> None
+        mirror = self._edit.mirror
+        usurper = self.present()
+        if usurper is not None:  # An import over it would stop on a dialog.
+            usurper.remove()
+        import_native(mirror.node(self._parent), self._data)
+        for guid, parent, name, kind in self._layout:
+            mirror.nodes[guid] = kinds.child_named(mirror.node(parent), name, kind)
+
+
+def _layout(node, parent):
+    # type: (Any, Text) -> List[Tuple[Text, Text, Text, Text]]
+    guid, kind = kinds.guid_of(node), kinds.kind_of(node)
+    layout = [(guid, parent, text(node.get_name()), kind)]
+    for child in () if kind in kinds.LEAVES else node.get_children(False):
+        layout += _layout(child, guid)
+    return layout

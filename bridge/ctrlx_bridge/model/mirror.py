@@ -1,0 +1,125 @@
+"""The project as last read, with a number for each change that a read has noticed.
+
+The IDE tells nobody of a change, so objects must be read again. But only what differs has to cross the tunnel.
+"""
+from __future__ import unicode_literals
+
+import binascii
+import hashlib
+import json
+import os
+
+from ..errors import BridgeError, text
+from . import kinds
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Iterable, List, Optional, Set, Text
+
+    from ..ide import Ide
+
+    Row = Dict[Text, Any]
+
+PAGE_CHARACTERS = 2000000
+
+
+def mirror_of(ide):
+    # type: (Ide) -> Mirror
+    project = ide.project
+    if "mirror" not in ide.memory:
+        ide.memory["mirror"] = Mirror()
+    mirror = ide.memory["mirror"]  # type: Mirror
+    mirror.project = project
+    return mirror
+
+
+class Mirror(object):
+    def __init__(self):
+        # type: () -> None
+        self.project = None  # type: Any
+        self.epoch = binascii.hexlify(os.urandom(8)).decode("ascii")
+        self.edits = 0  # A read that an edit has overtaken starts again.
+        self.rows = {}  # type: Dict[Text, Row]
+        self.hashes = {}  # type: Dict[Text, Text]
+        self.nodes = {}  # type: Dict[Text, Any]
+        self.children = {}  # type: Dict[Text, Set[Text]]
+        self._types = {}  # type: Dict[Text, Text]
+        self._log = []  # type: List[Text]
+        self._generations = {}  # type: Dict[Text, int]
+
+    def node(self, guid):
+        # type: (Text) -> Any
+        if guid and guid not in self.nodes:
+            raise BridgeError("changed", "An object has just left the project.", "Read the project and try again.")
+        return self.nodes[guid] if guid else self.project
+
+    def path(self, guid):
+        # type: (Text) -> Text
+        row = self.rows.get(guid)
+        return (self.path(row["parent"]) + "/" + row["name"]).lstrip("/") if row else ""
+
+    def store(self, row):
+        # type: (Row) -> None
+        guid = row["id"]
+        old = self.rows.get(guid)
+        if old == row:
+            return
+        if old:
+            self.children[old["parent"]].discard(guid)
+        self.children.setdefault(row["parent"], set()).add(guid)
+        self.rows[guid] = row
+        self.hashes[guid] = hash_of(value for key, value in sorted(row.items()) if key != "index")
+        self._record(guid)
+
+    def drop(self, guid):
+        # type: (Text) -> None
+        for child in list(self.children.get(guid, ())):
+            self.drop(child)
+        row = self.rows.pop(guid, None)
+        if row:
+            self.children[row["parent"]].discard(guid)
+            for table in (self.hashes, self.nodes):
+                table.pop(guid, None)
+            self._record(guid)
+
+    def type_of(self, guid, node):
+        # type: (Text, Any) -> Text
+        if guid not in self._types:
+            self._types[guid] = kinds.type_of(node)
+        return self._types[guid]
+
+    def changes(self, epoch, since):
+        # type: (Optional[Text], int) -> Dict[Text, Any]
+        """One page of what has changed after generation `since`. A client of another epoch gets everything."""
+        generation = since if epoch == self.epoch else 0
+        rows, gone, size = [], [], 0
+        while generation < len(self._log) and size < PAGE_CHARACTERS:
+            guid = self._log[generation]
+            generation += 1
+            if self._generations[guid] != generation:
+                continue
+            if guid in self.rows:
+                rows.append(dict(self.rows[guid], hash=self.hashes[guid]))
+                size += sum(_size(value) for value in rows[-1].values())
+            else:
+                gone.append(guid)
+        more = generation < len(self._log)
+        return {"epoch": self.epoch, "generation": generation, "rows": rows, "gone": gone, "more": more}
+
+    def _record(self, guid):
+        # type: (Text) -> None
+        self._log.append(guid)
+        self._generations[guid] = len(self._log)
+
+
+def _size(value):
+    # type: (Any) -> int
+    if isinstance(value, dict):
+        return 200 * len(value.get("channels", ()))
+    return len(value) if isinstance(value, text) else 0
+
+
+def hash_of(values):
+    # type: (Iterable[Any]) -> Text
+    parts = [one if isinstance(one, text) else json.dumps(one, sort_keys=True, ensure_ascii=False) for one in values]
+    return text(hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).hexdigest()[:16])

@@ -1,0 +1,126 @@
+"""The steps that change, move, rename and delete an object."""
+from __future__ import unicode_literals
+
+from ..errors import BridgeError, text
+from . import kinds
+from .edit import Backup, not_applied, step
+from .fields import FIELDS
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Text
+
+    from .edit import Edit
+    from .fields import Field
+
+
+@step("update")
+def update(edit, id, fields):
+    # type: (Edit, Text, Dict[Text, Any]) -> None
+    for name in sorted(fields):
+        _update_field(edit, id, FIELDS[name], fields[name])
+
+
+def _update_field(edit, id, field, value):
+    # type: (Edit, Text, Field, Any) -> None
+    old = field.value(edit.node(id))
+    if old is None and not value:  # An interface's members have no such part.
+        return
+    if old is None:
+        raise BridgeError("no_such_part", "{0} has no {1}.".format(edit.ide.path_of(edit.node(id)), field.name))
+    if old == value:
+        return
+    backup = Backup(edit, edit.node(id)) if field.fragile else None
+
+    def write(wanted, now):
+        # type: (Any, Any) -> None
+        node = edit.node(id)
+        if now != wanted:
+            field.write(edit.ide, node, now, wanted)
+            if not field.same(wanted, field.value(node)):
+                raise not_applied("the {0} of {1} is not as written".format(field.name, edit.ide.path_of(node)))
+
+    def undo():
+        # type: () -> None
+        try:
+            write(old, field.value(edit.node(id)))
+        except Exception:
+            if backup is None:
+                raise
+            backup.restore()
+
+    edit.on_failure(undo)
+    write(value, old)
+
+
+@step("move")
+def move(edit, id, parent):
+    # type: (Edit, Text, Text) -> None
+    def move_to(place):
+        # type: (Text) -> None
+        node, target = edit.node(id), edit.node(place)
+        if node.parent != target:
+            node.move(target)
+            if node.parent != target:
+                raise not_applied("{0} has not moved".format(edit.ide.path_of(node)))
+
+    origin = edit.place_of(edit.node(id))
+    edit.on_failure(lambda: move_to(origin))
+    move_to(parent)
+
+
+@step("rename")
+def rename(edit, id, name):
+    # type: (Edit, Text, Text) -> None
+    def rename_to(wanted):
+        # type: (Text) -> None
+        node = edit.node(id)
+        if text(node.get_name()) != wanted:
+            node.rename(wanted)
+            if text(node.get_name()) != wanted:
+                raise not_applied("{0} has kept its name".format(edit.ide.path_of(node)))
+
+    node = edit.node(id)
+    old_name, declaration = text(node.get_name()), FIELDS["declaration"].value(node)
+
+    def undo():
+        # type: () -> None
+        rename_to(old_name)
+        if FIELDS["declaration"].value(edit.node(id)) != declaration:  # The IDE may have rewritten the header.
+            FIELDS["declaration"].write(edit.ide, edit.node(id), None, declaration)
+
+    edit.on_failure(undo)
+    rename_to(name)
+
+
+@step("delete", needs_logout=True)
+def delete(edit, id):
+    # type: (Edit, Text) -> None
+    _delete(edit, edit.node(id))
+
+
+def _delete(edit, node):
+    # type: (Edit, Any) -> None
+    guid, name, parent = kinds.guid_of(node), text(node.get_name()), edit.place_of(node)
+
+    def remains():
+        # type: () -> bool
+        return any(kinds.guid_of(other) == guid for other in kinds.children_named(edit.mirror.node(parent), name))
+
+    def recreate_folder():
+        # type: () -> None
+        edit.mirror.node(parent).create_folder(name)
+        edit.mirror.nodes[guid] = kinds.child_named(edit.mirror.node(parent), name, "folder")
+
+    if kinds.kind_of(node) == "folder":
+        for child in list(node.get_children(False)):
+            _delete(edit, child)
+        restore, guids = recreate_folder, [guid]
+    else:
+        backup = Backup(edit, node)
+        restore, guids = backup.restore, backup.guids
+    edit.on_failure(lambda: None if remains() else restore())
+    node.remove()
+    if remains():
+        raise not_applied("{0} is still there".format(name))
+    edit.removed.update(guids)

@@ -1,0 +1,203 @@
+"""Reads objects into the mirror. The methods are generators, which yield wherever they may be interrupted."""
+from __future__ import unicode_literals
+
+import re
+from types import GeneratorType
+
+from ..errors import message_of, text
+from . import devices, kinds
+from .exports import export_xml
+from .fields import FIELDS_OF_KIND
+from .mirror import hash_of
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Iterator, List, Optional, Set, Text
+
+    from .mirror import Mirror, Row
+
+_EXPORT_TIMES = re.compile(r'((?:creation|modification)DateTime=)"[^"]*"')
+
+
+class Survey(object):
+    """One round of reading. It reads no object twice."""
+
+    def __init__(self, mirror):
+        # type: (Mirror) -> None
+        self._mirror = mirror
+        self.read = set()  # type: Set[Text]
+        self._missed = []  # type: List[Text]
+
+    def everything(self, channels):
+        # type: (bool) -> Iterator[None]
+        for _ in self._below(self._mirror.project, "", channels, None):
+            yield None
+        for guid in self._missed:
+            row = self._mirror.rows.get(guid)
+            if row and guid not in self.read:
+                # Between two slices it may have moved to a place that we had passed.
+                for node in self._mirror.project.find(row["name"], True):
+                    for _ in self.around(node, True) if _guid(node) == guid else ():
+                        yield None
+                if guid not in self.read:
+                    self._mirror.drop(guid)
+            yield None
+
+    def named(self, names):
+        # type: (List[Text]) -> Iterator[None]
+        """Reads the objects that the names lead to, and forgets those that they used to."""
+        mirror = self._mirror
+        spellings = {name.lower(): {name} for name in names}
+        candidates = []
+        for row in mirror.rows.values():
+            lower = row["name"].lower()
+            if lower in spellings:
+                spellings[lower].add(row["name"])  # In case `find` minds the case.
+                candidates.append(row["id"])
+
+        found = {"": mirror.project}
+        for name in names:
+            hits = [hit for node in found.values() for one in spellings[name.lower()] for hit in node.find(one, True)]
+            found = {_guid(hit) or "": hit for hit in hits}
+            yield None
+        for node in found.values():
+            for _ in self.around(node):
+                yield None
+        for guid in candidates:
+            if guid not in self.read and self._is_reached(guid, names):
+                mirror.drop(guid)
+
+    def applications(self, found):
+        # type: (List[Any]) -> Iterator[None]
+        known = [row for row in self._mirror.rows.values() if row["kind"] == "application"]
+        for node in found:
+            for _ in self.around(node):
+                yield None
+        for row in [row for row in known if row["id"] not in self.read]:
+            for _ in self.named([row["name"]]):
+                yield None
+
+    def around(self, node, deep=False):
+        # type: (Any, bool) -> Iterator[None]
+        """Reads the object and those above it. Code is read as a whole POU, with all its members."""
+        line, parent = [], ""
+        try:
+            while not node.is_root:
+                guid = kinds.guid_of(node)
+                if guid in self.read:
+                    parent = guid
+                    break
+                if self._mirror.type_of(guid, node) == kinds.TASK_CALL:
+                    return
+                line.append((guid, node))
+                node = node.parent
+        except Exception:  # Deleted, or without its plug-in. A full scan tells which.
+            return
+        for guid, node in reversed(line):
+            is_code = kinds.KINDS.get(self._mirror.type_of(guid, node)) in kinds.TOP_LEVEL_CODE
+            last = guid == line[0][0]
+            missed = len(self._missed)
+            for _ in self._visit(node, parent, None, last, is_code or (deep and last), None):
+                yield None
+            if is_code:
+                while len(self._missed) > missed:
+                    member = self._missed.pop()
+                    if member not in self.read:
+                        self._mirror.drop(member)
+                return
+            parent = guid
+
+    def _is_reached(self, guid, names):
+        # type: (Text, List[Text]) -> bool
+        rows = self._mirror.rows
+        left = [name.lower() for name in names]
+        if guid not in rows or rows[guid]["name"].lower() != left[-1]:
+            return False
+        while left and guid in rows:
+            if rows[guid]["name"].lower() == left[-1]:
+                left.pop()
+            guid = rows[guid]["parent"]
+        return not left
+
+    def _below(self, node, guid, channels, unit):
+        # type: (Any, Text, bool, Optional[List[Row]]) -> Iterator[None]
+        place = {"position": 0, "devices": 0}
+        for child in node.get_children(False):
+            place["position"] += 1
+            for _ in self._visit(child, guid, place, channels, True, unit):
+                yield None
+        self._missed += [child for child in self._mirror.children.get(guid, ()) if child not in self.read]
+
+    def _visit(self, node, parent, place, channels, deep, unit):
+        # type: (Any, Text, Optional[Dict[Text, int]], bool, bool, Optional[List[Row]]) -> Iterator[None]
+        """`unit` collects the rows of one POU, whose graphical bodies come from one export."""
+        mirror = self._mirror
+        guid = _guid(node) or "{0}#{1}".format(parent, place and place["position"])
+        old = mirror.rows.get(guid, {})
+        row = {"id": guid, "parent": parent, "name": old.get("name", "(unreadable)")}  # type: Row
+        members = unit
+        self.read.add(guid)
+        mirror.nodes[guid] = node
+        try:
+            row["name"] = text(node.get_name())
+            type_guid = mirror.type_of(guid, node)
+            kind = row["kind"] = kinds.KINDS.get(type_guid, "other")
+            if kind == "device":
+                row["index"] = place["devices"] if place else old.get("index", 0)
+                if place:
+                    place["devices"] += 1
+            for field in FIELDS_OF_KIND.get(kind, ()):
+                if field.name == "device" and not channels:
+                    value = dict(devices.identity(node), channels=old.get("device", {}).get("channels", []))
+                else:
+                    value = field.read(node)
+                if isinstance(value, GeneratorType):
+                    for value in value:
+                        yield None
+                if value is not None:
+                    row[field.name] = value
+            if kind in kinds.WITH_BODY and "implementation" not in row and type_guid not in kinds.BODILESS:
+                row["drawn"] = "?"
+            members = [] if unit is None and kind in kinds.TOP_LEVEL_CODE else unit
+            if members is None:
+                mirror.store(row)
+            if deep and kind not in kinds.LEAVES:
+                for _ in self._below(node, guid, channels, members):
+                    yield None
+        except Exception as error:  # One object without its plug-in must not hide the others.
+            problem = "It cannot be read: " + message_of(error)
+            row = {"id": guid, "parent": parent, "name": row["name"], "kind": "other", "problem": problem}
+            self._missed += mirror.children.get(guid, ())
+
+        if unit is not None:
+            unit.append(row)
+        else:
+            rows = [row] + (members or [])
+            self._add_export(node, rows)
+            for finished in rows:
+                mirror.store(finished)
+        yield None
+
+    def _add_export(self, node, rows):
+        # type: (Any, List[Row]) -> None
+        drawn = [row for row in rows if "drawn" in row]
+        if not drawn:
+            return
+        try:
+            xml = export_xml(self._mirror.project, [node], True, False)
+        except Exception as error:
+            for row in drawn:
+                del row["drawn"]
+                row["problem"] = "Its graphical body cannot be exported: " + message_of(error)
+            return
+        rows[0]["xml"] = _EXPORT_TIMES.sub(r'\1"2000-01-01T00:00:00"', xml)
+        for row in drawn:
+            row["drawn"] = hash_of([rows[0]["xml"]])
+
+
+def _guid(node):
+    # type: (Any) -> Optional[Text]
+    try:
+        return kinds.guid_of(node)
+    except Exception:
+        return None

@@ -1,0 +1,137 @@
+"""Applying an edit, whole or not at all."""
+from __future__ import unicode_literals
+
+from collections import OrderedDict
+
+from ..errors import BridgeError, message_of
+from ..log import log
+from ..model import creation  # noqa: F401 (registers its steps)
+from ..model.edit import NEED_LOGOUT, STEPS, Edit
+from ..model.mirror import mirror_of
+from ..model.survey import Survey
+from ..registry import EDIT, READ, operation
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Iterable, List, Set, Text
+
+    from ..ide import Ide
+    from ..model.mirror import Mirror
+
+KEPT_OUTCOMES = 500
+
+
+@operation("edit.apply", EDIT)
+def apply(ide, edit, summary, hashes, steps):
+    # type: (Ide, Text, Text, Dict[Text, Text], List[Dict[Text, Any]]) -> Dict[Text, Any]
+    mirror = mirror_of(ide)
+    if edit in _outcomes(ide):
+        raise BridgeError("duplicate_id", "This edit has been settled already, and never runs twice.")
+    _settle(ide, edit, {"state": "not_applied"})
+    ide.note(summary)
+    mirror.edits += 1
+    _check_unchanged(mirror, hashes)
+    _check_logged_out(ide, _applications(ide, mirror, [step for step in steps if step["kind"] in NEED_LOGOUT]))
+    # A body alone never rules out an online change, and asking may make the IDE compile.
+    weighty = [step for step in steps if list(step.get("fields", ())) != ["implementation"] or "name" in step]
+    changeable = [path for path in _applications(ide, mirror, weighty) if _online_change_possible(ide, path)]
+
+    work = Edit(ide, mirror)
+    _settle(ide, edit, {"state": "partial"})
+    try:
+        for step in steps:
+            STEPS[step["kind"]](work, **{str(key): value for key, value in step.items() if key != "kind"})
+    except (Exception, KeyboardInterrupt) as error:  # The latter is the IDE's Cancel link.
+        failures = work.roll_back()
+        if failures:
+            message = "{0} Undoing the steps before it failed too: {1}".format(_sentence(error), "; ".join(failures))
+            raise BridgeError("rollback_incomplete", message)
+        _settle(ide, edit, {"state": "not_applied"})
+        known = error if isinstance(error, BridgeError) else BridgeError("ide_error", "")
+        raise BridgeError(known.code, _sentence(error) + " The project is unchanged.", known.remedy)
+
+    _read_again(mirror, set(hashes).union(work.ids.values()) - work.removed, work.added)
+    for guid in work.removed:
+        mirror.drop(guid)
+    lost = [path for path in changeable if _online_change_possible(ide, path) is False]
+    return _settle(ide, edit, {"state": "applied", "ids": work.ids, "added": work.added, "needs_download": lost})
+
+
+@operation("edit.outcome", READ)
+def outcome(ide, edit, epoch):
+    # type: (Ide, Text, Text) -> Dict[Text, Any]
+    outcomes = _outcomes(ide)
+    certain = epoch == mirror_of(ide).epoch and len(outcomes) < KEPT_OUTCOMES
+    return outcomes.get(edit) or _settle(ide, edit, {"state": "not_applied" if certain else "unknown"})
+
+
+def _outcomes(ide):
+    # type: (Ide) -> OrderedDict[Text, Dict[Text, Any]]
+    outcomes = ide.memory.setdefault("edit outcomes", OrderedDict())  # type: OrderedDict[Text, Dict[Text, Any]]
+    return outcomes
+
+
+def _settle(ide, edit, result):
+    # type: (Ide, Text, Dict[Text, Any]) -> Dict[Text, Any]
+    outcomes = _outcomes(ide)
+    outcomes[edit] = result
+    if len(outcomes) > KEPT_OUTCOMES:
+        outcomes.popitem(last=False)
+    return result
+
+
+def _sentence(error):
+    # type: (BaseException) -> Text
+    return (error.message if isinstance(error, BridgeError) else message_of(error)).rstrip(". ") + "."
+
+
+def _read_again(mirror, guids, with_children=()):
+    # type: (Mirror, Iterable[Text], Iterable[Text]) -> Survey
+    survey = Survey(mirror)
+    for deep, group in ((True, with_children), (False, guids)):
+        for guid in group:
+            for _ in survey.around(mirror.nodes[guid], deep) if guid in mirror.nodes else ():
+                pass
+    return survey
+
+
+def _check_unchanged(mirror, hashes):
+    # type: (Mirror, Dict[Text, Text]) -> None
+    paths = {guid: mirror.path(guid) or "An object" for guid in hashes}
+    read = _read_again(mirror, hashes).read
+    changed = sorted(paths[guid] for guid in hashes if guid not in read or mirror.hashes.get(guid) != hashes[guid])
+    if changed:
+        message = "{0} changed in the IDE just now. Nothing was written.".format(", ".join(changed[:10]))
+        raise BridgeError("changed", message, "Read it again, and base your edit on that.")
+
+
+def _applications(ide, mirror, steps):
+    # type: (Ide, Mirror, List[Dict[Text, Any]]) -> List[Text]
+    """The applications on the controllers that the steps touch. Code outside all controllers belongs to each."""
+    places = set(step.get("parent", step.get("id", "")) for step in steps)
+    roots = set(mirror.path(guid).split("/")[0] for guid in places if guid in mirror.rows or not guid)  # type: Set[Text]
+    paths = [path for path, _ in ide.applications()] if roots else []
+    controllers = set(path.split("/")[0] for path in paths)
+    return [path for path in paths if path.split("/")[0] in roots or not controllers.issuperset(roots)]
+
+
+def _check_logged_out(ide, applications):
+    # type: (Ide, List[Text]) -> None
+    for path in applications:
+        try:
+            logged_in = ide.online(path).logged_in
+        except Exception as error:  # The IDE will refuse by itself if it has to, and the edit is then undone.
+            log.info("Cannot tell whether the IDE is logged in: %s", message_of(error))
+            continue
+        if logged_in:
+            message = "The IDE adds and removes no objects while it is logged in to {0}. Nothing was changed."
+            raise BridgeError("logged_in", message.format(path), "Call logout first. The controller keeps running.")
+
+
+def _online_change_possible(ide, path):
+    # type: (Ide, Text) -> Any
+    """None where the IDE does not tell."""
+    try:
+        return bool(ide.application(path).is_online_change_possible)
+    except Exception:
+        return None
