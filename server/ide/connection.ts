@@ -64,14 +64,17 @@ export class Connection {
   private silentBeats = 0;
   private broken: Failure | undefined;
 
-  static async open(env: Environment, timing: Timing, traffic: Traffic): Promise<Connection> {
+  static async open(env: Environment, timing: Timing, traffic: Traffic, isRetry = false): Promise<Connection> {
     const target = findTarget(env);
     const socket = await dial(target, env);
     socket.on("error", () => {}); // "close" follows.
     try {
       await authenticate(socket, target.token, timing.silenceMs + (target.via === "hub" ? HUB_ALLOWANCE_MS : 0));
     } catch (error) {
+      // A hub gives its reasons, so one that hangs up without a word has just ended or lost its tunnel.
+      const unexplained = target.via === "hub" && socket.bytesRead === 0 && socket.destroyed;
       socket.destroy();
+      if (unexplained && !isRetry) return Connection.open(env, timing, traffic, true);
       throw error;
     }
     return new Connection(socket, timing, traffic);

@@ -33,7 +33,7 @@ async function windowsEnd(folder: string) {
 async function logIn({ sshPort, windowsDir }: { sshPort: number; windowsDir: string }, privateKey?: string) {
   const sock = connect(sshPort, "127.0.0.1");
   onTestFinished(() => void sock.destroy());
-  const client = new ssh2.Client().on("error", () => {});
+  const client = new ssh2.Client().on("error", () => {}).on("tcp connection", (_from, _accept, reject) => reject());
   privateKey ??= await readFile(join(windowsDir, "tunnel_key"), "utf8");
   await once(client.connect({ sock, username: "ctrlx-mcp", privateKey }), "ready");
   const refusal = (method: string, ...args: unknown[]) => new Promise((done) => (client as any)[method](...args, done));
@@ -76,7 +76,7 @@ test("no tunnel, no bridge and a wrong token are told apart", async () => {
 });
 
 test("a frozen tunnel is named, and the next one takes over", async () => {
-  const hub = await hubWith({ openMs: 500 });
+  const hub = await hubWith({ openMs: 1000 });
   await startPeer(hub.port, await tokenIn(hub.windowsDir));
   const { sock, refusal } = await logIn(hub);
   expect(await refusal("forwardIn", "127.0.0.1", hub.port)).toBeFalsy();
