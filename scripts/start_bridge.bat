@@ -66,19 +66,35 @@ exit /b
 
 :find
 rem The last match wins.
-for /d %%D in ("%ProgramFiles%\Schneider Electric\EcoStruxure Machine Expert\V*") do if exist "%%~D\LogicBuilder.exe" set "IDE_EXE=%%~D\LogicBuilder.exe"
-for /d %%D in ("%ProgramFiles(x86)%\3S CODESYS*" "%ProgramFiles(x86)%\CODESYS*" "%ProgramFiles%\CODESYS*") do if exist "%%~D\CODESYS\Common\CODESYS.exe" set "IDE_EXE=%%~D\CODESYS\Common\CODESYS.exe"
-for /d %%D in ("%SystemDrive%\ctrlXWORKS\ctrlXPLCEngineering\PLE_*") do if exist "%%~D\StudioPlc\Common\ctrlX-PLC-Engineering.exe" set "IDE_EXE=%%~D\StudioPlc\Common\ctrlX-PLC-Engineering.exe"
-for /d %%D in ("%ProgramFiles%\ctrlX WORKS\ctrlX PLC Engineering\*") do if exist "%%~D\Studio\Common\ctrlX-PLC-Engineering.exe" set "IDE_EXE=%%~D\Studio\Common\ctrlX-PLC-Engineering.exe"
+call :look "%ProgramFiles%\Schneider Electric\EcoStruxure Machine Expert" LogicBuilder.exe
+call :look "%ProgramFiles(x86)%" CODESYS\Common\CODESYS.exe
+call :look "%ProgramFiles%" CODESYS\Common\CODESYS.exe
+call :look "%SystemDrive%\ctrlXWORKS\ctrlXPLCEngineering" StudioPlc\Common\ctrlX-PLC-Engineering.exe
+call :look "%ProgramFiles%\ctrlX WORKS\ctrlX PLC Engineering" Studio\Common\ctrlX-PLC-Engineering.exe
+exit /b
+
+:look
+if not exist %1 exit /b
+pushd %1
+for /d %%D in (*) do if exist "%%~fD\%2" set "IDE_EXE=%%~fD\%2"
+popd
 exit /b
 
 :profile
 for %%R in ("%COMMON%..") do set "ROOT=%%~fR"
 if not defined IDE_ADDONS if exist "%ROOT%\AdditionalFolders\Default" set "IDE_ADDONS=%ROOT%\AdditionalFolders\Default"
 if defined IDE_PROFILE exit /b
-for %%P in ("%ROOT%\Profiles\*.profile.xml") do set "IDE_PROFILE=%%~nP"
-if defined IDE_ADDONS for %%P in ("%IDE_ADDONS%\Profiles\*.profile.xml") do set "IDE_PROFILE=%%~nP"
-if defined IDE_PROFILE set "IDE_PROFILE=%IDE_PROFILE:~0,-8%"
+call :name "%ROOT%\Profiles"
+if defined IDE_ADDONS call :name "%IDE_ADDONS%\Profiles"
+if not defined IDE_PROFILE exit /b
+set "IDE_PROFILE=%IDE_PROFILE:.profile.xml=%"
+exit /b
+
+:name
+if not exist %1 exit /b
+pushd %1
+for %%P in (*.profile.xml) do set "IDE_PROFILE=%%~nxP"
+popd
 exit /b
 
 :fail
