@@ -1,7 +1,22 @@
 #!/usr/bin/env node
-async function serve(): Promise<void> {
+import type { VirtualCommand } from "./cli/commands.ts";
+
+async function serve(virtual: string | true | undefined): Promise<void> {
+  const ideEnv = virtual === undefined ? undefined : startVirtual(virtual === true ? undefined : virtual);
+  // Each call reports a failure to start.
+  ideEnv?.catch(() => {});
   const { serve } = await import("./mcp/serve.ts");
-  await serve({ env: process.env, cwd: process.cwd() });
+  await serve({ env: process.env, cwd: process.cwd(), ideEnv });
+}
+
+async function startVirtual(project: string | undefined): Promise<NodeJS.ProcessEnv> {
+  const { spawnVirtualIde } = await import("./cli/virtual-process.ts");
+  // A port and token of its own, so that it cannot meet a real bridge.
+  return spawnVirtualIde(project, { ...process.env, CTRLX_MCP_PORT: "0", CTRLX_MCP_TOKEN: "" }, process.stderr).ready;
+}
+
+async function virtual(options: VirtualCommand): Promise<void> {
+  throw new Error(`The virtual IDE cannot open ${options.project} yet.`);
 }
 
 /** Clients start this in the background, and pass on what it says if it fails. */
@@ -14,6 +29,8 @@ async function hub(): Promise<void> {
   process.exit();
 }
 
-if (process.argv[2] === "hub") await hub();
-const { runCli } = await import("./cli/program.ts");
-await runCli(process.argv.slice(2), { serve });
+const words = process.argv.slice(2);
+if (words[0] === "hub") await hub();
+// Every MCP session starts this way, and need not load the command line for it.
+else if (words.join(" ") === "serve") await serve(undefined);
+else await (await import("./cli/program.ts")).runCli(words, { serve, virtual });

@@ -1,15 +1,11 @@
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../package.ts";
 import { areas } from "../tools/index.ts";
-import { asFailure, failureText } from "../tools/reply.ts";
+import { asFailure, failureData, failureText } from "../tools/reply.ts";
 import { summaryOf } from "../tools/tool.ts";
+import { defineCommands, type Launchers } from "./commands.ts";
 import { paint, print } from "./terminal.ts";
 import { defineToolCommand } from "./tool-command.ts";
-
-/** The commands that lie outside what a face may import. */
-export interface Launchers {
-  serve(virtual: string | true | undefined): Promise<void>;
-}
 
 /** Runs one command and sets the exit code: 0 fine, 1 failed, 2 wrong usage. */
 export async function runCli(words: string[], launchers: Launchers): Promise<void> {
@@ -25,14 +21,7 @@ export async function runCli(words: string[], launchers: Launchers): Promise<voi
     .exitOverride()
     .addHelpText("after", "\nFor a command's arguments and examples: ctrlx-mcp COMMAND --help");
 
-  program
-    .command("serve")
-    .description("Serve MCP on standard input and output.")
-    .option(
-      "--virtual [project]",
-      "use the virtual IDE, with a PLCopenXML file or source folder (default: the demo line)",
-    )
-    .action(({ virtual }) => launchers.serve(virtual));
+  defineCommands(program, launchers);
 
   for (const [area, tools] of Object.entries(areas)) {
     for (const tool of tools) {
@@ -50,9 +39,8 @@ export async function runCli(words: string[], launchers: Launchers): Promise<voi
       return;
     }
     const failure = asFailure(error);
-    const { code, message, remedy } = failure;
-    if (words.includes("--json")) print(process.stdout, JSON.stringify({ error: { code, message, remedy } }, null, 2));
+    if (words.includes("--json")) print(process.stdout, JSON.stringify(failureData(failure), null, 2));
     else print(process.stderr, failureText(failure));
-    process.exitCode = code === "invalid_arguments" ? 2 : 1;
+    process.exitCode = failure.code === "invalid_arguments" ? 2 : 1;
   }
 }

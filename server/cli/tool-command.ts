@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import { Failure } from "../common/failure.ts";
+import { confirmsInClient } from "../setup/pairing.ts";
 import { inputSchema, type JsonSchema, parseArguments } from "../tools/arguments.ts";
-import { Session } from "../tools/session.ts";
+import { type Reply, Session } from "../tools/session.ts";
 import { actuates, type Tool } from "../tools/tool.ts";
 import { exampleCommands } from "./examples.ts";
 import { confirm, print, progressLine } from "./terminal.ts";
@@ -54,7 +55,7 @@ function describe(schema: JsonSchema, required: boolean): string {
 
 async function runTool(tool: Tool, args: Record<string, unknown>, json: boolean): Promise<void> {
   const session = new Session({ env: process.env, cwd: process.cwd(), oneShot: true });
-  if (actuates(tool) && session.clientConfirms) await askFirst(tool, parseArguments(tool, args));
+  if (actuates(tool) && confirmsInClient(process.env)) await askFirst(tool, parseArguments(tool, args));
 
   const cancel = new AbortController();
   process.once("SIGINT", () => cancel.abort());
@@ -62,12 +63,20 @@ async function runTool(tool: Tool, args: Record<string, unknown>, json: boolean)
   try {
     const reply = await session.reply(tool.name, args, { signal: cancel.signal, onProgress: progress.show });
     progress.clear();
-    if (json) print(process.stdout, JSON.stringify(reply.data, null, 2));
+    if (json) print(process.stdout, jsonOf(reply));
     else print(reply.error ? process.stderr : process.stdout, reply.text);
     process.exitCode = reply.error?.code === "invalid_arguments" ? 2 : Number(reply.failed);
   } finally {
     session.close();
   }
+}
+
+function jsonOf({ data, virtual, notices = [] }: Reply): string {
+  return JSON.stringify(
+    { ...(virtual && { virtual }), ...(notices.length > 0 && { notices }), ...(data as object) },
+    null,
+    2,
+  );
 }
 
 async function askFirst(tool: Tool, args: Record<string, unknown>): Promise<void> {

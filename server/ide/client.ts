@@ -25,6 +25,8 @@ interface SentJob {
 export class IdeClient implements Ide {
   /** The open project's path in the latest reply: null if none is open, undefined before the first reply. */
   project: string | null | undefined;
+  /** How many calls the bridge has answered, with a result or an error. */
+  replies = 0;
   readonly traffic: Traffic = { roundTrips: 0, bytesSent: 0, bytesReceived: 0 };
   private readonly timing: Timing;
   /** Fixed at the start, like the marks on the tool list that make the MCP client ask. */
@@ -54,6 +56,7 @@ export class IdeClient implements Ide {
       confirm: this.confirm,
     };
     const { result, error, project } = await this.exchange(request, options, true);
+    this.replies++;
     if (project !== undefined) this.project = project;
     if (error) throw new Failure(error.code, error.message, error.remedy, error.data);
     return result as Operations[Name]["result"];

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { VERSION } from "../package.ts";
+import { confirmsInClient } from "../setup/pairing.ts";
 import { tools } from "../tools/index.ts";
 import { fitReply } from "../tools/reply.ts";
 import type { Reply, Session } from "../tools/session.ts";
@@ -15,7 +16,7 @@ export function createMcpServer(session: Session): Server {
   );
 
   server.setRequestHandler(ListToolsRequestSchema, () => {
-    const { clientConfirms } = session;
+    const clientConfirms = confirmsInClient(session.env);
     return { tools: tools.map((tool) => listTool(tool, clientConfirms)) };
   });
 

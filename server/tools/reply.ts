@@ -39,3 +39,7 @@ export function asFailure(error: unknown): Failure {
 export function failureText({ code, message, remedy }: Failure): string {
   return `Error (${code}): ${message}${remedy ? `\n${remedy}` : ""}`;
 }
+
+export function failureData({ code, message, remedy }: Failure): object {
+  return { error: { code, message, remedy } };
+}

@@ -2,12 +2,14 @@ import { Failure } from "../common/failure.ts";
 import { type Environment, stateFolder } from "../common/home.ts";
 import { nearNames } from "../common/names.ts";
 import { IdeClient } from "../ide/client.ts";
-import type { Ide } from "../ide/ide.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Context } from "./context.ts";
+import { Counterpart, type Visit } from "./counterpart.ts";
 import { tools } from "./index.ts";
-import { asFailure, failureText } from "./reply.ts";
+import { asFailure, failureData, failureText } from "./reply.ts";
 import type { Tool } from "./tool.ts";
+
+const VIRTUAL_MARK = "[virtual IDE: no real controller]";
 
 export interface SessionOptions {
   env: Environment;
@@ -30,59 +32,62 @@ export interface Reply {
   /** An error, or bad news such as a build that failed. */
   failed: boolean;
   error?: Failure;
+  /** Lines that `text` starts with, and that are not part of `data`. */
+  notices?: string[];
+  virtual?: boolean;
 }
 
 /** One caller's conversation with the IDE: an MCP client, one command, or the panel. */
 export class Session {
   readonly home: string;
+  readonly env: Environment;
   private readonly states = new Map<unknown, unknown>();
   private readonly client: Promise<IdeClient>;
-  /** The project of the last reply that the caller got. Its edits and actuations are meant for that one. */
-  private project: string | null | undefined;
+  private readonly counterpart: Counterpart;
 
   constructor(private readonly options: SessionOptions) {
+    this.env = options.env;
     this.home = stateFolder(options.env);
     this.client = Promise.resolve(options.ideEnv).then((extra) => new IdeClient({ ...options.env, ...extra }));
     // Each call that needs the IDE reports the failure.
     this.client.catch(() => {});
-  }
-
-  get clientConfirms(): boolean {
-    return false;
+    this.counterpart = new Counterpart(this.client);
   }
 
   /** Runs a tool for its data, and throws its failure. */
-  async run(tool: Tool | string, args: unknown = {}, options: RunOptions = {}): Promise<unknown> {
-    const { data, error } = await this.reply(typeof tool === "string" ? tool : tool.name, args, options);
+  async run(name: string, args: unknown = {}, options: RunOptions = {}): Promise<unknown> {
+    const { data, error } = await this.reply(name, args, options);
     if (error) throw error;
     return data;
   }
 
   /** Runs a tool for a face. Never throws. */
   async reply(name: string, args: unknown, options: RunOptions = {}): Promise<Reply> {
-    let used: IdeClient | undefined;
     const notices: string[] = [];
+    let visit: Visit | undefined;
+    let reply: Reply;
     try {
       const tool = findTool(name);
-      const ide: Ide = {
-        call: async (operation, data, callOptions) => {
-          used = await this.client;
-          if (!this.project && tool.effect !== "read") {
-            await used.call("ping" as never, {} as never, options);
-            this.project = used.project;
-          }
-          return used.call(operation, data, { project: this.project ?? undefined, ...options, ...callOptions });
-        },
+      visit = this.counterpart.visit(tool.effect, options);
+      const data = await tool.run(parseArguments(tool, args), this.context(visit, notices, options));
+      reply = {
+        text: tool.render(data),
+        data,
+        images: tool.images?.(data) ?? [],
+        failed: tool.failed?.(data) ?? false,
       };
-      const data = await tool.run(parseArguments(tool, args), this.context(ide, notices, options));
-      const lines = [...notices, ...(used ? this.adopt(used.project, tool) : []), tool.render(data)];
-      return { text: lines.join("\n"), data, images: tool.images?.(data) ?? [], failed: tool.failed?.(data) ?? false };
     } catch (thrown) {
       const error = asFailure(thrown);
-      const { code, message, remedy } = error;
-      const text = [...notices, failureText(error)].join("\n");
-      return { text, data: { error: { code, message, remedy } }, images: [], failed: true, error };
+      reply = { text: failureText(error), data: failureData(error), images: [], failed: true, error };
     }
+    const { virtual = false, notes = [] } = (await visit?.end(!reply.error)) ?? {};
+    notices.unshift(...notes);
+    return {
+      ...reply,
+      text: [...(virtual ? [VIRTUAL_MARK] : []), ...notices, reply.text].join("\n"),
+      notices,
+      virtual,
+    };
   }
 
   close(): void {
@@ -92,17 +97,13 @@ export class Session {
     );
   }
 
-  private context(
-    ide: Ide,
-    notices: string[],
-    { signal = new AbortController().signal, onProgress }: RunOptions,
-  ): Context {
+  private context({ ide }: Visit, notices: string[], { signal, onProgress }: RunOptions): Context {
     return {
       ide,
       home: this.home,
       cwd: this.options.cwd,
       oneShot: this.options.oneShot ?? false,
-      signal,
+      signal: signal ?? new AbortController().signal,
       notice: (line) => notices.push(line),
       progress: onProgress ?? (() => {}),
       state: <T>(create: (home: string) => T): T => {
@@ -110,15 +111,6 @@ export class Session {
         return this.states.get(create) as T;
       },
     };
-  }
-
-  /** The caller is told when the engineer has opened another project, and means that one from then on. */
-  private adopt(open: string | null | undefined, tool: Tool): string[] {
-    const before = this.project;
-    // Until it is told of another, a caller whose project was closed still means that one.
-    if (open || tool.effect !== "read") this.project = open;
-    if (!before || !open || before === open || tool.effect !== "read") return [];
-    return [`Note: the IDE now has ${open} open, no longer ${before}.`];
   }
 }
 

@@ -1,0 +1,39 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { Failure } from "../common/failure.ts";
+import type { Environment } from "../common/home.ts";
+import { packagePath } from "../package.ts";
+
+export interface VirtualProcess {
+  /** The settings with which a client reaches it. */
+  ready: Promise<Environment>;
+  stop(): Promise<void>;
+}
+
+/** Runs `ctrlx-mcp virtual` as a child, which ends when this process does. Its windows are shown on `output`. */
+export function spawnVirtualIde(
+  project: string | undefined,
+  env: Environment,
+  output: NodeJS.WriteStream,
+): VirtualProcess {
+  const args = project === undefined ? ["virtual"] : ["virtual", "--", project];
+  const child = fork(packagePath("dist/main.js"), args, { env, stdio: ["ignore", output, "pipe", "ipc"] });
+  let complaint = "";
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+    complaint = (complaint + text).slice(-4000);
+  });
+  const ended = Promise.all([once(child, "exit"), child.stderr && once(child.stderr, "end")]);
+  const ready = new Promise<Environment>((resolve, reject) => {
+    child.once("message", ({ port, token }: { port: number; token: string }) =>
+      resolve({ CTRLX_MCP_PORT: String(port), CTRLX_MCP_TOKEN: token }),
+    );
+    ended.then(() => reject(new Failure("virtual_failed", "The virtual IDE did not start.", complaint.trim())), reject);
+  });
+  return {
+    ready,
+    async stop() {
+      if (child.connected) child.disconnect();
+      await ended;
+    },
+  };
+}

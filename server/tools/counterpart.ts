@@ -1,0 +1,66 @@
+import type { IdeClient } from "../ide/client.ts";
+import type { CallOptions, Ide } from "../ide/ide.ts";
+import type { Effect } from "./tool.ts";
+
+/** The virtual IDE says so in its product name; the bridge knows nothing of it. */
+const VIRTUAL = /ctrlx-mcp-virtual/i;
+
+/** One tool call's use of the IDE. */
+export interface Visit {
+  ide: Ide;
+  /** What the reply has to say about the IDE, if the call reached it. */
+  end(succeeded: boolean): Promise<{ virtual: boolean; notes: string[] }>;
+}
+
+/** The IDE as one caller knows it: which project that caller means, and whether the IDE is real. */
+export class Counterpart {
+  /** The project of the last reply that the caller got. Its edits and actuations are meant for that one. */
+  private project: string | null | undefined;
+  private identity?: { project: string; virtual: boolean };
+
+  constructor(private readonly client: Promise<IdeClient>) {}
+
+  visit(effect: Effect, options: CallOptions): Visit {
+    let client: IdeClient | undefined;
+    let repliesBefore = 0;
+    // Fixed for the whole call, whatever a call that overlaps it is told.
+    let meant = this.project;
+    return {
+      ide: {
+        call: async (operation, args, callOptions) => {
+          if (!client) {
+            client = await this.client;
+            repliesBefore = client.replies;
+          }
+          if (!meant && effect !== "read") meant = (await client.call("status.project", {}, options)).project;
+          return client.call(operation, args, { project: meant ?? undefined, ...options, ...callOptions });
+        },
+      },
+      end: async (succeeded) => {
+        if (!client || client.replies === repliesBefore) return { virtual: false, notes: [] };
+        const notes = effect === "read" ? this.tellOf(client.project) : [];
+        if (effect !== "read" && succeeded) this.project = client.project;
+        return { virtual: await this.isVirtual(client), notes };
+      },
+    };
+  }
+
+  /** A caller whose project was closed goes on meaning that one, until it is told of another. */
+  private tellOf(open: string | null | undefined): string[] {
+    const before = this.project;
+    if (!open || open === before) return [];
+    this.project = open;
+    return before ? [`Note: the IDE now has ${open} open, no longer ${before}.`] : [];
+  }
+
+  /** Asked once for each project: another IDE on the same port would have another project file. */
+  private async isVirtual(client: IdeClient): Promise<boolean> {
+    const { project } = client;
+    if (project && this.identity?.project === project) return this.identity.virtual;
+    const status = await client.call("ping", {}).catch(() => undefined);
+    if (!status) return this.identity?.virtual ?? false;
+    const virtual = VIRTUAL.test(`${status.executable} ${status.version}`);
+    if (project) this.identity = { project, virtual };
+    return virtual;
+  }
+}
