@@ -76,3 +76,21 @@ def call_hidden(owner, name, args):
     # type: (Any, Text, List[Any]) -> Any
     """Calls a public method of an internal class, which Python cannot see."""
     return owner.GetType().GetMethod(name).Invoke(owner, Array[Object](args))
+
+
+def call_private_with(owner, name, callback):
+    # type: (Any, Text, Callable[[Any], None]) -> None
+    """Calls a private method that takes an Action<T>, if there is one. Action<object> serves for any class T."""
+    method = owner.GetType().GetMethod(name, BindingFlags.Instance | BindingFlags.NonPublic)
+    if method is not None:
+        method.Invoke(owner, Array[Object]([Action[Object](callback)]))
+
+
+def private_static(neighbour, type_name, name):
+    # type: (Any, Text, Text) -> Optional[Callable[..., Any]]
+    """A private static method of a class in the same assembly as `neighbour`."""
+    for kind in neighbour.GetType().Assembly.GetTypes():
+        method = kind.GetMethod(name, BindingFlags.Static | BindingFlags.NonPublic) if kind.Name == type_name else None
+        if method is not None:
+            return lambda *args: method.Invoke(None, Array[Object](args))
+    return None

@@ -61,6 +61,7 @@ export interface ProjectObject {
   task?: Task;
   libraries?: LibraryReference[];
   device?: Device;
+  trace?: TraceSettings;
 }
 
 export interface Task {
@@ -70,6 +71,16 @@ export interface Task {
   event?: string;
   watchdog?: { timeMs: number; sensitivity: number };
   calls: string[];
+}
+
+export interface TraceSettings {
+  task: string;
+  variables: string[];
+  /** How many to record; with a trigger, after it. */
+  samples: number;
+  everyNCycles: number;
+  resolution: "MilliSeconds" | "MicroSeconds";
+  trigger?: { variable: string; edge: string; level: string };
 }
 
 export interface LibraryReference {

@@ -26,6 +26,7 @@ export const FIELDS = [
   "task",
   "libraries",
   "device",
+  "trace",
 ] as const satisfies (keyof Fields)[];
 
 const TOP_LEVEL: ObjectKind[] = ["pou", "dut", "gvl", "persistent_gvl", "interface"];

@@ -1,6 +1,7 @@
 import { login, logout, plcStart, plcStop, runState } from "./online.ts";
 import { execScript, jobResult, ping } from "./status.ts";
 import type { Tool } from "./tool.ts";
+import { traceRun, traceSave, traceStop, traceWait } from "./trace.ts";
 import { traceAnalyze } from "./trace-analyze.ts";
 import { readVar, writeVar } from "./variables.ts";
 
@@ -24,7 +25,7 @@ export const areas: Record<string, Tool[]> = {
 
   Actuate: [writeVar, plcStart, plcStop],
 
-  Trace: [traceAnalyze],
+  Trace: [traceRun, traceStop, traceWait, traceSave, traceAnalyze],
 };
 
 export const tools: Tool[] = Object.values(areas).flat();

@@ -3,6 +3,7 @@ import type { EditOperations } from "./edit.ts";
 import type { OnlineOperations } from "./online.ts";
 import type { ProjectOperations } from "./project.ts";
 import type { StatusOperations } from "./status.ts";
+import type { TraceOperations } from "./trace.ts";
 import type { TreeOperations } from "./tree.ts";
 
 /** Every operation that the bridge serves, by name. */
@@ -11,4 +12,5 @@ export type Operations = TreeOperations &
   ProjectOperations &
   BuildOperations &
   StatusOperations &
+  TraceOperations &
   OnlineOperations;

@@ -1,4 +1,4 @@
-import type { Device, LibraryReference, ObjectKind, Task } from "../../iec/model.ts";
+import type { Device, LibraryReference, ObjectKind, Task, TraceSettings } from "../../iec/model.ts";
 import type { NoArgs, Operation } from "./operation.ts";
 
 /** What the bridge reads of an object and can write back. Each has a reader and a writer in `model/fields.py`. */
@@ -8,6 +8,7 @@ export interface Fields {
   task?: Task;
   libraries?: LibraryReference[];
   device?: Device;
+  trace?: TraceSettings;
 }
 
 export interface Row extends Fields {

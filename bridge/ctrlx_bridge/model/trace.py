@@ -1,0 +1,117 @@
+"""A trace's settings, as a field of the project."""
+from __future__ import unicode_literals
+
+import scriptengine
+
+from .. import dotnet
+from ..errors import BridgeError, text
+from .creation import CREATORS
+from .fields import Field
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List, Optional, Text
+
+    from ..ide import Ide
+    from .creation import New
+
+
+def _scriptable(node):
+    # type: (Any) -> Any
+    """In some IDEs a trace from the tree lacks its members until the add-on has wrapped it."""
+    if hasattr(node, "variable_list"):
+        return node
+    driver = getattr(scriptengine, "trace", None)
+    wrap = None if driver is None else dotnet.private_static(driver, "ScriptTraceObject", "CreateScriptTraceObject")
+    return None if wrap is None else wrap(node.handle, node.guid)
+
+
+def trace_api(node):
+    # type: (Any) -> Any
+    api = _scriptable(node)
+    if api is None:
+        remedy = "Install the CODESYS Trace add-on 4.2 or newer. Or record in the IDE, save as CSV, and use trace_analyze."
+        raise BridgeError("unsupported", "This IDE lets no script use a trace.", remedy)
+    return api
+
+
+def read_trace(api):
+    # type: (Any) -> Dict[Text, Any]
+    settings = {
+        "task": text(api.task_name or ""),
+        "variables": [text(variable.variable_name) for variable in api.variable_list if variable.enabled],
+        "samples": int(api.post_trigger_samples),
+        "everyNCycles": int(api.every_n_cycles),
+        "resolution": text(api.resolution),
+    }  # type: Dict[Text, Any]
+    if api.trigger_enabled:
+        level = api.trigger_level
+        settings["trigger"] = {
+            "variable": text(api.trigger_variable or ""),
+            "edge": text(api.trigger_edge),
+            "level": "" if level is None else text(level),
+        }
+    return settings
+
+
+def _read(node):
+    # type: (Any) -> Optional[Dict[Text, Any]]
+    api = _scriptable(node)
+    return None if api is None else read_trace(api)
+
+
+def _write(ide, node, old, new):
+    # type: (Ide, Any, Dict[Text, Any], Dict[Text, Any]) -> None
+    api, trigger = trace_api(node), new.get("trigger")
+    if new["task"] != old["task"]:
+        api.task_name = new["task"]
+    api.post_trigger_samples = new["samples"]
+    api.every_n_cycles = new["everyNCycles"]
+    api.resolution = getattr(ide.engine.Resolution, new["resolution"])
+    api.trigger_enabled = bool(trigger)
+    if trigger:
+        api.trigger_variable = trigger["variable"]
+        api.trigger_edge = getattr(ide.engine.TriggerEdge, trigger["edge"])
+        if trigger["level"]:
+            api.trigger_level = trigger["level"]
+    _write_variables(api, new["variables"])
+
+
+def _write_variables(api, names):
+    # type: (Any, List[Text]) -> None
+    """Variables that stay keep their colours and diagrams."""
+    for variable in list(api.variable_list):
+        if variable.enabled and text(variable.variable_name) not in names:
+            api.variable_list.remove(variable)
+    present = {text(variable.variable_name): variable for variable in api.variable_list}
+    for name in names:
+        if name in present:
+            present[name].enabled = True
+        else:
+            variable = api.add_trace_variable(name)
+            for diagram in list(api.diagrams)[:1]:  # Otherwise the engineer's editor does not draw it.
+                diagram.add_diagram_variable(variable, True)
+
+
+def _same(wanted, found):
+    # type: (Dict[Text, Any], Optional[Dict[Text, Any]]) -> bool
+    def essence(settings):
+        # type: (Dict[Text, Any]) -> Dict[Text, Any]
+        trigger = settings.get("trigger")
+        if trigger:  # The IDE spells the level its own way.
+            trigger = dict(trigger, level=float(trigger["level"].replace(",", ".") or 0))
+        return dict(settings, task=settings["task"].lower(), variables=sorted(settings["variables"]), trigger=trigger)
+
+    return found is not None and essence(wanted) == essence(found)
+
+
+def _create(new):
+    # type: (New) -> Any
+    driver = getattr(new.engine, "trace", None)
+    # It does not raise when it fails.
+    if driver is None or not driver.create(new.parent, new.name, new.fields["trace"]["task"]).is_trace_object:
+        raise BridgeError("trace_not_created", "The IDE would not create the trace {0}.".format(new.name))
+
+
+Field("trace", ["trace"], _read, _write, _same)
+CREATORS["trace"] = _create

@@ -1,0 +1,39 @@
+import { Failure } from "../common/failure.ts";
+import type { Task, TraceSettings } from "../iec/model.ts";
+import type { Reader } from "./snapshot.ts";
+import type { IdeObject, View } from "./view.ts";
+
+type TaskObject = IdeObject & { task: Task };
+
+const isApplication = ({ kind }: { kind: string }): boolean => kind === "application";
+
+function tasksOf(view: View, application: IdeObject | undefined): TaskObject[] {
+  return view
+    .ofKind("task")
+    .filter((task): task is TaskObject => !!task.task && view.enclosing(task, isApplication)?.id === application?.id);
+}
+
+/** The task that is named; else the one that calls a traced program; else the fastest cyclic one. */
+export function chooseTask(view: View, application: IdeObject, variables: string[], named?: string): TaskObject {
+  const tasks = tasksOf(view, application);
+  if (named) return view.resolve(named, (object) => tasks.some(({ id }) => id === object.id)) as TaskObject;
+  const owners = new Set(variables.map((name) => name.split(".", 1)[0]?.toLowerCase()));
+  const callers = tasks.filter(({ task }) => task.calls.some((call) => owners.has(call.toLowerCase())));
+  const interval = ({ task }: TaskObject): number => (task.kind === "cyclic" && task.intervalMs) || Number.MAX_VALUE;
+  const [chosen] = (callers.length > 0 ? callers : tasks).toSorted((a, b) => interval(a) - interval(b));
+  if (chosen) return chosen;
+  throw new Failure("no_task", `${application.path} has no task in which a trace could sample.`, "Create one first.");
+}
+
+/** How long a trace takes for its samples; undefined if its task has no fixed interval. */
+export function recordingMs({ samples, everyNCycles }: TraceSettings, { kind, intervalMs }: Task): number | undefined {
+  return kind === "cyclic" && intervalMs ? samples * everyNCycles * intervalMs : undefined;
+}
+
+export async function durationOf(reader: Reader, { id, trace }: IdeObject): Promise<number | undefined> {
+  if (!trace) return undefined;
+  const view = await reader.some([trace.task]);
+  const application = view.enclosing(view.get(id) as IdeObject, isApplication);
+  const task = tasksOf(view, application).find(({ name }) => name.toLowerCase() === trace.task.toLowerCase());
+  return task && recordingMs(trace, task.task);
+}

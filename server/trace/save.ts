@@ -1,0 +1,58 @@
+import { constants, copyFile, mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { Failure, hasCode, messageOf } from "../common/failure.ts";
+import { readRecording } from "./read/index.ts";
+import { storePlot, storeTable } from "./store.ts";
+import { renderSignal, renderSpan, type Summary, summarize } from "./summary.ts";
+import { toCsv } from "./table.ts";
+
+export interface Saved {
+  file: string;
+  plot: string;
+  summary: Summary;
+  text: string;
+}
+
+/** Turns the IDE's CSV into a table and a plot in the state folder. `copy` is never overwritten. */
+export async function saveRecording(
+  home: string,
+  name: string,
+  ideCsv: string,
+  maxRows: number,
+  copy?: string,
+): Promise<Saved> {
+  const recording = readRecording(ideCsv);
+  const table = toCsv(recording);
+  const stored = await storeTable(home, name, table);
+  if (copy) await copyTo(stored, copy);
+  const file = copy || stored;
+  const plot = await storePlot(
+    home,
+    name,
+    recording.signals.map((signal) => ({ signal, label: signal.name })),
+  );
+  const summary = summarize(recording);
+  const lines = [renderSpan(summary), ...summary.signals.map(renderSignal), `Table: ${file}`, `Plot: ${plot}`];
+  return { file, plot, summary, text: [...lines, ...excerpt(table, maxRows)].join("\n") };
+}
+
+async function copyTo(stored: string, copy: string): Promise<void> {
+  try {
+    await mkdir(dirname(copy), { recursive: true });
+    await copyFile(stored, copy, constants.COPYFILE_EXCL);
+  } catch (error) {
+    const cause = hasCode(error, "EEXIST") ? `${copy} exists and was left alone.` : messageOf(error);
+    throw new Failure("file_error", cause, `Name a new file. The recording is safe in ${stored}.`);
+  }
+}
+
+function excerpt(table: string, maxRows: number): string[] {
+  const [header = "", ...rows] = table.trimEnd().split("\n");
+  const count = Math.min(maxRows, rows.length);
+  if (count === 0) return [];
+  const shown = Array.from(
+    { length: count },
+    (_, n) => rows[Math.round((n * (rows.length - 1)) / (count - 1 || 1))] as string,
+  );
+  return [count < rows.length ? `${count} of ${rows.length} rows:` : "All rows:", header, ...shown];
+}
