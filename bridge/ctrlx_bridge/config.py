@@ -65,7 +65,8 @@ def _environment():
     for name in os.environ:
         if name.upper().startswith(str("CTRLX_MCP_")):
             value = os.environ[name]  # type: Any
-            values[text(name[10:].upper())] = value if isinstance(value, text) else value.decode(sys.getfilesystemencoding())
+            value = value if isinstance(value, text) else value.decode(sys.getfilesystemencoding())
+            values[text(name[10:].upper())] = value
     return values
 
 

@@ -22,7 +22,7 @@ class Controller(object):
         self.application = application
         ide.host.scripts.restore()
         # Never reused: after the engineer logs out and in, an old one drops writes in silence.
-        self.online = ide.host.online.create_online_application(application)
+        self.online = ide.host.online.create_online_application(application)  # type: Any
         self.logged_in = bool(self.online.is_logged_in)
 
         # Dispose() may log the engineer out, so objects are released only once nobody is logged in.

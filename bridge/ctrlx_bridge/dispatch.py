@@ -4,6 +4,7 @@ from __future__ import unicode_literals
 import threading
 import traceback
 from collections import deque
+from functools import partial
 from types import GeneratorType
 
 from . import dotnet
@@ -115,7 +116,8 @@ class Dispatcher(object):
         if dialog:
             return self._guard.dialog_error(dialog)
         doing = self._current.operation.name if self._current else "work of its own"
-        return BridgeError("ide_busy", "The IDE is busy with {0}. The call did not run.".format(doing), "Try again later.")
+        message = "The IDE is busy with {0}. The call did not run.".format(doing)
+        return BridgeError("ide_busy", message, "Call again when ping shows it idle.")
 
     def _enqueue(self, job):
         # type: (Job) -> None
@@ -128,7 +130,7 @@ class Dispatcher(object):
 
     def _finish(self, job, state, result=None, error=None):
         # type: (Job, Text, Any, Optional[BridgeError]) -> None
-        reply = {"id": job.id, "project": self._host.project_path}
+        reply = {"id": job.id, "project": self._host.project_path}  # type: Dict[Text, Any]
         if error:
             error.message = self._host.config.mask(error.message)
             reply["error"] = error.to_wire()
@@ -163,7 +165,7 @@ class Dispatcher(object):
                     job.state, job.since = RUNNING, now()
                 elif job.state != RUNNING:
                     continue
-            guarded(self._host.scripts.run, lambda: self._step(job, end), job.operation.signs_in)
+            guarded(self._host.scripts.run, partial(self._step, job, end), job.operation.signs_in)
 
     def _step(self, job, end):
         # type: (Job, float) -> None
@@ -198,7 +200,7 @@ class Dispatcher(object):
                 return result
             job.steps = result
         elif job.began_in != self._host.project_path:
-            job.steps.throw(BridgeError("project_changed", "The project was closed during the call.", "Check with ping."))
+            job.steps.throw(BridgeError("project_changed", "The project was closed meanwhile.", "Check with ping."))
         elif job.abandoned and not job.committed:
             job.steps.throw(_cancelled())
 

@@ -54,8 +54,12 @@ def modal_dialog():
     """The title of an open modal dialog. Any thread may ask."""
     for _ in range(5):
         try:
-            titles = [text(form.Text) or "(untitled)" for form in Application.OpenForms if form.Modal]
-            return titles[-1] if titles else None
+            forms = [form for form in Application.OpenForms if form.Visible and not form.Name.startswith("ctrlx_")]
+            titles = [text(form.Text) or "(untitled)" for form in forms if form.Modal]
+            if titles:
+                return titles[-1]
+            # A Windows message box is no form, but it disables them all.
+            return "(a message box)" if forms and not any(form.CanFocus for form in forms) else None
         except Exception:  # The collection changed while it was being read.
             continue
     return "(unknown)"

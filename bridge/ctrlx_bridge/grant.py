@@ -93,8 +93,9 @@ class Grants(object):
         assert question.tuning
         self.end("a new one replaced it")
         grant = Grant(question, question.tuning.plc, ranges)
-        self._audit.append({"op": "grant.begin", "outcome": "done", "title": "Tuning allowed", "lines": describe(ranges)})
-        grant.window = GrantWindow(question.controller, describe(ranges), GRANT_SECONDS, self.end)
+        lines = describe(ranges)
+        self._audit.append({"op": "grant.begin", "outcome": "done", "title": "Tuning allowed", "lines": lines})
+        grant.window = GrantWindow(question.controller, lines, GRANT_SECONDS, self.end)
         self._grant = grant
 
     def end(self, reason):

@@ -96,7 +96,7 @@ class Guard(object):
         if answered:
             changed = [line for line in question.shown() if line not in answered.shown()]
             if question.shown() != answered.shown():
-                message = "What the engineer approved no longer holds, so nothing was changed. Now: " + "; ".join(changed)
+                message = "What was approved no longer holds, so nothing was changed. Now: " + "; ".join(changed)
                 remedy = "Check the new state, then call again."
                 raise BridgeError("approval_stale", message[:1000], remedy, {"changed": changed})
         elif job.client_confirms:

@@ -26,7 +26,7 @@ class Host(object):
         self.config = config
         self.system = engine.system
         self.projects = engine.projects
-        self.online = getattr(engine, "online", None)
+        self.online = getattr(engine, "online", None)  # type: Any
         self.headless = config.block or not self.system.ui_present
         self.scripts = ScriptStack(self.online, self.headless, bool(config.plc_user or config.plc_thumbprint))
         self.version = text(sys.version)

@@ -1,6 +1,4 @@
 """The bridge's own log. Nothing is printed once the script has returned, since its stdout is gone by then."""
-from __future__ import unicode_literals
-
 import logging
 import logging.handlers
 import os
@@ -10,15 +8,15 @@ MYPY = False
 if MYPY:
     from typing import Text
 
-log = logging.Logger(str("ctrlx_bridge"), logging.INFO)
+log = logging.Logger("ctrlx_bridge", logging.INFO)
 log.addHandler(logging.NullHandler())
 
 
 def open_log(name):
     # type: (Text) -> Text
-    path = os.path.join(tempfile.gettempdir(), name)
+    path = os.path.join(tempfile.gettempdir(), str(name))
     handler = logging.handlers.RotatingFileHandler(path, maxBytes=1 << 20, backupCount=2, encoding="utf-8", delay=True)
-    handler.setFormatter(logging.Formatter(str("%(asctime)s %(levelname)s %(message)s")))
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     log.addHandler(handler)
     return path
 

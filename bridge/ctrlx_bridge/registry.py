@@ -47,7 +47,8 @@ class Operation(object):
         # type: (Dict[Text, Any]) -> None
         if not (self._allowed.issuperset(args) and self._required.issubset(args)):
             wrong = sorted(set(args).difference(self._allowed).union(self._required.difference(args)))
-            raise mismatch("bad_request", "Unknown or missing arguments of {0}: {1}.".format(self.name, ", ".join(wrong)))
+            message = "Unknown or missing arguments of {0}: {1}.".format(self.name, ", ".join(wrong))
+            raise mismatch("bad_request", message)
 
 
 def operation(name, effect, signs_in=False):

@@ -32,7 +32,7 @@ class ScriptStack(object):
         """Must be made while the bridge's script is still running."""
         self._blocking = blocking
         self._has_credentials = has_credentials
-        self._stack = None if blocking else _field(online, "_executionStack")
+        self._stack = None if blocking else _field(online, "_executionStack")  # type: Any
         self._entry = self._stack.Peek() if self._stack is not None and self._stack.Count else None
         self._executor = None if blocking else _field(online, "_executor")
 

@@ -78,10 +78,9 @@ class Service(object):
 
     def _expire_jobs(self):
         # type: () -> None
-        dispatcher, sleep, safely = self._dispatcher, time.sleep, guarded  # A restart empties this module.
         while not self._stopped:
-            safely(dispatcher.expire)
-            sleep(0.1)
+            guarded(self._dispatcher.expire)
+            time.sleep(0.1)
 
     def _on_request(self, connection, request):
         # type: (Connection, Any) -> None

@@ -7,6 +7,7 @@ import select
 import socket
 import sys
 import threading
+import time
 
 from . import wire
 from .errors import BridgeError, message_of
@@ -47,34 +48,35 @@ def _close(sock):
     getattr(sock, "_sock", sock).close()
 
 
-def _short_line(sock, deadline):
-    # type: (Any, float) -> Text
-    """A handshake line, or nothing if it is late or long. Never reads beyond its end."""
-    line = EMPTY
-    while len(line) < HANDSHAKE_BYTES and select.select([sock], [], [], max(0, deadline - now()))[0]:
-        byte = sock.recv(1)
-        if not byte:
-            break
-        if byte == NEWLINE:
-            return line.decode("ascii", "replace").strip()
-        line += byte
-    return ""
-
-
 class Connection(object):
     def __init__(self, sock):
         # type: (Any) -> None
         self.trusted = False
         self._socket = sock
+        self._unread = EMPTY
         self._sending = threading.Lock()
         self._outbox = Queue()  # type: Queue[Optional[Dict[Text, Any]]]
+
+    def short_line(self, deadline):
+        # type: (float) -> Text
+        """A handshake line, or nothing if it is late or long."""
+        while NEWLINE not in self._unread:
+            left = max(0, deadline - now())
+            if len(self._unread) >= HANDSHAKE_BYTES or not select.select([self._socket], [], [], left)[0]:
+                return ""
+            chunk = self._socket.recv(HANDSHAKE_BYTES)
+            if not chunk:
+                return ""
+            self._unread += chunk
+        line, _, self._unread = self._unread.partition(NEWLINE)
+        return line.decode("ascii", "replace").strip()
 
     def authenticate(self, token):
         # type: (Text) -> bool
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         mine = wire.nonce()
         self._socket.sendall((GREETING + mine + "\n").encode("ascii"))
-        answer = ANSWER.match(_short_line(self._socket, now() + HANDSHAKE_SECONDS))
+        answer = ANSWER.match(self.short_line(now() + HANDSHAKE_SECONDS))
         if answer is None:
             return False
         theirs, proof = answer.groups()
@@ -93,7 +95,7 @@ class Connection(object):
         parts = []  # type: List[bytes]
         size = 0
         while True:
-            chunk = self._socket.recv(65536)
+            chunk, self._unread = self._unread or self._socket.recv(65536), EMPTY
             if not chunk:
                 return
             for index, piece in enumerate(chunk.split(NEWLINE)):
@@ -160,9 +162,10 @@ class Listener(object):
         self._connections = []  # type: List[Connection]
         self._closed = False
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
-        # On Windows, SO_REUSEADDR would let two bridges share the port.
-        option = getattr(socket, "SO_EXCLUSIVEADDRUSE", -5) if os.name == "nt" else socket.SO_REUSEADDR
-        self._socket.setsockopt(socket.SOL_SOCKET, option, 1)
+        # Windows needs no option. There SO_REUSEADDR lets two bridges share the port, and SO_EXCLUSIVEADDRUSE keeps
+        # a restarted bridge from binding while the old connections linger.
+        if os.name != "nt":
+            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             self._socket.bind(("127.0.0.1", port))
             self._socket.listen(64)
@@ -177,7 +180,8 @@ class Listener(object):
             try:
                 connection = Connection(self._socket.accept()[0])  # No timeout: one can break IronPython's listener.
             except EnvironmentError:
-                continue  # Closed, or the client gave up first.
+                time.sleep(0.01)  # Closed, or out of sockets, or the client gave up first.
+                continue
             with self._lock:
                 self._connections.append(connection)
                 strangers = [other for other in self._connections if not other.trusted]
@@ -218,19 +222,20 @@ class Listener(object):
 def _holder(port, token):
     # type: (int, Text) -> Text
     sock = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
-    deadline = now() + 2
+    peer, deadline = Connection(sock), now() + 2
     try:
         sock.connect(("127.0.0.1", port))
-        greeting = _short_line(sock, deadline)
+        greeting = peer.short_line(deadline)
         if not greeting.startswith(GREETING):
             return "another program"
         theirs, mine = greeting[len(GREETING) :], wire.nonce()
         sock.sendall("{0} {1}\n".format(mine, wire.proof(token, "client", theirs, mine)).encode("ascii"))
-        if not wire.same_proof(_short_line(sock, deadline), "ok " + wire.proof(token, "bridge", theirs, mine)):
+        if not wire.same_proof(peer.short_line(deadline), "ok " + wire.proof(token, "bridge", theirs, mine)):
             return "a bridge with another token"
         sock.sendall(wire.encode({"id": mine, "op": "ping", "args": {}}))
-        reply = wire.decode(next(Connection(sock).lines()) or EMPTY)
-        return "the bridge in process {0}, with {1} open".format(reply["result"]["pid"], reply["project"] or "no project")
+        reply = wire.decode(next(peer.lines()) or EMPTY)
+        project = reply["project"] or "no project"
+        return "the bridge in process {0}, with {1} open".format(reply["result"]["pid"], project)
     except (EnvironmentError, StopIteration, BridgeError):
         return "another program"
     finally:

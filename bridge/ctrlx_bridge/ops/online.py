@@ -20,7 +20,7 @@ POLLS, POLL_SECONDS = 100, 0.03
 def run_state(ide, plc, **extra):
     # type: (Ide, Controller, **Any) -> Dict[Any, Any]
     state = dict(extra, app=plc.path, address=plc.address(), logged_in=plc.logged_in)
-    state["project_matches"] = project_matches(ide, plc)
+    state.update(project_matches=project_matches(ide, plc))
     if plc.logged_in:
         flags = plc.flags()
         state.update(

@@ -54,7 +54,8 @@ def execute(ide, code):
     except BaseException as error:
         message = "{0}{1}: {2}".format(type(error).__name__, _where(sys.exc_info()[2]), message_of(error))
         printed = "".join(output.parts)[-2000:]
-        raise BridgeError("script_error", message + (printed and "\nOutput:\n" + printed), "What ran before it stays done.")
+        message += printed and "\nOutput:\n" + printed
+        raise BridgeError("script_error", message, "What ran before it stays done.")
     finally:
         sys.stdout = stdout
     return {"result": _data(scope.get("result"), ide), "output": ide.config.mask("".join(output.parts))}

@@ -49,7 +49,8 @@ def write(ide, values, ranges=None, app=None):
         earlier, before = before, _check_writable(plc, names)
         moving.update(name for name in names if before[name] != earlier[name])
 
-    lines = ["{0}: {1} \u2192 {2}".format(n, "(changing)" if n in moving else _shown(before[n]), values[n]) for n in names]
+    present = ["(changing)" if name in moving else _shown(before[name]) for name in names]
+    lines = ["{0}: {1} \u2192 {2}".format(name, old, values[name]) for name, old in zip(names, present)]
     title = "Write 1 variable" if len(names) == 1 else "Write {0} variables".format(len(names))
     try:
         ide.approve(title, lines, plc, tuning=Tuning(plc, values, before, ranges or {}))

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# The bridge suite on other interpreters than the one of `npm test`.
+set -euo pipefail
+source .ci/install.sh
+
+echo "--- CPython 2.7, with every unsettled behaviour of the IDE on its unhelpful side"
+python27=$(conda_env python27 python=2.7)
+CTRLX_MCP_PYTHON="$python27/bin/python" CTRLX_MCP_QUIRKS=unhelpful npx vitest run --project quick tests/bridge
+
+echo "--- Real WinForms: pythonnet and Mono under Xvfb"
+apt_install xvfb xauth xdotool fonts-dejavu-core
+winforms=$(conda_env winforms python=3.12 pythonnet=3.0.5 mono)
+wrapper=$(mktemp)
+trap 'rm -f "$wrapper"' EXIT
+cat >"$wrapper" <<END
+#!/bin/sh
+export LD_LIBRARY_PATH="$winforms/lib" PATH="$winforms/bin:\$PATH"
+exec "$winforms/bin/python" "\$@"
+END
+chmod +x "$wrapper"
+export CTRLX_MCP_PYTHON=$wrapper
+xvfb-run -a npx vitest run --project quick tests/bridge
+xvfb-run -a -s "-screen 0 1280x800x24" npx vitest run --project heavy tests/heavy/winforms
