@@ -139,7 +139,7 @@ class Dispatcher(object):
         if job.effect != READ:
             guarded(self._guard.record_end, job, error)
         unheard = state == DROPPED and error and error.code == "cancelled"
-        outcome = {"state": state} if unheard else {"state": state, "reply": reply}
+        outcome = dict(state=state) if unheard else dict(state=state, reply=reply)  # type: Dict[Any, Any]
         with self._lock:
             job.state = state
             del self._jobs[job.id]
