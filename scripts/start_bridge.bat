@@ -17,6 +17,8 @@ call :script False >attach.py
 call :script True >detach.py
 if "%AUTORUN:~0,1%"=="0" goto manual
 
+rem Quotes that were typed around a value come off.
+for /f "tokens=1* delims==" %%A in ('set IDE_ 2^>nul') do set "%%A=%%~B"
 if not defined IDE_EXE call :find
 set "PROBLEM=No IDE found. Set IDE_EXE in config.bat, or AUTORUN=0 to attach an open one."
 if not defined IDE_EXE goto fail

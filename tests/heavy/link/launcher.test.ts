@@ -22,7 +22,11 @@ const EXPERT = "Program Files\\Schneider Electric\\EcoStruxure Machine Expert\\V
 const PATIENCE = { timeout: 60_000, interval: 100 };
 
 beforeAll(() => {
-  execFileSync("x86_64-w64-mingw32-gcc", [packagePath("tests/heavy/link/recorder.c"), "-o", join(prefix, "recorder.exe")]);
+  execFileSync("x86_64-w64-mingw32-gcc", [
+    packagePath("tests/heavy/link/recorder.c"),
+    "-o",
+    join(prefix, "recorder.exe"),
+  ]);
   execFileSync("wineboot", ["-i"], { env, stdio: "ignore" });
 }, 300_000);
 
@@ -48,7 +52,7 @@ async function prepare(config: string[], options: SetupOptions = { direct: true 
 }
 
 function doubleClick() {
-  const cmd = spawn("wine", ["cmd", "/c", "start_bridge.bat"], { env, cwd: onC(FOLDER) });
+  const cmd = spawn("wine", ["cmd", "/c", ".\\start_bridge.bat"], { env, cwd: onC(FOLDER) });
   onTestFinished(() => void cmd.kill("SIGKILL"));
   let output = "";
   cmd.stdout.on("data", (text) => (output += text));
@@ -66,10 +70,17 @@ async function started(count = 1) {
 
 test.each([
   ["ctrlX PLC Engineering before the others", [PLE, `${CODESYS}\\Common\\CODESYS.exe`, EXPERT], ""],
-  ["ctrlX PLC Engineering 2.6", [`${OLD_PLE}\\Common\\ctrlX-PLC-Engineering.exe`, `${OLD_PLE}\\Profiles\\ctrlX PLC 2.6.8.profile.xml`], "--profile=ctrlX PLC 2.6.8 "],
+  [
+    "ctrlX PLC Engineering 2.6",
+    [`${OLD_PLE}\\Common\\ctrlX-PLC-Engineering.exe`, `${OLD_PLE}\\Profiles\\ctrlX PLC 2.6.8.profile.xml`],
+    "--profile=ctrlX PLC 2.6.8 ",
+  ],
   [
     "CODESYS with its profile and add-on folder",
-    [`${CODESYS}\\Common\\CODESYS.exe`, `${CODESYS}\\AdditionalFolders\\Default\\Profiles\\CODESYS V3.5 SP21.profile.xml`],
+    [
+      `${CODESYS}\\Common\\CODESYS.exe`,
+      `${CODESYS}\\AdditionalFolders\\Default\\Profiles\\CODESYS V3.5 SP21.profile.xml`,
+    ],
     `--profile=CODESYS V3.5 SP21 --additionalfolder=C:\\${CODESYS}\\AdditionalFolders\\Default `,
   ],
   [
@@ -87,7 +98,8 @@ test.each([
 
 test("config.bat names the IDE and its profile", async () => {
   install(PLE, "My Tools (2)\\ide.exe");
-  await prepare(["IDE_EXE=C:\\My Tools (2)\\ide.exe", "IDE_PROFILE=Own (1)", "IDE_ARGS=--noUI"]);
+  await prepare(["IDE_EXE=C:\\My Tools (2)\\ide.exe", "IDE_ARGS=--noUI"]);
+  writeFileSync(onC(`${FOLDER}\\config.bat`), 'SET ide_profile="Own (1)"\r\n', { flag: "a" });
   await doubleClick().exit;
   expect((await started())[0]![0]).toBe(`C:\\My Tools (2)\\ide.exe --noUI --profile=Own (1) ${RUNSCRIPT}`);
 });
