@@ -75,13 +75,18 @@ export interface Mapping {
   target: Expression;
 }
 
-/** `address` is `ADR(x)`, `REF= x` or an in-out pin: it may be read and written. `name` is a type or qualifier. */
+/**
+ * `address` may read and write: `ADR(x)`, `REF= x`, an in-out pin, or a pin of a block that we cannot see.
+ * `name` is a use as a type or qualifier.
+ */
 export type Access = "read" | "write" | "address" | "call" | "name";
 
 /** The span is that of the name alone. */
 export interface Reference extends Span {
   symbol: IecSymbol;
   access: Access;
+  /** The symbol is not spelt here: a block that is called through an instance, or a pin that is given by position. */
+  indirect?: boolean;
   path: string;
   part: "declaration" | "implementation";
 }

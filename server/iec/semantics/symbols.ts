@@ -15,6 +15,8 @@ export interface Declared {
   comment?: string;
   /** The library that it comes from. */
   library?: string;
+  /** It may declare more than we know: it has a syntax error, or the steps of a chart. */
+  incomplete?: boolean;
 }
 
 /**
@@ -154,7 +156,9 @@ export function derivesFrom(type: Block | Struct, ancestor: Block | Struct): boo
 
 /** Whether it may have members that we cannot see. */
 export function isPartlyUnknown(owner: Block | Struct): boolean {
-  for (let level: Block | Struct | undefined = owner; level; level = level.base) if (level.unknownBase) return true;
+  for (let level: Block | Struct | undefined = owner; level; level = level.base) {
+    if (level.unknownBase || level.incomplete) return true;
+  }
   return owner.kind === "interface" && [...interfacesOf(owner)].some((base) => base.unknownBase);
 }
 

@@ -1,7 +1,7 @@
 import type { TimeType as TimeName } from "../syntax/ast.ts";
 import type { Block, Enum, Struct } from "./symbols.ts";
 
-/** Aliases are resolved. Elementary types other than strings and subranges are singletons: compare them with `===`. */
+/** Aliases are resolved. Elementary types other than strings, subranges and `__X…` are singletons: compare them with `===`. */
 export type Type =
   | BoolType
   | IntType
@@ -29,6 +29,8 @@ export interface IntType {
   signed: boolean;
   /** Of a subrange type. */
   range?: { low: bigint; high: bigint };
+  /** `__XWORD` and its kin, which have only 32 bits on some controllers. */
+  native?: boolean;
 }
 
 export interface RealType {
@@ -132,12 +134,9 @@ export const ELEMENTARY: ReadonlyMap<string, Type> = new Map<string, Type>([
   ["ltime_of_day", LTOD],
   ["date_and_time", DT],
   ["ldate_and_time", LDT],
-  ["__xint", LINT],
-  ["__uxint", ULINT],
-  ["__xword", LWORD],
-  ["xint", LINT],
-  ["uxint", ULINT],
-  ["xword", LWORD],
+  ["__xint", { ...LINT, native: true }],
+  ["__uxint", { ...ULINT, native: true }],
+  ["__xword", { ...LWORD, native: true }],
 ]);
 
 export function isBlock(type: Type): type is Block {

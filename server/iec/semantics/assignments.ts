@@ -1,0 +1,114 @@
+import type * as Ast from "../syntax/ast.ts";
+import type { Assignment, Expression } from "./bound.ts";
+import { coerce, integerValue, isAssignable, isKindOf, mismatch, sameLayout } from "./conversions.ts";
+import { bindExpression } from "./expressions.ts";
+import type { Scope } from "./scope.ts";
+import { derivesFrom, qualifiedName, type Variable } from "./symbols.ts";
+import { BOOL, type Type, typeName } from "./types.ts";
+
+/** Whether it names memory, so that it can be referred to. */
+export function isPlace(value: Expression): boolean {
+  if (value.kind === "member" || value.kind === "bits") return isPlace(value.target);
+  if (value.kind === "index") return value.target.type.kind === "pointer" || isPlace(value.target);
+  return ["variable", "deref", "self", "address", "unknown"].includes(value.kind);
+}
+
+/** The reference itself, where a use of it has been followed to its target. */
+export function unfollowed(value: Expression): Expression {
+  return value.kind === "deref" && value.target.type.kind === "reference" ? value.target : value;
+}
+
+export function rootVariable(place: Expression): Variable | undefined {
+  if (place.kind === "variable") return place.variable;
+  const inside = place.kind === "member" || place.kind === "bits" || place.kind === "index";
+  return inside && place.target.type.kind !== "pointer" ? rootVariable(place.target) : undefined;
+}
+
+/** Spells a place that is the same in every call and instance; undefined for any other. */
+export function staticKey(place: Expression): string | undefined {
+  if (place.kind === "address") return place.address.text;
+  if (place.kind === "variable") {
+    const { owner, section } = place.variable;
+    const isStatic = owner.kind === "list" || (owner.kind === "program" && section !== "VAR_TEMP");
+    return isStatic && !place.variable.implicit ? qualifiedName(place.variable) : owner.kind === "list" ? place.variable.name : undefined;
+  }
+  if (place.kind !== "member" && place.kind !== "bits" && place.kind !== "index") return undefined;
+  const outer = place.target.type.kind === "pointer" ? undefined : staticKey(place.target);
+  if (outer === undefined) return undefined;
+  if (place.kind === "member") return `${outer}.${place.variable.name}`;
+  if (place.kind === "bits") return `${outer}.${place.offset}`;
+  const indexes = place.indexes.map(integerValue);
+  return indexes.includes(undefined) ? undefined : `${outer}[${indexes.join(",")}]`;
+}
+
+/** Binds what is stored to, and checks that it can be. */
+export function bindTarget(scope: Scope, node: Ast.Expression): Expression {
+  const target = bindExpression(scope, node, "write");
+  const root = rootVariable(target);
+  const text = () => `'${scope.textOf(node)}'`;
+  if (target.kind === "property") {
+    const { get, set, owner, modifiers } = target.property;
+    // A derived block may add the accessor, or inherit it.
+    const complete = owner.kind !== "function_block" || (!owner.base && !modifiers.includes("ABSTRACT") && !owner.unknownBase);
+    if (get && !set && complete) scope.error(node, "not_writable", `The property ${text()} has no Set accessor.`);
+  } else if (!isPlace(target)) {
+    return scope.fail(node, "not_writable", `${text()} is no variable, so nothing can be assigned to it.`, [target]);
+  } else if (root?.constant && root.section !== "VAR_INPUT") {
+    scope.error(node, "not_writable", `${text()} is a constant.`);
+  } else if (target.kind === "member" && !mayWriteMember(scope, target.variable)) {
+    scope.error(node, "not_writable", `'${target.variable.name}' is no input of '${target.variable.owner.name}'.`);
+  }
+  const key = staticKey(target);
+  if (key !== undefined) scope.findings.writes.push({ key, variable: root, start: node.start, end: node.end });
+  return target;
+}
+
+function mayWriteMember(scope: Scope, { owner, section }: Variable): boolean {
+  if (owner.kind !== "function_block" || scope.unrestricted || (section !== "VAR" && section !== "VAR_OUTPUT")) return true;
+  return scope.block !== undefined && derivesFrom(scope.block, owner);
+}
+
+/** Checks that a reference or in-out pin of type `type` can refer to `value`. */
+export function checkReferent(scope: Scope, value: Expression, type: Type, mayBeValue = false): Expression {
+  const isText = value.kind === "constant" && value.type.kind === "string";
+  if (!isPlace(value) && value.type.kind !== "unknown") {
+    if (mayBeValue) return isText && isAssignable(value, type) ? value : coerce(scope, value, type);
+    return scope.fail(value, "not_writable", `'${scope.textOf(value)}' must be a variable here.`, [value]);
+  }
+  const fits = sameLayout(value.type, type) || isKindOf(value.type, type);
+  return fits ? value : mismatch(scope, value, typeName(type));
+}
+
+export function bindReferent(scope: Scope, node: Ast.Expression, type: Type): Expression {
+  const value = bindExpression(scope, node, "address");
+  if (integerValue(value) === 0n) return value;
+  // The result of a property or call lives long enough to be referred to.
+  return checkReferent(scope, value, type, value.kind === "property" || value.kind === "call" || value.type.kind === "string");
+}
+
+export function bindAssignment(scope: Scope, node: Ast.Assign | Ast.AssignmentExpression): Assignment {
+  const { operator, start, end } = node;
+  let target = bindTarget(scope, node.target);
+  let value: Expression;
+  if (operator === "REF=") {
+    target = unfollowed(target);
+    const { type } = target;
+    if (type.kind !== "reference" && type.kind !== "unknown") {
+      scope.error(target, "type_mismatch", `REF= needs a REFERENCE TO on its left, not type '${typeName(type)}'.`);
+    }
+    value = type.kind === "reference" ? bindReferent(scope, node.value, type.target) : bindExpression(scope, node.value, "address");
+  } else if (operator === ":=") {
+    const role = target.type.kind === "unknown" ? "argument" : "value";
+    value = bindExpression(scope, node.value, target.type.kind === "interface" ? "address" : "read", role);
+    // Assigning 0 to a reference to something that is no number clears the reference.
+    const reference = unfollowed(target);
+    if (reference !== target && integerValue(value) === 0n && !isAssignable(value, target.type)) {
+      return { kind: "assign", type: reference.type, start, end, operator: "REF=", target: reference, value };
+    }
+    value = coerce(scope, value, target.type);
+  } else {
+    if (!isAssignable(target, BOOL)) mismatch(scope, target, "BOOL");
+    value = coerce(scope, bindExpression(scope, node.value), BOOL);
+  }
+  return { kind: "assign", type: target.type, start, end, operator, target, value };
+}

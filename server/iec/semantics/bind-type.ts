@@ -1,0 +1,180 @@
+import type * as Ast from "../syntax/ast.ts";
+import { bindReferent } from "./assignments.ts";
+import type { Argument, Expression, Initializer } from "./bound.ts";
+import { bindArguments, bindLoosely } from "./calls.ts";
+import { asInteger, coerce, integerValue, mismatch } from "./conversions.ts";
+import { bindExpression } from "./expressions.ts";
+import { resolve } from "./names.ts";
+import { type Scope, unknown } from "./scope.ts";
+import { type Alias, type Enum, findMember, type IecSymbol, isPartlyUnknown } from "./symbols.ts";
+import * as T from "./types.ts";
+import { type Type, typeName } from "./types.ts";
+import { membersOf, unresolvedMember } from "./unresolved.ts";
+
+/** What binding a declaration's type may need or yield besides the type. */
+export interface TypeContext {
+  /** The symbol of an enum that is written out in place. */
+  inlineEnum?: Enum;
+  /** Set to the alias that named the type, if one did. */
+  alias?: Alias;
+}
+
+/** `A.B.C` as an expression. */
+export function pathExpression([first, ...rest]: Ast.QualifiedName): Ast.Expression {
+  let node: Ast.Expression = { kind: "identifier", name: first, start: first.start, end: first.end };
+  for (const member of rest) node = { kind: "member", target: node, member, start: first.start, end: member.end };
+  return node;
+}
+
+/** The value of a constant integer expression; undefined if it has none that we can know. */
+export function bindInteger(scope: Scope, node: Ast.Expression): bigint | undefined {
+  const value = bindExpression(scope, node, "read", "argument");
+  if (value.kind === "variable" && !value.variable.constant) {
+    scope.error(node, "not_constant", `'${scope.textOf(node)}' must be a constant here.`);
+  } else if (!asInteger(value.type) && value.type.kind !== "unknown") {
+    mismatch(scope, value, "ANY_INT");
+    return undefined;
+  }
+  return integerValue(value);
+}
+
+export function bindType(scope: Scope, node: Ast.TypeReference, context: TypeContext = {}): Type {
+  switch (node.kind) {
+    case "named":
+      for (const generic of node.generics ?? []) bindExpression(scope, generic, "read", "argument");
+      return namedType(scope, node, context);
+    case "string": {
+      if (!node.length) return node.wide ? T.WSTRING : T.STRING;
+      const length = bindInteger(scope, node.length);
+      if (length === undefined) return { kind: "unknown", name: scope.textOf(node) };
+      if (length < 0) scope.error(node.length, "out_of_range", "A string's length cannot be negative.");
+      return { kind: "string", wide: node.wide, length: Math.max(0, Number(length)) };
+    }
+    case "array":
+      return arrayType(scope, node, context.inlineEnum);
+    case "pointer":
+    case "reference":
+      return { kind: node.kind, target: bindType(scope, node.target) };
+    case "subrange": {
+      const base = namedType(scope, node.base, {});
+      const low = bindInteger(scope, node.range.from);
+      const high = bindInteger(scope, node.range.to);
+      return base.kind === "int" && low !== undefined && high !== undefined ? { ...base, range: { low, high } } : base;
+    }
+    case "enum":
+      return context.inlineEnum ?? T.INT;
+  }
+}
+
+function arrayType(scope: Scope, node: Ast.ArrayType, inlineEnum: Enum | undefined): Type {
+  let bounds: T.ArrayType["bounds"] = "fixed";
+  const dimensions: T.Dimension[] = [];
+  for (const range of node.dimensions) {
+    const low = range === "*" ? undefined : bindInteger(scope, range.from);
+    const high = range === "*" ? undefined : bindInteger(scope, range.to);
+    if (range === "*") bounds = "open";
+    else if (low === undefined || high === undefined) bounds = "unknown";
+    else if (high < low - 1n) {
+      scope.error(range, "out_of_range", `The lower bound ${low} is above the upper bound ${high}.`);
+      bounds = "unknown";
+    }
+    dimensions.push({ low: Number(low ?? 0), high: Number(high ?? -1) });
+  }
+  return { kind: "array", element: bindType(scope, node.element, { inlineEnum }), dimensions, bounds };
+}
+
+function namedType(scope: Scope, node: Ast.NamedType, context: TypeContext): Type {
+  const [first] = node.name;
+  const elementary = node.name.length === 1 ? T.ELEMENTARY.get(first.text.toLowerCase()) : undefined;
+  if (elementary) return elementary;
+  const meaning = resolve(scope, pathExpression(node.name), "name", "type");
+  const name = () => node.name.map(({ text }) => text).join(".");
+  if (meaning.kind === "unknown") return { kind: "unknown", name: name() };
+  const symbol: IecSymbol | undefined = meaning.kind === "named" ? meaning.symbol : undefined;
+  switch (symbol?.kind) {
+    case "alias":
+      context.alias = symbol;
+      return symbol.type;
+    case "function_block":
+    case "interface":
+    case "struct":
+    case "union":
+    case "enum":
+      return symbol;
+    default:
+      scope.error(node, "unknown_type", `'${name()}' is no type.`);
+      return { kind: "unknown", name: name() };
+  }
+}
+
+/** The arguments that a declaration passes to `FB_Init`, after the two that the runtime supplies. */
+export function bindInitArguments(scope: Scope, node: Ast.TypeReference, type: Type): Argument[][] | undefined {
+  if (node.kind === "array" && !node.elementArgs) {
+    return bindInitArguments(scope, node.element, type.kind === "array" ? type.element : T.UNKNOWN);
+  }
+  const lists = node.kind === "array" ? node.elementArgs : node.kind === "named" && node.args ? [node.args] : undefined;
+  const block = type.kind === "array" ? type.element : type;
+  const method = block.kind === "function_block" ? findMember(block, "FB_Init") : undefined;
+  return lists?.map((args) => {
+    if (method?.kind === "method") return bindArguments(scope, method, args, [], 2);
+    const [first] = args;
+    if (first && block.kind === "function_block" && !isPartlyUnknown(block) && block.library === undefined) {
+      scope.error(first, "unknown_pin", `'${block.name}' has no FB_Init that takes arguments.`);
+    }
+    bindLoosely(scope, args);
+    return [];
+  });
+}
+
+export function bindInitializer(scope: Scope, node: Ast.Initializer, type: Type): Initializer {
+  if (node.kind === "array_init") return arrayInitializer(scope, node, type);
+  if (node.kind === "struct_init") return structInitializer(scope, node, type);
+  if (type.kind === "reference") return bindReferent(scope, node, type.target);
+  const role = type.kind === "unknown" ? "argument" : "value";
+  return coerce(scope, bindExpression(scope, node, type.kind === "interface" ? "address" : "read", role), type);
+}
+
+function wrongInitializer(scope: Scope, node: Ast.Span, what: string, type: Type): Expression {
+  if (type.kind === "unknown") return unknown(type.name, node);
+  return scope.fail(node, "type_mismatch", `${what} cannot initialise type '${typeName(type)}'.`);
+}
+
+function arrayInitializer(scope: Scope, node: Ast.ArrayInitializer, type: Type): Initializer {
+  let known = true;
+  const runs = node.elements.flatMap(({ count, value }) => {
+    const times = count ? bindInteger(scope, count) : 1n;
+    known &&= times !== undefined;
+    let element = type.kind === "array" ? type.element : T.UNKNOWN;
+    // Rows in brackets of their own fill a multidimensional array.
+    const isRow = type.kind === "array" && type.dimensions.length > 1 && value?.kind === "array_init" && element.kind !== "array";
+    if (isRow) element = { ...type, dimensions: type.dimensions.slice(1) };
+    const bound = value && bindInitializer(scope, value, element);
+    if (!isRow || bound?.kind !== "array_init" || element.kind !== "array") return { count: Number(times ?? 1), value: bound };
+    const rest = elementCount(element) - bound.runs.reduce((sum, run) => sum + run.count, 0);
+    return rest > 0 ? [...bound.runs, { count: rest }] : bound.runs;
+  });
+  if (type.kind !== "array") return wrongInitializer(scope, node, "A list in brackets", type);
+  const given = runs.reduce((sum, run) => sum + run.count, 0);
+  if (type.bounds === "fixed" && given > elementCount(type)) {
+    scope.error(node, "too_many_values", `The array has ${elementCount(type)} elements, but ${given} values are given.`);
+  }
+  return known ? { kind: "array_init", start: node.start, end: node.end, runs } : unknown(scope.textOf(node), node);
+}
+
+function elementCount({ dimensions }: T.ArrayType): number {
+  return dimensions.reduce((count, { low, high }) => count * (high - low + 1), 1);
+}
+
+function structInitializer(scope: Scope, node: Ast.StructInitializer, type: Type): Initializer {
+  const owner = type.kind === "struct" || type.kind === "union" || type.kind === "function_block" ? type : undefined;
+  const fields = node.fields.flatMap(({ name, value }) => {
+    const found = owner && findMember(owner, name.text);
+    const member = found?.kind === "variable" || found?.kind === "property" ? found : undefined;
+    if (member) scope.refer(member, name, "write");
+    else if (owner) unresolvedMember(scope, name, owner, "member", membersOf(owner));
+    const bound = bindInitializer(scope, value, member?.type ?? T.UNKNOWN);
+    return member ? { member, value: bound } : [];
+  });
+  if (!owner) return wrongInitializer(scope, node, "A list of members", type);
+  return { kind: "struct_init", start: node.start, end: node.end, fields };
+}

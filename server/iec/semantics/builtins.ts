@@ -1,0 +1,247 @@
+import type * as Ast from "../syntax/ast.ts";
+import { unfollowed } from "./assignments.ts";
+import { bindType } from "./bind-type.ts";
+import type { BinaryOperator, BuiltinName, Expression } from "./bound.ts";
+import { bindLoosely } from "./calls.ts";
+import { asInteger, coerce, convert, integerValue, isNumber, isUntyped, mismatch, nominalType, promoted, toInteger } from "./conversions.ts";
+import { asValue, bindExpression } from "./expressions.ts";
+import { resolve } from "./names.ts";
+import { bindBinary, bindUnary, commonType, comparedType, constant, untyped, withNominal } from "./operators.ts";
+import { type Scope, unknown } from "./scope.ts";
+import { constantSize } from "./size.ts";
+import * as T from "./types.ts";
+import type { Type } from "./types.ts";
+
+/** One use of a built-in. `args` has the count that its rule allows. */
+interface Use {
+  scope: Scope;
+  name: BuiltinName;
+  span: Ast.Span;
+  args: [Ast.Expression, ...Ast.Expression[]];
+}
+
+interface Rule {
+  min: number;
+  max: number;
+  bind(use: Use): Expression;
+}
+
+const RULES = new Map<string, Rule>();
+const MANY = Number.POSITIVE_INFINITY;
+
+function rule(names: string, min: number, max: number, bind: Rule["bind"]): void {
+  for (const name of names.split(" ")) RULES.set(name, { min, max, bind });
+}
+
+function values({ scope, args }: Use): [Expression, Expression, ...Expression[]] {
+  return args.map((arg) => bindExpression(scope, arg)) as [Expression, Expression];
+}
+
+function node({ name, span }: Use, type: Type, args: Expression[], typeArgument?: Type): Expression {
+  return { kind: "builtin", type, start: span.start, end: span.end, name, args, typeArgument };
+}
+
+function numberOrReport({ scope }: Use, value: Expression): Expression {
+  return isNumber(value.type) || value.type.kind === "unknown" ? value : mismatch(scope, value, "ANY_NUM");
+}
+
+const CHAINED: Record<string, BinaryOperator> = { ADD: "+", MUL: "*", AND: "AND", OR: "OR", XOR: "XOR" };
+const PAIRED: Record<string, BinaryOperator> = { SUB: "-", DIV: "/", MOD: "MOD", GT: ">", GE: ">=", LT: "<", LE: "<=", EQ: "=", NE: "<>" };
+for (const [name, operator] of Object.entries({ ...CHAINED, ...PAIRED })) {
+  rule(name, 2, name in CHAINED ? 500 : 2, (use) => values(use).reduce((a, b) => bindBinary(use.scope, operator, a, b, use.span)));
+}
+rule("NOT", 1, 1, (use) => bindUnary(use.scope, "NOT", values(use)[0], use.span));
+rule("MOVE", 1, 1, (use) => values(use)[0]);
+rule("TIME LTIME", 0, 0, (use) => node(use, use.name === "TIME" ? T.TIME : T.LTIME, []));
+
+rule("ABS", 1, 1, (use) => {
+  const value = numberOrReport(use, values(use)[0]);
+  if (isUntyped(value)) return Number(value.value) < 0 ? bindUnary(use.scope, "-", value, use.span) : value;
+  const type = promoted(value.type);
+  return withNominal(node(use, type, [convert(value, type)]), nominalType(value));
+});
+
+rule("SQRT LN LOG EXP SIN COS TAN ASIN ACOS ATAN", 1, 1, realFunction);
+rule("EXPT", 2, 2, realFunction);
+
+/** Computed as a REAL only when it gets nothing but REALs and literals. */
+function realFunction(use: Use): Expression {
+  const args = values(use).map((value) => numberOrReport(use, value));
+  const narrow = args.some(({ type }) => type === T.REAL) && args.every((arg) => arg.type === T.REAL || isUntyped(arg));
+  const type = narrow ? T.REAL : T.LREAL;
+  return node(use, type, args.map((arg) => convert(arg, type)));
+}
+
+rule("TRUNC TRUNC_INT", 1, 1, (use) => {
+  const value = numberOrReport(use, values(use)[0]);
+  return node(use, use.name === "TRUNC" ? T.DINT : T.INT, [convert(value, value.type === T.REAL ? T.REAL : T.LREAL)]);
+});
+
+rule("SHL SHR ROL ROR", 2, 2, (use) => {
+  const [value, count] = values(use).map((arg) => toInteger(use.scope, arg)) as [Expression, Expression];
+  const nominal = nominalType(value);
+  const shifts = use.name === "SHL" || use.name === "SHR";
+  const type = shifts ? promoted(value.type) : nominal;
+  const [a, n] = [integerValue(value), integerValue(count)];
+  if (shifts && type.kind === "int" && a !== undefined && n !== undefined && n >= 0 && n < type.bits) {
+    const shifted = use.name === "SHL" ? a << n : a >> n;
+    return isUntyped(value) ? untyped(shifted, use.span) : withNominal(constant(shifted, type, use.span), nominal);
+  }
+  return withNominal(node(use, type, [convert(value, type), count]), nominal);
+});
+
+rule("MIN MAX", 2, MANY, (use) => choice(use, [], values(use)));
+rule("LIMIT", 3, 3, (use) => choice(use, [], values(use)));
+rule("SEL", 3, 3, (use) => {
+  const [selector, ...options] = values(use);
+  return choice(use, [coerce(use.scope, selector, T.BOOL)], options);
+});
+rule("MUX", 2, MANY, (use) => {
+  const [selector, ...options] = values(use);
+  return choice(use, [toInteger(use.scope, selector)], options);
+});
+
+function choice(use: Use, selectors: Expression[], options: Expression[]): Expression {
+  const common = commonType(options);
+  if (!common) {
+    const types = [...new Set(options.map((option) => T.typeName(nominalType(option))))].join(", ");
+    return use.scope.fail(use.span, "type_mismatch", `${use.name} cannot mix the types ${types}.`, [...selectors, ...options]);
+  }
+  const numbers = options.map(integerValue);
+  if ((use.name === "MIN" || use.name === "MAX") && common.type.kind === "int" && numbers.every((n) => n !== undefined)) {
+    const best = numbers.reduce((a, b) => (a < b === (use.name === "MIN") ? a : b));
+    return withNominal(constant(best, common.type, use.span), common.nominal);
+  }
+  const args = [...selectors, ...options.map((option) => convert(option, common.type))];
+  return withNominal(node(use, common.type, args), common.nominal);
+}
+
+rule("ADR", 1, 1, (use) => {
+  const value = bindExpression(use.scope, use.args[0], "address", "argument");
+  return node(use, { kind: "pointer", target: value.type }, [value]);
+});
+rule("BITADR", 1, 1, (use) => node(use, T.DWORD, [bindExpression(use.scope, use.args[0], "address")]));
+
+/** The type that an argument names or has. */
+function typeOf({ scope, args: [arg] }: Use): Type {
+  if (arg.kind === "type") return bindType(scope, arg.type);
+  const elementary = arg.kind === "identifier" ? T.ELEMENTARY.get(arg.name.text.toLowerCase()) : undefined;
+  if (elementary) return elementary;
+  if (arg.kind === "call" && arg.callee.kind === "identifier" && /^w?string$/i.test(arg.callee.name.text)) {
+    return bindType(scope, { ...arg, kind: "string", wide: /^w/i.test(arg.callee.name.text), length: arg.args[0]?.value });
+  }
+  // `__NEW(FB_Axis(nId := 3))` passes arguments to FB_Init.
+  if (arg.kind === "call") bindLoosely(scope, arg.args);
+  const meaning = resolve(scope, arg.kind === "call" ? arg.callee : arg, "name", "argument");
+  if (meaning.kind !== "named") return asValue(scope, meaning, "name").type;
+  const { symbol } = meaning;
+  if (symbol.kind === "alias") return symbol.type;
+  return symbol.kind === "enum" || "interfaces" in symbol || symbol.kind === "struct" || symbol.kind === "union" ? symbol : T.UNKNOWN;
+}
+
+// The compiler gives SIZEOF the smallest type that holds it.
+rule("SIZEOF XSIZEOF", 1, 1, (use) => {
+  const type = typeOf(use);
+  const size = use.scope.findings.part === "declaration" ? constantSize(type) : undefined;
+  if (size !== undefined) return untyped(BigInt(size), use.span);
+  return withNominal(node({ ...use, name: "SIZEOF" }, T.UDINT, [], type), T.USINT);
+});
+
+rule("LOWER_BOUND UPPER_BOUND", 2, 2, (use) => {
+  const array = bindExpression(use.scope, use.args[0], "read");
+  const dimension = toInteger(use.scope, bindExpression(use.scope, use.args[1] as Ast.Expression));
+  const { type } = array;
+  if (type.kind !== "array" && type.kind !== "unknown") return mismatch(use.scope, array, "ARRAY");
+  const bounds = type.kind === "array" && type.bounds === "fixed" && type.dimensions[Number(integerValue(dimension)) - 1];
+  if (!bounds) return node(use, T.DINT, [array, dimension]);
+  return constant(BigInt(use.name === "LOWER_BOUND" ? bounds.low : bounds.high), T.DINT, use.span);
+});
+
+rule("__NEW", 1, 2, (use) => {
+  const type = typeOf(use);
+  const count = use.args.slice(1).map((arg) => toInteger(use.scope, bindExpression(use.scope, arg)));
+  if (use.args[0].kind === "call" && type.kind === "function_block" && use.args[0].args.length > 0) {
+    return { ...unknown("__NEW with arguments for FB_Init", use.span), type: { kind: "pointer", target: type } };
+  }
+  return node(use, { kind: "pointer", target: type }, count, type);
+});
+rule("__DELETE", 1, 1, (use) => node(use, T.BOOL, [bindExpression(use.scope, use.args[0], "address")]));
+rule("__ISVALIDREF", 1, 1, (use) => node(use, T.BOOL, [unfollowed(values(use)[0])]));
+rule("__QUERYINTERFACE __QUERYPOINTER", 2, 2, (use) => {
+  const { scope, args } = use;
+  return node(use, T.BOOL, [bindExpression(scope, args[0]), bindExpression(scope, args[1] as Ast.Expression, "write")]);
+});
+rule("TEST_AND_SET", 1, 1, (use) => node(use, T.DWORD, [bindExpression(use.scope, use.args[0], "address")]));
+
+const TEST_WORDS = new Set(["ADVANCE", "ASSERT", "ASSERT_EQ", "ASSERT_NEAR"]);
+const messages = ({ scope }: Use, args: Expression[]) => args.map((arg) => coerce(scope, arg, { ...T.STRING, length: 1000 }));
+
+rule("ADVANCE", 1, 1, (use) => {
+  const [duration] = values(use);
+  return node(use, T.VOID, [duration.type === T.LTIME ? duration : coerce(use.scope, duration, T.TIME)]);
+});
+rule("ASSERT", 1, 2, (use) => {
+  const [condition, ...rest] = values(use);
+  return node(use, T.VOID, [coerce(use.scope, condition, T.BOOL), ...messages(use, rest)]);
+});
+rule("ASSERT_EQ", 2, 3, (use) => {
+  const [actual, expected, ...rest] = values(use);
+  const type = comparedType(actual, expected);
+  if (!type) return mismatch(use.scope, expected, T.typeName(nominalType(actual)));
+  return node(use, T.VOID, [convert(actual, type), convert(expected, type), ...messages(use, rest)]);
+});
+rule("ASSERT_NEAR", 3, 4, (use) => {
+  const args = values(use);
+  const numbers = args.slice(0, 3).map((arg) => convert(arg.type.kind === "time" ? arg : numberOrReport(use, arg), T.LREAL, true));
+  return node(use, T.VOID, [...numbers, ...messages(use, args.slice(3))]);
+});
+
+/** `INT_TO_REAL` or `TO_REAL`. */
+function conversionRule(name: string): Rule | undefined {
+  const match = /^(?:(\w+?)_)?to_(\w+)$/.exec(name.toLowerCase());
+  const named = (text: string) => T.ELEMENTARY.get(text) ?? T.ELEMENTARY.get(`__${text}`);
+  const to = match && named(match[2] as string);
+  const from = match?.[1] === undefined ? T.UNKNOWN : named(match[1]);
+  if (!to || !from || to.kind === "any") return undefined;
+  const bind = (use: Use): Expression => {
+    let [value] = values(use);
+    if (from.kind === "string") value = coerce(use.scope, value, { ...from, length: Number.POSITIVE_INFINITY });
+    else if (asInteger(from) && asInteger(value.type)) value = convert(value, from);
+    else if (from.kind !== "unknown" && from.kind !== "any") value = coerce(use.scope, value, from);
+    else if (["struct", "union", "array", "function_block", "void"].includes(value.type.kind)) {
+      return mismatch(use.scope, value, T.typeName(to));
+    }
+    return { ...convert(value, to, true), start: use.span.start, end: use.span.end };
+  };
+  return { min: 1, max: 1, bind };
+}
+
+const UNSUPPORTED = /^(__|INDEXOF$|INI$|ADRINST$)/;
+
+function ruleFor(name: string): Rule | undefined {
+  const known = RULES.get(name);
+  if (known || !name.includes("TO_")) return known;
+  const conversion = conversionRule(name);
+  if (conversion) RULES.set(name, conversion);
+  return conversion;
+}
+
+/** Whether the compiler keeps this upper-case name for an operator. */
+export function isBuiltin(name: string): boolean {
+  return !TEST_WORDS.has(name) && (ruleFor(name) !== undefined || UNSUPPORTED.test(name));
+}
+
+/** Undefined when `name`, in upper case, is no built-in. */
+export function bindBuiltin(scope: Scope, name: string, call: Ast.Call): Expression | undefined {
+  const found = ruleFor(name);
+  if (!found) return UNSUPPORTED.test(name) ? unknown(name, call, bindLoosely(scope, call.args)) : undefined;
+  if (TEST_WORDS.has(name) && scope.container?.kind !== "test") return undefined;
+  const args = call.args.flatMap(({ value }) => value ?? []);
+  const { min, max } = found;
+  if (args.length >= min && args.length <= max) {
+    return found.bind({ scope, name: name as BuiltinName, span: call, args: args as Use["args"] });
+  }
+  const count = min === max ? `${min}` : args.length < min ? `at least ${min}` : `at most ${max}`;
+  const message = `${name} takes ${count} ${count.endsWith(" 1") || count === "1" ? "operand" : "operands"}, not ${args.length}.`;
+  return scope.fail(call, "wrong_argument_count", message, bindLoosely(scope, call.args));
+}

@@ -1,0 +1,169 @@
+import type * as Ast from "../syntax/ast.ts";
+import { bindReferent, bindTarget, checkReferent, rootVariable } from "./assignments.ts";
+import type { Argument, Expression } from "./bound.ts";
+import { bindBuiltin } from "./builtins.ts";
+import { coerce, isAssignable, mismatch } from "./conversions.ts";
+import { bindExpression } from "./expressions.ts";
+import { findName, isCallable, resolve } from "./names.ts";
+import { type Scope, unknown } from "./scope.ts";
+import { allVariables, findMember, isPartlyUnknown, type Pou, type Variable } from "./symbols.ts";
+import { BOOL, typeName, UNKNOWN, VOID } from "./types.ts";
+import { unresolvedMember } from "./unresolved.ts";
+
+export interface Callee {
+  pou: Pou;
+  instance?: Expression;
+  virtual: boolean;
+}
+
+const isInput = ({ section }: Variable) => section === "VAR_INPUT" || section === "VAR_IN_OUT";
+const isOutput = ({ section }: Variable) => section === "VAR_OUTPUT";
+const inputsByPou = new WeakMap<Pou, Variable[]>();
+
+/** Inputs and in-outs, in the order that positional arguments follow. */
+export function inputsOf(pou: Pou): Variable[] {
+  let inputs = inputsByPou.get(pou);
+  if (!inputs) {
+    inputs = allVariables(pou).filter(isInput);
+    inputsByPou.set(pou, inputs);
+  }
+  return inputs;
+}
+
+/** What calling `node` runs, or an unknown in its place. */
+export function bindCallee(scope: Scope, node: Ast.Expression): Callee | Expression {
+  const meaning = resolve(scope, node, "call", "call");
+  const text = () => `'${scope.textOf(node)}'`;
+  if (meaning.kind === "namespace") return unknown(scope.textOf(node), node);
+  if (meaning.kind === "named") {
+    const { symbol, instance, virtual = false } = meaning;
+    const needsInstance = symbol.kind === "function_block" || ("owner" in symbol && symbol.owner?.kind === "function_block");
+    if (needsInstance && !instance) {
+      return scope.fail(node, "not_callable", `${text()} needs an instance. Declare a variable of the block and call that.`);
+    }
+    if (isCallable(symbol) || symbol.kind === "transition") return { pou: symbol as Pou, instance, virtual };
+    return scope.fail(node, "not_callable", `${text()} cannot be called.`);
+  }
+  const { type } = meaning;
+  if (meaning.kind === "unknown") return meaning;
+  if (type.kind === "unknown") return scope.unseen({ start: node.start, end: node.end, text: type.name }, [meaning]);
+  if (type.kind !== "function_block") {
+    return scope.fail(node, "not_callable", `${text()} is of type ${typeName(type)}, which cannot be called.`, [meaning]);
+  }
+  scope.refer(type, node, "call", true);
+  return { pou: type, instance: meaning, virtual: !(meaning.kind === "self" && meaning.super) };
+}
+
+export function bindCall(scope: Scope, node: Ast.Call): Expression {
+  if (node.callee.kind === "identifier") {
+    const declared = findName(scope, node.callee, "call");
+    const symbol = Array.isArray(declared) ? declared[0] : declared;
+    const builtin = symbol && isCallable(symbol) ? undefined : bindBuiltin(scope, node.callee.name.text.toUpperCase(), node);
+    if (builtin) return builtin;
+  }
+  const callee = bindCallee(scope, node.callee);
+  if (!("pou" in callee)) {
+    const operands = callee.kind === "unknown" ? callee.operands : [];
+    return unknown(callee.kind === "unknown" ? callee.name : "", node, [...operands, ...bindLoosely(scope, node.args)]);
+  }
+  const { pou, instance, virtual } = callee;
+  const lost: Expression[] = [];
+  const args = bindArguments(scope, pou, node.args, lost);
+  if (instance?.kind !== "self" || pou.kind !== "function_block") checkCompleteness(scope, pou, node, args, lost);
+  const type = pou.kind === "transition" ? BOOL : "result" in pou && pou.result ? pou.result.type : pou.incomplete ? UNKNOWN : VOID;
+  const call: Expression = { kind: "call", type, start: node.start, end: node.end, callee: pou, instance, virtual, args };
+  const [first] = lost;
+  return first ? { ...unknown(first.kind === "unknown" ? first.name : pou.name, node, [call, ...lost]), type } : call;
+}
+
+/** The arguments of something that we cannot see. Any of its inputs may be an in-out. */
+export function bindLoosely(scope: Scope, args: readonly Ast.Argument[]): Expression[] {
+  return args.flatMap(({ output, value }) => {
+    if (!value) return [];
+    return output ? bindTarget(scope, value) : bindExpression(scope, value, "address", "argument");
+  });
+}
+
+/** Matches arguments to pins. Those that match none are added to `lost`. Positions start after `skip` inputs. */
+export function bindArguments(scope: Scope, pou: Pou, written: readonly Ast.Argument[], lost: Expression[], skip = 0): Argument[] {
+  const args: Argument[] = [];
+  const inputs = inputsOf(pou);
+  written.forEach((argument, position) => {
+    const { name, output, value } = argument;
+    const member = name ? ("interfaces" in pou ? findMember(pou, name.text) : pou.members.get(name.text.toLowerCase())) : inputs[skip + position];
+    const pin = member?.kind === "variable" && (output ? isOutput(member) : isInput(member)) ? member : undefined;
+    if (!pin) {
+      lost.push(noSuchPin(scope, pou, argument, member?.kind === "variable" ? member : undefined), ...bindLoosely(scope, [argument]));
+      return;
+    }
+    scope.refer(pin, name ?? argument, !value ? "name" : output ? "read" : "write", !name);
+    if (!value) return;
+    if (!output && args.some((earlier) => earlier.pin === pin)) {
+      scope.warn(name ?? argument, "duplicate_pin", `'${pin.name}' is given twice.`);
+    }
+    args.push(output ? bindOutput(scope, pin, value) : bindInput(scope, pin, value));
+  });
+  return args;
+}
+
+function noSuchPin(scope: Scope, pou: Pou, argument: Ast.Argument, namesake: Variable | undefined): Expression {
+  const { name, output } = argument;
+  if (!name) {
+    if (pou.incomplete || ("interfaces" in pou && isPartlyUnknown(pou))) return unknown(pou.name, argument);
+    return scope.fail(argument, "wrong_argument_count", `'${pou.name}' has only ${countOf(inputsOf(pou))}.`);
+  }
+  if (namesake) scope.refer(namesake, name, "name");
+  if (namesake && (isInput(namesake) || isOutput(namesake))) {
+    const advice = output ? "an input: use :=" : "an output: use =>";
+    return scope.fail(name, "wrong_pin_direction", `'${name.text}' of '${pou.name}' is ${advice}.`);
+  }
+  const pins = output ? allVariables(pou).filter(isOutput) : inputsOf(pou);
+  return unresolvedMember(scope, name, pou, output ? "output" : "input", pins);
+}
+
+function countOf(inputs: readonly Variable[]): string {
+  return `${inputs.length} ${inputs.length === 1 ? "input" : "inputs"}`;
+}
+
+function bindInput(scope: Scope, pin: Variable, node: Ast.Expression): Argument {
+  const { type } = pin;
+  if (type.kind === "reference") return { kind: "reference", pin, value: bindReferent(scope, node, type.target) };
+  if (type.kind === "any") {
+    const value = bindExpression(scope, node, "address");
+    return { kind: "reference", pin, value: isAssignable(value, type) ? value : mismatch(scope, value, type.name) };
+  }
+  const role = type.kind === "unknown" ? "argument" : "value";
+  if (pin.section !== "VAR_IN_OUT") {
+    const value = bindExpression(scope, node, type.kind === "interface" ? "address" : "read", role);
+    return { kind: "input", pin, value: coerce(scope, value, type) };
+  }
+  const value = bindExpression(scope, node, pin.constant ? "read" : "address", role);
+  const root = rootVariable(value);
+  if (!pin.constant && root?.constant && root.section !== "VAR_INPUT") {
+    scope.error(value, "not_writable", `'${scope.textOf(node)}' is a constant, and '${pin.name}' is a VAR_IN_OUT.`);
+  }
+  return { kind: "reference", pin, value: checkReferent(scope, value, type, pin.constant) };
+}
+
+function bindOutput(scope: Scope, pin: Variable, node: Ast.Expression): Argument {
+  const target = bindTarget(scope, node);
+  const type = pin.type.kind === "reference" ? pin.type.target : pin.type;
+  const value: Expression = { kind: "variable", type, start: node.start, end: node.end, variable: pin };
+  if (!isAssignable(value, target.type)) mismatch(scope, value, typeName(target.type));
+  return { kind: "output", pin, target };
+}
+
+/** A block needs its in-outs; a function or method also needs every input that has no initial value. */
+function checkCompleteness(scope: Scope, pou: Pou, node: Ast.Call, args: Argument[], lost: Expression[]): void {
+  if (lost.length > 0) return;
+  const keepsInputs = "interfaces" in pou;
+  const missing = inputsOf(pou).filter(
+    (pin) =>
+      (pin.section === "VAR_IN_OUT" || (!keepsInputs && !pin.initial && pou.library === undefined) || (!keepsInputs && pou.library === "Standard")) &&
+      !args.some((argument) => argument.pin === pin) &&
+      !node.args.some(({ name }) => name?.text.toLowerCase() === pin.name.toLowerCase()),
+  );
+  if (missing.length === 0) return;
+  const names = missing.map(({ name }) => `'${name}'`).join(", ");
+  scope.error(node.callee, "missing_pin", `The call of '${pou.name}' lacks ${names}.`);
+}

@@ -1,0 +1,175 @@
+import type { Constant, Expression } from "./bound.ts";
+import { convertValue } from "./fold.ts";
+import type { Scope } from "./scope.ts";
+import { derivesFrom, hasAttribute, isPartlyUnknown } from "./symbols.ts";
+import * as T from "./types.ts";
+import { type IntType, type Type, typeName } from "./types.ts";
+
+const LITERAL_TYPES = [T.SINT, T.USINT, T.INT, T.UINT, T.DINT, T.UDINT, T.LINT, T.ULINT];
+
+/** The type that the compiler's checks see. */
+export function nominalType(value: Expression): Type {
+  if (value.kind !== "constant" || !value.untyped) return value.nominal ?? value.type;
+  const number = value.value;
+  if (typeof number !== "bigint") return T.REAL;
+  return LITERAL_TYPES.find((type) => T.wrap(number, type) === number) ?? T.ULINT;
+}
+
+export function isUntyped(value: Expression): value is Constant {
+  return value.kind === "constant" && value.untyped === true;
+}
+
+export function integerValue(value: Expression): bigint | undefined {
+  return value.kind === "constant" && typeof value.value === "bigint" ? value.value : undefined;
+}
+
+export function asInteger(type: Type): IntType | undefined {
+  return type.kind === "int" ? type : type.kind === "enum" ? type.base : undefined;
+}
+
+export function isNumber(type: Type): boolean {
+  return type.kind === "int" || type.kind === "real" || type.kind === "enum";
+}
+
+const LIMITS = { 8: 1n << 8n, 16: 1n << 16n, 32: 1n << 32n, 64: 1n << 64n };
+const MINIMA = { 8: -(1n << 7n), 16: -(1n << 15n), 32: -(1n << 31n), 64: -(1n << 63n) };
+
+/** The compiler only warns of a change of sign, so `-1` fits a USINT and `200` a SINT. */
+export function fitsWidth(value: bigint, type: IntType): boolean {
+  return value < LIMITS[type.bits] && value >= MINIMA[type.bits];
+}
+
+/** Integers are computed in at least 32 bits. */
+export function promoted(type: Type): Type {
+  const integer = asInteger(type);
+  if (!integer) return type;
+  return integer.bits < 32 ? T.DINT : integer;
+}
+
+/** The type in which two numbers meet. */
+export function widerNumber(a: Type, b: Type): Type {
+  if (a.kind === "real" || b.kind === "real") return a === T.LREAL || b === T.LREAL ? T.LREAL : T.REAL;
+  const left = asInteger(a) as IntType;
+  const right = asInteger(b) as IntType;
+  if (left.bits !== right.bits) return left.bits > right.bits ? left : right;
+  return right.signed && !left.signed ? right : left;
+}
+
+/** Whether values of the two are laid out alike, so that one can stand for the other in memory. */
+export function sameLayout(a: Type, b: Type): boolean {
+  if (a === b || a.kind === "unknown" || b.kind === "unknown") return true;
+  if (a.kind === "array" && b.kind === "array") {
+    if (a.dimensions.length !== b.dimensions.length) return false;
+    const sameBounds =
+      a.bounds !== "fixed" ||
+      b.bounds !== "fixed" ||
+      a.dimensions.every(({ low, high }, i) => low === b.dimensions[i]?.low && high === b.dimensions[i]?.high);
+    return sameBounds && sameLayout(a.element, b.element);
+  }
+  if (a.kind === "string" && b.kind === "string") return a.wide === b.wide;
+  if (a.kind === "pointer" || b.kind === "pointer") return holdsAddress(a) && holdsAddress(b);
+  if (a.kind === "reference" && b.kind === "reference") return sameLayout(a.target, b.target);
+  if (a.kind === "any" && b.kind === "any") return true;
+  if (a.kind === "bool" && b.kind === "bool") return true;
+  const left = asInteger(a);
+  const right = asInteger(b);
+  if (!left || !right) return false;
+  return left.bits === right.bits || (Math.min(left.bits, right.bits) === 32 && !!(left.native || right.native));
+}
+
+function holdsAddress(type: Type): boolean {
+  return type.kind === "pointer" || (type.kind === "int" && type.bits >= 32);
+}
+
+/** Whether a struct, instance or interface of type `from` is also a `to`. */
+export function isKindOf(from: Type, to: Type): boolean {
+  if (from.kind === "struct" && to.kind === "struct") return derivesFrom(from, to);
+  if (!T.isBlock(from) || !T.isBlock(to)) return false;
+  return derivesFrom(from, to) || (to.library !== undefined && isPartlyUnknown(from));
+}
+
+function acceptsAny(name: string, type: Type): boolean {
+  if (name === "ANY" || type.kind === "any") return true;
+  if (name === "ANY_STRING") return type.kind === "string";
+  if (name === "ANY_DATE") return type.kind === "time";
+  return isNumber(type) || (name === "ANY_BIT" && type.kind === "bool");
+}
+
+/** Whether the compiler converts `value` to `to` without an error. */
+export function isAssignable(value: Expression, to: Type): boolean {
+  const from = value.nominal ?? value.type;
+  if (from.kind === "unknown" || (from === to && to.kind !== "void")) return true;
+  const number = from.kind === "time" ? undefined : integerValue(value);
+  switch (to.kind) {
+    case "unknown":
+      return true;
+    case "any":
+      return acceptsAny(to.name, from);
+    case "bool":
+      return from.kind === "bool" || (isUntyped(value) && (number === 0n || number === 1n));
+    case "int":
+      if (from.kind === "enum") return true;
+      if (from.kind === "pointer" || from.kind === "interface") return to.bits >= 32;
+      if (from.kind !== "int") return false;
+      if (number !== undefined && fitsWidth(number, to)) return true;
+      return (from.native ? 32 : (nominalType(value) as IntType).bits) <= to.bits;
+    case "real":
+      return isNumber(from);
+    case "enum":
+      if (!asInteger(from)) return false;
+      if (!hasAttribute(to, "strict")) return true;
+      return from.kind === "int" && [...to.members.values()].some((member) => member.value === number);
+    case "time":
+      return from.kind === "time" && to.name === `L${from.name}`;
+    case "pointer":
+      return from.kind === "pointer" || from.kind === "int" || from.kind === "interface";
+    case "interface":
+      return number === 0n || isKindOf(from, to);
+    case "void":
+      return false;
+    default:
+      return sameLayout(from, to) || isKindOf(from, to);
+  }
+}
+
+/** Converts without a check. A constant stays one. */
+export function convert(value: Expression, to: Type, explicit = false): Expression {
+  const { type: from, start, end } = value;
+  if (from === to && !value.nominal && !isUntyped(value)) return value;
+  if (value.kind === "constant") {
+    const converted = convertValue(value.value, from, to);
+    if (converted !== undefined) {
+      const constant: Constant = { kind: "constant", type: to, start, end, value: converted };
+      if (value.symbol) constant.symbol = value.symbol;
+      return constant;
+    }
+  }
+  if (from === to) return explicit ? { ...value, nominal: to } : value;
+  if (!explicit && (from.kind === "unknown" || to.kind === "unknown" || to.kind === "any")) return value;
+  if (from.kind === to.kind && (to.kind === "array" || (to.kind === "string" && sameLayout(from, to)))) return value;
+  return { kind: "convert", type: to, start, end, operand: value, explicit };
+}
+
+/** Converts as an assignment does, and reports a value that does not fit. */
+export function coerce(scope: Scope, value: Expression, to: Type): Expression {
+  if (!isAssignable(value, to)) return mismatch(scope, value, typeName(to));
+  const number = integerValue(value);
+  if (to.kind === "int" && to.range && number !== undefined && (number < to.range.low || number > to.range.high)) {
+    scope.error(value, "out_of_range", `${number} is outside the range ${to.range.low}..${to.range.high}.`);
+  }
+  if (to.kind === "string" && value.kind === "constant" && String(value.value).length > to.length) {
+    scope.warn(value, "string_too_long", `The text is cut to the ${to.length} characters of ${typeName(to)}.`);
+  }
+  return convert(value, to);
+}
+
+export function mismatch(scope: Scope, value: Expression, wanted: string): Expression {
+  const from = typeName(nominalType(value));
+  return scope.fail(value, "type_mismatch", `Cannot convert type '${from}' to type '${wanted}'.`, [value]);
+}
+
+export function toInteger(scope: Scope, value: Expression): Expression {
+  const integer = asInteger(value.type);
+  if (integer) return integer === value.type ? value : convert(value, integer);
+  return value.type.kind === "unknown" ? value : mismatch(scope, value, "ANY_INT");
+}

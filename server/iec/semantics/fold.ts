@@ -1,0 +1,87 @@
+import type { BinaryOperator, Value } from "./bound.ts";
+import { type Type, wrap } from "./types.ts";
+
+/** Brings a computed number into its type's range and precision. */
+export function normalize(value: Value, type: Type): Value {
+  if (typeof value === "number") return type.kind === "real" && type.bits === 32 ? Math.fround(value) : value;
+  if (typeof value !== "bigint") return value;
+  if (type.kind === "enum") return wrap(value, type.base);
+  return type.kind === "int" || type.kind === "time" ? wrap(value, type) : value;
+}
+
+/** The conversions that a constant undergoes at once. Undefined leaves the others to run time. */
+export function convertValue(value: Value, from: Type, to: Type): Value | undefined {
+  if (typeof value === "number") return to.kind === "real" ? normalize(value, to) : undefined;
+  if (typeof value === "boolean") return to.kind === "bool" ? value : undefined;
+  if (typeof value === "string") return undefined;
+  switch (to.kind) {
+    case "bool":
+      return value !== 0n;
+    case "real":
+      return normalize(Number(value), to);
+    case "int":
+    case "enum":
+      return normalize(value, to);
+    case "time":
+      if (from.kind !== "time") return wrap(value, to);
+      return from === to || to.name === `L${from.name}` ? (value * from.unit) / to.unit : undefined;
+    case "pointer":
+    case "interface":
+      return value === 0n ? 0n : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** The exact result for two values of one type, or undefined where there is none, as in a division by zero. */
+export function foldBinary(operator: BinaryOperator, a: Value, b: Value): Value | undefined {
+  if (typeof a !== typeof b || typeof a === "string") return undefined;
+  switch (operator) {
+    case "=":
+      return a === b;
+    case "<>":
+      return a !== b;
+    case "<":
+      return a < b;
+    case ">":
+      return a > b;
+    case "<=":
+      return a <= b;
+    case ">=":
+      return a >= b;
+  }
+  if (typeof a === "bigint") return foldIntegers(operator, a, b as bigint);
+  if (typeof a === "number") return foldReals(operator, a, b as number);
+  if (operator === "XOR") return a !== b;
+  return operator === "AND" || operator === "AND_THEN" ? a && b : a || b;
+}
+
+function foldIntegers(operator: BinaryOperator, a: bigint, b: bigint): bigint | undefined {
+  switch (operator) {
+    case "+":
+      return a + b;
+    case "-":
+      return a - b;
+    case "*":
+      return a * b;
+    case "/":
+      return b === 0n ? undefined : a / b;
+    case "MOD":
+      return b === 0n ? undefined : a % b;
+    case "AND":
+      return a & b;
+    case "OR":
+      return a | b;
+    case "XOR":
+      return a ^ b;
+    default:
+      return undefined;
+  }
+}
+
+function foldReals(operator: BinaryOperator, a: number, b: number): number | undefined {
+  if (operator === "+") return a + b;
+  if (operator === "-") return a - b;
+  if (operator === "*") return a * b;
+  return operator === "/" && b !== 0 ? a / b : undefined;
+}

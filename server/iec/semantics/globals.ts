@@ -1,0 +1,123 @@
+import type { Scope } from "./scope.ts";
+import { Speller } from "./spelling.ts";
+import { type EnumValue, hasAttribute, type IecSymbol, type Property, type Variable } from "./symbols.ts";
+
+export interface Library {
+  name: string;
+  /** In lower case. */
+  namespace: string;
+  qualifiedOnly: boolean;
+  /** Whether we have its declarations. */
+  seen: boolean;
+}
+
+/** What surrounds an application's code. */
+export interface Surroundings {
+  name: string;
+  libraries: Library[];
+  /** False when the source has no library manager, so that any library may be in use. */
+  listed: boolean;
+  /** Lower-case names that the IDE declares by itself: devices, tasks, visualisations. */
+  implicit: string[];
+}
+
+/** Where a top-level object comes from. An earlier origin hides the names of a later one. */
+export const ORIGINS = ["stand-in", "application", "pool", "mapping", "library"] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+export interface Provider {
+  origin: Origin;
+  library?: Library;
+  symbols: readonly IecSymbol[];
+}
+
+export type GlobalValue = Variable | Property | EnumValue;
+
+class Table {
+  readonly objects = new Map<string, IecSymbol>();
+  /** More than one is an ambiguity. */
+  readonly values = new Map<string, GlobalValue[]>();
+
+  add(symbol: IecSymbol): void {
+    const key = symbol.name.toLowerCase();
+    if (!this.objects.has(key)) this.objects.set(key, symbol);
+    if ((symbol.kind !== "list" && symbol.kind !== "enum") || hasAttribute(symbol, "qualified_only")) return;
+    for (const [name, member] of symbol.members) {
+      const known = this.values.get(name);
+      if (known) known.push(member);
+      else this.values.set(name, [member]);
+    }
+  }
+
+  find(key: string, objectsOnly: boolean): IecSymbol | GlobalValue[] | undefined {
+    const values = objectsOnly ? undefined : this.values.get(key);
+    const variables = values?.filter((value) => value.kind !== "enum_value");
+    return variables?.length ? variables : (this.objects.get(key) ?? values);
+  }
+}
+
+/** The top-level names of one application. */
+export class Globals {
+  readonly symbols: IecSymbol[] = [];
+  /** Objects whose name is taken by another of the same origin. */
+  readonly duplicates: [IecSymbol, IecSymbol][] = [];
+  /** Whether a name can come from a listed library that we cannot see, or from an object that we cannot read. */
+  readonly open: boolean;
+  readonly implicit: ReadonlySet<string>;
+  private readonly byOrigin = ORIGINS.map(() => new Table());
+  private readonly byLibrary = new Map<string, Table>();
+  private readonly namespaces = new Map<string, Library>();
+  private speller: Speller | undefined;
+
+  constructor(
+    readonly surroundings: Surroundings,
+    providers: readonly Provider[],
+  ) {
+    this.implicit = new Set(surroundings.implicit);
+    let open = surroundings.libraries.some((library) => !library.seen && !library.qualifiedOnly);
+    for (const library of surroundings.libraries) {
+      this.namespaces.set(library.namespace, library);
+      this.byLibrary.set(library.name, new Table());
+    }
+    for (const { origin, library, symbols } of providers) {
+      const table = this.byOrigin[ORIGINS.indexOf(origin)] as Table;
+      for (const symbol of symbols) {
+        const rival = table.objects.get(symbol.name.toLowerCase());
+        if (rival && !library) this.duplicates.push([symbol, rival]);
+        if (library) this.byLibrary.get(library.name)?.add(symbol);
+        if (!library?.qualifiedOnly) table.add(symbol);
+        if (symbol.kind === "list" && symbol.incomplete && !hasAttribute(symbol, "qualified_only")) open = true;
+        this.symbols.push(symbol);
+      }
+    }
+    this.open = open;
+  }
+
+  /** What a plain name means outside any POU. Library code does not see the project. */
+  find(key: string, scope?: Scope, objectsOnly = false): IecSymbol | GlobalValue[] | undefined {
+    scope?.findings.lookups.add(key);
+    if (scope?.library !== undefined) {
+      return this.findIn(scope.library, key, scope, objectsOnly) ?? this.byOrigin.at(-1)?.find(key, objectsOnly);
+    }
+    for (const table of this.byOrigin) {
+      const found = table.objects.size > 0 ? table.find(key, objectsOnly) : undefined;
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** What `Namespace.key` means. A stand-in answers for any namespace. */
+  findIn(library: string, key: string, scope: Scope, objectsOnly = false): IecSymbol | GlobalValue[] | undefined {
+    scope.findings.lookups.add(key);
+    return this.byOrigin[0]?.find(key, objectsOnly) ?? this.byLibrary.get(library)?.find(key, objectsOnly);
+  }
+
+  namespace(key: string): Library | undefined {
+    return this.namespaces.get(key);
+  }
+
+  get spelling(): Speller {
+    this.speller ??= new Speller(this.symbols);
+    return this.speller;
+  }
+}

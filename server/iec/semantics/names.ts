@@ -1,0 +1,248 @@
+import type * as Ast from "../syntax/ast.ts";
+import type { Name, Span } from "../syntax/ast.ts";
+import type { Access } from "./analysis.ts";
+import type { Expression, Self } from "./bound.ts";
+import { integerValue } from "./conversions.ts";
+import { bindExpression, bitsOf } from "./expressions.ts";
+import type { GlobalValue, Library } from "./globals.ts";
+import { type Container, type Scope, unknown } from "./scope.ts";
+import {
+  type Block,
+  derivesFrom,
+  type EnumValue,
+  findMember,
+  type IecSymbol,
+  type Property,
+  qualifiedName,
+  type Routine,
+  type Struct,
+  type Variable,
+} from "./symbols.ts";
+import * as T from "./types.ts";
+import { membersOf, type Role, unresolvedMember, unresolvedName } from "./unresolved.ts";
+
+/** A name that is no value: a POU, type or list. A method comes with its instance. */
+export interface Named extends Span {
+  kind: "named";
+  symbol: IecSymbol;
+  instance?: Expression;
+  virtual?: boolean;
+}
+
+export type Meaning = Expression | Named | (Span & { kind: "namespace"; library?: Library });
+
+/** The values of enums that are written out in a variable's declaration, by the POU in which they count. */
+export const inlineValues = new WeakMap<Container, Map<string, EnumValue>>();
+
+const ANY: Struct = { kind: "struct", name: "ANY", path: "", attributes: [], variables: [], members: new Map() };
+const ANY_MEMBERS: Record<string, T.Type> = {
+  typeclass: T.UDINT,
+  pValue: { kind: "pointer", target: T.BYTE },
+  diSize: T.DINT,
+};
+for (const [name, type] of Object.entries(ANY_MEMBERS)) {
+  const flags = { constant: false, retain: false, persistent: false, implicit: true };
+  const field: Variable = { kind: "variable", name, path: "", attributes: [], owner: ANY, section: "FIELD", type, ...flags };
+  ANY.members.set(name.toLowerCase(), field);
+}
+
+export function self(type: T.Type, { start, end }: Span, isSuper = false): Self {
+  return { kind: "self", type, start, end, super: isSuper };
+}
+
+/** A reference stands for what it refers to. */
+export function followed(value: Expression): Expression {
+  if (value.type.kind !== "reference") return value;
+  return { kind: "deref", type: value.type.target, start: value.start, end: value.end, target: value };
+}
+
+/** What a name means inside the current POU, list or type. */
+export function findLocal(scope: Scope, key: string): IecSymbol | undefined {
+  const { container, block } = scope;
+  if (!container) return undefined;
+  // A field does not hide a global constant from the fields beside it.
+  if (container.kind === "struct" || container.kind === "union") return inlineValues.get(container)?.get(key);
+  let found: IecSymbol | undefined = scope.hidden?.get(key) ?? container.members.get(key);
+  for (let level = block; level && !found; level = level.base) {
+    found = level.members.get(key) ?? inlineValues.get(level)?.get(key);
+  }
+  return found ?? inlineValues.get(container)?.get(key);
+}
+
+export function isCallable(symbol: IecSymbol): boolean {
+  if (symbol.kind !== "variable") return ["function", "method", "action", "program"].includes(symbol.kind);
+  const type = symbol.type.kind === "reference" ? symbol.type.target : symbol.type;
+  return symbol.section !== "RESULT" && (type.kind === "function_block" || type.kind === "unknown");
+}
+
+/** The symbol that a plain name stands for. A call looks past variables that cannot be called. */
+export function findName(scope: Scope, node: Ast.Identifier, role: Role): IecSymbol | GlobalValue[] | undefined {
+  const key = node.name.text.toLowerCase();
+  const local = node.global || role === "type" ? undefined : findLocal(scope, key);
+  if (local && (role !== "call" || isCallable(local))) return local;
+  if (!local) return scope.globals.find(key, scope, role === "type");
+  const member = scope.block && findMember(scope.block, key);
+  return member && isCallable(member) ? member : (scope.globals.find(key, scope, true) ?? local);
+}
+
+export function resolve(scope: Scope, node: Ast.Expression, access: Access, role: Role): Meaning {
+  if (node.kind === "member") return resolveMember(scope, node, access, role);
+  if (node.kind !== "identifier") return bindExpression(scope, node, access);
+  const found = findName(scope, node, role);
+  if (found) return meaningOf(scope, found, node.name, node, access, role);
+  const key = node.name.text.toLowerCase();
+  const library = scope.globals.namespace(key);
+  const isOwn = key === "__pool" || key === scope.globals.surroundings.name.toLowerCase();
+  if (role === "qualifier" && (library || isOwn)) return { kind: "namespace", start: node.start, end: node.end, library };
+  return unresolvedName(scope, node.name, role);
+}
+
+function meaningOf(
+  scope: Scope,
+  found: IecSymbol | GlobalValue[],
+  name: Name,
+  span: Span,
+  access: Access,
+  role: Role,
+  instance?: Expression,
+): Meaning {
+  const symbol = Array.isArray(found) ? (found[0] as GlobalValue) : found;
+  if (Array.isArray(found) && found.length > 1) return ambiguous(scope, found, name);
+  const { start, end } = span;
+  switch (symbol.kind) {
+    case "variable":
+      scope.refer(symbol, name, access);
+      if (instance) return followed({ kind: "member", type: symbol.type, start, end, target: instance, variable: symbol });
+      return variableUse(symbol, span, access);
+    case "enum_value":
+      scope.refer(symbol, name, "read");
+      if (symbol.value === undefined) return { ...unknown(symbol.name, span), type: symbol.owner };
+      return { kind: "constant", type: symbol.owner, start, end, value: symbol.value, symbol };
+    case "property":
+      return propertyUse(scope, symbol, name, span, role === "qualifier" ? "read" : access, instance);
+    case "method":
+    case "action":
+    case "transition":
+      scope.refer(symbol, name, "call");
+      return { kind: "named", start, end, symbol, ...dispatch(scope, symbol, name, instance) };
+    default:
+      scope.refer(symbol, name, role === "call" ? "call" : "name");
+      if (symbol.kind === "alias" && symbol.incomplete && role !== "type") return scope.unseen(name);
+      return { kind: "named", start, end, symbol };
+  }
+}
+
+function ambiguous(scope: Scope, candidates: GlobalValue[], name: Name): Expression {
+  for (const candidate of candidates) scope.refer(candidate, name, "read", true);
+  if (candidates.some(({ library }) => library !== undefined)) return scope.unseen(name);
+  const choices = candidates.slice(0, 4).map((candidate) => `'${qualifiedName(candidate)}'`);
+  return scope.fail(name, "ambiguous_name", `'${name.text}' is ambiguous. Write ${choices.join(" or ")}.`);
+}
+
+export function isCompileTimeConstant(variable: Variable): boolean {
+  const { constant, section } = variable;
+  return constant && section !== "VAR_INPUT" && section !== "VAR_IN_OUT" && section !== "VAR_GENERIC";
+}
+
+function variableUse(variable: Variable, { start, end }: Span, access: Access): Expression {
+  const type = variable.type;
+  if (access === "read" && isCompileTimeConstant(variable)) {
+    const initial = variable.initial;
+    const value = initial?.kind === "constant" ? initial.value : !initial && type.kind === "int" ? 0n : undefined;
+    if (value !== undefined && type.kind !== "string" && type.kind !== "unknown" && type.kind !== "reference") {
+      return { kind: "constant", type, start, end, value, symbol: variable };
+    }
+  }
+  return followed({ kind: "variable", type, start, end, variable });
+}
+
+/** Finds the instance that a method or property works on, and checks that it may be used from here. */
+function dispatch(scope: Scope, member: Routine | Property, name: Name, given: Expression | undefined) {
+  const owner = member.owner;
+  if (!owner || owner.kind === "list") return { virtual: false };
+  const inside = scope.block !== undefined && derivesFrom(scope.block, owner);
+  const barred = member.modifiers.includes("PRIVATE") ? scope.block !== owner : member.modifiers.includes("PROTECTED") && !inside;
+  if (barred && !scope.unrestricted) {
+    scope.error(name, "not_accessible", `'${qualifiedName(member)}' is not public.`);
+  }
+  if (owner.kind === "program") return { virtual: false };
+  const instance = given ?? (inside ? self(scope.block as Block, name) : undefined);
+  return { instance, virtual: !(instance?.kind === "self" && instance.super) };
+}
+
+function propertyUse(scope: Scope, property: Property, name: Name, span: Span, access: Access, given?: Expression) {
+  scope.refer(property, name, access);
+  const { start, end } = span;
+  return followed({ kind: "property", type: property.type, start, end, property, ...dispatch(scope, property, name, given) });
+}
+
+function resolveMember(scope: Scope, node: Ast.MemberAccess, access: Access, role: Role): Meaning {
+  const name = node.member;
+  const key = name.text.toLowerCase();
+  const owner = resolve(scope, node.target, access, "qualifier");
+  if (owner.kind === "namespace") {
+    const { globals } = scope;
+    const found = owner.library ? globals.findIn(owner.library.name, key, scope) : globals.find(key, scope);
+    if (found) return meaningOf(scope, found, name, node, access, role);
+    if (!owner.library) return unresolvedName(scope, name, role);
+    const unseen = { start: node.start, end: node.end, text: `${scope.textOf(owner)}.${name.text}` };
+    const meant = owner.library.seen && globals.spelling.near(key).find(({ library }) => library === owner.library?.name);
+    if (!meant || meant.name.toLowerCase() === key) return scope.unseen(unseen);
+    return scope.fail(name, "unknown_name", `'${unseen.text}' is not declared. Did you mean '${meant.name}'?`);
+  }
+  if (owner.kind === "named") {
+    const { symbol } = owner;
+    const container = symbol.kind === "alias" ? symbol.type : symbol;
+    if (container.kind === "unknown") return scope.unseen(name);
+    if (!("members" in container)) return scope.fail(name, "unknown_member", `'${symbol.name}' has no members.`);
+    const member = "interfaces" in container ? findMember(container, key) : container.members.get(key);
+    const found = member ?? inlineValues.get(container)?.get(key);
+    if (found) return meaningOf(scope, found, name, node, access, role);
+    return unresolvedMember(scope, name, container, "member", membersOf(container));
+  }
+  return memberOfValue(scope, owner, node, access, role);
+}
+
+function memberOfValue(scope: Scope, target: Expression, node: Ast.MemberAccess, access: Access, role: Role): Meaning {
+  const name = node.member;
+  const key = name.text.toLowerCase();
+  const type = target.type.kind === "any" ? ANY : target.type;
+  if (type.kind === "unknown") {
+    const isNamespace = target.kind === "unknown" && target.operands.length === 0;
+    const standIn = isNamespace ? scope.globals.findIn("", key, scope) : undefined;
+    if (standIn) return meaningOf(scope, standIn, name, node, access, role);
+    const text = `${target.kind === "unknown" ? target.name : type.name}.${name.text}`;
+    // It may be a bit, named by one of the project's constants.
+    const bit = findLocal(scope, key) ?? scope.globals.find(key, scope);
+    const constant = Array.isArray(bit) ? bit[0] : bit;
+    if (constant?.kind === "variable" && constant.constant) scope.refer(constant, name, "read", true);
+    if (target.kind === "unknown") return unknown(text, node, isNamespace ? [] : [target]);
+    return scope.unseen({ start: node.start, end: node.end, text }, [target]);
+  }
+  if (type.kind === "enum" && type.members.has(key)) {
+    return meaningOf(scope, type.members.get(key) as EnumValue, name, node, access, role);
+  }
+  if (type.kind === "int" || type.kind === "enum") return namedBit(scope, target, node);
+  if (!("members" in type)) {
+    const advice = type.kind === "pointer" ? " Put ^ after a pointer." : "";
+    const message = `'${scope.textOf(node.target)}' is of type ${T.typeName(type)}, which has no members.${advice}`;
+    return scope.fail(name, "unknown_member", message, [target]);
+  }
+  const member = findMember(type, key);
+  if (member) return meaningOf(scope, member, name, node, access, role, target);
+  if (/^(fb_init|fb_exit|fb_reinit|__)/.test(key)) return scope.unseen(name, [target]);
+  return unresolvedMember(scope, name, type, "member", membersOf(type), [target]);
+}
+
+/** `wStatus.cReady`, where the constant gives the bit's number. */
+function namedBit(scope: Scope, target: Expression, node: Ast.MemberAccess): Meaning {
+  const { member } = node;
+  const index = resolve(scope, { kind: "identifier", name: member, start: member.start, end: member.end }, "read", "value");
+  if (index.kind === "named" || index.kind === "namespace") return unknown(scope.textOf(node), node, [target]);
+  const number = integerValue(index);
+  if (number !== undefined) return bitsOf(scope, target, Number(number), 1, node);
+  if (index.kind === "unknown" || (index.kind === "variable" && index.variable.constant)) {
+    return { ...unknown(member.text, node, [target]), type: T.BOOL };
+  }
+  return scope.fail(member, "not_constant", `A bit number must be constant, and '${member.text}' is not.`, [target]);
+}

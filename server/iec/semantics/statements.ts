@@ -1,0 +1,152 @@
+import type * as Ast from "../syntax/ast.ts";
+import { bindAssignment, bindTarget } from "./assignments.ts";
+import type { Case, Expression, For, Statement } from "./bound.ts";
+import { asInteger, coerce, convert, integerValue, mismatch, promoted } from "./conversions.ts";
+import { asValue, bindExpression } from "./expressions.ts";
+import { resolve } from "./names.ts";
+import { constant, meetNumbers } from "./operators.ts";
+import { type Scope, unknown } from "./scope.ts";
+import { BOOL, typeName } from "./types.ts";
+
+export function bindStatements(scope: Scope, nodes: readonly Ast.Statement[]): Statement[] {
+  const binder = new StatementBinder(scope);
+  const statements = binder.list(nodes);
+  for (const label of binder.jumps) {
+    if (!binder.labels.has(label.text.toLowerCase())) scope.error(label, "unknown_label", `There is no label '${label.text}'.`);
+  }
+  return statements;
+}
+
+class StatementBinder {
+  readonly labels = new Set<string>();
+  readonly jumps: Ast.Name[] = [];
+  private loops = 0;
+
+  constructor(private readonly scope: Scope) {}
+
+  list(nodes: readonly Ast.Statement[] = []): Statement[] {
+    return nodes.map((node) => this.statement(node));
+  }
+
+  private loopBody(nodes: readonly Ast.Statement[]): Statement[] {
+    this.loops++;
+    const body = this.list(nodes);
+    this.loops--;
+    return body;
+  }
+
+  private condition(node: Ast.Expression): Expression {
+    return coerce(this.scope, bindExpression(this.scope, node), BOOL);
+  }
+
+  private guarded(statement: Statement, condition: Ast.Expression | undefined): Statement {
+    if (!condition) return statement;
+    const { start, end } = statement;
+    return { kind: "if", start, end, branches: [{ condition: this.condition(condition), body: [statement] }], else: [] };
+  }
+
+  private statement(node: Ast.Statement): Statement {
+    const { scope } = this;
+    const { start, end } = node;
+    switch (node.kind) {
+      case "assign":
+        return bindAssignment(scope, node);
+      case "expression":
+        return { kind: "evaluate", start, end, expression: this.evaluated(node.expression) };
+      case "if": {
+        const branches = node.branches.map((branch) => ({ condition: this.condition(branch.condition), body: this.list(branch.body) }));
+        return { kind: "if", start, end, branches, else: this.list(node.else) };
+      }
+      case "case":
+        return this.caseOf(node);
+      case "for":
+        return this.forLoop(node);
+      case "while":
+        return { kind: "while", start, end, condition: this.condition(node.condition), body: this.loopBody(node.body) };
+      case "repeat":
+        return { kind: "repeat", start, end, body: this.loopBody(node.body), until: this.condition(node.until) };
+      case "return":
+      case "exit":
+      case "continue":
+        if (node.kind !== "return" && this.loops === 0) {
+          scope.error(node, "not_allowed", `${node.kind.toUpperCase()} stands outside a loop.`);
+        }
+        return this.guarded({ kind: node.kind, start, end }, node.condition);
+      case "jump":
+        this.jumps.push(node.label);
+        return this.guarded({ kind: "jump", start, end, label: node.label.text.toLowerCase() }, node.condition);
+      case "label": {
+        const label = node.name.text.toLowerCase();
+        if (this.labels.has(label)) scope.error(node.name, "duplicate_name", `The label '${node.name.text}' exists twice.`);
+        this.labels.add(label);
+        return { kind: "label", start, end, label };
+      }
+      case "try": {
+        const body = this.list(node.body);
+        const exception = node.exception && bindExpression(scope, node.exception, "address");
+        return { kind: "try", start, end, body, exception, catch: node.catch && this.list(node.catch), finally: this.list(node.finally) };
+      }
+    }
+  }
+
+  private evaluated(node: Ast.Expression): Expression {
+    const { scope } = this;
+    const meaning = resolve(scope, node, "read", node.kind === "call" ? "value" : "argument");
+    const value = meaning.kind === "named" ? unknown(scope.textOf(node), node) : asValue(scope, meaning, "read");
+    if (node.kind === "binary" && node.operator === "=") {
+      scope.warn(node, "no_effect", "This comparison has no effect. Did you mean ':='?");
+    } else if (meaning.kind === "named" || (node.kind !== "call" && value.type.kind === "function_block")) {
+      scope.warn(node, "no_effect", `'${scope.textOf(node)}' is not called. Add parentheses.`);
+    }
+    return value;
+  }
+
+  private caseOf(node: Ast.Case): Case {
+    const { scope } = this;
+    let selector = bindExpression(scope, node.selector);
+    if (!asInteger(selector.type) && selector.type.kind !== "unknown" && selector.type.kind !== "bool") {
+      selector = mismatch(scope, selector, "ANY_INT");
+    }
+    const taken = new Set<bigint>();
+    const label = (written: Ast.Expression): Expression => {
+      const value = bindExpression(scope, written, "read", selector.type.kind === "unknown" ? "argument" : "value");
+      if (value.type.kind === "unknown") return value;
+      if (value.kind === "variable" && !value.variable.constant) {
+        return scope.fail(value, "not_constant", `A CASE label must be constant, and '${scope.textOf(value)}' is not.`);
+      }
+      if (asInteger(value.type) || value.type.kind === selector.type.kind) return convert(value, selector.type);
+      return mismatch(scope, value, selector.type.kind === "unknown" ? "ANY_INT" : typeName(selector.type));
+    };
+    const branches = node.branches.map((branch) => {
+      const labels = branch.labels.map((written) => {
+        const from = label(written.from);
+        const number = written.to ? undefined : integerValue(from);
+        if (number !== undefined && taken.has(number)) {
+          scope.error(from, "duplicate_label", `The CASE label ${scope.textOf(from)} occurs twice.`);
+        }
+        if (number !== undefined) taken.add(number);
+        return { from, to: written.to && label(written.to) };
+      });
+      return { labels, body: this.list(branch.body) };
+    });
+    return { kind: "case", start: node.start, end: node.end, selector, branches, else: this.list(node.else) };
+  }
+
+  private forLoop(node: Ast.For): For {
+    const { scope } = this;
+    const first = scope.findings.references.length;
+    let counter = bindTarget(scope, node.variable);
+    // The loop also reads its counter.
+    const written = scope.findings.references[first];
+    if (written) scope.refer(written.symbol, written, "read", true);
+    if (!asInteger(counter.type) && counter.type.kind !== "unknown" && counter.type.kind !== "pointer") {
+      counter = mismatch(scope, counter, "ANY_INT");
+    }
+    const from = coerce(scope, bindExpression(scope, node.from), counter.type);
+    const limits = [bindExpression(scope, node.to), node.by ? bindExpression(scope, node.by) : constant(1n, promoted(counter.type), node)];
+    const integers = asInteger(counter.type) && limits.every(({ type }) => asInteger(type));
+    const type = integers ? meetNumbers([counter, limits[0] as Expression]).type : promoted(counter.type);
+    const [to, by] = limits.map((limit) => (integers ? convert(limit, type) : asInteger(limit.type) ? limit : coerce(scope, limit, type))) as [Expression, Expression];
+    return { kind: "for", start: node.start, end: node.end, counter, from, to, by, body: this.loopBody(node.body) };
+  }
+}
