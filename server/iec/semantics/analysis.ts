@@ -11,6 +11,8 @@ export interface AnalyzeOptions {
   previous?: Analysis;
   /** Objects that take the place of a library's, or of the project's own, such as those beside the tests. */
   standIns?: readonly ProjectObject[];
+  /** The source does not say which libraries it uses, so that any may be. */
+  anyLibrary?: boolean;
 }
 
 export interface Analysis {

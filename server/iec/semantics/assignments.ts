@@ -30,7 +30,11 @@ export function staticKey(place: Expression): string | undefined {
   if (place.kind === "variable") {
     const { owner, section } = place.variable;
     const isStatic = owner.kind === "list" || (owner.kind === "program" && section !== "VAR_TEMP");
-    return isStatic && !place.variable.implicit ? qualifiedName(place.variable) : owner.kind === "list" ? place.variable.name : undefined;
+    return isStatic && !place.variable.implicit
+      ? qualifiedName(place.variable)
+      : owner.kind === "list"
+        ? place.variable.name
+        : undefined;
   }
   if (place.kind !== "member" && place.kind !== "bits" && place.kind !== "index") return undefined;
   const outer = place.target.type.kind === "pointer" ? undefined : staticKey(place.target);
@@ -49,7 +53,8 @@ export function bindTarget(scope: Scope, node: Ast.Expression): Expression {
   if (target.kind === "property") {
     const { get, set, owner, modifiers } = target.property;
     // A derived block may add the accessor, or inherit it.
-    const complete = owner.kind !== "function_block" || (!owner.base && !modifiers.includes("ABSTRACT") && !owner.unknownBase);
+    const complete =
+      owner.kind !== "function_block" || (!owner.base && !modifiers.includes("ABSTRACT") && !owner.unknownBase);
     if (get && !set && complete) scope.error(node, "not_writable", `The property ${text()} has no Set accessor.`);
   } else if (!isPlace(target)) {
     return scope.fail(node, "not_writable", `${text()} is no variable, so nothing can be assigned to it.`, [target]);
@@ -64,7 +69,8 @@ export function bindTarget(scope: Scope, node: Ast.Expression): Expression {
 }
 
 function mayWriteMember(scope: Scope, { owner, section }: Variable): boolean {
-  if (owner.kind !== "function_block" || scope.unrestricted || (section !== "VAR" && section !== "VAR_OUTPUT")) return true;
+  if (owner.kind !== "function_block" || scope.unrestricted || (section !== "VAR" && section !== "VAR_OUTPUT"))
+    return true;
   return scope.block !== undefined && derivesFrom(scope.block, owner);
 }
 
@@ -83,7 +89,12 @@ export function bindReferent(scope: Scope, node: Ast.Expression, type: Type): Ex
   const value = bindExpression(scope, node, "address");
   if (integerValue(value) === 0n) return value;
   // The result of a property or call lives long enough to be referred to.
-  return checkReferent(scope, value, type, value.kind === "property" || value.kind === "call" || value.type.kind === "string");
+  return checkReferent(
+    scope,
+    value,
+    type,
+    value.kind === "property" || value.kind === "call" || value.type.kind === "string",
+  );
 }
 
 export function bindAssignment(scope: Scope, node: Ast.Assign | Ast.AssignmentExpression): Assignment {
@@ -96,7 +107,10 @@ export function bindAssignment(scope: Scope, node: Ast.Assign | Ast.AssignmentEx
     if (type.kind !== "reference" && type.kind !== "unknown") {
       scope.error(target, "type_mismatch", `REF= needs a REFERENCE TO on its left, not type '${typeName(type)}'.`);
     }
-    value = type.kind === "reference" ? bindReferent(scope, node.value, type.target) : bindExpression(scope, node.value, "address");
+    value =
+      type.kind === "reference"
+        ? bindReferent(scope, node.value, type.target)
+        : bindExpression(scope, node.value, "address");
   } else if (operator === ":=") {
     const role = target.type.kind === "unknown" ? "argument" : "value";
     value = bindExpression(scope, node.value, target.type.kind === "interface" ? "address" : "read", role);

@@ -146,17 +146,23 @@ function arrayInitializer(scope: Scope, node: Ast.ArrayInitializer, type: Type):
     known &&= times !== undefined;
     let element = type.kind === "array" ? type.element : T.UNKNOWN;
     // Rows in brackets of their own fill a multidimensional array.
-    const isRow = type.kind === "array" && type.dimensions.length > 1 && value?.kind === "array_init" && element.kind !== "array";
+    const isRow =
+      type.kind === "array" && type.dimensions.length > 1 && value?.kind === "array_init" && element.kind !== "array";
     if (isRow) element = { ...type, dimensions: type.dimensions.slice(1) };
     const bound = value && bindInitializer(scope, value, element);
-    if (!isRow || bound?.kind !== "array_init" || element.kind !== "array") return { count: Number(times ?? 1), value: bound };
+    if (!isRow || bound?.kind !== "array_init" || element.kind !== "array")
+      return { count: Number(times ?? 1), value: bound };
     const rest = elementCount(element) - bound.runs.reduce((sum, run) => sum + run.count, 0);
     return rest > 0 ? [...bound.runs, { count: rest }] : bound.runs;
   });
   if (type.kind !== "array") return wrongInitializer(scope, node, "A list in brackets", type);
   const given = runs.reduce((sum, run) => sum + run.count, 0);
   if (type.bounds === "fixed" && given > elementCount(type)) {
-    scope.error(node, "too_many_values", `The array has ${elementCount(type)} elements, but ${given} values are given.`);
+    scope.error(
+      node,
+      "too_many_values",
+      `The array has ${elementCount(type)} elements, but ${given} values are given.`,
+    );
   }
   return known ? { kind: "array_init", start: node.start, end: node.end, runs } : unknown(scope.textOf(node), node);
 }

@@ -3,14 +3,25 @@ import { unfollowed } from "./assignments.ts";
 import { bindType } from "./bind-type.ts";
 import type { BinaryOperator, BuiltinName, Expression } from "./bound.ts";
 import { bindLoosely } from "./calls.ts";
-import { asInteger, coerce, convert, integerValue, isNumber, isUntyped, mismatch, nominalType, promoted, toInteger } from "./conversions.ts";
+import {
+  asInteger,
+  coerce,
+  convert,
+  integerValue,
+  isNumber,
+  isUntyped,
+  mismatch,
+  nominalType,
+  promoted,
+  toInteger,
+} from "./conversions.ts";
 import { asValue, bindExpression } from "./expressions.ts";
 import { resolve } from "./names.ts";
 import { bindBinary, bindUnary, commonType, comparedType, constant, untyped, withNominal } from "./operators.ts";
 import { type Scope, unknown } from "./scope.ts";
 import { constantSize } from "./size.ts";
-import * as T from "./types.ts";
 import type { Type } from "./types.ts";
+import * as T from "./types.ts";
 
 /** One use of a built-in. `args` has the count that its rule allows. */
 interface Use {
@@ -46,9 +57,21 @@ function numberOrReport({ scope }: Use, value: Expression): Expression {
 }
 
 const CHAINED: Record<string, BinaryOperator> = { ADD: "+", MUL: "*", AND: "AND", OR: "OR", XOR: "XOR" };
-const PAIRED: Record<string, BinaryOperator> = { SUB: "-", DIV: "/", MOD: "MOD", GT: ">", GE: ">=", LT: "<", LE: "<=", EQ: "=", NE: "<>" };
+const PAIRED: Record<string, BinaryOperator> = {
+  SUB: "-",
+  DIV: "/",
+  MOD: "MOD",
+  GT: ">",
+  GE: ">=",
+  LT: "<",
+  LE: "<=",
+  EQ: "=",
+  NE: "<>",
+};
 for (const [name, operator] of Object.entries({ ...CHAINED, ...PAIRED })) {
-  rule(name, 2, name in CHAINED ? 500 : 2, (use) => values(use).reduce((a, b) => bindBinary(use.scope, operator, a, b, use.span)));
+  rule(name, 2, name in CHAINED ? 500 : 2, (use) =>
+    values(use).reduce((a, b) => bindBinary(use.scope, operator, a, b, use.span)),
+  );
 }
 rule("NOT", 1, 1, (use) => bindUnary(use.scope, "NOT", values(use)[0], use.span));
 rule("MOVE", 1, 1, (use) => values(use)[0]);
@@ -69,7 +92,11 @@ function realFunction(use: Use): Expression {
   const args = values(use).map((value) => numberOrReport(use, value));
   const narrow = args.some(({ type }) => type === T.REAL) && args.every((arg) => arg.type === T.REAL || isUntyped(arg));
   const type = narrow ? T.REAL : T.LREAL;
-  return node(use, type, args.map((arg) => convert(arg, type)));
+  return node(
+    use,
+    type,
+    args.map((arg) => convert(arg, type)),
+  );
 }
 
 rule("TRUNC TRUNC_INT", 1, 1, (use) => {
@@ -105,10 +132,17 @@ function choice(use: Use, selectors: Expression[], options: Expression[]): Expre
   const common = commonType(options);
   if (!common) {
     const types = [...new Set(options.map((option) => T.typeName(nominalType(option))))].join(", ");
-    return use.scope.fail(use.span, "type_mismatch", `${use.name} cannot mix the types ${types}.`, [...selectors, ...options]);
+    return use.scope.fail(use.span, "type_mismatch", `${use.name} cannot mix the types ${types}.`, [
+      ...selectors,
+      ...options,
+    ]);
   }
   const numbers = options.map(integerValue);
-  if ((use.name === "MIN" || use.name === "MAX") && common.type.kind === "int" && numbers.every((n) => n !== undefined)) {
+  if (
+    (use.name === "MIN" || use.name === "MAX") &&
+    common.type.kind === "int" &&
+    numbers.every((n) => n !== undefined)
+  ) {
     const best = numbers.reduce((a, b) => (a < b === (use.name === "MIN") ? a : b));
     return withNominal(constant(best, common.type, use.span), common.nominal);
   }
@@ -128,7 +162,12 @@ function typeOf({ scope, args: [arg] }: Use): Type {
   const elementary = arg.kind === "identifier" ? T.ELEMENTARY.get(arg.name.text.toLowerCase()) : undefined;
   if (elementary) return elementary;
   if (arg.kind === "call" && arg.callee.kind === "identifier" && /^w?string$/i.test(arg.callee.name.text)) {
-    return bindType(scope, { ...arg, kind: "string", wide: /^w/i.test(arg.callee.name.text), length: arg.args[0]?.value });
+    return bindType(scope, {
+      ...arg,
+      kind: "string",
+      wide: /^w/i.test(arg.callee.name.text),
+      length: arg.args[0]?.value,
+    });
   }
   // `__NEW(FB_Axis(nId := 3))` passes arguments to FB_Init.
   if (arg.kind === "call") bindLoosely(scope, arg.args);
@@ -136,7 +175,9 @@ function typeOf({ scope, args: [arg] }: Use): Type {
   if (meaning.kind !== "named") return asValue(scope, meaning, "name").type;
   const { symbol } = meaning;
   if (symbol.kind === "alias") return symbol.type;
-  return symbol.kind === "enum" || "interfaces" in symbol || symbol.kind === "struct" || symbol.kind === "union" ? symbol : T.UNKNOWN;
+  return symbol.kind === "enum" || "interfaces" in symbol || symbol.kind === "struct" || symbol.kind === "union"
+    ? symbol
+    : T.UNKNOWN;
 }
 
 // The compiler gives SIZEOF the smallest type that holds it.
@@ -152,7 +193,8 @@ rule("LOWER_BOUND UPPER_BOUND", 2, 2, (use) => {
   const dimension = toInteger(use.scope, bindExpression(use.scope, use.args[1] as Ast.Expression));
   const { type } = array;
   if (type.kind !== "array" && type.kind !== "unknown") return mismatch(use.scope, array, "ARRAY");
-  const bounds = type.kind === "array" && type.bounds === "fixed" && type.dimensions[Number(integerValue(dimension)) - 1];
+  const bounds =
+    type.kind === "array" && type.bounds === "fixed" && type.dimensions[Number(integerValue(dimension)) - 1];
   if (!bounds) return node(use, T.DINT, [array, dimension]);
   return constant(BigInt(use.name === "LOWER_BOUND" ? bounds.low : bounds.high), T.DINT, use.span);
 });
@@ -174,7 +216,8 @@ rule("__QUERYINTERFACE __QUERYPOINTER", 2, 2, (use) => {
 rule("TEST_AND_SET", 1, 1, (use) => node(use, T.DWORD, [bindExpression(use.scope, use.args[0], "address")]));
 
 const TEST_WORDS = new Set(["ADVANCE", "ASSERT", "ASSERT_EQ", "ASSERT_NEAR"]);
-const messages = ({ scope }: Use, args: Expression[]) => args.map((arg) => coerce(scope, arg, { ...T.STRING, length: 1000 }));
+const messages = ({ scope }: Use, args: Expression[]) =>
+  args.map((arg) => coerce(scope, arg, { ...T.STRING, length: 1000 }));
 
 rule("ADVANCE", 1, 1, (use) => {
   const [duration] = values(use);
@@ -192,7 +235,9 @@ rule("ASSERT_EQ", 2, 3, (use) => {
 });
 rule("ASSERT_NEAR", 3, 4, (use) => {
   const args = values(use);
-  const numbers = args.slice(0, 3).map((arg) => convert(arg.type.kind === "time" ? arg : numberOrReport(use, arg), T.LREAL, true));
+  const numbers = args
+    .slice(0, 3)
+    .map((arg) => convert(arg.type.kind === "time" ? arg : numberOrReport(use, arg), T.LREAL, true));
   return node(use, T.VOID, [...numbers, ...messages(use, args.slice(3))]);
 });
 

@@ -37,9 +37,14 @@ export function bindCallee(scope: Scope, node: Ast.Expression): Callee | Express
   if (meaning.kind === "namespace") return unknown(scope.textOf(node), node);
   if (meaning.kind === "named") {
     const { symbol, instance, virtual = false } = meaning;
-    const needsInstance = symbol.kind === "function_block" || ("owner" in symbol && symbol.owner?.kind === "function_block");
+    const needsInstance =
+      symbol.kind === "function_block" || ("owner" in symbol && symbol.owner?.kind === "function_block");
     if (needsInstance && !instance) {
-      return scope.fail(node, "not_callable", `${text()} needs an instance. Declare a variable of the block and call that.`);
+      return scope.fail(
+        node,
+        "not_callable",
+        `${text()} needs an instance. Declare a variable of the block and call that.`,
+      );
     }
     if (isCallable(symbol) || symbol.kind === "transition") return { pou: symbol as Pou, instance, virtual };
     return scope.fail(node, "not_callable", `${text()} cannot be called.`);
@@ -48,7 +53,9 @@ export function bindCallee(scope: Scope, node: Ast.Expression): Callee | Express
   if (meaning.kind === "unknown") return meaning;
   if (type.kind === "unknown") return scope.unseen({ start: node.start, end: node.end, text: type.name }, [meaning]);
   if (type.kind !== "function_block") {
-    return scope.fail(node, "not_callable", `${text()} is of type ${typeName(type)}, which cannot be called.`, [meaning]);
+    return scope.fail(node, "not_callable", `${text()} is of type ${typeName(type)}, which cannot be called.`, [
+      meaning,
+    ]);
   }
   scope.refer(type, node, "call", true);
   return { pou: type, instance: meaning, virtual: !(meaning.kind === "self" && meaning.super) };
@@ -58,7 +65,8 @@ export function bindCall(scope: Scope, node: Ast.Call): Expression {
   if (node.callee.kind === "identifier") {
     const declared = findName(scope, node.callee, "call");
     const symbol = Array.isArray(declared) ? declared[0] : declared;
-    const builtin = symbol && isCallable(symbol) ? undefined : bindBuiltin(scope, node.callee.name.text.toUpperCase(), node);
+    const builtin =
+      symbol && isCallable(symbol) ? undefined : bindBuiltin(scope, node.callee.name.text.toUpperCase(), node);
     if (builtin) return builtin;
   }
   const callee = bindCallee(scope, node.callee);
@@ -70,8 +78,24 @@ export function bindCall(scope: Scope, node: Ast.Call): Expression {
   const lost: Expression[] = [];
   const args = bindArguments(scope, pou, node.args, lost);
   if (instance?.kind !== "self" || pou.kind !== "function_block") checkCompleteness(scope, pou, node, args, lost);
-  const type = pou.kind === "transition" ? BOOL : "result" in pou && pou.result ? pou.result.type : pou.incomplete ? UNKNOWN : VOID;
-  const call: Expression = { kind: "call", type, start: node.start, end: node.end, callee: pou, instance, virtual, args };
+  const type =
+    pou.kind === "transition"
+      ? BOOL
+      : "result" in pou && pou.result
+        ? pou.result.type
+        : pou.incomplete
+          ? UNKNOWN
+          : VOID;
+  const call: Expression = {
+    kind: "call",
+    type,
+    start: node.start,
+    end: node.end,
+    callee: pou,
+    instance,
+    virtual,
+    args,
+  };
   const [first] = lost;
   return first ? { ...unknown(first.kind === "unknown" ? first.name : pou.name, node, [call, ...lost]), type } : call;
 }
@@ -85,15 +109,28 @@ export function bindLoosely(scope: Scope, args: readonly Ast.Argument[]): Expres
 }
 
 /** Matches arguments to pins. Those that match none are added to `lost`. Positions start after `skip` inputs. */
-export function bindArguments(scope: Scope, pou: Pou, written: readonly Ast.Argument[], lost: Expression[], skip = 0): Argument[] {
+export function bindArguments(
+  scope: Scope,
+  pou: Pou,
+  written: readonly Ast.Argument[],
+  lost: Expression[],
+  skip = 0,
+): Argument[] {
   const args: Argument[] = [];
   const inputs = inputsOf(pou);
   written.forEach((argument, position) => {
     const { name, output, value } = argument;
-    const member = name ? ("interfaces" in pou ? findMember(pou, name.text) : pou.members.get(name.text.toLowerCase())) : inputs[skip + position];
+    const member = name
+      ? "interfaces" in pou
+        ? findMember(pou, name.text)
+        : pou.members.get(name.text.toLowerCase())
+      : inputs[skip + position];
     const pin = member?.kind === "variable" && (output ? isOutput(member) : isInput(member)) ? member : undefined;
     if (!pin) {
-      lost.push(noSuchPin(scope, pou, argument, member?.kind === "variable" ? member : undefined), ...bindLoosely(scope, [argument]));
+      lost.push(
+        noSuchPin(scope, pou, argument, member?.kind === "variable" ? member : undefined),
+        ...bindLoosely(scope, [argument]),
+      );
       return;
     }
     scope.refer(pin, name ?? argument, !value ? "name" : output ? "read" : "write", !name);
@@ -159,7 +196,9 @@ function checkCompleteness(scope: Scope, pou: Pou, node: Ast.Call, args: Argumen
   const keepsInputs = "interfaces" in pou;
   const missing = inputsOf(pou).filter(
     (pin) =>
-      (pin.section === "VAR_IN_OUT" || (!keepsInputs && !pin.initial && pou.library === undefined) || (!keepsInputs && pou.library === "Standard")) &&
+      (pin.section === "VAR_IN_OUT" ||
+        (!keepsInputs && !pin.initial && pou.library === undefined) ||
+        (!keepsInputs && pou.library === "Standard")) &&
       !args.some((argument) => argument.pin === pin) &&
       !node.args.some(({ name }) => name?.text.toLowerCase() === pin.name.toLowerCase()),
   );

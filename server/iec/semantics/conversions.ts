@@ -15,7 +15,7 @@ export function nominalType(value: Expression): Type {
   return LITERAL_TYPES.find((type) => T.wrap(number, type) === number) ?? T.ULINT;
 }
 
-export function isUntyped(value: Expression): value is Constant {
+export function isUntyped(value: Expression): value is Constant & { untyped: true } {
   return value.kind === "constant" && value.untyped === true;
 }
 
@@ -85,7 +85,9 @@ function holdsAddress(type: Type): boolean {
 export function isKindOf(from: Type, to: Type): boolean {
   if (from.kind === "struct" && to.kind === "struct") return derivesFrom(from, to);
   if (!T.isBlock(from) || !T.isBlock(to)) return false;
-  return derivesFrom(from, to) || (to.library !== undefined && isPartlyUnknown(from));
+  if (derivesFrom(from, to)) return true;
+  const hasUnseenAncestor = isPartlyUnknown(from) || from.unknownInterface !== undefined;
+  return hasUnseenAncestor && (to.library !== undefined || from.incomplete === true);
 }
 
 function acceptsAny(name: string, type: Type): boolean {

@@ -13,7 +13,12 @@ import type { Role } from "./unresolved.ts";
 const BY_SIZE = { X: T.BOOL, B: T.BYTE, W: T.WORD, D: T.DWORD, L: T.LWORD, "*": T.UNKNOWN };
 const WIDTHS = { X: 1, B: 8, W: 16, D: 32, L: 64 };
 
-export function bindExpression(scope: Scope, node: Ast.Expression, access: Access = "read", role: Role = "value"): Expression {
+export function bindExpression(
+  scope: Scope,
+  node: Ast.Expression,
+  access: Access = "read",
+  role: Role = "value",
+): Expression {
   const { start, end } = node;
   switch (node.kind) {
     case "identifier":
@@ -52,7 +57,14 @@ export function bindExpression(scope: Scope, node: Ast.Expression, access: Acces
     case "this":
     case "super": {
       const instance = bindSelf(scope, node, node);
-      return { kind: "builtin", type: { kind: "pointer", target: instance.type }, start, end, name: "ADR", args: [instance] };
+      return {
+        kind: "builtin",
+        type: { kind: "pointer", target: instance.type },
+        start,
+        end,
+        name: "ADR",
+        args: [instance],
+      };
     }
     case "address":
       return { kind: "address", type: BY_SIZE[node.size], start, end, address: node };
@@ -107,7 +119,13 @@ function bindDereference(scope: Scope, node: Ast.Dereference): Expression {
   if (type.kind !== "pointer" && type.kind !== "unknown") {
     return scope.fail(node, "type_mismatch", `^ needs a pointer, not type '${T.typeName(type)}'.`, [target]);
   }
-  return followed({ kind: "deref", type: type.kind === "pointer" ? type.target : type, start: node.start, end: node.end, target });
+  return followed({
+    kind: "deref",
+    type: type.kind === "pointer" ? type.target : type,
+    start: node.start,
+    end: node.end,
+    target,
+  });
 }
 
 export function bitsOf(scope: Scope, target: Expression, offset: number, width: number, span: Ast.Span): Expression {
@@ -152,7 +170,11 @@ function bindIndex(scope: Scope, node: Ast.IndexAccess, access: Access): Express
       const index = indexes[i] as Expression;
       const number = integerValue(index);
       if (number === undefined || (number >= low && number <= high)) return;
-      scope.error(index, "index_out_of_bounds", `Index ${number} is outside ${low}..${high} of '${scope.textOf(node.target)}'.`);
+      scope.error(
+        index,
+        "index_out_of_bounds",
+        `Index ${number} is outside ${low}..${high} of '${scope.textOf(node.target)}'.`,
+      );
     });
   }
   return followed({ kind: "index", type: element, start: node.start, end: node.end, target, indexes });

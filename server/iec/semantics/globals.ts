@@ -62,23 +62,23 @@ export class Globals {
   /** Objects whose name is taken by another of the same origin. */
   readonly duplicates: [IecSymbol, IecSymbol][] = [];
   /** Whether a name can come from a listed library that we cannot see, or from an object that we cannot read. */
-  readonly open: boolean;
+  open: boolean;
   readonly implicit: ReadonlySet<string>;
   private readonly byOrigin = ORIGINS.map(() => new Table());
   private readonly byLibrary = new Map<string, Table>();
   private readonly namespaces = new Map<string, Library>();
   private speller: Speller | undefined;
 
-  constructor(
-    readonly surroundings: Surroundings,
-    providers: readonly Provider[],
-  ) {
+  constructor(readonly surroundings: Surroundings) {
     this.implicit = new Set(surroundings.implicit);
-    let open = surroundings.libraries.some((library) => !library.seen && !library.qualifiedOnly);
+    this.open = surroundings.libraries.some((library) => !library.seen && !library.qualifiedOnly);
     for (const library of surroundings.libraries) {
       this.namespaces.set(library.namespace, library);
       this.byLibrary.set(library.name, new Table());
     }
+  }
+
+  fill(providers: Iterable<Provider>): void {
     for (const { origin, library, symbols } of providers) {
       const table = this.byOrigin[ORIGINS.indexOf(origin)] as Table;
       for (const symbol of symbols) {
@@ -86,11 +86,10 @@ export class Globals {
         if (rival && !library) this.duplicates.push([symbol, rival]);
         if (library) this.byLibrary.get(library.name)?.add(symbol);
         if (!library?.qualifiedOnly) table.add(symbol);
-        if (symbol.kind === "list" && symbol.incomplete && !hasAttribute(symbol, "qualified_only")) open = true;
+        if (symbol.kind === "list" && symbol.incomplete && !hasAttribute(symbol, "qualified_only")) this.open = true;
         this.symbols.push(symbol);
       }
     }
-    this.open = open;
   }
 
   /** What a plain name means outside any POU. Library code does not see the project. */

@@ -42,7 +42,16 @@ const ANY_MEMBERS: Record<string, T.Type> = {
 };
 for (const [name, type] of Object.entries(ANY_MEMBERS)) {
   const flags = { constant: false, retain: false, persistent: false, implicit: true };
-  const field: Variable = { kind: "variable", name, path: "", attributes: [], owner: ANY, section: "FIELD", type, ...flags };
+  const field: Variable = {
+    kind: "variable",
+    name,
+    path: "",
+    attributes: [],
+    owner: ANY,
+    section: "FIELD",
+    type,
+    ...flags,
+  };
   ANY.members.set(name.toLowerCase(), field);
 }
 
@@ -93,7 +102,8 @@ export function resolve(scope: Scope, node: Ast.Expression, access: Access, role
   const key = node.name.text.toLowerCase();
   const library = scope.globals.namespace(key);
   const isOwn = key === "__pool" || key === scope.globals.surroundings.name.toLowerCase();
-  if (role === "qualifier" && (library || isOwn)) return { kind: "namespace", start: node.start, end: node.end, library };
+  if (role === "qualifier" && (library || isOwn))
+    return { kind: "namespace", start: node.start, end: node.end, library };
   return unresolvedName(scope, node.name, role);
 }
 
@@ -112,7 +122,8 @@ function meaningOf(
   switch (symbol.kind) {
     case "variable":
       scope.refer(symbol, name, access);
-      if (instance) return followed({ kind: "member", type: symbol.type, start, end, target: instance, variable: symbol });
+      if (instance)
+        return followed({ kind: "member", type: symbol.type, start, end, target: instance, variable: symbol });
       return variableUse(symbol, span, access);
     case "enum_value":
       scope.refer(symbol, name, "read");
@@ -161,7 +172,9 @@ function dispatch(scope: Scope, member: Routine | Property, name: Name, given: E
   const owner = member.owner;
   if (!owner || owner.kind === "list") return { virtual: false };
   const inside = scope.block !== undefined && derivesFrom(scope.block, owner);
-  const barred = member.modifiers.includes("PRIVATE") ? scope.block !== owner : member.modifiers.includes("PROTECTED") && !inside;
+  const barred = member.modifiers.includes("PRIVATE")
+    ? scope.block !== owner
+    : member.modifiers.includes("PROTECTED") && !inside;
   if (barred && !scope.unrestricted) {
     scope.error(name, "not_accessible", `'${qualifiedName(member)}' is not public.`);
   }
@@ -173,7 +186,14 @@ function dispatch(scope: Scope, member: Routine | Property, name: Name, given: E
 function propertyUse(scope: Scope, property: Property, name: Name, span: Span, access: Access, given?: Expression) {
   scope.refer(property, name, access);
   const { start, end } = span;
-  return followed({ kind: "property", type: property.type, start, end, property, ...dispatch(scope, property, name, given) });
+  return followed({
+    kind: "property",
+    type: property.type,
+    start,
+    end,
+    property,
+    ...dispatch(scope, property, name, given),
+  });
 }
 
 function resolveMember(scope: Scope, node: Ast.MemberAccess, access: Access, role: Role): Meaning {
@@ -186,7 +206,8 @@ function resolveMember(scope: Scope, node: Ast.MemberAccess, access: Access, rol
     if (found) return meaningOf(scope, found, name, node, access, role);
     if (!owner.library) return unresolvedName(scope, name, role);
     const unseen = { start: node.start, end: node.end, text: `${scope.textOf(owner)}.${name.text}` };
-    const meant = owner.library.seen && globals.spelling.near(key).find(({ library }) => library === owner.library?.name);
+    const meant =
+      owner.library.seen && globals.spelling.near(key).find(({ library }) => library === owner.library?.name);
     if (!meant || meant.name.toLowerCase() === key) return scope.unseen(unseen);
     return scope.fail(name, "unknown_name", `'${unseen.text}' is not declared. Did you mean '${meant.name}'?`);
   }
@@ -237,7 +258,12 @@ function memberOfValue(scope: Scope, target: Expression, node: Ast.MemberAccess,
 /** `wStatus.cReady`, where the constant gives the bit's number. */
 function namedBit(scope: Scope, target: Expression, node: Ast.MemberAccess): Meaning {
   const { member } = node;
-  const index = resolve(scope, { kind: "identifier", name: member, start: member.start, end: member.end }, "read", "value");
+  const index = resolve(
+    scope,
+    { kind: "identifier", name: member, start: member.start, end: member.end },
+    "read",
+    "value",
+  );
   if (index.kind === "named" || index.kind === "namespace") return unknown(scope.textOf(node), node, [target]);
   const number = integerValue(index);
   if (number !== undefined) return bitsOf(scope, target, Number(number), 1, node);

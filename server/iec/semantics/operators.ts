@@ -81,7 +81,13 @@ export function withNominal(value: Expression, nominal: Type): Expression {
   return value;
 }
 
-export function bindBinary(scope: Scope, operator: BinaryOperator, a: Expression, b: Expression, span: Span): Expression {
+export function bindBinary(
+  scope: Scope,
+  operator: BinaryOperator,
+  a: Expression,
+  b: Expression,
+  span: Span,
+): Expression {
   switch (operator) {
     case "+":
     case "-":
@@ -103,7 +109,9 @@ export function bindBinary(scope: Scope, operator: BinaryOperator, a: Expression
 function numeric(operator: BinaryOperator, a: Expression, b: Expression, span: Span): Expression {
   if (isUntyped(a) && isUntyped(b)) {
     const exact = typeof a.value === typeof b.value;
-    const value = exact ? foldBinary(operator, a.value, b.value) : foldBinary(operator, Number(a.value), Number(b.value));
+    const value = exact
+      ? foldBinary(operator, a.value, b.value)
+      : foldBinary(operator, Number(a.value), Number(b.value));
     if (value !== undefined) return untyped(value as bigint | number, span);
   }
   const { nominal, type } = meetNumbers([a, b]);

@@ -1,5 +1,13 @@
 import type { Name, Span } from "../syntax/ast.ts";
-import type { Part, Problem } from "../syntax/diagnostic.ts";
+import {
+  type Diagnostic,
+  type Part,
+  type Position,
+  type Problem,
+  positionsIn,
+  toDiagnostics,
+} from "../syntax/diagnostic.ts";
+import type { Parsed } from "../syntax/parse.ts";
 import type { Access, Reference } from "./analysis.ts";
 import type { Expression, Unknown } from "./bound.ts";
 import type { Globals } from "./globals.ts";
@@ -10,6 +18,16 @@ import { UNKNOWN } from "./types.ts";
 export interface StaticWrite extends Span {
   key: string;
   variable?: Variable;
+}
+
+/** The variables that are no pins, fields or results: someone should read them. */
+export const LOCAL_SECTIONS: ReadonlySet<string> = new Set(["VAR", "VAR_TEMP", "VAR_STAT", "VAR_INST", "VAR_GLOBAL"]);
+
+/** A text's references, boiled down for the checks that span the application. */
+interface Usage {
+  calls: IecSymbol[];
+  /** Without what a body reads of its own POU's variables. */
+  foreignReads: IecSymbol[];
 }
 
 /** All that binding one text has learnt. It is kept for as long as the text and what it names stay the same. */
@@ -25,12 +43,53 @@ export class Findings {
   readonly writes: StaticWrite[] = [];
   /** Parts of the text that were not bound: branches that are not compiled, or all of it. */
   readonly blind: Span[] = [];
+  private positions: ((offset: number) => Position) | undefined;
+  private located: Diagnostic[] | undefined;
+  private summary: Usage | undefined;
 
   constructor(
     readonly path: string,
     readonly part: Part,
     readonly text: string,
   ) {}
+
+  /** Takes over what the parser has found. */
+  adopt({ problems, trivia }: Parsed<unknown>): void {
+    this.problems.push(...problems);
+    for (const span of trivia) if (span.kind === "inactive") this.blind.push(span);
+    if (problems.some(({ severity }) => severity === "error")) this.blind.push({ start: 0, end: this.text.length });
+  }
+
+  positionOf(offset: number): Position {
+    this.positions ??= positionsIn(this.text);
+    return this.positions(offset);
+  }
+
+  /** Only for when binding has ended, like `usage`. */
+  get diagnostics(): Diagnostic[] {
+    this.located ??= toDiagnostics(
+      this.problems.toSorted((a, b) => a.start - b.start),
+      this.text,
+      this.path,
+      this.part,
+    );
+    return this.located;
+  }
+
+  get usage(): Usage {
+    if (this.summary) return this.summary;
+    const calls = new Set<IecSymbol>();
+    const foreignReads = new Set<IecSymbol>();
+    for (const { symbol, access } of this.references) {
+      if (symbol.kind !== "variable") {
+        if (access === "call" || symbol.kind === "property") calls.add(symbol);
+      } else if (access !== "write" && (symbol.path !== this.path || this.part === "declaration")) {
+        if (LOCAL_SECTIONS.has(symbol.section)) foreignReads.add(symbol);
+      }
+    }
+    this.summary = { calls: [...calls], foreignReads: [...foreignReads] };
+    return this.summary;
+  }
 }
 
 export type Container = Pou | Struct | Enum | VariableList;

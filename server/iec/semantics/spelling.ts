@@ -22,7 +22,8 @@ export class Speller {
   constructor(symbols: readonly IecSymbol[]) {
     for (const symbol of symbols) {
       this.add(symbol);
-      if (symbol.kind === "list" || symbol.kind === "enum") for (const member of symbol.members.values()) this.add(member);
+      if (symbol.kind === "list" || symbol.kind === "enum")
+        for (const member of symbol.members.values()) this.add(member);
     }
   }
 

@@ -12,7 +12,8 @@ export function bindStatements(scope: Scope, nodes: readonly Ast.Statement[]): S
   const binder = new StatementBinder(scope);
   const statements = binder.list(nodes);
   for (const label of binder.jumps) {
-    if (!binder.labels.has(label.text.toLowerCase())) scope.error(label, "unknown_label", `There is no label '${label.text}'.`);
+    if (!binder.labels.has(label.text.toLowerCase()))
+      scope.error(label, "unknown_label", `There is no label '${label.text}'.`);
   }
   return statements;
 }
@@ -42,7 +43,13 @@ class StatementBinder {
   private guarded(statement: Statement, condition: Ast.Expression | undefined): Statement {
     if (!condition) return statement;
     const { start, end } = statement;
-    return { kind: "if", start, end, branches: [{ condition: this.condition(condition), body: [statement] }], else: [] };
+    return {
+      kind: "if",
+      start,
+      end,
+      branches: [{ condition: this.condition(condition), body: [statement] }],
+      else: [],
+    };
   }
 
   private statement(node: Ast.Statement): Statement {
@@ -54,7 +61,10 @@ class StatementBinder {
       case "expression":
         return { kind: "evaluate", start, end, expression: this.evaluated(node.expression) };
       case "if": {
-        const branches = node.branches.map((branch) => ({ condition: this.condition(branch.condition), body: this.list(branch.body) }));
+        const branches = node.branches.map((branch) => ({
+          condition: this.condition(branch.condition),
+          body: this.list(branch.body),
+        }));
         return { kind: "if", start, end, branches, else: this.list(node.else) };
       }
       case "case":
@@ -77,14 +87,23 @@ class StatementBinder {
         return this.guarded({ kind: "jump", start, end, label: node.label.text.toLowerCase() }, node.condition);
       case "label": {
         const label = node.name.text.toLowerCase();
-        if (this.labels.has(label)) scope.error(node.name, "duplicate_name", `The label '${node.name.text}' exists twice.`);
+        if (this.labels.has(label))
+          scope.error(node.name, "duplicate_name", `The label '${node.name.text}' exists twice.`);
         this.labels.add(label);
         return { kind: "label", start, end, label };
       }
       case "try": {
         const body = this.list(node.body);
         const exception = node.exception && bindExpression(scope, node.exception, "address");
-        return { kind: "try", start, end, body, exception, catch: node.catch && this.list(node.catch), finally: this.list(node.finally) };
+        return {
+          kind: "try",
+          start,
+          end,
+          body,
+          exception,
+          catch: node.catch && this.list(node.catch),
+          finally: this.list(node.finally),
+        };
       }
     }
   }
@@ -143,10 +162,15 @@ class StatementBinder {
       counter = mismatch(scope, counter, "ANY_INT");
     }
     const from = coerce(scope, bindExpression(scope, node.from), counter.type);
-    const limits = [bindExpression(scope, node.to), node.by ? bindExpression(scope, node.by) : constant(1n, promoted(counter.type), node)];
+    const limits = [
+      bindExpression(scope, node.to),
+      node.by ? bindExpression(scope, node.by) : constant(1n, promoted(counter.type), node),
+    ];
     const integers = asInteger(counter.type) && limits.every(({ type }) => asInteger(type));
     const type = integers ? meetNumbers([counter, limits[0] as Expression]).type : promoted(counter.type);
-    const [to, by] = limits.map((limit) => (integers ? convert(limit, type) : asInteger(limit.type) ? limit : coerce(scope, limit, type))) as [Expression, Expression];
+    const [to, by] = limits.map((limit) =>
+      integers ? convert(limit, type) : asInteger(limit.type) ? limit : coerce(scope, limit, type),
+    ) as [Expression, Expression];
     return { kind: "for", start: node.start, end: node.end, counter, from, to, by, body: this.loopBody(node.body) };
   }
 }

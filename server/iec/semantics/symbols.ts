@@ -52,8 +52,10 @@ export interface Block extends Declared {
   base?: Block;
   /** What it implements, or what an interface extends. */
   interfaces: Block[];
-  /** Name of a base or interface that we cannot see. */
+  /** Name of a base that we cannot see. */
   unknownBase?: string;
+  /** Name of an interface that it implements and that we cannot see. */
+  unknownInterface?: string;
 }
 
 /** Code that is called with its own frame. An action or transition has no variables and uses its owner's. */

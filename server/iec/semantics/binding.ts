@@ -1,0 +1,138 @@
+import { bindBody, hasBody } from "./bodies.ts";
+import { type Agenda, declareUnit } from "./declare.ts";
+import { Globals } from "./globals.ts";
+import { checkDeclarations } from "./inheritance.ts";
+import type { Findings } from "./scope.ts";
+import type { ApplicationSource } from "./sources.ts";
+import { isNear } from "./spelling.ts";
+import type { Pou } from "./symbols.ts";
+import type { Type } from "./types.ts";
+import type { BoundBody, Text, Unit, UnitSource } from "./units.ts";
+
+/** An application's symbols and bodies. */
+export interface Binding {
+  /** Nothing is reused once this differs. */
+  signature: string;
+  globals: Globals;
+  units: Map<string, Unit>;
+  /** The project's own. A library's are bound when somebody asks. */
+  bodies: Map<Pou, BoundBody>;
+}
+
+/** Binds what differs from `earlier`, and whatever names that. */
+export function bindApplication(source: ApplicationSource, earlier: Binding | undefined): Binding {
+  const signature = JSON.stringify(source.surroundings);
+  const previous = earlier?.signature === signature ? earlier : undefined;
+  const changes = new Changes();
+  const kept = new Map<string, Unit>();
+  const sources = new Map(source.units.map((unit) => [unit.key, unit]));
+  for (const [key, unit] of previous?.units ?? []) {
+    if (declaresSame(sources.get(key), unit)) kept.set(key, unit);
+    else changes.replaced(unit.names);
+  }
+
+  const isSettled = previous !== undefined && kept.size === sources.size && kept.size === previous.units.size;
+  const globals = isSettled ? previous.globals : new Globals(source.surroundings);
+  const units = isSettled ? previous.units : declareChanged(sources, kept, globals, changes, previous);
+
+  const bodies = new Map<Pou, BoundBody>();
+  for (const [key, unit] of units) {
+    if (unit.library) continue;
+    const texts = sources.get(key)?.texts ?? [];
+    unit.pous.forEach((pou, i) => {
+      const text = texts[i] as Text;
+      if (!pou || !hasBody(pou, text, unit)) return;
+      const old = previous?.bodies.get(pou);
+      // A graphical body has added variables to its unit, so the two are only replaced together.
+      const stands =
+        old && (text.isGraphical || (old.text.implementation === text.implementation && !changes.affect(old.findings)));
+      bodies.set(pou, stands ? old : bindBody(globals, unit, pou, text));
+    });
+  }
+  return { signature, globals, units, bodies };
+}
+
+function declaresSame(source: UnitSource | undefined, unit: Unit): boolean {
+  return (
+    source?.texts.length === unit.texts.length && source.texts.every((text, i) => text.declaresSameAs(unit.texts[i]))
+  );
+}
+
+function declareChanged(
+  sources: Map<string, UnitSource>,
+  kept: Map<string, Unit>,
+  globals: Globals,
+  changes: Changes,
+  previous: Binding | undefined,
+): Map<string, Unit> {
+  const agenda: Agenda = { inheritance: [], rest: [] };
+  const fresh = new Map<string, Unit>();
+  const declare = (source: UnitSource) => {
+    const unit = declareUnit(source, globals, agenda);
+    fresh.set(source.key, unit);
+    return unit;
+  };
+  for (const source of sources.values()) {
+    if (kept.has(source.key)) continue;
+    const { names } = declare(source);
+    if (previous) changes.added(names);
+  }
+  // What names a replaced unit is replaced too, until no more follow.
+  for (let spreading = previous !== undefined; spreading; ) {
+    spreading = false;
+    for (const [key, unit] of kept) {
+      const graphical = unit.pous.flatMap(
+        (pou, i) => (pou && unit.texts[i]?.isGraphical && previous?.bodies.get(pou)?.findings) || [],
+      );
+      if (![...unit.findings, ...graphical].some((findings) => changes.affect(findings))) continue;
+      kept.delete(key);
+      changes.renewed(declare(sources.get(key) as UnitSource).names);
+      spreading = true;
+    }
+  }
+  const units = new Map([...sources.keys()].map((key) => [key, (kept.get(key) ?? fresh.get(key)) as Unit]));
+  globals.fill(units.values());
+  for (const step of agenda.inheritance) step();
+  for (const step of agenda.rest) step();
+  const finite = new Set<Type>();
+  for (const unit of fresh.values()) if (!unit.library) checkDeclarations(unit, finite);
+  return units;
+}
+
+/** The global names whose meaning has changed. */
+class Changes {
+  private readonly names = new Set<string>();
+  /** Those that exist only before or only after. */
+  private readonly onOneSide = new Set<string>();
+  private readonly nearby = new Map<string, boolean>();
+
+  replaced(names: readonly string[]): void {
+    this.renewed(names);
+    for (const name of names) this.onOneSide.add(name);
+  }
+
+  added(names: readonly string[]): void {
+    this.renewed(names);
+    for (const name of new Set(names)) if (!this.onOneSide.delete(name)) this.onOneSide.add(name);
+  }
+
+  renewed(names: readonly string[]): void {
+    for (const name of names) this.names.add(name);
+  }
+
+  affect({ lookups, misses }: Findings): boolean {
+    if (this.names.size === 0) return false;
+    const [few, many] = lookups.size < this.names.size ? [lookups, this.names] : [this.names, lookups];
+    for (const name of few) if (many.has(name)) return true;
+    return misses.some((miss) => this.isNearby(miss));
+  }
+
+  private isNearby(miss: string): boolean {
+    let answer = this.nearby.get(miss);
+    if (answer === undefined) {
+      answer = this.onOneSide.size > 1000 || [...this.onOneSide].some((name) => isNear(name, miss));
+      this.nearby.set(miss, answer);
+    }
+    return answer;
+  }
+}

@@ -1,0 +1,103 @@
+import type * as Ast from "../syntax/ast.ts";
+import type { Problem } from "../syntax/diagnostic.ts";
+import { type Parsed, parseExpression } from "../syntax/parse.ts";
+import type { Body } from "./bound.ts";
+import type { Globals } from "./globals.ts";
+import { lowerGraphical } from "./graphical.ts";
+import { Findings, Scope } from "./scope.ts";
+import { bindStatements } from "./statements.ts";
+import type { Pou, Routine } from "./symbols.ts";
+import type { BoundBody, Text, Unit } from "./units.ts";
+import { declareBlocks, type Later } from "./variables.ts";
+
+export type Code = Parsed<Ast.Statement[]> & { obstacle?: string };
+
+/** The one place that looks at a body's language. Undefined for a body that cannot be interpreted. */
+function statementsOf(scope: Scope, pou: Pou, text: Text): Code | undefined {
+  if (text.implementation === undefined)
+    return text.isGraphical || text.problem ? undefined : text.parsedImplementation;
+  if (text.language === "il") return undefined;
+  if (text.isGraphical) return lowerGraphical(scope, pou, text);
+  return (pou.kind === "transition" && bareCondition(pou, text.implementation)) || text.parsedImplementation;
+}
+
+/** A transition may hold just its condition. */
+function bareCondition(transition: Routine, source: string): Code | undefined {
+  const { tree, problems, trivia } = parseExpression(source.replace(/;\s*$/, ""));
+  if (!tree || tree.kind === "assignment" || problems.length > 0) return undefined;
+  const target: Ast.Identifier = {
+    kind: "identifier",
+    start: 0,
+    end: 0,
+    name: { text: transition.name, start: 0, end: 0 },
+  };
+  return {
+    tree: [{ kind: "assign", start: tree.start, end: tree.end, operator: ":=", target, value: tree }],
+    problems,
+    trivia,
+  };
+}
+
+function firstError(problems: readonly Problem[]): Body["problem"] {
+  const errors = problems.filter(({ severity }) => severity === "error");
+  return errors.length > 0 ? errors.reduce((a, b) => (b.start < a.start ? b : a)) : undefined;
+}
+
+export function hasBody(pou: Pou, text: Text, unit: Unit): boolean {
+  if (pou.kind === "interface" || ("owner" in pou && pou.owner?.kind === "interface")) return false;
+  return unit.library === undefined || text.implementation !== undefined;
+}
+
+export function bindBody(globals: Globals, unit: Unit, pou: Pou, text: Text): BoundBody {
+  const source = text.implementation ?? "";
+  const findings = new Findings(text.path, "implementation", source);
+  const scope = new Scope(globals, findings, pou, unit.library?.name);
+  const code = statementsOf(scope, pou, text);
+  if (!code) {
+    const unchecked = text.problem ?? `its ${text.language?.toUpperCase()} body cannot be interpreted`;
+    findings.blind.push({ start: 0, end: source.length });
+    return {
+      text,
+      unit,
+      findings,
+      unchecked,
+      unreadLocals: [],
+      body: { pou, source, statements: [], problem: { message: unchecked, start: 0 } },
+    };
+  }
+  findings.adopt(code);
+  const statements = bindStatements(scope, code.tree);
+  const declared = firstError(
+    unit.findings.find(({ path }) => path === text.path)?.problems.filter(({ code }) => code === "syntax") ?? [],
+  );
+  const obstacle = code.obstacle ?? text.problem ?? (declared && `its declaration has an error: ${declared.message}`);
+  const problem = firstError(findings.problems) ?? (obstacle ? { message: obstacle, start: 0 } : undefined);
+  const read = new Set(findings.references.filter(({ access }) => access !== "write").map(({ symbol }) => symbol));
+  const unreadLocals = pou.variables.filter((variable) => !read.has(variable));
+  return { text, unit, findings, unreadLocals, unchecked: text.problem, body: { pou, source, statements, problem } };
+}
+
+export function bindTest(
+  globals: Globals,
+  test: Ast.Test,
+  file: string,
+  source: string,
+): { body: Body; problems: Problem[] } {
+  const pou: Routine = {
+    kind: "test",
+    name: test.name,
+    path: file,
+    attributes: [],
+    modifiers: [],
+    variables: [],
+    members: new Map(),
+  };
+  const findings = new Findings(file, "declaration", source);
+  const scope = new Scope(globals, findings, pou);
+  scope.unrestricted = true;
+  const later: Later = [];
+  declareBlocks(scope, pou, test.blocks, later);
+  for (const step of later) step();
+  const statements = bindStatements(scope, test.body);
+  return { body: { pou, source, statements, problem: firstError(findings.problems) }, problems: findings.problems };
+}

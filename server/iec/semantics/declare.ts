@@ -1,0 +1,294 @@
+import type * as Ast from "../syntax/ast.ts";
+import { bindInitializer, bindType } from "./bind-type.ts";
+import { Deferred, defer } from "./deferred.ts";
+import type { Globals } from "./globals.ts";
+import { type Container, Findings, Scope } from "./scope.ts";
+import type { Alias, Block, Declared, IecSymbol, Pou, Property, Routine, Struct, VariableList } from "./symbols.ts";
+import { BOOL, UNKNOWN } from "./types.ts";
+import type { Text, Unit, UnitSource } from "./units.ts";
+import { addMember, declareBlocks, declareEnum, declareVariables, type Later, storage } from "./variables.ts";
+
+const MAX_ANCESTORS = 100;
+
+/** The two rounds that follow once every top-level name is known: first who extends whom, then all the rest. */
+export interface Agenda {
+  inheritance: Later;
+  rest: Later;
+}
+
+/** Makes the symbols of a top-level object. Nothing in them may be read before the agenda has been worked off. */
+export function declareUnit(source: UnitSource, globals: Globals, agenda: Agenda): Unit {
+  return new Declarer(source, globals, agenda).unit;
+}
+
+class Declarer {
+  readonly unit: Unit;
+  private property: Property | undefined;
+
+  constructor(
+    source: UnitSource,
+    private readonly globals: Globals,
+    private readonly agenda: Agenda,
+  ) {
+    this.unit = { ...source, symbols: [], names: [], pous: [], findings: [] };
+    const { symbols, names, pous } = this.unit;
+    for (const text of source.texts) pous.push(pous.length === 0 ? this.topLevel(text) : this.member(text));
+    for (const symbol of symbols) {
+      names.push(symbol.name.toLowerCase());
+      if (symbol.kind === "list" || symbol.kind === "enum") for (const key of symbol.members.keys()) names.push(key);
+    }
+  }
+
+  private read(text: Text): { findings: Findings; tree?: Ast.Declaration; declared: Declared } {
+    const findings = new Findings(text.path, "declaration", text.declaration ?? "");
+    const parsed = text.declaration?.trim() ? text.parsedDeclaration : undefined;
+    if (parsed) findings.adopt(parsed);
+    this.unit.findings.push(findings);
+    const tree = parsed?.tree;
+    const unreadable = text.declaration === undefined && text.problem !== undefined;
+    const declared: Declared = {
+      name: tree && "name" in tree ? tree.name.text : text.name,
+      path: text.path,
+      span: tree && "name" in tree ? tree.name : undefined,
+      attributes: tree && "attributes" in tree ? tree.attributes : [],
+      comment: tree && "comment" in tree ? tree.comment : undefined,
+      library: this.unit.library?.name,
+      incomplete:
+        unreadable ||
+        text.language === "sfc" ||
+        findings.problems.some(({ severity, code }) => severity === "error" || code === "undecided_condition"),
+    };
+    return { findings, tree, declared };
+  }
+
+  private scope(findings: Findings, container?: Container): Scope {
+    return new Scope(this.globals, findings, container, this.unit.library?.name);
+  }
+
+  private topLevel(text: Text): Pou | undefined {
+    const { findings, tree, declared } = this.read(text);
+    const { symbols } = this.unit;
+    if (text.kind === "gvl" || text.kind === "persistent_gvl") {
+      const list: VariableList = { ...declared, name: text.name, kind: "list", variables: [], members: new Map() };
+      if (tree?.kind === "variables") declareBlocks(this.scope(findings, list), list, tree.blocks, this.agenda.rest);
+      if (this.unit.origin === "mapping") for (const variable of list.variables) variable.implicit = true;
+      symbols.push(list);
+    } else if (tree?.kind === "type" && tree.definitions.length > 0) {
+      for (const definition of tree.definitions) symbols.push(this.dataType(findings, definition, declared));
+    } else if (tree?.kind === "function") {
+      symbols.push(this.routine(findings, declared, "function", tree));
+    } else if (tree?.kind === "program" || tree?.kind === "function_block" || tree?.kind === "interface") {
+      symbols.push(this.block(findings, declared, tree.kind, tree));
+    } else {
+      if (!declared.incomplete)
+        this.scope(findings).error(
+          { start: 0, end: 0 },
+          "syntax",
+          `The declaration of '${text.name}' lacks its header.`,
+        );
+      symbols.push({ ...declared, incomplete: true, kind: "alias", type: { kind: "unknown", name: text.name } });
+    }
+    const [symbol] = symbols;
+    return symbol && "modifiers" in symbol && symbol.kind !== "property" ? symbol : undefined;
+  }
+
+  private member(text: Text): Pou | undefined {
+    const { findings, tree, declared } = this.read(text);
+    const [top] = this.unit.symbols;
+    const owner = top && ("interfaces" in top || top.kind === "list") ? top : undefined;
+    if (!owner) return undefined;
+    const block = owner.kind === "list" ? undefined : owner;
+    const header = tree && "modifiers" in tree ? tree : undefined;
+    const add = (member: Routine | Property) =>
+      addMember<IecSymbol>(this.scope(findings), owner.members, member, member.span);
+    switch (text.kind) {
+      case "method":
+      case "action":
+      case "transition": {
+        const routine = this.routine(findings, declared, text.kind, header, block);
+        if (text.kind === "method" && !header) routine.incomplete = true;
+        add(routine);
+        return routine;
+      }
+      case "property": {
+        const property: Property = {
+          ...declared,
+          kind: "property",
+          modifiers: header?.modifiers ?? [],
+          owner,
+          type: UNKNOWN,
+        };
+        const type = header?.returnType;
+        if (type) this.settle(property, "type", this.scope(findings, owner), type, (scope) => bindType(scope, type));
+        this.property = property;
+        add(property);
+        return undefined;
+      }
+      case "accessor":
+        return this.property && this.accessor(findings, declared, this.property, tree, block);
+      default:
+        return undefined;
+    }
+  }
+
+  private settle<O extends object, K extends keyof O>(
+    target: O,
+    key: K,
+    scope: Scope,
+    at: Ast.Span,
+    compute: (scope: Scope) => O[K],
+  ): void {
+    this.agenda.rest.push(defer(target, key, new Deferred(scope, at, target[key], compute)));
+  }
+
+  private routine(
+    findings: Findings,
+    declared: Declared,
+    kind: Routine["kind"],
+    header?: Ast.PouDeclaration,
+    owner?: Block,
+  ): Routine {
+    const routine: Routine = {
+      ...declared,
+      kind,
+      modifiers: header?.modifiers ?? [],
+      owner,
+      variables: [],
+      members: new Map(),
+      result: undefined,
+    };
+    const scope = this.scope(findings, routine);
+    if (header?.returnType) {
+      declareVariables(
+        scope,
+        routine,
+        [{ name: header.name, type: header.returnType, attributes: [] }],
+        storage("RESULT"),
+        this.agenda.rest,
+      );
+      routine.result = routine.variables[0];
+    }
+    if (kind === "transition") addResult(routine, routine.name, BOOL);
+    if (header) declareBlocks(scope, routine, header.blocks, this.agenda.rest);
+    return routine;
+  }
+
+  private accessor(
+    findings: Findings,
+    declared: Declared,
+    property: Property,
+    tree?: Ast.Declaration,
+    owner?: Block,
+  ): Routine {
+    const routine = this.routine(findings, declared, "accessor", undefined, owner);
+    const result = addResult(routine, property.name, UNKNOWN);
+    this.settle(result, "type", this.scope(findings), { start: 0, end: 0 }, () => property.type);
+    if (tree && "blocks" in tree) declareBlocks(this.scope(findings, routine), routine, tree.blocks, this.agenda.rest);
+    property[declared.name.toLowerCase() === "set" ? "set" : "get"] = routine;
+    return routine;
+  }
+
+  private block(findings: Findings, declared: Declared, kind: Block["kind"], header: Ast.PouDeclaration): Block {
+    const block: Block = {
+      ...declared,
+      kind,
+      modifiers: header.modifiers,
+      variables: [],
+      members: new Map(),
+      interfaces: [],
+      base: undefined,
+    };
+    const scope = this.scope(findings, block);
+    declareBlocks(scope, block, header.blocks, this.agenda.rest);
+    this.agenda.inheritance.push(() => {
+      const [base] = kind === "interface" ? [] : header.extends;
+      if (base) block.base = ancestor(scope, block, base, "function_block") as Block | undefined;
+      for (const node of kind === "interface" ? header.extends : header.implements) {
+        const found = ancestor(scope, block, node, "interface");
+        if (found) block.interfaces.push(found as Block);
+      }
+    });
+    return block;
+  }
+
+  private dataType(findings: Findings, node: Ast.TypeDefinition, file: Declared): IecSymbol {
+    const declared = {
+      ...file,
+      name: node.name.text,
+      span: node.name,
+      attributes: node.attributes,
+      comment: node.comment,
+    };
+    const { type, initial } = node;
+    if (type.kind === "enum") return declareEnum(this.scope(findings), declared, type, initial, this.agenda.rest);
+    if ("fields" in type) {
+      const struct: Struct = { ...declared, kind: type.kind, variables: [], members: new Map(), base: undefined };
+      const scope = this.scope(findings, struct);
+      declareVariables(scope, struct, type.fields, storage("FIELD"), this.agenda.rest);
+      const base = node.extends;
+      if (base) {
+        this.agenda.inheritance.push(() => {
+          struct.base = ancestor(scope, struct, base, type.kind) as Struct | undefined;
+        });
+      }
+      return struct;
+    }
+    const alias: Alias = { ...declared, kind: "alias", type: UNKNOWN };
+    this.settle(alias, "type", this.scope(findings), node.name, (scope) => bindType(scope, type));
+    if (initial)
+      this.settle(alias, "initial", this.scope(findings), node.name, (scope) =>
+        bindInitializer(scope, initial, alias.type),
+      );
+    return alias;
+  }
+}
+
+/** The variable that an accessor or transition has under the name of its property or its own. */
+function addResult(routine: Routine, name: string, type: Alias["type"]) {
+  const result = {
+    kind: "variable" as const,
+    name,
+    path: routine.path,
+    attributes: [],
+    owner: routine,
+    type,
+    ...storage("RESULT"),
+  };
+  routine.result = result;
+  routine.variables.push(result);
+  routine.members.set(name.toLowerCase(), result);
+  return result;
+}
+
+function ancestor(
+  scope: Scope,
+  heir: Block | Struct,
+  node: Ast.NamedType,
+  kind: (Block | Struct)["kind"],
+): Block | Struct | undefined {
+  const type = bindType(scope, node);
+  const name = scope.textOf(node);
+  if (type.kind === kind) {
+    const found = type as Block | Struct;
+    const generations = lineage(found);
+    if (generations.size > MAX_ANCESTORS)
+      scope.error(node, "limit", `'${heir.name}' has more than ${MAX_ANCESTORS} ancestors.`);
+    else if (generations.has(heir)) scope.error(node, "circular_definition", `'${heir.name}' extends itself.`);
+    else return found;
+  } else if (type.kind !== "unknown") {
+    scope.error(node, "type_mismatch", `'${name}' is no ${kind.replace("_", " ")}.`);
+  }
+  // A block gains no members from an interface that it implements.
+  if (kind !== "interface" || heir.kind === "interface") heir.unknownBase = name;
+  else (heir as Block).unknownInterface = name;
+  return undefined;
+}
+
+function lineage(first: Block | Struct): Set<Block | Struct> {
+  const found = new Set([first]);
+  for (const next of found) {
+    if (next.base) found.add(next.base);
+    if ("interfaces" in next) for (const other of next.interfaces) found.add(other);
+  }
+  return found;
+}

@@ -1,0 +1,160 @@
+import { Failure } from "../../common/failure.ts";
+import { sameName } from "../../common/names.ts";
+import type { Channel, LibraryReference, Project, ProjectObject } from "../model.ts";
+import { STANDARD_LIBRARY } from "../standard-library.ts";
+import type { AnalyzeOptions } from "./analysis.ts";
+import type { Library, Origin, Surroundings } from "./globals.ts";
+import type { Texts, UnitSource } from "./units.ts";
+
+/** What a subtree holds, without the applications in it. */
+interface Contents {
+  code: ProjectObject[];
+  tasks: ProjectObject[];
+  devices: ProjectObject[];
+  libraries?: LibraryReference[];
+  hasTaskConfiguration: boolean;
+  others: ProjectObject[];
+  applications: { object: ProjectObject; controller?: ProjectObject; parent: Contents }[];
+}
+
+/** All that goes into one application. */
+export interface ApplicationSource {
+  name: string;
+  path: string;
+  surroundings: Surroundings;
+  units: UnitSource[];
+  /** Undefined without a task configuration. */
+  tasks?: ProjectObject[];
+  channels: { device: string; channel: Channel }[];
+}
+
+const TOP_LEVEL = new Set(["pou", "dut", "gvl", "persistent_gvl", "interface"]);
+const STANDARD = "Standard";
+const IDENTIFIER = /^[a-z_]\w*$/i;
+
+function gather(objects: readonly ProjectObject[], into?: Contents, controller?: ProjectObject): Contents {
+  const found = into ?? { code: [], tasks: [], devices: [], hasTaskConfiguration: false, others: [], applications: [] };
+  for (const object of objects) {
+    if (TOP_LEVEL.has(object.kind)) found.code.push(object);
+    else if (object.kind === "application") found.applications.push({ object, controller, parent: found });
+    else {
+      if (object.task) found.tasks.push(object);
+      if (object.task || object.kind === "task_configuration") found.hasTaskConfiguration = true;
+      if (object.libraries) found.libraries = [...(found.libraries ?? []), ...object.libraries];
+      if (object.kind === "device") found.devices.push(object);
+      if (object.kind !== "folder") found.others.push(object);
+      gather(object.children, found, controller ?? (object.kind === "device" ? object : undefined));
+    }
+  }
+  return found;
+}
+
+export function applicationSources(project: Project, options: AnalyzeOptions, texts: Texts): ApplicationSource[] {
+  const pool = gather(project.objects);
+  const sources: (() => ApplicationSource)[] = [];
+  const names: { name: string; path: string }[] = [];
+  const visit = (outer: Contents[], { object, controller }: Contents["applications"][number]) => {
+    const levels = [gather(object.children, undefined, controller), ...outer];
+    names.push(object);
+    sources.push(() => applicationSource(object, levels, controller, options, texts));
+    for (const child of levels[0]?.applications ?? []) visit(levels, child);
+  };
+  for (const application of pool.applications) visit([pool], application);
+  if (sources.length === 0)
+    return [applicationSource({ name: "Application", path: "" }, [pool], undefined, options, texts)];
+  const { app } = options;
+  const chosen = sources.filter(
+    (_, i) => app === undefined || [names[i]?.path, names[i]?.name].some((name) => sameName(name ?? "", app)),
+  );
+  if (app !== undefined && chosen.length !== 1) {
+    const paths = names.map(({ path }) => path).join(", ");
+    const [code, fault] = chosen.length === 0 ? ["not_found", "no"] : ["ambiguous", "more than one"];
+    throw new Failure(code, `There is ${fault} application '${app}'.`, `Name one of: ${paths}.`);
+  }
+  return chosen.map((make) => make());
+}
+
+/** `levels` is the application, then its parents, then the project's own level. */
+function applicationSource(
+  { name, path }: { name: string; path: string },
+  levels: Contents[],
+  controller: ProjectObject | undefined,
+  options: AnalyzeOptions,
+  texts: Texts,
+): ApplicationSource {
+  const own = levels[0] as Contents;
+  const units: UnitSource[] = [];
+  const add = (objects: readonly ProjectObject[], origin: Origin, library?: Library) => {
+    for (const object of objects) {
+      units.push({ key: `${library?.name ?? origin}:${object.path}`, origin, library, texts: texts.below(object) });
+    }
+  };
+  const references = levels.flatMap((level) => level.libraries ?? []);
+  const listed = levels.some((level) => level.libraries) && !options.anyLibrary;
+  const libraries = describeLibraries(references, listed);
+  for (const { library, api } of libraries) add(gather(api).code, "library", library);
+
+  const devices = controller ? gather([controller]).devices : path === "" ? own.devices : [];
+  const channels = devices.flatMap((device) =>
+    (device.device?.channels ?? [])
+      .filter(({ variable }) => variable)
+      .map((channel) => ({ device: device.path, channel })),
+  );
+  add(mappedVariables(path, channels), "mapping");
+  const standIns = gather(options.standIns ?? []).code;
+  const replaced = new Set(standIns.map((object) => object.name.toLowerCase()));
+  for (const level of levels.toReversed()) {
+    const code =
+      replaced.size > 0 ? level.code.filter((object) => !replaced.has(object.name.toLowerCase())) : level.code;
+    add(code, level === own ? "application" : "pool");
+  }
+  add(standIns, "stand-in");
+
+  const implicit = levels.flatMap((level) => level.others.map((object) => object.name.toLowerCase()));
+  const surroundings = { name, libraries: libraries.map(({ library }) => library), listed, implicit };
+  return { name, path, surroundings, units, tasks: own.hasTaskConfiguration ? own.tasks : undefined, channels };
+}
+
+function describeLibraries(references: LibraryReference[], listed: boolean) {
+  const found = new Map<string, { library: Library; api: readonly ProjectObject[] }>();
+  const standard: Library[] = [];
+  for (const reference of references) {
+    const name = (reference.name.replace(/^#/, "").split(",")[0] as string).trim();
+    const namespace = (reference.namespace ?? name.replace(/\W/g, "_")).toLowerCase();
+    const library = {
+      name,
+      namespace,
+      qualifiedOnly: reference.qualifiedOnly === true,
+      seen: reference.api !== undefined,
+    };
+    if (/^standard(64)?$/i.test(name)) standard.push({ ...library, name: STANDARD, seen: true });
+    else if (!found.has(name)) found.set(name, { library, api: reference.api ?? [] });
+  }
+  // A library that we cannot see may pass Standard on.
+  const passedOn = !listed || [...found.values()].some(({ library }) => !library.seen && !library.qualifiedOnly);
+  if (standard.length === 0 && passedOn)
+    standard.push({ name: STANDARD, namespace: "standard", qualifiedOnly: false, seen: true });
+  standard.sort((a, b) => Number(a.qualifiedOnly) - Number(b.qualifiedOnly));
+  return [...standard.map((library, i) => ({ library, api: i === 0 ? STANDARD_LIBRARY : [] })), ...found.values()];
+}
+
+/** Mapping a channel to a bare name declares a global variable. */
+function mappedVariables(application: string, channels: ApplicationSource["channels"]): ProjectObject[] {
+  const lines = channels
+    .filter(({ channel }) => IDENTIFIER.test(channel.variable ?? ""))
+    .map(({ channel: { variable, address, type } }) => {
+      const at = address && /^%[IQ][XBWDL]\d+(\.\d+)*$/i.test(address) ? ` AT ${address}` : "";
+      return `${variable}${at} : ${type === "BIT" ? "BOOL" : IDENTIFIER.test(type) || /^(ARRAY|STRING)\b/i.test(type) ? type : "__UNKNOWN"};`;
+    });
+  if (lines.length === 0) return [];
+  const name = "IoConfig_Globals_Mapping";
+  return [
+    {
+      name,
+      path: `${application}/${name}`,
+      kind: "gvl",
+      children: [],
+      declaration: `VAR_GLOBAL\n${lines.join("\n")}\nEND_VAR`,
+    },
+  ];
+}

@@ -1,0 +1,120 @@
+import type { Language, ObjectKind, ProjectObject } from "../model.ts";
+import type { Declaration, Statement } from "../syntax/ast.ts";
+import { type Parsed, parseDeclaration, parseImplementation } from "../syntax/parse.ts";
+import type { Body } from "./bound.ts";
+import type { Library, Origin } from "./globals.ts";
+import type { Findings } from "./scope.ts";
+import type { IecSymbol, Pou, Variable } from "./symbols.ts";
+
+/** One object's text at the time of an analysis. What has been parsed is handed on while the text stays the same. */
+export class Text {
+  readonly path: string;
+  readonly name: string;
+  readonly kind: ObjectKind;
+  readonly declaration: string | undefined;
+  readonly implementation: string | undefined;
+  readonly language: Language | undefined;
+  readonly problem: string | undefined;
+  readonly drawing: string | undefined;
+  private header: Parsed<Declaration | undefined> | undefined;
+  private code: Parsed<Statement[]> | undefined;
+
+  constructor(object: ProjectObject, earlier: Text | undefined) {
+    this.path = object.path;
+    this.name = object.name;
+    this.kind = object.kind;
+    this.declaration = object.declaration;
+    this.implementation = object.implementation;
+    this.language = object.language;
+    this.problem = object.problem;
+    this.drawing = object.drawing;
+    if (earlier && earlier.declaration === object.declaration) this.header = earlier.header;
+    if (earlier && earlier.implementation === object.implementation) this.code = earlier.code;
+  }
+
+  matches(object: ProjectObject): boolean {
+    return (
+      this.kind === object.kind &&
+      this.declaration === object.declaration &&
+      this.implementation === object.implementation &&
+      this.language === object.language &&
+      this.problem === object.problem
+    );
+  }
+
+  /** A graphical body declares variables of its own. */
+  declaresSameAs(other: Text | undefined): boolean {
+    if (other === this) return true;
+    if (other?.path !== this.path || other.kind !== this.kind || other.declaration !== this.declaration) return false;
+    if (other.language !== this.language || other.problem !== this.problem) return false;
+    return !this.isGraphical || other.implementation === this.implementation;
+  }
+
+  get isGraphical(): boolean {
+    return this.language !== undefined && this.language !== "st";
+  }
+
+  get parsedDeclaration(): Parsed<Declaration | undefined> {
+    this.header ??= parseDeclaration(this.declaration ?? "");
+    return this.header;
+  }
+
+  get parsedImplementation(): Parsed<Statement[]> {
+    this.code ??= parseImplementation(this.implementation ?? "");
+    return this.code;
+  }
+}
+
+/** A top-level object as it stands now: its own text first, then that of its members, parents first. */
+export interface UnitSource {
+  key: string;
+  origin: Origin;
+  library?: Library;
+  texts: Text[];
+}
+
+/** The declarations of one top-level object. They are replaced together. */
+export interface Unit extends UnitSource {
+  symbols: IecSymbol[];
+  /** The lower-case names under which other code can find it. */
+  names: string[];
+  /** By the position of their text. */
+  pous: (Pou | undefined)[];
+  findings: Findings[];
+}
+
+export interface BoundBody {
+  text: Text;
+  unit: Unit;
+  body: Body;
+  findings: Findings;
+  /** The POU's variables that this body does not read. */
+  unreadLocals: Variable[];
+  /** Why it could not be checked. */
+  unchecked?: string;
+}
+
+/** Gives each object one `Text` for all applications, and the same one as last time if it has not changed. */
+export class Texts {
+  readonly byPath = new Map<string, Text>();
+
+  constructor(private earlier: Texts | undefined) {}
+
+  of(object: ProjectObject): Text {
+    const known = this.byPath.get(object.path) ?? this.earlier?.byPath.get(object.path);
+    const text = known?.matches(object) ? known : new Text(object, known);
+    this.byPath.set(object.path, text);
+    return text;
+  }
+
+  /** The object's text and that of its members. */
+  below(object: ProjectObject, found: Text[] = []): Text[] {
+    if (object.kind !== "folder") found.push(this.of(object));
+    for (const child of object.children) this.below(child, found);
+    return found;
+  }
+
+  forgetEarlier(): void {
+    this.earlier = undefined;
+  }
+}
