@@ -17,7 +17,7 @@ export interface VirtualOptions {
   quirks?: QuirkChoice;
   /** The interpreter's command line. Default: CTRLX_MCP_PYTHON, or `python3`. */
   python?: string;
-  /** With `manual`, the controller runs only in `controller.advance`, and for one cycle after a write. */
+  /** With `manual`, the controller runs only in `controller.advance`. */
   clock?: "wall" | "manual";
   /** The script that the IDE runs at start. Default: the bridge. */
   script?: string;
@@ -114,6 +114,8 @@ export interface Engineer {
   transfer(how: "online_change" | "download"): void;
   /** Someone at another PC transfers this project with some changes. Our download record knows nothing of it. */
   colleagueTransfers(how: "online_change" | "download", changes?: Record<string, TextChange>): void;
+  /** Someone at another PC leaves a trace of this name on the controller. */
+  colleagueTraces(name: string): void;
   /** Build > Clean, which deletes the download record. */
   clean(): void;
   /** Types a value into an editor's Prepared Value column; `null` clears it. */

@@ -1,0 +1,90 @@
+import type { Device, ObjectKind, ProjectObject, Task } from "../../iec/model.ts";
+import { parseTime } from "../../iec/time-values.ts";
+import { type ValueType, valueType } from "../../iec/values.ts";
+import { Item, type TaskSettings } from "./item.ts";
+
+const KINDS = {
+  cyclic: "Cyclic",
+  freewheeling: "Freewheeling",
+  event: "Event",
+  external_event: "ExternalEvent",
+  status: "Status",
+} as const;
+
+export function taskSettings({ kind, intervalMs = 20, priority, event = "", watchdog }: Omit<Task, "calls">): TaskSettings {
+  const whole = Number.isInteger(intervalMs);
+  return {
+    kind_of_task: KINDS[kind],
+    priority: String(priority),
+    interval: String(whole ? intervalMs : Math.round(intervalMs * 1000)),
+    interval_unit: whole ? "ms" : "µs",
+    event: kind === "external_event" ? "" : event,
+    external_event: kind === "external_event" ? event : "",
+    core_binding: -1,
+    watchdog: {
+      enabled: watchdog !== undefined,
+      time: String(watchdog?.timeMs ?? ""),
+      time_unit: "ms",
+      sensitivity: String(watchdog?.sensitivity ?? 1),
+    },
+  };
+}
+
+/** A task's time is a number beside its unit, or a TIME literal. */
+function milliseconds(time: string, unit: string): number | undefined {
+  const type = valueType("LTIME") as ValueType;
+  const text = time.includes("#") ? time.slice(time.indexOf("#") + 1) : time + unit.replace("µ", "u");
+  const nanoseconds = parseTime(text, type);
+  return nanoseconds === undefined ? undefined : Number(nanoseconds) / 1e6;
+}
+
+function taskOf(settings: TaskSettings, calls: string[]): Task {
+  const kind = (Object.keys(KINDS) as Task["kind"][]).find((key) => KINDS[key] === settings.kind_of_task) ?? "cyclic";
+  const { enabled, time, time_unit, sensitivity } = settings.watchdog;
+  const event = kind === "external_event" ? settings.external_event : settings.event;
+  return {
+    kind,
+    priority: Number(settings.priority),
+    calls,
+    ...(kind === "cyclic" && { intervalMs: milliseconds(settings.interval, settings.interval_unit) }),
+    ...(event && { event }),
+    ...(enabled && { watchdog: { timeMs: milliseconds(time, time_unit) ?? 0, sensitivity: Number(sensitivity) } }),
+  };
+}
+
+export function toItem({ id, name, kind, children, task, path: _, ...content }: ProjectObject, keepIds: boolean): Item {
+  const item = new Item(name, kind, structuredClone(content), keepIds ? id : undefined);
+  if (task) item.content.task = taskSettings(task);
+  for (const call of task?.calls ?? []) item.add(new Item(call, "task_call"));
+  for (const child of children) item.add(toItem(child, keepIds));
+  return item;
+}
+
+/** A copy of the objects, less those that `keep` rejects. */
+export function toObjects(items: readonly Item[], keep: (item: Item) => boolean = () => true): ProjectObject[] {
+  return items
+    .filter((item) => item.kind !== "task_call" && keep(item))
+    .map((item) => {
+      const { declaration, implementation, language, drawing, problem, task, libraries, device } = item.content;
+      const calls = task && item.children.map((call) => call.name);
+      const optional = {
+        ...{ declaration, implementation, language, drawing, problem },
+        task: task && taskOf(task, calls ?? []),
+        libraries: libraries?.map(({ redirection, ...reference }) => ({
+          ...reference,
+          ...(redirection && { resolution: redirection }),
+        })),
+        device: device && structuredClone(pick(device)),
+      };
+      return {
+        id: item.guid,
+        name: item.name,
+        path: item.path,
+        kind: item.kind === "project_info" ? "other" : (item.kind as ObjectKind),
+        children: toObjects(item.children, keep),
+        ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
+      };
+    });
+}
+
+const pick = ({ type, id, version, enabled, channels }: Device): Device => ({ type, id, version, enabled, channels });
