@@ -1,5 +1,6 @@
 import { Failure, messageOf } from "../../common/failure.ts";
 import type { Channel } from "./channel.ts";
+import { reflectedType } from "./reflection.ts";
 import { Callback, Literal, missing, Remote, ScriptError, Tuple } from "./values.ts";
 
 type Request = [
@@ -43,6 +44,7 @@ export class Dispatcher {
       for (const old of released) this.handles.delete(old);
       for (const entry of this.hooks) if (entry.member === member) await runHook(entry.hook, args);
       target.traits.check?.();
+      if (member === "GetType") return ["value", this.encode(reflectedType(target))];
       const descriptor = target.members.get(member);
       if (!descriptor) throw missing(target.name, member);
       if (verb === "get") return ["value", this.encode(descriptor.get ? descriptor.get() : descriptor.value)];
@@ -105,7 +107,7 @@ export class Dispatcher {
     let definition: object | undefined;
     if (!known) {
       const methods = [...remote.members].filter(([, { value }]) => typeof value === "function").map(([key]) => key);
-      const shape = { name: remote.name, methods, shared };
+      const shape = { name: remote.name, methods: [...methods, "GetType"], shared };
       const key = JSON.stringify(shape);
       if (!this.shapes.has(key)) {
         this.shapes.set(key, this.shapes.size);

@@ -34,7 +34,9 @@ export interface TraceSettings {
 
 export interface DeviceSettings extends Device {
   module?: string;
+  /** The node address, and the IP address and port that it was found by. */
   address?: string;
+  ip?: string;
   simulation?: boolean;
   /** Values that differ from the description's defaults, by parameter name. */
   parameters?: Record<string, string>;

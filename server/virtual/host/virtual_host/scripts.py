@@ -1,5 +1,6 @@
 """Runs scripts as the IDE does, and gives the IDE what it needs from the UI thread."""
 
+import os
 import sys
 import time
 import traceback
@@ -76,6 +77,10 @@ class Scripts(object):
         while clock.true_time() < end:
             time.sleep(0.001)
             Application.DoEvents()
+
+    def exit(self, code):
+        # type: (int) -> None
+        os._exit(code)
 
     def ask(self, title, text, buttons):
         # type: (str, str, List[str]) -> Optional[str]

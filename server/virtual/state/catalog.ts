@@ -1,0 +1,147 @@
+import { sameName } from "../../common/names.ts";
+import type { Channel } from "../../iec/model.ts";
+import type { DeviceSettings, Reference } from "./item.ts";
+
+/** The virtual PC's device and library repositories. Vendors' names aside, the entries are invented. */
+
+export interface DeviceDescription {
+  name: string;
+  vendor: string;
+  description: string;
+  type: number;
+  id: string;
+  version: string;
+  /** The device types that it can sit below. None: it is a controller. */
+  below?: number[];
+  /** A bus whose plug-in refuses children from scripts. */
+  closed?: boolean;
+  channels?: Omit<Channel, "variable" | "address">[];
+  parameters?: Record<string, { type: string; value: string }>;
+}
+
+const CODESYS = "3S - Smart Software Solutions GmbH";
+const VIRTUAL = "Virtual Devices";
+const PLC = 4096;
+const MASTER = 64;
+const CARD = 65;
+
+export const CONTROLLER: DeviceDescription = {
+  name: "CODESYS Control Win V3 x64",
+  vendor: CODESYS,
+  description: "Soft PLC for Windows, 64 bit",
+  type: PLC,
+  id: "0000 0004",
+  version: "3.5.21.0",
+};
+
+function card(name: string, id: string, count: number, direction: Channel["direction"], type: string): DeviceDescription {
+  const element = direction === "input" ? "Value" : "Output";
+  return {
+    name,
+    vendor: VIRTUAL,
+    description: `EtherCAT card, ${count} ${type === "BOOL" ? "digital" : "analog"} ${direction}s`,
+    type: CARD,
+    id,
+    version: "1.1.0.0",
+    below: [MASTER],
+    channels: Array.from({ length: count }, (_, index) => ({ name: `Channel_${index + 1}.${element}`, direction, type })),
+    parameters: { FilterTime: { type: "UINT", value: "3" } },
+  };
+}
+
+const DI16 = card("DI16", "V100 0016", 16, "input", "BOOL");
+
+/** A real repository holds a few thousand entries, nearly all of no interest. */
+const FILLERS = Array.from({ length: 2000 }, (_, index) => ({
+  ...card(`Drive VD${1000 + index}`, `V900 ${1000 + index}`, 1, "input", "INT"),
+  description: "EtherCAT servo drive",
+}));
+
+export const DEVICES: readonly DeviceDescription[] = [
+  { ...CONTROLLER, version: "3.5.19.0" },
+  CONTROLLER,
+  { ...CONTROLLER, name: "CODESYS Control Win V3", description: "Soft PLC for Windows, 32 bit", id: "0000 0001" },
+  { ...CONTROLLER, name: "ctrlX CORE (virtual)", vendor: VIRTUAL, description: "Virtual controller", id: "V000 0001", version: "4.6.0.0" },
+  {
+    name: "EtherCAT Master",
+    vendor: CODESYS,
+    description: "EtherCAT master",
+    type: MASTER,
+    id: "0000 0001",
+    version: "4.8.0.0",
+    below: [PLC],
+    parameters: { MasterCycleTime: { type: "DWORD", value: "4000" }, AutoRestart: { type: "BOOL", value: "FALSE" } },
+  },
+  { name: "Vendor Bus", vendor: VIRTUAL, description: "A bus that only its own editor configures", type: MASTER, id: "V000 0040", version: "1.0.0.0", below: [PLC], closed: true },
+  { ...DI16, version: "1.0.0.0", channels: DI16.channels?.slice(0, 8) },
+  DI16,
+  card("DO16", "V200 0016", 16, "output", "BOOL"),
+  card("AI4", "V300 0004", 4, "input", "INT"),
+  card("AI8", "V300 0008", 8, "input", "INT"),
+  card("AO4", "V400 0004", 4, "output", "INT"),
+  card("DI200", "V100 0200", 200, "input", "BOOL"),
+  ...FILLERS,
+];
+
+export function describeDevice({ type, id, version }: { type: number; id: string; version: string }): DeviceDescription | undefined {
+  return DEVICES.find((entry) => entry.type === type && entry.id === id && entry.version === version);
+}
+
+export function deviceSettings({ type, id, version, channels = [] }: DeviceDescription): DeviceSettings {
+  return { type, id, version, enabled: true, channels: structuredClone(channels) };
+}
+
+export interface Library {
+  title: string;
+  version: string;
+  company: string;
+  namespace: string;
+  /** A library with source, which `projects.open` reads. Others are compiled. */
+  declarations?: Record<string, string>;
+  file?: string;
+}
+
+const compiled = (title: string, version: string, namespace = title): Library => ({ title, version, company: "System", namespace });
+
+const BLINK = `FUNCTION_BLOCK FB_Blink
+VAR_INPUT
+\txEnable : BOOL; // Blinks while TRUE
+\ttPeriod : TIME := T#1S; // One on and one off phase
+END_VAR
+VAR_OUTPUT
+\txOut : BOOL;
+END_VAR
+`;
+
+export const LIBRARIES: readonly Library[] = [
+  compiled("Standard", "3.5.17.0"),
+  compiled("Standard", "3.5.18.0"),
+  compiled("Standard64", "3.5.17.0"),
+  compiled("IoStandard", "3.5.17.0"),
+  compiled("Util", "3.5.19.0"),
+  compiled("SysMem", "3.5.17.0"),
+  compiled("SysTime", "3.5.17.0"),
+  { title: "Signals", version: "1.2.0.0", company: VIRTUAL, namespace: "Signals", declarations: { FB_Blink: BLINK } },
+];
+
+export const displayName = ({ title, version, company }: Library): string => `${title}, ${version} (${company})`;
+
+export const newestFirst = (a: Library, b: Library): number => b.version.localeCompare(a.version, "en", { numeric: true });
+
+/** `Title, version (Company)`, with `*` for the newest. */
+export function splitLibraryName(name: string): Omit<Library, "namespace"> | undefined {
+  const [, title, version, company] = /^([^,]+), *(\S+) *\((.*)\)$/.exec(name) ?? [];
+  return title && version && company ? { title, version, company } : undefined;
+}
+
+export function findLibrary(installed: readonly Library[], name: string): Library | undefined {
+  const wanted = splitLibraryName(name);
+  if (!wanted) return undefined;
+  const fits = ({ title, company, version }: Library) =>
+    sameName(title, wanted.title) && sameName(company, wanted.company) && [version, "*"].includes(wanted.version);
+  return installed.filter(fits).sort(newestFirst)[0];
+}
+
+export function resolutionOf({ name, redirection, resolution }: Reference): string {
+  return name.startsWith("#") ? (redirection ?? resolution ?? "") : name;
+}

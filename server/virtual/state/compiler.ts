@@ -1,0 +1,103 @@
+import { analyze } from "../../iec/semantics/index.ts";
+import type { Analysis } from "../../iec/semantics/analysis.ts";
+import type { Diagnostic } from "../../iec/syntax/diagnostic.ts";
+import { findLibrary, resolutionOf } from "./catalog.ts";
+import type { Item } from "./item.ts";
+import type { OpenProject } from "./project.ts";
+import { CATEGORIES, type Message, type Workbench } from "./workbench.ts";
+
+const MAX_WARNINGS = 100;
+
+const TEXTS = {
+  started: ["Build started: Application:", "Übersetzungslauf gestartet: Applikation:"],
+  current: ["The application is up to date", "Die Applikation ist aktuell"],
+  complete: ["Compile complete -- # errors, # warnings", "Übersetzung abgeschlossen -- # Fehler, # Warnungen"],
+} as const;
+
+/** Our checker has names for its findings, and the IDE numbers. These are not the numbers of a real IDE. */
+function numberOf(code: string): number {
+  return [...code].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 599, 0) + 1;
+}
+
+/** Builds with our own checker, and writes the Messages view as the IDE does. */
+export class Compiler {
+  private readonly analyses = new WeakMap<Item, { revision: number; analysis: Analysis }>();
+  /** The stamp of the last build without errors. */
+  private readonly built = new WeakMap<Item, string>();
+  private hasRun = false;
+
+  constructor(private readonly ide: Workbench) {}
+
+  analysis(project: OpenProject, application: Item): Analysis {
+    const known = this.analyses.get(application);
+    if (known?.revision === project.revision) return known.analysis;
+    const analysis = analyze(project.buildable(), { app: application.path, previous: known?.analysis });
+    this.analyses.set(application, { revision: project.revision, analysis });
+    return analysis;
+  }
+
+  wasBuilt(application: Item): boolean {
+    return this.analyses.has(application);
+  }
+
+  forget(application: Item): void {
+    this.built.delete(application);
+  }
+
+  /** Returns the number of errors. */
+  build(project: OpenProject, application: Item): number {
+    const { quirks } = this.ide;
+    const skipped = quirks.scripting40 && !this.hasRun;
+    this.hasRun = true;
+    if (skipped) return 0;
+
+    const text = (key: keyof typeof TEXTS): string => TEXTS[key][quirks.german ? 1 : 0];
+    const log = (message: Message) => this.ide.log(CATEGORIES.build, message);
+    const name = `${application.controller?.name}.${application.name}`;
+    log({ severity: "Text", text: `------ ${text("started")} ${name} -------` });
+    const { code } = project.stamp(application);
+    if (this.built.get(application) === code) {
+      log({ severity: "Text", text: text("current") });
+      return 0;
+    }
+    const findings = this.check(project, application);
+    const errors = findings.filter(({ severity }) => severity === "Error");
+    const warnings = findings.filter(({ severity }) => severity === "Warning");
+    for (const message of [...errors, ...warnings.slice(0, MAX_WARNINGS)]) log(message);
+    log({ severity: "Text", text: text("complete").replace("#", `${errors.length}`).replace("#", `${warnings.length}`) });
+    if (errors.length === 0) this.built.set(application, code);
+    else this.forget(application);
+    return errors.length;
+  }
+
+  /** Code that no task reaches is not compiled. */
+  check(project: OpenProject, application: Item): Message[] {
+    const [bound] = this.analysis(project, application).applications;
+    const items = new Map(project.root.descendants().map((item) => [item.path, item]));
+    const reached = bound?.reachable();
+    const isCompiled = (item: Item | undefined): boolean => {
+      let top = item;
+      while (top?.parent?.scope.content.declaration !== undefined) top = top.parent.scope;
+      return top?.content.declaration === undefined || !!top.content.link_always || !!reached?.has(top.path);
+    };
+    const findings = (bound?.diagnostics ?? []).filter(({ object, severity }) => severity !== "info" && isCompiled(items.get(object)));
+    return [...this.missingLibraries(application), ...findings.map((finding) => toMessage(finding, items.get(finding.object)))];
+  }
+
+  /** Scripting 4.2 builds on without a library that is not installed, unless a placeholder is pinned to it. */
+  private missingLibraries(application: Item): Message[] {
+    const item = application.members().find(({ kind }) => kind === "library_manager");
+    return (item?.content.libraries ?? [])
+      .filter((reference) => reference.redirection && !findLibrary(this.ide.libraries, resolutionOf(reference)))
+      .map(({ name, redirection }) => ({
+        severity: "Error",
+        text: `Could not open library '${name}'. (Reason: The library '${redirection}' has not been installed to the system.)`,
+        item,
+      }));
+  }
+}
+
+function toMessage({ severity, code, message, part, line, column }: Diagnostic, item: Item | undefined): Message {
+  const position = part && { line, column, part };
+  return { severity: severity === "error" ? "Error" : "Warning", text: message, number: numberOf(code), item, position };
+}

@@ -1,0 +1,172 @@
+import { Failure } from "../../common/failure.ts";
+import type { Project } from "../../iec/model.ts";
+import { compileMachine, type Fault, type Machine } from "../../iec/sim/index.ts";
+import { parseValue } from "../../iec/values.ts";
+import type { PlcValue, VirtualController } from "../types.ts";
+import type { Recorder } from "./recorder.ts";
+
+/** An application as it was transferred. `ids` are its code id and data id, in hex. */
+export interface Code {
+  project: Project;
+  application: string;
+  ids: string;
+}
+
+const STEP_MS = 20;
+/** A program too heavy for this PC makes the controller's clock lag; it must not starve the IDE. */
+const CPU_BUDGET_MS = 25;
+
+const describe = ({ object, line, message }: Fault): string => `${object}:${line} ${message}`;
+
+/** One application on one target. */
+export class Controller implements VirtualController {
+  readonly events: string[] = [];
+  readonly traces = new Map<string, Recorder>();
+  /** What monitoring last fetched, by lower-case expression. */
+  readonly monitored = new Map<string, { text: string; at: number }>();
+  user?: { name: string; password: string };
+  certificate?: string;
+  code?: Code;
+  boot?: Code;
+  private running = false;
+  private crash?: string;
+  private loaded?: Machine;
+  private syncedAt = 0;
+
+  constructor(private readonly onWallClock: boolean) {}
+
+  /** Compiled on first use, so that work on the project alone does not pay for it. */
+  get machine(): Machine {
+    if (!this.code) throw new Failure("no_application", "There is no application on the controller.");
+    if (!this.loaded) {
+      this.loaded = compileMachine(this.code.project, this.code.application);
+      this.syncedAt = performance.now();
+      if (this.loaded.obstacles.length > 0) this.running = false;
+      if (this.running) this.loaded.cycle();
+    }
+    return this.loaded;
+  }
+
+  get state(): VirtualController["state"] {
+    if (!this.code) return "empty";
+    if (this.crash || this.machine.fault) return "exception";
+    return this.running ? "run" : "stop";
+  }
+
+  get problem(): string | undefined {
+    const fault = this.code && (this.machine.fault ?? this.machine.obstacles[0]);
+    return this.crash ?? (fault && describe(fault));
+  }
+
+  get forced(): string[] {
+    return this.loaded?.forced() ?? [];
+  }
+
+  get bootMatches(): boolean {
+    return this.code !== undefined && this.boot === this.code;
+  }
+
+  /** As on a line that was commissioned long ago. */
+  install(code: Code): void {
+    this.code = this.boot = code;
+    this.running = true;
+  }
+
+  transfer(code: Code, how: "online_change" | "download"): void {
+    const previous = this.code && this.machine;
+    const next = compileMachine(code.project, code.application);
+    if (previous) next.takeOver(previous, how);
+    this.events.push(how);
+    this.code = code;
+    this.loaded = next;
+    this.syncedAt = performance.now();
+    this.monitored.clear();
+    if (how === "online_change") {
+      for (const trace of this.traces.values()) trace.bind(next);
+      return;
+    }
+    this.boot = code;
+    this.running = false;
+    this.crash = undefined;
+    this.dropTraces();
+  }
+
+  /** Catches up with the wall clock. */
+  sync(): void {
+    if (!this.onWallClock || !this.loaded) return;
+    const now = performance.now();
+    let due = Math.floor(now - this.syncedAt);
+    this.syncedAt += due;
+    for (; due > 0 && performance.now() - now < CPU_BUDGET_MS; due -= STEP_MS) this.pass(Math.min(due, STEP_MS));
+  }
+
+  advance(ms: number): void {
+    this.pass(ms);
+    this.monitored.clear();
+  }
+
+  read(expression: string): PlcValue {
+    this.sync();
+    return this.machine.variable(expression).get();
+  }
+
+  write(expression: string, value: PlcValue): void {
+    this.sync();
+    const handle = this.machine.variable(expression);
+    const isText = typeof value === "string" && handle.type.family !== "string";
+    handle.set(isText ? handle.parse(value) : handle.type.family === "integer" || handle.type.family === "real" ? parseValue(String(value), handle.type) : value);
+    this.monitored.clear();
+  }
+
+  start(): void {
+    this.sync();
+    if (this.state === "exception") throw new Failure("exception", `The application needs a reset: ${this.problem}`);
+    if (this.problem) throw new Failure("cannot_run", `The virtual controller cannot run this code: ${this.problem}`);
+    this.running = true;
+  }
+
+  stop(): void {
+    this.sync();
+    this.running = false;
+  }
+
+  reset(kind: "warm" | "cold"): void {
+    this.stop();
+    this.machine.reset(kind);
+    this.crash = undefined;
+    this.monitored.clear();
+  }
+
+  kill(reason: string): void {
+    this.stop();
+    this.crash = reason;
+  }
+
+  erase(): void {
+    this.code = this.boot = this.loaded = this.crash = undefined;
+    this.running = false;
+    this.monitored.clear();
+    this.dropTraces();
+  }
+
+  powerCycle(): void {
+    if (!this.boot) return void this.erase();
+    const previous = this.machine;
+    this.code = this.boot;
+    this.loaded = compileMachine(this.boot.project, this.boot.application);
+    this.loaded.takeOver(previous, "online_change");
+    this.reset("warm");
+    this.dropTraces();
+    this.running = !this.problem;
+  }
+
+  private pass(ms: number): void {
+    if (this.state === "run") this.machine.advance(ms);
+    else if (this.code) this.machine.idle(ms);
+  }
+
+  private dropTraces(): void {
+    for (const trace of this.traces.values()) trace.remove();
+    this.traces.clear();
+  }
+}

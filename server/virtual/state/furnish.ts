@@ -1,0 +1,82 @@
+import { allObjects, type Project } from "../../iec/model.ts";
+import type { Quirks } from "../quirks.ts";
+import { CONTROLLER, deviceSettings } from "./catalog.ts";
+import { Item, type ItemKind } from "./item.ts";
+import { taskSettings, toItem } from "./model.ts";
+import { newTrace } from "./recorder.ts";
+import { headerOf } from "./templates.ts";
+
+const STANDARD_NAMES = {
+  plc_logic: ["Plc Logic", "SPS-Logik"],
+  library_manager: ["Library Manager", "Bibliotheksverwalter"],
+  task_configuration: ["Task Configuration", "Taskkonfiguration"],
+  symbol_configuration: ["Symbol Configuration", "Symbolkonfiguration"],
+  project_info: ["Project Information", "Projektinformationen"],
+} as const;
+
+const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+export function standardItem(kind: keyof typeof STANDARD_NAMES, quirks: Quirks): Item {
+  return new Item(STANDARD_NAMES[kind][quirks.german ? 1 : 0], kind, kind === "library_manager" ? { libraries: [] } : {});
+}
+
+/** What the IDE puts below a new controller. */
+export function addApplication(device: Item, quirks: Quirks): Item {
+  const application = device.add(standardItem("plc_logic", quirks), 0).add(new Item("Application", "application"));
+  application.add(standardItem("library_manager", quirks));
+  return application;
+}
+
+/** The project's tree, with what an export or a folder may lack: a controller, an application, a task, `Standard`. */
+export function furnish(project: Project, quirks: Quirks): Item {
+  const root = new Item("", "other");
+  const ids = allObjects(project.objects).flatMap(({ id }) => id ?? []);
+  const keepIds = new Set(ids).size === ids.length && ids.every((id) => GUID.test(id));
+  for (const object of project.objects) root.add(toItem(object, keepIds));
+
+  const all = (kind: ItemKind) => root.descendants().filter((item) => item.kind === kind);
+  if (all("application").length === 0) {
+    const application = new Item("Application", "application");
+    for (const item of root.children.filter(({ kind }) => kind !== "device")) application.add(item);
+    root.add(application);
+  }
+  for (const application of all("application")) {
+    if (!application.controller) {
+      const logic = all("plc_logic")[0] ?? root.add(new Item("Device", "device"), 0).add(standardItem("plc_logic", quirks));
+      logic.add(application);
+    }
+    furnishApplication(application, quirks);
+  }
+  for (const device of all("device")) device.content.device ??= deviceSettings(CONTROLLER);
+  for (const [index, { content }] of root.children.filter(({ kind }) => kind === "device").entries())
+    if (content.device) content.device.address = `0301.${(0xb0f7 + index).toString(16).toUpperCase()}`;
+  if (quirks.german)
+    for (const item of root.descendants())
+      if (item.kind in STANDARD_NAMES) item.name = STANDARD_NAMES[item.kind as keyof typeof STANDARD_NAMES][1];
+  return root;
+}
+
+function furnishApplication(application: Item, quirks: Quirks): void {
+  const members = application.members();
+  const ofKind = (kind: ItemKind) => members.find((item) => item.kind === kind);
+  if (!ofKind("library_manager")) {
+    const standard = { name: "#Standard", namespace: "Standard", resolution: "Standard, 3.5.18.0 (System)" };
+    application.add(standardItem("library_manager", quirks), 0).content.libraries = [standard];
+  }
+  let tasks = ofKind("task_configuration");
+  if (!tasks) {
+    tasks = application.add(standardItem("task_configuration", quirks));
+    const task = tasks.add(new Item("MainTask", "task", { task: taskSettings({ kind: "cyclic", intervalMs: 10, priority: 1 }) }));
+    for (const program of uncalledPrograms(application)) task.add(new Item(program.name, "task_call"));
+  }
+  if (quirks.traceCreateFails && !ofKind("trace"))
+    application.add(new Item("Trace", "trace", { trace: newTrace(tasks.children[0]?.name ?? "") }));
+}
+
+function uncalledPrograms(application: Item): Item[] {
+  const code = application.descendants().map(({ content }) => content.implementation ?? "");
+  const called = new Set(code.flatMap((text) => text.toLowerCase().match(/\b\w+(?=\s*\()/g) ?? []));
+  return application
+    .members()
+    .filter(({ name, content }) => headerOf(content.declaration)?.keyword === "PROGRAM" && !called.has(name.toLowerCase()));
+}
