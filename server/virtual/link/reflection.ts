@@ -28,6 +28,7 @@ export function reflectedType(target: Remote): Remote {
     Name: target.name,
     FullName: `_3S.CoDeSys.ScriptEngine.${target.name}`,
     BaseType: null,
+    Assembly: new Remote("Assembly", { GetTypes: () => [target, ...(target.traits.neighbours ?? [])].map(reflectedType) }),
     GetField: field,
     GetMethod: method,
     GetProperty(name: string) {

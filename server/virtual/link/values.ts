@@ -55,6 +55,8 @@ export interface RemoteTraits {
   subject?: unknown;
   /** What only reflection reaches. */
   hidden?: object;
+  /** Stands for the other types of its assembly. */
+  neighbours?: Remote[];
 }
 
 /** A scripting object. Its members are the getters, setters and methods of `parts`. */

@@ -20,18 +20,19 @@ const UNNAMED_ENUMS = ["ApplicationState", "ChannelType", "ConnectorRole", "Nati
 const enumType = (name: string): Literal => new Literal({ enum: name, members: ENUMS[name as keyof typeof ENUMS] });
 
 export function createEngine(ide: Workbench): Engine {
-  const wrappers = new WeakMap<Item, { broken?: boolean; remote: Remote }>();
+  const wrappers = new WeakMap<Item, { form: string; remote: Remote }>();
   const engine: Engine = {
     ide,
     compiler: new Compiler(ide),
     wrap(item) {
-      const { broken } = item.content;
+      const { broken, language } = item.content;
+      const form = `${broken} ${language}`;
       const known = wrappers.get(item);
-      if (known && known.broken === broken) return known.remote;
+      if (known?.form === form) return known.remote;
       const project = [...ide.projects].find(({ root }) => root === item.root);
       if (!project) throw new ScriptError(`The object GUID '${item.guid}' is not valid.`);
       const remote = (item.parent ? treeObject : projectObject)({ ...engine, project, item });
-      wrappers.set(item, { broken, remote });
+      wrappers.set(item, { form, remote });
       return remote;
     },
   };
@@ -63,7 +64,7 @@ export function hostInterface(engine: Engine): Remote {
   return new Remote("Host", {
     enums: () => Object.keys(ENUMS).map(enumType),
     globals: () => Object.entries(globals(engine)).map((entry) => new Tuple(entry)),
-    version: () => `ctrlx-mcp virtual IDE ScriptEngine.plugin ${scripting}.0.0`,
+    version: () => `ctrlx-mcp-virtual-ide.exe ScriptEngine.plugin ${scripting}.0.0`,
     run: (path: unknown) => ide.running(false, () => ide.host.method("execute_file", path)),
     print(text: unknown) {
       if (!ide.liveRun && ide.quirks.printRaisesAfterReturn) throw new ScriptError("Cannot write to a closed TextWriter.", "ValueError");

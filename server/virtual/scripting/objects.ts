@@ -14,7 +14,7 @@ import { symbolConfiguration } from "./symbols.ts";
 import { taskConfiguration, taskMembers } from "./tasks.ts";
 import { textMembers } from "./text.ts";
 import { traceMembers, traceSecrets } from "./trace.ts";
-import { typeOf } from "./type-guids.ts";
+import { typeOf } from "../state/type-guids.ts";
 
 type Extension = (subject: Subject) => object | object[];
 
@@ -49,6 +49,7 @@ const LINKED: ItemKind[] = ["pou", "gvl", "dut", "interface", "persistent_gvl"];
 export function treeMembers({ wrap, project, item }: Subject): object {
   const named = (items: Item[], name: unknown) => items.filter((each) => sameName(each.name, textOf(name)));
   return {
+    handle: project.primary ? 0 : 1,
     get project() {
       return wrap(project.root);
     },

@@ -1,5 +1,6 @@
 import { sameName } from "../../common/names.ts";
 import type { Block, Variable, VariableList } from "../../iec/semantics/symbols.ts";
+import { typeName } from "../../iec/semantics/types.ts";
 import { keywords, listOf, Remote, ScriptError } from "../link/values.ts";
 import type { Item } from "../state/item.ts";
 import type { Subject } from "./context.ts";

@@ -19,12 +19,12 @@ interface View {
   lag?: { was: boolean; until: number };
 }
 
-const views = new WeakMap<Item, View>();
+const views = new WeakMap<TraceSettings, View>();
 
 export function openEditor({ ide, item }: Subject): Remote {
   const { quirks, network } = ide;
-  const view = views.get(item) ?? { buffers: { ...traceOf(item).buffers } };
-  views.set(item, view);
+  const view = views.get(traceOf(item)) ?? { buffers: { ...traceOf(item).buffers } };
+  views.set(traceOf(item), view);
   const buffers = quirks.traceEditorStaysOpen ? view.buffers : { ...traceOf(item).buffers };
   const application = item.closest("application") as Item;
   const packet = `${application.name}.${item.name}`;

@@ -1,5 +1,5 @@
 import { sameName } from "../../common/names.ts";
-import { Callback, integerOf, keywords, listOf, Remote, ScriptError, settings, subjectOf, textOf, uint32 } from "../link/values.ts";
+import { Callback, guidOf, integerOf, keywords, listOf, Remote, ScriptError, settings, subjectOf, textOf, uint32 } from "../link/values.ts";
 import { Item, type TraceSettings } from "../state/item.ts";
 import { newTrace } from "../state/recorder.ts";
 import type { Engine, Subject } from "./context.ts";
@@ -119,7 +119,13 @@ export function traceSecrets({ ide, project, item }: Subject): object {
 
 export function traceDriver(engine: Engine): Remote {
   const { ide } = engine;
-  return new Remote("ScriptDriverTraceImpl", {
+  const statics = {
+    CreateScriptTraceObject(_projectHandle: unknown, id: unknown) {
+      const item = ide.open.root.descendants().find(({ guid, kind }) => kind === "trace" && guid === guidOf(id));
+      return treeObject({ ...engine, project: ide.open, item: item ?? refuse("No such trace.") }, [traceMembers]);
+    },
+  };
+  const members = {
     /** Never raises. */
     create(parent: unknown, name: unknown, task: unknown = "") {
       const application = subjectOf(parent, Item);
@@ -134,5 +140,6 @@ export function traceDriver(engine: Engine): Remote {
       }
       return new Remote("NoScriptTraceObject", { is_trace_object: false });
     },
-  });
+  };
+  return new Remote("ScriptDriverTraceImpl", members, { neighbours: [new Remote("ScriptTraceObject", {}, { hidden: statics })] });
 }

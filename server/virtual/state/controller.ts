@@ -1,7 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import type { Project } from "../../iec/model.ts";
 import { compileMachine, type Fault, type Machine } from "../../iec/sim/index.ts";
-import { parseValue } from "../../iec/values.ts";
 import type { PlcValue, VirtualController } from "../types.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -113,8 +112,8 @@ export class Controller implements VirtualController {
   write(expression: string, value: PlcValue): void {
     this.sync();
     const handle = this.machine.variable(expression);
-    const isText = typeof value === "string" && handle.type.family !== "string";
-    handle.set(isText ? handle.parse(value) : handle.type.family === "integer" || handle.type.family === "real" ? parseValue(String(value), handle.type) : value);
+    const isLiteral = typeof value === "string" || ["integer", "real"].includes(handle.type.family);
+    handle.set(isLiteral ? handle.parse(String(value)) : value);
     this.monitored.clear();
   }
 

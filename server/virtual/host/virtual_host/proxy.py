@@ -7,7 +7,7 @@ import threading
 
 import System
 
-from virtual_host.values import EnumValue, enum_type, error_of, number_of
+from virtual_host.enums import EnumValue, enum_type
 
 MYPY = False
 if MYPY:
@@ -16,6 +16,9 @@ if MYPY:
     from virtual_host.channel import Channel
 
 _PLAIN = frozenset([type(None), bool, int, float, str, type(b"".decode())])
+# What IronPython makes of the .NET exceptions.
+_ERRORS = {kind.__name__: kind for kind in (AttributeError, IndexError, KeyError, SystemError, TypeError, ValueError)}
+_ERRORS["IOError"] = IOError
 
 
 class Proxy(object):
@@ -109,7 +112,9 @@ class Link(object):
             if reply[0] == "value":
                 return self.decode(reply[1])
             if reply[0] == "error":
-                raise error_of(*reply[1:])
+                error = _ERRORS.get(reply[1], Exception)(reply[2])
+                vars(error).update(reply[3])
+                raise error
             self._channel.send(self._call_back(*reply[1:]))
 
     def _call_back(self, index, member, args):
@@ -156,7 +161,7 @@ class Link(object):
             return self.enums[value["enum"]](value["value"])
         if "tuple" in value:
             return tuple(self.decode(value["tuple"]))
-        return number_of(value["number"], value["value"])
+        return getattr(System, value["number"])(value["value"])
 
     def _shape(self, name, methods, shared):
         # type: (str, List[str], Dict[str, Any]) -> Any

@@ -1,6 +1,4 @@
-"""Values that scripts get from the IDE and that are no Python values."""
-
-import System
+"""Enums as scripts see them."""
 
 MYPY = False
 if MYPY:
@@ -62,27 +60,3 @@ def enum_type(name, members):
     for member, value in members.items():
         setattr(kind, member, kind(value))
     return kind
-
-
-_ERRORS = {
-    "AttributeError": AttributeError,
-    "IndexError": IndexError,
-    "IOError": IOError,
-    "KeyError": KeyError,
-    "SystemError": SystemError,
-    "TypeError": TypeError,
-    "ValueError": ValueError,
-}
-
-
-def error_of(kind, message, members):
-    # type: (str, Any, Dict[str, Any]) -> Exception
-    """The exception that IronPython makes of a .NET one."""
-    error = _ERRORS.get(kind, Exception)(message)
-    vars(error).update(members)
-    return error
-
-
-def number_of(kind, value):
-    # type: (str, int) -> Any
-    return getattr(System, kind)(value)

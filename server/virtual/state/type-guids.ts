@@ -1,4 +1,4 @@
-import type { Item, ItemKind } from "../state/item.ts";
+import type { Item, ItemKind } from "./item.ts";
 
 const TYPES: Record<ItemKind, string> = {
   pou: "6f9dac99-8de1-4efc-8465-68ac443b7d08",
