@@ -29,7 +29,8 @@ function greeting(ide: VirtualIde, env: Environment): string {
   const state = application && (application.problem ? `is stopped: ${application.problem}` : "is running.");
   const lines = [`Virtual IDE on 127.0.0.1:${ide.port}, with ${ide.file()?.path}.`, `Its controller ${state}`];
   // A token that the user gave is not ours to print; one that we made up reaches them in no other way.
-  if (!env.CTRLX_MCP_TOKEN && !process.send) lines.push(`Connect with: export CTRLX_MCP_TOKEN=${ide.token} CTRLX_MCP_PORT=${ide.port}`);
+  if (!env.CTRLX_MCP_TOKEN && !process.send)
+    lines.push(`Connect with: export CTRLX_MCP_TOKEN=${ide.token} CTRLX_MCP_PORT=${ide.port}`);
   return lines.join("\n");
 }
 
@@ -51,7 +52,8 @@ export async function runVirtualCommand(options: VirtualCommandOptions, env: Env
     console.log(greeting(ide, env));
     tell({ port: ide.port, token: ide.token });
     if (process.send && !process.connected) return;
-    if ((await Promise.race([told, ide.exited])) !== "told") throw new Failure("virtual_ide_ended", "The virtual IDE's Python process has ended.");
+    if ((await Promise.race([told, ide.exited])) !== "told")
+      throw new Failure("virtual_ide_ended", "The virtual IDE's Python process has ended.");
   } finally {
     await ide.stop();
     if (process.connected) process.disconnect();

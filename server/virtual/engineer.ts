@@ -41,7 +41,8 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
     edit: (path, texts) => change(path, ({ content }) => Object.assign(content, texts)),
     remove: (path) => change(path, (item) => item.detach()),
     breakObject: (path) => change(path, ({ content }) => Object.assign(content, { broken: true })),
-    disableNetwork: (path, number) => change(path, (item) => Object.assign(item.content, disableNetwork(item.content, number))),
+    disableNetwork: (path, number) =>
+      change(path, (item) => Object.assign(item.content, disableNetwork(item.content, number))),
     setAddress(address) {
       Object.assign(application().controller?.content.device as DeviceSettings, { address, ip: undefined });
       ide.open.touch();
@@ -56,7 +57,8 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
     colleagueTransfers(how, changes = {}) {
       const code = codeOf(ide.open, application());
       const objects = new Map(allObjects(code.project.objects).map((object) => [object.id, object]));
-      for (const [path, texts] of Object.entries(changes)) Object.assign(objects.get(ide.open.find(path).guid) ?? {}, texts);
+      for (const [path, texts] of Object.entries(changes))
+        Object.assign(objects.get(ide.open.find(path).guid) ?? {}, texts);
       // Only one client at a time can transfer.
       logout();
       controller().transfer(code, how);

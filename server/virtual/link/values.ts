@@ -1,13 +1,6 @@
 /** The Python exception that IronPython makes of the IDE's own. */
 export type ErrorKind =
-  | "Exception"
-  | "AttributeError"
-  | "IndexError"
-  | "IOError"
-  | "KeyError"
-  | "SystemError"
-  | "TypeError"
-  | "ValueError";
+  "Exception" | "AttributeError" | "IndexError" | "IOError" | "KeyError" | "SystemError" | "TypeError" | "ValueError";
 
 /** What a scripting call raises. */
 export class ScriptError extends Error {

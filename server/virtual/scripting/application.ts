@@ -15,7 +15,8 @@ export function applicationMembers(subject: Subject): object[] {
     project.setRecord(item, undefined);
   };
   const single = (kind: "task_configuration" | "symbol_configuration") => {
-    if (item.members().some((other) => other.kind === kind)) throw new ScriptError("The application has such an object already.");
+    if (item.members().some((other) => other.kind === kind))
+      throw new ScriptError("The application has such an object already.");
     return wrap(create(subject, standardItem(kind, ide.quirks).name, kind));
   };
   const always = {

@@ -21,18 +21,29 @@ export const LANGUAGES: Record<string, Literal> = Object.fromEntries(
   Object.keys(BODIES).map((name, index) => [name, guid(`1a9c0a6e-0000-4000-8000-00000000000${index}`)]),
 );
 
-const RESERVED = /^(and|or|not|xor|mod|if|then|else|case|of|for|to|by|do|while|var|type|program|function|method|true|false|bool|int|real|time|string|word)$/i;
-const FREELY_NAMED: ItemKind[] = ["folder", "library_manager", "task_configuration", "plc_logic", "symbol_configuration", "other"];
+const RESERVED =
+  /^(and|or|not|xor|mod|if|then|else|case|of|for|to|by|do|while|var|type|program|function|method|true|false|bool|int|real|time|string|word)$/i;
+const FREELY_NAMED: ItemKind[] = [
+  "folder",
+  "library_manager",
+  "task_configuration",
+  "plc_logic",
+  "symbol_configuration",
+  "other",
+];
 
 type Optional = string | null;
 
 /** `self` is the object that gets the name, if it exists already. */
 export function checkName(parent: Item, given: unknown, kind: ItemKind, self?: Item): string {
   const name = textOf(given);
-  const valid = FREELY_NAMED.includes(kind) ? name.trim() !== "" : /^(?!.*__)[a-z_]\w*$/i.test(name) && !RESERVED.test(name);
+  const valid = FREELY_NAMED.includes(kind)
+    ? name.trim() !== ""
+    : /^(?!.*__)[a-z_]\w*$/i.test(name) && !RESERVED.test(name);
   if (!valid) throw new ScriptError(`The name '${name}' is not a valid IEC 61131-3 identifier.`, "ValueError");
   const rival = parent.rival(name, kind);
-  if (rival && rival !== self) throw new ScriptError(`An object with the name '${name}' already exists within the corresponding namespace.`);
+  if (rival && rival !== self)
+    throw new ScriptError(`An object with the name '${name}' already exists within the corresponding namespace.`);
   return name;
 }
 
@@ -44,7 +55,8 @@ export function create({ ide, project, item }: Subject, name: unknown, kind: Ite
 }
 
 function body(language: unknown): Content {
-  const name = language === null ? "st" : Object.keys(LANGUAGES).find((key) => guidOf(LANGUAGES[key]) === guidOf(language));
+  const name =
+    language === null ? "st" : Object.keys(LANGUAGES).find((key) => guidOf(LANGUAGES[key]) === guidOf(language));
   const known = BODIES[name ?? ""];
   if (!known) throw new ScriptError("Unknown implementation language.", "ValueError");
   return emptyBody(known);
@@ -61,22 +73,32 @@ export function folderMembers(subject: Subject): object {
 export function objectContainer(subject: Subject): object {
   const { ide, item, wrap } = subject;
   const add = (name: string, kind: ItemKind, content: Content): Remote => {
-    if (item.scope.parent && item.scope.kind !== "application") refuse(`'${item.name}' cannot hold this kind of object.`);
+    if (item.scope.parent && item.scope.kind !== "application")
+      refuse(`'${item.name}' cannot hold this kind of object.`);
     return wrap(create(subject, name, kind, content));
   };
   const persistent = {
     create_persistentvars(name: string) {
-      if (item.scope.members().some(({ kind }) => kind === "persistent_gvl")) refuse("There is a persistent list already.");
+      if (item.scope.members().some(({ kind }) => kind === "persistent_gvl"))
+        refuse("There is a persistent list already.");
       return add(name, "persistent_gvl", { declaration: TEMPLATES.persistent_gvl });
     },
   };
   return {
     create_pou: keywords(
       "name type language return_type base_type interfaces",
-      (name: string, type = null, language = null, result: Optional = null, base: Optional = null, interfaces: Optional = null) => {
+      (
+        name: string,
+        type = null,
+        language = null,
+        result: Optional = null,
+        base: Optional = null,
+        interfaces: Optional = null,
+      ) => {
         const kind = type === null ? "FunctionBlock" : memberOf("PouType", type);
         if ((kind === "Function") !== !!result) refuse("Functions, and only functions, need a return type.");
-        const declaration = kind === "Function" ? TEMPLATES.Function(name, result ?? "") : TEMPLATES[kind](name, base, interfaces);
+        const declaration =
+          kind === "Function" ? TEMPLATES.Function(name, result ?? "") : TEMPLATES[kind](name, base, interfaces);
         return add(name, "pou", { declaration, ...body(language) });
       },
     ),
@@ -104,7 +126,10 @@ export function memberContainer(subject: Subject): object {
   const add = (name: string, kind: ItemKind, content: Content): Item => {
     const owner = item.scope;
     const isBlock = owner.kind === "pou" && headerOf(owner.content.declaration)?.keyword !== "FUNCTION";
-    const fits = isBlock || (kind === "property" && owner.kind === "gvl") || (isInterface() && ["method", "property"].includes(kind));
+    const fits =
+      isBlock ||
+      (kind === "property" && owner.kind === "gvl") ||
+      (isInterface() && ["method", "property"].includes(kind));
     if (!fits) refuse(`'${owner.name}' cannot hold this kind of object.`);
     return create(subject, name, kind, content);
   };
@@ -118,7 +143,11 @@ export function memberContainer(subject: Subject): object {
       for (const verb of ["Get", "Set"]) property.add(new Item(verb, "accessor", { ...accessor }));
       return wrap(property);
     }),
-    create_action: keywords("name language", (name: string, language = null) => wrap(add(name, "action", body(language)))),
-    create_transition: keywords("name language", (name: string, language = null) => wrap(add(name, "transition", body(language)))),
+    create_action: keywords("name language", (name: string, language = null) =>
+      wrap(add(name, "action", body(language))),
+    ),
+    create_transition: keywords("name language", (name: string, language = null) =>
+      wrap(add(name, "transition", body(language))),
+    ),
   };
 }

@@ -63,8 +63,19 @@ function ioMapping({ project, item }: Subject, channel: Channel): Remote {
   });
 }
 
-function element(subject: Subject, channel: Channel, name: string): { fixed: Record<string, unknown>; members: object } {
-  const fixed = { identifier: name, visible_name: name, base_type: channel.type, bit_size: bitsOf(channel), has_sub_elements: false, is_mappable_io: true };
+function element(
+  subject: Subject,
+  channel: Channel,
+  name: string,
+): { fixed: Record<string, unknown>; members: object } {
+  const fixed = {
+    identifier: name,
+    visible_name: name,
+    base_type: channel.type,
+    bit_size: bitsOf(channel),
+    has_sub_elements: false,
+    is_mappable_io: true,
+  };
   const members = {
     value: "",
     get description() {
@@ -96,13 +107,18 @@ function channelParameters(subject: Subject, device: DeviceSettings): Parameter[
   for (const channel of device.channels) {
     const [name = "", ...rest] = channel.name.split(".");
     const last = groups.at(-1);
-    if (rest.length > 0 && last?.compound && last.name === name && last.channels[0]?.direction === channel.direction) last.channels.push(channel);
+    if (rest.length > 0 && last?.compound && last.name === name && last.channels[0]?.direction === channel.direction)
+      last.channels.push(channel);
     else groups.push({ name, compound: rest.length > 0, channels: [channel] });
   }
   return groups.map(({ name, compound, channels }, index) => {
     const first = channels[0] as Channel;
     const id = 0x2000000 + index;
-    const own = { id: int64(id), name, channel_type: member("ChannelType", first.direction === "input" ? "Input" : "Output") };
+    const own = {
+      id: int64(id),
+      name,
+      channel_type: member("ChannelType", first.direction === "input" ? "Input" : "Output"),
+    };
     const wrap = (): Remote => {
       if (!compound) {
         const { fixed, members } = element(subject, first, name);
@@ -113,8 +129,26 @@ function channelParameters(subject: Subject, device: DeviceSettings): Parameter[
         return new Remote("ScriptValueDataElement", members, { fixed });
       };
       const bit_size = channels.reduce((sum, channel) => sum + bitsOf(channel), 0);
-      const fixed = { ...own, identifier: name, visible_name: name, description: "", iec_type: null, bit_size, has_sub_elements: true, is_mappable_io: false, io_mapping: null };
-      return new Remote("ScriptDeviceParameter", listOf(() => channels, part, (each) => each.name.slice(name.length + 1)), { fixed });
+      const fixed = {
+        ...own,
+        identifier: name,
+        visible_name: name,
+        description: "",
+        iec_type: null,
+        bit_size,
+        has_sub_elements: true,
+        is_mappable_io: false,
+        io_mapping: null,
+      };
+      return new Remote(
+        "ScriptDeviceParameter",
+        listOf(
+          () => channels,
+          part,
+          (each) => each.name.slice(name.length + 1),
+        ),
+        { fixed },
+      );
     };
     return { id, name, wrap };
   });
@@ -143,7 +177,12 @@ function settingParameters({ project }: Subject, device: DeviceSettings): Parame
     };
     const fixed = {
       ...{ id: int64(index + 1), name, identifier: name, visible_name: name, description: "", default_value: value },
-      ...{ iec_type: type, base_type: type, bit_size: valueType(type)?.bits, channel_type: member("ChannelType", "None") },
+      ...{
+        iec_type: type,
+        base_type: type,
+        bit_size: valueType(type)?.bits,
+        channel_type: member("ChannelType", "None"),
+      },
       ...{ has_sub_elements: false, is_mappable_io: false, io_mapping: null },
     };
     return { id: index + 1, name, wrap: () => new Remote("ScriptDeviceParameter", members, { fixed }) };
@@ -152,7 +191,11 @@ function settingParameters({ project }: Subject, device: DeviceSettings): Parame
 
 function parameterSet(parameters: Parameter[]): Remote {
   return new Remote("ScriptDeviceParameterSet", {
-    ...listOf(() => parameters, ({ wrap }) => wrap(), ({ name }) => name),
+    ...listOf(
+      () => parameters,
+      ({ wrap }) => wrap(),
+      ({ name }) => name,
+    ),
     by_id: (id: unknown) => parameters.find((parameter) => parameter.id === id)?.wrap(),
   });
 }
@@ -174,7 +217,10 @@ export function parameterMembers(subject: Subject, device: DeviceSettings): obje
       return parameterSet(isController() ? all() : []);
     },
     get connectors() {
-      return new Remote("ScriptDeviceConnectorSet", listOf(() => [1], connector));
+      return new Remote(
+        "ScriptDeviceConnectorSet",
+        listOf(() => [1], connector),
+      );
     },
   };
 }

@@ -22,7 +22,16 @@ export function identityOf([first, id, version]: unknown[]): DeviceIdentity {
 function descriptionObject({ name, vendor, description, type, id, version }: DeviceDescription): Remote {
   const info = { name, vendor, description, order_number: name, default_instance_name: name.replace(/\W+/g, "_") };
   // The name is not on the description itself, whatever the vendor's stubs say.
-  return new Remote("ScriptDeviceDescription", {}, { fixed: { device_id: deviceId(type, id, version), device_info: new Remote("ScriptDeviceDescription", {}, { fixed: info }) } });
+  return new Remote(
+    "ScriptDeviceDescription",
+    {},
+    {
+      fixed: {
+        device_id: deviceId(type, id, version),
+        device_info: new Remote("ScriptDeviceDescription", {}, { fixed: info }),
+      },
+    },
+  );
 }
 
 export function deviceRepository(): Remote {

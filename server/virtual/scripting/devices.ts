@@ -12,7 +12,8 @@ import { GATEWAY_GUID } from "./online.ts";
 function installed(identity: unknown[]): DeviceDescription {
   const wanted = identityOf(identity);
   const description = describeDevice(wanted);
-  if (!description) throw new ScriptError(`The device ${wanted.type}, ${wanted.id}, ${wanted.version} is not installed to the system.`);
+  if (!description)
+    throw new ScriptError(`The device ${wanted.type}, ${wanted.id}, ${wanted.version} is not installed to the system.`);
   return description;
 }
 
@@ -38,7 +39,8 @@ function nodeAddress(ip: string): string {
 
 function communicationMembers({ ide, project, item }: Subject, device: DeviceSettings): object {
   const set = (change: Partial<DeviceSettings>): void => {
-    if (ide.network.isLoggedIn(item)) throw new ScriptError("This cannot be changed while you are logged in.", "SystemError");
+    if (ide.network.isLoggedIn(item))
+      throw new ScriptError("This cannot be changed while you are logged in.", "SystemError");
     Object.assign(device, change);
     project.touch();
   };
@@ -79,11 +81,14 @@ export function deviceMembers(subject: Subject): object[] {
     enable: () => change({ enabled: true }),
     disable: () => change({ enabled: false }),
     add: (name: unknown, ...identity: unknown[]) => addDevice(subject, name, identity),
-    insert: (name: unknown, index: unknown, ...identity: unknown[]) => addDevice(subject, name, identity, integerOf(index)),
+    insert: (name: unknown, index: unknown, ...identity: unknown[]) =>
+      addDevice(subject, name, identity, integerOf(index)),
     /** Loses the parameter values, and the mappings of channels that the new version lacks. */
     update(...identity: unknown[]) {
       const next = deviceSettings(installed(identity));
-      const channels = next.channels.map((channel) => device.channels.find(({ name }) => name === channel.name) ?? channel);
+      const channels = next.channels.map(
+        (channel) => device.channels.find(({ name }) => name === channel.name) ?? channel,
+      );
       change({ ...next, enabled: device.enabled, channels, parameters: undefined });
     },
   };

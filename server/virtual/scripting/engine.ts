@@ -15,7 +15,14 @@ import { traceDriver } from "./trace.ts";
 
 const TRACE_ENUMS = ["GraphType", "Resolution", "TriggerEdge", "TriggerState"];
 /** Their values come back from calls, but scripts are not known to get the types. */
-const UNNAMED_ENUMS = ["ApplicationState", "ChannelType", "ConnectorRole", "NativeImportResult", "OperatingState", "PacketState"];
+const UNNAMED_ENUMS = [
+  "ApplicationState",
+  "ChannelType",
+  "ConnectorRole",
+  "NativeImportResult",
+  "OperatingState",
+  "PacketState",
+];
 
 const enumType = (name: string): Literal => new Literal({ enum: name, members: ENUMS[name as keyof typeof ENUMS] });
 
@@ -42,7 +49,11 @@ export function createEngine(ide: Workbench): Engine {
 /** The names that `from scriptengine import *` gives. */
 function globals(engine: Engine): Record<string, unknown> {
   const { quirks, hasScripting42 } = engine.ide;
-  const absent = [...UNNAMED_ENUMS, ...(quirks.noTraceAddOn ? TRACE_ENUMS : []), hasScripting42 || "ScriptPromptHandling"];
+  const absent = [
+    ...UNNAMED_ENUMS,
+    ...(quirks.noTraceAddOn ? TRACE_ENUMS : []),
+    hasScripting42 || "ScriptPromptHandling",
+  ];
   const enums = Object.keys(ENUMS).filter((name) => !absent.includes(name));
   return {
     ...Object.fromEntries(enums.map((name) => [name, enumType(name)])),
@@ -67,7 +78,8 @@ export function hostInterface(engine: Engine): Remote {
     version: () => `ctrlx-mcp-virtual-ide.exe ScriptEngine.plugin ${scripting}.0.0`,
     run: (path: unknown) => ide.running(false, () => ide.host.method("execute_file", path)),
     print(text: unknown) {
-      if (!ide.liveRun && ide.quirks.printRaisesAfterReturn) throw new ScriptError("Cannot write to a closed TextWriter.", "ValueError");
+      if (!ide.liveRun && ide.quirks.printRaisesAfterReturn)
+        throw new ScriptError("Cannot write to a closed TextWriter.", "ValueError");
       if (textOf(text).trim()) ide.log(CATEGORIES.script, { severity: "Text", text: textOf(text).trimEnd() });
     },
   });

@@ -1,7 +1,16 @@
 import { Literal, ScriptError } from "../link/values.ts";
 
 export const ENUMS = {
-  ApplicationState: { none: 0, run: 1, stop: 2, halt_on_bp: 3, debug_step: 4, single_cycle: 5, system_application: 255, unknown: 65535 },
+  ApplicationState: {
+    none: 0,
+    run: 1,
+    stop: 2,
+    halt_on_bp: 3,
+    debug_step: 4,
+    single_cycle: 5,
+    system_application: 255,
+    unknown: 65535,
+  },
   ChannelType: { None: 0, Input: 1, Output: 2, OutputReadOnly: 3 },
   ConflictResolve: { Replace: 0, Copy: 1, Skip: 2 },
   ConnectorRole: { Parent: 0, Child: 1 },
@@ -12,10 +21,26 @@ export const ENUMS = {
   NativeImportResolve: { replace: 1, skip: 2, cancel: 3 },
   NativeImportResult: { no_changes: 1, ok: 2, skipped: 3, errors: 4 },
   OnlineChangeOption: { Never: 0, Try: 1, Force: 2, Keep: 3 },
-  OperatingState: { none: 0, program_loaded: 1, download: 2, online_change: 4, force_active: 16, exception: 32, exit: 256, bootproject_valid: 4096 },
+  OperatingState: {
+    none: 0,
+    program_loaded: 1,
+    download: 2,
+    online_change: 4,
+    force_active: 16,
+    exception: 32,
+    exit: 256,
+    bootproject_valid: 4096,
+  },
   PacketState: { NoConfig: 0, Disabled: 1, Enabled: 2, Started: 3, Stopped: 4 },
   PouType: { Program: 1, FunctionBlock: 2, Function: 3 },
-  PromptHandling: { NONE: 0, ForwardSimplePrompts: 1, LogSimplePrompts: 2, EnableTextPrompts: 4, ProcessScriptPrompts: 8, LogMessageKeys: 16 },
+  PromptHandling: {
+    NONE: 0,
+    ForwardSimplePrompts: 1,
+    LogSimplePrompts: 2,
+    EnableTextPrompts: 4,
+    ProcessScriptPrompts: 8,
+    LogMessageKeys: 16,
+  },
   PromptResult: { OK: 0, Cancel: 1, Yes: 2, No: 3, Retry: 4, Abort: 5, Ignore: 6 },
   ResetOption: { Warm: 0, Cold: 1, Original: 2 },
   Resolution: { MilliSeconds: 0, MicroSeconds: 1 },
@@ -24,7 +49,19 @@ export const ENUMS = {
   SymbolAccess: { None: 0, Read: 1, Write: 2, ReadWrite: 3, ReadWriteExecute: 7 },
   TriggerEdge: { Undefined: 0, Positive: 1, Negative: 2, Both: 3 },
   TriggerState: { Disabled: 0, Enabled: 1, WaitForTrigger: 2, TriggerReached: 3 },
-  VersionUpdateFlags: { Regular: 0, NoUpdates: 1, SilentMode: 2, UpdateAllCustomProviders: 4, UpdateLibraries: 8, UpdateCompiler: 16, UpdateVisualisation: 32, UpdateDevices: 64, UpdateVisualisationStyles: 128, UpdateUnresolvedUnboundPlaceholders: 256, UpdateAll: 65532 },
+  VersionUpdateFlags: {
+    Regular: 0,
+    NoUpdates: 1,
+    SilentMode: 2,
+    UpdateAllCustomProviders: 4,
+    UpdateLibraries: 8,
+    UpdateCompiler: 16,
+    UpdateVisualisation: 32,
+    UpdateDevices: 64,
+    UpdateVisualisationStyles: 128,
+    UpdateUnresolvedUnboundPlaceholders: 256,
+    UpdateAll: 65532,
+  },
 } as const;
 
 export type EnumName = keyof typeof ENUMS;

@@ -12,14 +12,30 @@ import { create } from "./creation.ts";
 
 function managed(library: Library): Remote {
   const { title, version, company, namespace } = library;
-  const members = { title, version, company, displayname: displayName(library), default_namespace: namespace, dependencies: [], categories: [] };
-  return new Remote("ManagedLib", { ...members, __str__: () => members.displayname }, { subject: library, identity: members.displayname });
+  const members = {
+    title,
+    version,
+    company,
+    displayname: displayName(library),
+    default_namespace: namespace,
+    dependencies: [],
+    categories: [],
+  };
+  return new Remote(
+    "ManagedLib",
+    { ...members, __str__: () => members.displayname },
+    { subject: library, identity: members.displayname },
+  );
 }
 
 const libraryOf = (value: unknown) => subjectOf(value, Object) as Library;
 
 export function libraryRepository({ ide }: Engine): Remote {
-  const repository = new Remote("LibRepository", { name: "System", editable: true, root_folder: join(ide.folder, "libraries") });
+  const repository = new Remote("LibRepository", {
+    name: "System",
+    editable: true,
+    root_folder: join(ide.folder, "libraries"),
+  });
   return new Remote("LibManager", {
     repositories: [repository],
     get_all_libraries: () => ide.libraries.map(managed),
@@ -30,7 +46,9 @@ export function libraryRepository({ ide }: Engine): Remote {
     get_file_path(value: unknown) {
       const library = libraryOf(value);
       const { company, title, version, declarations } = library;
-      const file = library.file ?? join(ide.folder, "libraries", company, title, version, `${title}.${declarations ? "" : "compiled-"}library`);
+      const file =
+        library.file ??
+        join(ide.folder, "libraries", company, title, version, `${title}.${declarations ? "" : "compiled-"}library`);
       if (declarations && !existsSync(file)) {
         const project = new OpenProject(file);
         for (const [name, declaration] of Object.entries(declarations))
@@ -40,18 +58,22 @@ export function libraryRepository({ ide }: Engine): Remote {
       return file;
     },
     /** The file is a project that the virtual IDE has saved. */
-    install_library: keywords("filepath repository overwrite", (path: unknown, _repository = null, overwrite = false) => {
-      const file = ide.disk(textOf(path));
-      const project = OpenProject.read(file, false);
-      const info = project.root.children.find(({ kind }) => kind === "project_info")?.content.info;
-      const { title = project.name, version = "1.0.0.0", company = "Unknown" } = info ?? {};
-      const library = { title, version, company, namespace: title, file };
-      const existing = findLibrary(ide.libraries, displayName(library));
-      if (existing && !overwrite) throw new ScriptError(`The library '${displayName(library)}' is installed already.`);
-      if (existing) ide.libraries.splice(ide.libraries.indexOf(existing), 1);
-      ide.libraries.push(library);
-      return managed(library);
-    }),
+    install_library: keywords(
+      "filepath repository overwrite",
+      (path: unknown, _repository = null, overwrite = false) => {
+        const file = ide.disk(textOf(path));
+        const project = OpenProject.read(file, false);
+        const info = project.root.children.find(({ kind }) => kind === "project_info")?.content.info;
+        const { title = project.name, version = "1.0.0.0", company = "Unknown" } = info ?? {};
+        const library = { title, version, company, namespace: title, file };
+        const existing = findLibrary(ide.libraries, displayName(library));
+        if (existing && !overwrite)
+          throw new ScriptError(`The library '${displayName(library)}' is installed already.`);
+        if (existing) ide.libraries.splice(ide.libraries.indexOf(existing), 1);
+        ide.libraries.push(library);
+        return managed(library);
+      },
+    ),
   });
 }
 
@@ -63,7 +85,11 @@ export function libraryContainer(subject: Subject): object {
       return manager() !== undefined;
     },
     /** Creates it if it is missing. */
-    get_library_manager: () => wrap(manager() ?? create(subject, standardItem("library_manager", ide.quirks).name, "library_manager", { libraries: [] })),
+    get_library_manager: () =>
+      wrap(
+        manager() ??
+          create(subject, standardItem("library_manager", ide.quirks).name, "library_manager", { libraries: [] }),
+      ),
   };
 }
 
@@ -111,7 +137,11 @@ function referenceObject({ ide, project }: Subject, reference: Reference): Remot
       project.touch();
     },
   };
-  const namespace = settings(() => reference, { namespace: textOf }, () => project.touch());
+  const namespace = settings(
+    () => reference,
+    { namespace: textOf },
+    () => project.touch(),
+  );
   if (isPlaceholder) return new Remote("ScriptPlaceholderReference", [common, namespace, placeholder]);
   return new Remote("ScriptManagedLibraryReference", [common, namespace, fixed]);
 }
@@ -125,17 +155,27 @@ export function libraryManager(subject: Subject): object {
       throw new ScriptError(`The library '${reference.name}' has already been added.`);
     const resolution = resolutionOf(reference);
     const library = findLibrary(ide.libraries, resolution);
-    if (!library && ide.quirks.scripting40) throw new ScriptError(`The library '${resolution}' has not been installed to the system.`);
+    if (!library && ide.quirks.scripting40)
+      throw new ScriptError(`The library '${resolution}' has not been installed to the system.`);
     const namespace = library?.namespace ?? splitLibraryName(resolution)?.title ?? reference.name.slice(1);
     references().push({ ...reference, namespace, qualifiedOnly: true });
     project.touch();
   };
   return {
-    references: new Remote("ScriptLibraryReferences", listOf(references, (each) => referenceObject(subject, each), ({ name }) => name)),
+    references: new Remote(
+      "ScriptLibraryReferences",
+      listOf(
+        references,
+        (each) => referenceObject(subject, each),
+        ({ name }) => name,
+      ),
+    ),
     get_libraries: keywords("recursive", () => references().map(({ name }) => name)),
     /** A bare title becomes a placeholder that resolves to nothing. */
-    add_library: (library: unknown) => add({ name: splitLibraryName(nameOf(library)) ? nameOf(library) : `#${nameOf(library)}` }),
-    add_placeholder: (name: unknown, resolution: unknown) => add({ name: `#${textOf(name)}`, resolution: nameOf(resolution) }),
+    add_library: (library: unknown) =>
+      add({ name: splitLibraryName(nameOf(library)) ? nameOf(library) : `#${nameOf(library)}` }),
+    add_placeholder: (name: unknown, resolution: unknown) =>
+      add({ name: `#${textOf(name)}`, resolution: nameOf(resolution) }),
     remove_library(name: unknown) {
       const index = references().findIndex((reference) => reference.name === name);
       if (index < 0) throw new ScriptError(`library '${name}' was not found.`, "ValueError");

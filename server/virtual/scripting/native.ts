@@ -13,14 +13,23 @@ export function exportNative(subject: Subject, items: Item[], path: unknown, rec
   writeFileSync(subject.ide.disk(textOf(path)), `\uFEFF${writeNative(items, recursive)}`);
 }
 
-export async function importNative({ ide, wrap, project, item }: Subject, path: unknown, filter: unknown, handler: unknown): Promise<Literal> {
+export async function importNative(
+  { ide, wrap, project, item }: Subject,
+  path: unknown,
+  filter: unknown,
+  handler: unknown,
+): Promise<Literal> {
   ide.allowChange(item, "add");
   const taken = new Set(project.root.descendants().map((each) => each.guid));
   const xml = new TextDecoder().decode(readFileSync(ide.disk(textOf(path))));
   const report = handler instanceof Callback ? handler : undefined;
 
   const resolve = async (existing: Item, newcomer: Item): Promise<Member<"NativeImportResolve">> => {
-    if (report) return memberOf("NativeImportResolve", await report.method("conflict", newcomer.name, wrap(existing), guid(newcomer.guid)));
+    if (report)
+      return memberOf(
+        "NativeImportResolve",
+        await report.method("conflict", newcomer.name, wrap(existing), guid(newcomer.guid)),
+      );
     // `OK` in `prompt_answers` does not satisfy this prompt.
     ide.promptAnswers.delete("PromptImportConflict");
     const prompt = { key: "PromptImportConflict", text: `Overwrite ${existing.name}?`, buttons: ["OK", "Cancel"] };
@@ -30,7 +39,8 @@ export async function importNative({ ide, wrap, project, item }: Subject, path: 
   let result: Member<"NativeImportResult"> = "no_changes";
   for (const newcomer of readNative(xml, (id) => taken.has(id))) {
     const { name, kind } = newcomer;
-    if (filter instanceof Callback && !(await filter.call(name, guid(newcomer.guid), guid(typeOf(newcomer)), []))) continue;
+    if (filter instanceof Callback && !(await filter.call(name, guid(newcomer.guid), guid(typeOf(newcomer)), [])))
+      continue;
     const existing = singleIn(item, newcomer) ?? item.rival(name, kind);
     let placed = existing ?? newcomer;
     if (!existing) item.add(newcomer);

@@ -2,6 +2,7 @@ import { sameName } from "../../common/names.ts";
 import { guid, keywords, Remote, ScriptError, settings, subjectOf, textOf } from "../link/values.ts";
 import { Item, type ItemKind } from "../state/item.ts";
 import { renamed } from "../state/templates.ts";
+import { typeOf } from "../state/type-guids.ts";
 import { applicationMembers } from "./application.ts";
 import type { Subject } from "./context.ts";
 import { checkName, folderMembers, memberContainer, objectContainer } from "./creation.ts";
@@ -14,7 +15,6 @@ import { symbolConfiguration } from "./symbols.ts";
 import { taskConfiguration, taskMembers } from "./tasks.ts";
 import { textMembers } from "./text.ts";
 import { traceMembers, traceSecrets } from "./trace.ts";
-import { typeOf } from "../state/type-guids.ts";
 
 type Extension = (subject: Subject) => object | object[];
 
@@ -30,7 +30,10 @@ const EXTENSIONS: Partial<Record<ItemKind, Extension[]>> = {
   task: [taskMembers],
   symbol_configuration: [symbolConfiguration],
   project_info: [projectInfo],
-  trace: [(subject) => (subject.ide.quirks.traceIsPlainObject || subject.ide.quirks.noTraceAddOn ? [] : traceMembers(subject))],
+  trace: [
+    (subject) =>
+      subject.ide.quirks.traceIsPlainObject || subject.ide.quirks.noTraceAddOn ? [] : traceMembers(subject),
+  ],
 };
 
 const MARKERS: Record<string, ItemKind> = {
@@ -53,7 +56,9 @@ export function treeMembers({ wrap, project, item }: Subject): object {
     get project() {
       return wrap(project.root);
     },
-    get_children: keywords("recursive", (recursive = false) => (recursive ? item.descendants() : item.children).map(wrap)),
+    get_children: keywords("recursive", (recursive = false) =>
+      (recursive ? item.descendants() : item.children).map(wrap),
+    ),
     find: keywords("name recursive", (first: unknown, ...rest: unknown[]) => {
       if (rest[0] === true) return named(item.descendants(), first).map(wrap);
       let found = [item];
@@ -78,7 +83,8 @@ function buildProperties({ ide, project, item }: Subject): Remote {
 
 function objectMembers(subject: Subject): object {
   const { ide, wrap, project, item } = subject;
-  const isExcluded = (each: Item | undefined): boolean => !!each && (!!each.content.exclude_from_build || isExcluded(each.parent));
+  const isExcluded = (each: Item | undefined): boolean =>
+    !!each && (!!each.content.exclude_from_build || isExcluded(each.parent));
   return {
     get parent() {
       return wrap(item.parent as Item);
@@ -110,7 +116,9 @@ function objectMembers(subject: Subject): object {
       ide.allowChange(item, "move");
       const isMember = (scope: Item) => scope.content.declaration !== undefined;
       const holdsCode = !parent.scope.parent || parent.scope.kind === "application" || isMember(parent.scope);
-      const fits = parent.scope === item.parent?.scope || (holdsCode && isMember(parent.scope) === isMember(item.parent?.scope as Item));
+      const fits =
+        parent.scope === item.parent?.scope ||
+        (holdsCode && isMember(parent.scope) === isMember(item.parent?.scope as Item));
       if (!fits || parent === item || item.descendants().includes(parent))
         throw new ScriptError(`'${item.name}' cannot be moved to '${parent.name}'.`);
       checkName(parent, item.name, item.kind, item);
@@ -123,7 +131,9 @@ function objectMembers(subject: Subject): object {
         exportXml(subject, [item], path, { recursive, folders, plainText }),
     ),
     import_xml: (...args: unknown[]) => importXml(subject, args),
-    export_native: keywords("destination recursive", (path: unknown, recursive = false) => exportNative(subject, [item], path, recursive)),
+    export_native: keywords("destination recursive", (path: unknown, recursive = false) =>
+      exportNative(subject, [item], path, recursive),
+    ),
     import_native: (path: unknown, filter = null, handler = null) => importNative(subject, path, filter, handler),
   };
 }
@@ -132,7 +142,14 @@ function objectMembers(subject: Subject): object {
 export function treeObject(subject: Subject, extra: Extension[] = []): Remote {
   const { ide, project, item } = subject;
   const { declaration, language, broken } = item.content;
-  const extensions = [treeMembers, objectMembers, folderMembers, textMembers, ...(EXTENSIONS[item.kind] ?? []), ...extra];
+  const extensions = [
+    treeMembers,
+    objectMembers,
+    folderMembers,
+    textMembers,
+    ...(EXTENSIONS[item.kind] ?? []),
+    ...extra,
+  ];
   const parts = extensions.flatMap((extension) => extension(subject));
   const isTrace = parts.some((part) => "open_editor" in part);
   const shared = {
@@ -152,6 +169,7 @@ export function treeObject(subject: Subject, extra: Extension[] = []): Remote {
 }
 
 export function checkAlive({ project, item }: Subject): void {
-  if (project.closed || item.root !== project.root) throw new ScriptError(`The object GUID '${item.guid}' is not valid.`);
+  if (project.closed || item.root !== project.root)
+    throw new ScriptError(`The object GUID '${item.guid}' is not valid.`);
   if (item.content.broken) throw new ScriptError("The object cannot be loaded: its plug-in is not installed.");
 }

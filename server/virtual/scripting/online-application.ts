@@ -34,7 +34,8 @@ async function logIn(subject: Subject, option: Member<"OnlineChangeOption">, del
     network.transfer(project, item, how);
   }
   if (deleteOthers) controller.events.push("delete_foreign_apps");
-  if (how === "online_change" && quirks.loginRaisesAfterTransfer) throw new ScriptError("Timeout: no task gap was found.");
+  if (how === "online_change" && quirks.loginRaisesAfterTransfer)
+    throw new ScriptError("Timeout: no task gap was found.");
   return network.logIn(item, ide.now);
 }
 
@@ -82,7 +83,8 @@ function commit({ controller, prepared }: Login, how: "write" | "force", keepOnF
     }
   }
   if (failed.length === 0 || !keepOnFailure) prepared.clear();
-  if (failed.length > 0) throw new ScriptError(`Values failed: ${failed.join(", ")}`, "Exception", { failed_expressions: failed });
+  if (failed.length > 0)
+    throw new ScriptError(`Values failed: ${failed.join(", ")}`, "Exception", { failed_expressions: failed });
 }
 
 function valueMembers({ ide }: Subject, current: () => Login, isStale: () => boolean): object {
@@ -107,10 +109,12 @@ function valueMembers({ ide }: Subject, current: () => Login, isStale: () => boo
     const expression = textOf(given);
     const { prepared } = current();
     if (value === null || value === "") prepared.delete(expression.toLowerCase());
-    else if (value instanceof Remote) prepared.set(expression.toLowerCase(), { expression, restore: value === UNFORCE_RESTORE });
+    else if (value instanceof Remote)
+      prepared.set(expression.toLowerCase(), { expression, restore: value === UNFORCE_RESTORE });
     else prepared.set(expression.toLowerCase(), { expression, literal: textOf(value) });
   };
-  const send = (how: "write" | "force") => () => void (isStale() || commit(current(), how, ide.quirks.valuesStayPrepared));
+  const send = (how: "write" | "force") => () =>
+    void (isStale() || commit(current(), how, ide.quirks.valuesStayPrepared));
   return {
     read_value: (expression: unknown) => read([expression])[0],
     read_values: read,
@@ -239,6 +243,10 @@ export function onlineApplication(subject: Subject): Remote {
     __exit__: dispose,
   };
   const isStale = () => epoch !== ide.network.epoch;
-  const remote: Remote = new Remote("ScriptOnlineApplication", [connection, runMembers(subject, current), valueMembers(subject, current, isStale)]);
+  const remote: Remote = new Remote("ScriptOnlineApplication", [
+    connection,
+    runMembers(subject, current),
+    valueMembers(subject, current, isStale),
+  ]);
   return remote;
 }

@@ -17,7 +17,10 @@ export async function connect(ide: Workbench, device: Item | undefined, controll
   const top = ide.stack.at(-1);
   const { trust, credentials, fallbackModes } = top instanceof Run ? top : new Run(false);
   if (controller.certificate) {
-    const certificate = new Remote("X509Certificate2", { Thumbprint: controller.certificate, Subject: "CN=virtual controller" });
+    const certificate = new Remote("X509Certificate2", {
+      Thumbprint: controller.certificate,
+      Subject: "CN=virtual controller",
+    });
     const trusted =
       trust && !ide.quirks.trustCallbackIgnored
         ? await trust.call(certificate, null, address)
@@ -40,7 +43,8 @@ function bootFile(name: string, ids: string): Buffer {
 
 export function onlineDevice({ ide, wrap }: Engine, device: Item): Remote {
   let connected = false;
-  const applications = () => device.descendants((item) => item.kind !== "application").filter(({ kind }) => kind === "application");
+  const applications = () =>
+    device.descendants((item) => item.kind !== "application").filter(({ kind }) => kind === "application");
   const disconnect = (): void => {
     connected = false;
   };
@@ -64,7 +68,8 @@ export function onlineDevice({ ide, wrap }: Engine, device: Item): Remote {
       if (!connected) throw new ScriptError("Not connected to the device.", "SystemError");
       const application = applications().find(({ name }) => remoteFile === `PlcLogic/${name}/${name}.app`);
       const boot = application && ide.network.target(application).boot;
-      if (!boot || ide.quirks.noBootFileUpload) throw new ScriptError(`The file '${remoteFile}' could not be uploaded.`);
+      if (!boot || ide.quirks.noBootFileUpload)
+        throw new ScriptError(`The file '${remoteFile}' could not be uploaded.`);
       const path = ide.disk(textOf(localFile));
       if (existsSync(path) && !overwrite) throw new ScriptError(`The file '${localFile}' exists already.`, "IOError");
       writeFileSync(path, bootFile(application.name, boot.ids));
@@ -114,7 +119,10 @@ export function online(engine: Engine): Remote {
   const members = {
     UNFORCE,
     UNFORCE_RESTORE,
-    gateways: new Remote("ScriptGateways", listOf(() => ["Gateway-1"], gateway, String)),
+    gateways: new Remote(
+      "ScriptGateways",
+      listOf(() => ["Gateway-1"], gateway, String),
+    ),
     create_online_application: keywords("application", (application = null) => {
       run();
       const item = application === null ? ide.open.active : subjectOf(application, Item);
@@ -134,7 +142,8 @@ export function online(engine: Engine): Remote {
       run().fallbackModes = flagsOf("CredentialSourceKind", value);
     },
     set_default_credentials: keywords("username password", setCredentials),
-    set_specific_credentials: (_target: unknown, name: unknown, password: unknown = "") => setCredentials(name, password),
+    set_specific_credentials: (_target: unknown, name: unknown, password: unknown = "") =>
+      setCredentials(name, password),
     clear_all_credentials() {
       run().credentials = undefined;
     },

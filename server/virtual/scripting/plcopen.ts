@@ -9,11 +9,24 @@ import { renamed } from "../state/templates.ts";
 import type { Subject } from "./context.ts";
 import { isEnum, type Member, memberOf } from "./enums.ts";
 
-const NOT_EXPORTED: ItemKind[] = ["trace", "symbol_configuration", "project_info", "visualization", "alarm", "recipe", "other"];
+const NOT_EXPORTED: ItemKind[] = [
+  "trace",
+  "symbol_configuration",
+  "project_info",
+  "visualization",
+  "alarm",
+  "recipe",
+  "other",
+];
 /** An import looks inside these when they exist already, whatever they are called. */
 const SINGLE: ItemKind[] = ["plc_logic", "task_configuration", "library_manager"];
 
-export function exportXml({ ide, project }: Subject, items: Item[], path: unknown, options: WriteOptions): string | undefined {
+export function exportXml(
+  { ide, project }: Subject,
+  items: Item[],
+  path: unknown,
+  options: WriteOptions,
+): string | undefined {
   const objects = toObjects(items, ({ kind, content }) => !NOT_EXPORTED.includes(kind) && !content.broken);
   const xml = writePlcopen(objects, { name: `${project.name}.project`, ...options });
   if (path === null) return xml;
@@ -71,10 +84,13 @@ export async function importXml({ ide, wrap, project, item }: Subject, args: unk
   const [first, data, folders = false] = typeof args[0] === "string" ? [null, ...args] : args;
   const reporter = first instanceof Callback ? first : undefined;
   ide.allowChange(item, "add");
-  const xml = textOf(data).includes("<") ? textOf(data) : new TextDecoder().decode(readFileSync(ide.disk(textOf(data))));
+  const xml = textOf(data).includes("<")
+    ? textOf(data)
+    : new TextDecoder().decode(readFileSync(ide.disk(textOf(data))));
   const incoming = readPlcopen(xml).objects.map((object) => toItem(object, false));
   if (ide.quirks.importSerialisesBoxes)
-    for (const each of incoming.flatMap((top) => [top, ...top.descendants()])) each.content = serialiseBoxes(each.content);
+    for (const each of incoming.flatMap((top) => [top, ...top.descendants()]))
+      each.content = serialiseBoxes(each.content);
 
   const resolve = async (existing: Item): Promise<Member<"ConflictResolve">> => {
     const answer = reporter ? await reporter.method("resolve_conflict", wrap(existing)) : first;
@@ -84,7 +100,8 @@ export async function importXml({ ide, wrap, project, item }: Subject, args: unk
   const place = async (parent: Item, newcomer: Item): Promise<void> => {
     const { kind, name } = newcomer;
     const existing = singleIn(parent, newcomer) ?? parent.rival(name, kind);
-    const isHolder = kind === "folder" || (existing?.kind === kind && ["device", "application", ...SINGLE].includes(kind));
+    const isHolder =
+      kind === "folder" || (existing?.kind === kind && ["device", "application", ...SINGLE].includes(kind));
     const isTaskList = kind === "task_configuration" && parent.kind === kind;
     if (isHolder || isTaskList) {
       const children = [...newcomer.children];
@@ -94,14 +111,20 @@ export async function importXml({ ide, wrap, project, item }: Subject, args: unk
       for (const child of children) await place(holder, child);
       return;
     }
-    if (["method", "property", "action", "transition"].includes(kind) !== (parent.scope.content.declaration !== undefined)) {
+    if (
+      ["method", "property", "action", "transition"].includes(kind) !==
+      (parent.scope.content.declaration !== undefined)
+    ) {
       const message = `'${name}' cannot be imported here.`;
       if (!reporter) throw new ScriptError(message);
       return void (await reporter.method("error", message));
     }
     const how = existing && (await resolve(existing));
     if (how === "Skip") return void (await reporter?.method("skipped", name));
-    const placed = existing && how === "Replace" ? overwrite(existing, newcomer, ide.quirks.importDropsMembers) : parent.add(how ? renameCopy(parent, newcomer) : newcomer);
+    const placed =
+      existing && how === "Replace"
+        ? overwrite(existing, newcomer, ide.quirks.importDropsMembers)
+        : parent.add(how ? renameCopy(parent, newcomer) : newcomer);
     await reporter?.method(how === "Replace" ? "replaced" : "added", wrap(placed));
   };
   try {

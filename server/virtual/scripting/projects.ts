@@ -43,7 +43,10 @@ export function projects({ ide, wrap }: Engine): Remote {
       return project && wrap(project.root);
     },
     // `password` is the second parameter, but is refused as a keyword.
-    open: keywords("path - primary encryption_password session_user session_password update_flags allow_readonly", open),
+    open: keywords(
+      "path - primary encryption_password session_user session_password update_flags allow_readonly",
+      open,
+    ),
     create: keywords("path primary", (path: unknown, primary = true) => {
       allowPrimary(primary);
       const project = new OpenProject(ide.disk(textOf(path)), undefined, primary);
@@ -79,7 +82,8 @@ function fileMembers({ ide, project }: Subject): object {
       project.unlock();
       Object.assign(project, { path, dirty: false });
       project.lock();
-      if (!ide.quirks.saveAsLosesRecord) for (const [application, record] of records) project.setRecord(application, record);
+      if (!ide.quirks.saveAsLosesRecord)
+        for (const [application, record] of records) project.setRecord(application, record);
     },
     close: () => ide.close(project),
   };
@@ -87,7 +91,9 @@ function fileMembers({ ide, project }: Subject): object {
 
 export function projectInfo({ project, item }: Subject): object {
   const info = () => (item.content.info ??= {});
-  const fields = Object.fromEntries(["title", "version", "company", "author", "description"].map((key) => [key, String]));
+  const fields = Object.fromEntries(
+    ["title", "version", "company", "author", "description"].map((key) => [key, String]),
+  );
   return settings(info, fields, () => project.touch());
 }
 
@@ -128,7 +134,9 @@ export function projectObject(subject: Subject): Remote {
     ),
     import_native: (path: unknown, filter = null, handler = null) => importNative(subject, path, filter, handler),
   };
-  const parts = [treeMembers, fileMembers, folderMembers, objectContainer, libraryContainer].map((part) => part(subject));
+  const parts = [treeMembers, fileMembers, folderMembers, objectContainer, libraryContainer].map((part) =>
+    part(subject),
+  );
   return new Remote("ScriptProject", [...parts, own], {
     identity: `${project.path} ${root.guid}`,
     subject: root,

@@ -54,7 +54,11 @@ function signatureList(subject: Subject, signatures: Signature[], shown: (variab
       },
     });
   return new Remote("ScriptSymbolConfigSignatureCollection", {
-    ...listOf(() => signatures, wrap, ({ name }) => name),
+    ...listOf(
+      () => signatures,
+      wrap,
+      ({ name }) => name,
+    ),
     find(name: string) {
       const found = signatures.find((signature) => sameName(signature.name, name));
       return found && wrap(found);
@@ -67,8 +71,12 @@ export function symbolConfiguration(subject: Subject): object {
   const application = item.closest("application") as Item;
   const signatures = (): Signature[] => {
     const [bound] = compiler.analysis(project, application).applications;
-    const programs = bound?.symbols.filter((symbol): symbol is Block => symbol.kind === "program" && bound.reachable().has(symbol.path));
-    return [...(bound?.lists ?? []), ...(programs ?? [])].filter(({ library, variables }) => !library && variables.length > 0);
+    const programs = bound?.symbols.filter(
+      (symbol): symbol is Block => symbol.kind === "program" && bound.reachable().has(symbol.path),
+    );
+    return [...(bound?.lists ?? []), ...(programs ?? [])].filter(
+      ({ library, variables }) => !library && variables.length > 0,
+    );
   };
   const isConfigured = (variable: Variable) => item.content.symbols?.[keyOf(variable)] !== undefined;
   return {
@@ -77,6 +85,11 @@ export function symbolConfiguration(subject: Subject): object {
       if (compile) compiler.build(project, application);
       return signatureList(subject, compiler.wasBuilt(application) ? signatures() : [], () => true);
     }),
-    get_only_configured_signatures: () => signatureList(subject, signatures().filter(({ variables }) => variables.some(isConfigured)), isConfigured),
+    get_only_configured_signatures: () =>
+      signatureList(
+        subject,
+        signatures().filter(({ variables }) => variables.some(isConfigured)),
+        isConfigured,
+      ),
   };
 }

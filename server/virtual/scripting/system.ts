@@ -32,13 +32,15 @@ function messageObject({ ide, wrap }: Engine, { severity, text, number, item, po
 
 function messageMembers(engine: Engine): object {
   const { ide } = engine;
-  const categoryOf = (value: unknown) => (value === null ? CATEGORIES.script : typeof value === "string" ? value.toLowerCase() : guidOf(value));
+  const categoryOf = (value: unknown) =>
+    value === null ? CATEGORIES.script : typeof value === "string" ? value.toLowerCase() : guidOf(value);
   const listed = (category: unknown) => ide.messages.get(categoryOf(category)) ?? [];
   return {
     write_message(severity: unknown, text: unknown) {
       ide.log(CATEGORIES.script, { severity: memberOf("Severity", severity), text: textOf(text) });
     },
-    get_message_categories: (active = true) => (active ? [...ide.messages.keys()] : Object.values(CATEGORIES)).map(guid),
+    get_message_categories: (active = true) =>
+      (active ? [...ide.messages.keys()] : Object.values(CATEGORIES)).map(guid),
     get_message_category_description: (category: unknown) => DESCRIPTIONS[categoryOf(category)] ?? "",
     get_messages: (category = null) => listed(category).map(({ text }) => text),
     get_message_objects(category = null, severities = null) {

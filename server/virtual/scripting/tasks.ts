@@ -33,7 +33,8 @@ function calls({ ide, project, item }: Subject): Remote {
     add: keywords("pou_name comment", (name: unknown, comment: unknown = "") => insert(shown.length, name, comment)),
     insert,
     remove(indexOrName: unknown) {
-      if (typeof indexOrName === "number") throw new ScriptError("The item was not found in the specified Collection.", "ValueError");
+      if (typeof indexOrName === "number")
+        throw new ScriptError("The item was not found in the specified Collection.", "ValueError");
       const index = shown.findIndex(({ name }) => name === indexOrName);
       if (index >= 0) shown.splice(index, 1);
     },
@@ -66,7 +67,10 @@ export function taskMembers(subject: Subject): object[] {
     get pous() {
       return calls(subject);
     },
-    watchdog: new Remote("ScriptWatchdog", settings(() => task().watchdog, watchdog, touch)),
+    watchdog: new Remote(
+      "ScriptWatchdog",
+      settings(() => task().watchdog, watchdog, touch),
+    ),
   };
   return [options, own];
 }

@@ -16,11 +16,14 @@ function textDocument(subject: Subject, part: "declaration" | "implementation"):
   const offsetOf = ([first, second]: unknown[]): number => {
     if (second === undefined) return integerOf(first);
     line(first);
-    return lines().slice(0, Number(first)).reduce((sum, { length }) => sum + length + 1, integerOf(second));
+    return lines()
+      .slice(0, Number(first))
+      .reduce((sum, { length }) => sum + length + 1, integerOf(second));
   };
   const splice = (start: number, length: number, insertion: unknown): void => {
     if (start < 0 || length < 0 || start + length > text().length) throw outOfRange();
-    item.content[part] = text().slice(0, start) + textOf(insertion).replace(/\r\n?/g, "\n") + text().slice(start + length);
+    item.content[part] =
+      text().slice(0, start) + textOf(insertion).replace(/\r\n?/g, "\n") + text().slice(start + length);
     project.touch();
   };
   const members = {

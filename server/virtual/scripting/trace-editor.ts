@@ -44,7 +44,8 @@ export function openEditor({ ide, item }: Subject): Remote {
     view.lag = { was, until: ide.now + ide.monitoringMs };
     online()?.events.push(`trace_${verb} ${item.name}`);
   };
-  const timestamp = (ms: number) => int64(Math.round(ms * (downloaded().settings.resolution === "MicroSeconds" ? 1000 : 1)));
+  const timestamp = (ms: number) =>
+    int64(Math.round(ms * (downloaded().settings.resolution === "MicroSeconds" ? 1000 : 1)));
   const start = (): void => {
     const recorder = downloaded();
     const runnable = recorder.bind((online() as Controller).machine);
@@ -88,7 +89,8 @@ export function openEditor({ ide, item }: Subject): Remote {
       note("download", false);
       const runnable = recorder.bind(controller.machine);
       const entryBytes = recorder.handles.reduce((sum, { type }) => sum + type.bits / 8 + 12, 0);
-      if (entryBytes * recorder.ringSize > RING_LIMIT_BYTES) controller.kill("A trace has used up the controller's memory.");
+      if (entryBytes * recorder.ringSize > RING_LIMIT_BYTES)
+        controller.kill("A trace has used up the controller's memory.");
       else if (runnable && settings.auto_start) recorder.start();
     },
     start() {
@@ -108,9 +110,13 @@ export function openEditor({ ide, item }: Subject): Remote {
     get_trigger_timestamp: () => timestamp(downloaded().triggeredMs),
     get_online_traces: () => [...(online()?.traces.keys() ?? [])],
     save(file: unknown) {
-      if (!/\.csv$/i.test(textOf(file))) throw new ScriptError("The virtual IDE saves traces only as .csv.", "ValueError");
+      if (!/\.csv$/i.test(textOf(file)))
+        throw new ScriptError("The virtual IDE saves traces only as .csv.", "ValueError");
       if (isDownloaded() && view.recorder?.state === "Stopped") view.recorder.fetch();
-      writeFileSync(ide.disk(textOf(file)), traceCsv(application.name, item.name, view.recorder ?? traceOf(item), quirks.traceCsvLocalised));
+      writeFileSync(
+        ide.disk(textOf(file)),
+        traceCsv(application.name, item.name, view.recorder ?? traceOf(item), quirks.traceCsvLocalised),
+      );
     },
   });
 }

@@ -1,5 +1,17 @@
 import { sameName } from "../../common/names.ts";
-import { Callback, guidOf, integerOf, keywords, listOf, Remote, ScriptError, settings, subjectOf, textOf, uint32 } from "../link/values.ts";
+import {
+  Callback,
+  guidOf,
+  integerOf,
+  keywords,
+  listOf,
+  Remote,
+  ScriptError,
+  settings,
+  subjectOf,
+  textOf,
+  uint32,
+} from "../link/values.ts";
 import { Item, type TraceSettings } from "../state/item.ts";
 import { newTrace } from "../state/recorder.ts";
 import type { Engine, Subject } from "./context.ts";
@@ -19,11 +31,14 @@ function refuse(message: string): never {
   throw new ScriptError(message, "ValueError");
 }
 
-const atLeast = (least: number) => (value: unknown) => (integerOf(value) >= least ? Number(value) : refuse(`The value must be at least ${least}.`));
-const ascii = (value: unknown) => (/^[ -~]*$/.test(textOf(value)) ? String(value) : refuse("A trace variable's name must be ASCII."));
+const atLeast = (least: number) => (value: unknown) =>
+  integerOf(value) >= least ? Number(value) : refuse(`The value must be at least ${least}.`);
+const ascii = (value: unknown) =>
+  /^[ -~]*$/.test(textOf(value)) ? String(value) : refuse("A trace variable's name must be ASCII.");
 
 function level(value: unknown): string {
-  const isNumber = typeof value === "number" || (typeof value === "string" && /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(value));
+  const isNumber =
+    typeof value === "number" || (typeof value === "string" && /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(value));
   return isNumber ? String(value) : refuse("The trigger level must be a number.");
 }
 
@@ -31,8 +46,13 @@ function variableMembers({ project, item }: Subject): object {
   const variables = () => traceOf(item).variables;
   const touch = () => project.touch();
   const wrap = (variable: Variable) =>
-    new Remote("ScriptTraceVariable", settings(() => variable, { variable_name: ascii, enabled: Boolean }, touch), { subject: variable });
-  const unwrap = (value: unknown) => (typeof value === "number" ? variables()[value] : subjectOf(value, Object)) as Variable;
+    new Remote(
+      "ScriptTraceVariable",
+      settings(() => variable, { variable_name: ascii, enabled: Boolean }, touch),
+      { subject: variable },
+    );
+  const unwrap = (value: unknown) =>
+    (typeof value === "number" ? variables()[value] : subjectOf(value, Object)) as Variable;
   const add = (name: unknown): Remote => {
     const variable = { variable_name: ascii(name), enabled: true, drawn: false };
     variables().push(variable);
@@ -59,15 +79,26 @@ function variableMembers({ project, item }: Subject): object {
         keep((variable) => variable !== gone);
       },
     }),
-    diagrams: new Remote("ScriptTraceDiagramCollection", listOf(() => [diagram], (each) => each)),
+    diagrams: new Remote(
+      "ScriptTraceDiagramCollection",
+      listOf(
+        () => [diagram],
+        (each) => each,
+      ),
+    ),
   };
 }
 
 export function traceMembers(subject: Subject): object[] {
   const { project, item } = subject;
   const task = (value: unknown): string => {
-    const tasks = item.closest("application")?.descendants().filter(({ kind }) => kind === "task");
-    return tasks?.some(({ name }) => sameName(name, textOf(value))) ? String(value) : refuse(`There is no task '${value}'.`);
+    const tasks = item
+      .closest("application")
+      ?.descendants()
+      .filter(({ kind }) => kind === "task");
+    return tasks?.some(({ name }) => sameName(name, textOf(value)))
+      ? String(value)
+      : refuse(`There is no task '${value}'.`);
   };
   const options = settings(
     () => traceOf(item),
@@ -107,7 +138,9 @@ export function traceSecrets({ ide, project, item }: Subject): object {
   const buffers = () => traceOf(item).buffers;
   const touch = () => project.touch();
   const record = settings(buffers, { uiBufferEntries: atLeast(1) }, touch, { uiBufferEntries: uint32 });
-  const general = settings(buffers, { bOverrideRTSBufferSize: Boolean, uiBufferPerVariable: atLeast(1) }, touch, { uiBufferPerVariable: uint32 });
+  const general = settings(buffers, { bOverrideRTSBufferSize: Boolean, uiBufferPerVariable: atLeast(1) }, touch, {
+    uiBufferPerVariable: uint32,
+  });
   const copy = { Record: new Remote("ITraceRecord", record), TraceSettings: new Remote("ITraceSettings", general) };
   return {
     async PerformWithWriteableCopy(action: unknown) {
@@ -141,5 +174,7 @@ export function traceDriver(engine: Engine): Remote {
       return new Remote("NoScriptTraceObject", { is_trace_object: false });
     },
   };
-  return new Remote("ScriptDriverTraceImpl", members, { neighbours: [new Remote("ScriptTraceObject", {}, { hidden: statics })] });
+  return new Remote("ScriptDriverTraceImpl", members, {
+    neighbours: [new Remote("ScriptTraceObject", {}, { hidden: statics })],
+  });
 }

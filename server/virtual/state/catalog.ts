@@ -34,7 +34,13 @@ export const CONTROLLER: DeviceDescription = {
   version: "3.5.21.0",
 };
 
-function card(name: string, id: string, count: number, direction: Channel["direction"], type: string): DeviceDescription {
+function card(
+  name: string,
+  id: string,
+  count: number,
+  direction: Channel["direction"],
+  type: string,
+): DeviceDescription {
   const element = direction === "input" ? "Value" : "Output";
   return {
     name,
@@ -44,7 +50,11 @@ function card(name: string, id: string, count: number, direction: Channel["direc
     id,
     version: "1.1.0.0",
     below: [MASTER],
-    channels: Array.from({ length: count }, (_, index) => ({ name: `Channel_${index + 1}.${element}`, direction, type })),
+    channels: Array.from({ length: count }, (_, index) => ({
+      name: `Channel_${index + 1}.${element}`,
+      direction,
+      type,
+    })),
     parameters: { FilterTime: { type: "UINT", value: "3" } },
   };
 }
@@ -61,7 +71,14 @@ export const DEVICES: readonly DeviceDescription[] = [
   { ...CONTROLLER, version: "3.5.19.0" },
   CONTROLLER,
   { ...CONTROLLER, name: "CODESYS Control Win V3", description: "Soft PLC for Windows, 32 bit", id: "0000 0001" },
-  { ...CONTROLLER, name: "ctrlX CORE (virtual)", vendor: VIRTUAL, description: "Virtual controller", id: "V000 0001", version: "4.6.0.0" },
+  {
+    ...CONTROLLER,
+    name: "ctrlX CORE (virtual)",
+    vendor: VIRTUAL,
+    description: "Virtual controller",
+    id: "V000 0001",
+    version: "4.6.0.0",
+  },
   {
     name: "EtherCAT Master",
     vendor: CODESYS,
@@ -72,7 +89,16 @@ export const DEVICES: readonly DeviceDescription[] = [
     below: [PLC],
     parameters: { MasterCycleTime: { type: "DWORD", value: "4000" }, AutoRestart: { type: "BOOL", value: "FALSE" } },
   },
-  { name: "Vendor Bus", vendor: VIRTUAL, description: "A bus that only its own editor configures", type: MASTER, id: "V000 0040", version: "1.0.0.0", below: [PLC], closed: true },
+  {
+    name: "Vendor Bus",
+    vendor: VIRTUAL,
+    description: "A bus that only its own editor configures",
+    type: MASTER,
+    id: "V000 0040",
+    version: "1.0.0.0",
+    below: [PLC],
+    closed: true,
+  },
   { ...DI16, version: "1.0.0.0", channels: DI16.channels?.slice(0, 8) },
   DI16,
   card("DO16", "V200 0016", 16, "output", "BOOL"),
@@ -83,7 +109,15 @@ export const DEVICES: readonly DeviceDescription[] = [
   ...FILLERS,
 ];
 
-export function describeDevice({ type, id, version }: { type: number; id: string; version: string }): DeviceDescription | undefined {
+export function describeDevice({
+  type,
+  id,
+  version,
+}: {
+  type: number;
+  id: string;
+  version: string;
+}): DeviceDescription | undefined {
   return DEVICES.find((entry) => entry.type === type && entry.id === id && entry.version === version);
 }
 
@@ -101,7 +135,12 @@ export interface Library {
   file?: string;
 }
 
-const compiled = (title: string, version: string, namespace = title): Library => ({ title, version, company: "System", namespace });
+const compiled = (title: string, version: string, namespace = title): Library => ({
+  title,
+  version,
+  company: "System",
+  namespace,
+});
 
 const BLINK = `FUNCTION_BLOCK FB_Blink
 VAR_INPUT
@@ -126,7 +165,8 @@ export const LIBRARIES: readonly Library[] = [
 
 export const displayName = ({ title, version, company }: Library): string => `${title}, ${version} (${company})`;
 
-export const newestFirst = (a: Library, b: Library): number => b.version.localeCompare(a.version, "en", { numeric: true });
+export const newestFirst = (a: Library, b: Library): number =>
+  b.version.localeCompare(a.version, "en", { numeric: true });
 
 /** `Title, version (Company)`, with `*` for the newest. */
 export function splitLibraryName(name: string): Omit<Library, "namespace"> | undefined {

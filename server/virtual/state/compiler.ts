@@ -1,5 +1,5 @@
-import { analyze } from "../../iec/semantics/index.ts";
 import type { Analysis } from "../../iec/semantics/analysis.ts";
+import { analyze } from "../../iec/semantics/index.ts";
 import type { Diagnostic } from "../../iec/syntax/diagnostic.ts";
 import { findLibrary, resolutionOf } from "./catalog.ts";
 import type { Item } from "./item.ts";
@@ -64,7 +64,10 @@ export class Compiler {
     const errors = findings.filter(({ severity }) => severity === "Error");
     const warnings = findings.filter(({ severity }) => severity === "Warning");
     for (const message of [...errors, ...warnings.slice(0, MAX_WARNINGS)]) log(message);
-    log({ severity: "Text", text: text("complete").replace("#", `${errors.length}`).replace("#", `${warnings.length}`) });
+    log({
+      severity: "Text",
+      text: text("complete").replace("#", `${errors.length}`).replace("#", `${warnings.length}`),
+    });
     if (errors.length === 0) this.built.set(application, code);
     else this.forget(application);
     return errors.length;
@@ -80,8 +83,13 @@ export class Compiler {
       while (top?.parent?.scope.content.declaration !== undefined) top = top.parent.scope;
       return top?.content.declaration === undefined || !!top.content.link_always || !!reached?.has(top.path);
     };
-    const findings = (bound?.diagnostics ?? []).filter(({ object, severity }) => severity !== "info" && isCompiled(items.get(object)));
-    return [...this.missingLibraries(application), ...findings.map((finding) => toMessage(finding, items.get(finding.object)))];
+    const findings = (bound?.diagnostics ?? []).filter(
+      ({ object, severity }) => severity !== "info" && isCompiled(items.get(object)),
+    );
+    return [
+      ...this.missingLibraries(application),
+      ...findings.map((finding) => toMessage(finding, items.get(finding.object))),
+    ];
   }
 
   /** Scripting 4.2 builds on without a library that is not installed, unless a placeholder is pinned to it. */
@@ -99,5 +107,11 @@ export class Compiler {
 
 function toMessage({ severity, code, message, part, line, column }: Diagnostic, item: Item | undefined): Message {
   const position = part && { line, column, part };
-  return { severity: severity === "error" ? "Error" : "Warning", text: message, number: numberOf(code), item, position };
+  return {
+    severity: severity === "error" ? "Error" : "Warning",
+    text: message,
+    number: numberOf(code),
+    item,
+    position,
+  };
 }

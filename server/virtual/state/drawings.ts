@@ -14,16 +14,27 @@ const EMPTY = {
 /** The content with this drawing, and the text that goes with it. */
 function withDrawing(content: Content, drawing: string): Content {
   const declaration = content.declaration ?? "PROGRAM P\n";
-  const carrier: ProjectObject = { name: "P", path: "P", kind: "pou", children: [], declaration, language: content.language, drawing };
+  const carrier: ProjectObject = {
+    name: "P",
+    path: "P",
+    kind: "pou",
+    children: [],
+    declaration,
+    language: content.language,
+    drawing,
+  };
   const { implementation, problem } = readPlcopen(writePlcopen([carrier])).objects[0] ?? {};
   return { ...content, drawing, implementation, problem };
 }
 
 export function emptyBody(language: Language): Content {
-  return language === "st" ? { language, implementation: "" } : withDrawing({ language }, `<body>${EMPTY[language]}</body>`);
+  return language === "st"
+    ? { language, implementation: "" }
+    : withDrawing({ language }, `<body>${EMPTY[language]}</body>`);
 }
 
-const isTitle = (node: XmlElement): boolean => node.name === "vendorElement" && descendants(node).some(({ text }) => text === "networktitle");
+const isTitle = (node: XmlElement): boolean =>
+  node.name === "vendorElement" && descendants(node).some(({ text }) => text === "networktitle");
 
 /** The elements of each network. In FBD the id tells; in LD a network opens with its comment, label and title. */
 export function networksOf(body: XmlElement): XmlElement[][] {
@@ -70,6 +81,8 @@ export function serialiseBoxes(content: Content): Content {
     changed = true;
   }
   if (!changed) return content;
-  diagram.children = diagram.children.filter((node) => !descendants(node).some(({ name }) => name === "ParallelBranch"));
+  diagram.children = diagram.children.filter(
+    (node) => !descendants(node).some(({ name }) => name === "ParallelBranch"),
+  );
   return withDrawing(content, printXml(body, 2));
 }

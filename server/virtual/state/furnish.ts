@@ -17,7 +17,11 @@ const STANDARD_NAMES = {
 const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 export function standardItem(kind: keyof typeof STANDARD_NAMES, quirks: Quirks): Item {
-  return new Item(STANDARD_NAMES[kind][quirks.german ? 1 : 0], kind, kind === "library_manager" ? { libraries: [] } : {});
+  return new Item(
+    STANDARD_NAMES[kind][quirks.german ? 1 : 0],
+    kind,
+    kind === "library_manager" ? { libraries: [] } : {},
+  );
 }
 
 /** What the IDE puts below a new controller. */
@@ -42,7 +46,8 @@ export function furnish(project: Project, quirks: Quirks): Item {
   }
   for (const application of all("application")) {
     if (!application.controller) {
-      const logic = all("plc_logic")[0] ?? root.add(new Item("Device", "device"), 0).add(standardItem("plc_logic", quirks));
+      const logic =
+        all("plc_logic")[0] ?? root.add(new Item("Device", "device"), 0).add(standardItem("plc_logic", quirks));
       logic.add(application);
     }
     furnishApplication(application, quirks);
@@ -66,7 +71,9 @@ function furnishApplication(application: Item, quirks: Quirks): void {
   let tasks = ofKind("task_configuration");
   if (!tasks) {
     tasks = application.add(standardItem("task_configuration", quirks));
-    const task = tasks.add(new Item("MainTask", "task", { task: taskSettings({ kind: "cyclic", intervalMs: 10, priority: 1 }) }));
+    const task = tasks.add(
+      new Item("MainTask", "task", { task: taskSettings({ kind: "cyclic", intervalMs: 10, priority: 1 }) }),
+    );
     for (const program of uncalledPrograms(application)) task.add(new Item(program.name, "task_call"));
   }
   if (quirks.traceCreateFails && !ofKind("trace"))
@@ -78,5 +85,7 @@ function uncalledPrograms(application: Item): Item[] {
   const called = new Set(code.flatMap((text) => text.toLowerCase().match(/\b\w+(?=\s*\()/g) ?? []));
   return application
     .members()
-    .filter(({ name, content }) => headerOf(content.declaration)?.keyword === "PROGRAM" && !called.has(name.toLowerCase()));
+    .filter(
+      ({ name, content }) => headerOf(content.declaration)?.keyword === "PROGRAM" && !called.has(name.toLowerCase()),
+    );
 }

@@ -1,7 +1,8 @@
-import type { Device, ObjectKind, ProjectObject, Task } from "../../iec/model.ts";
+import type { Device, ObjectKind, ProjectObject, Task, TraceSettings as Trace } from "../../iec/model.ts";
 import { parseTime } from "../../iec/time-values.ts";
 import { type ValueType, valueType } from "../../iec/values.ts";
-import { Item, type TaskSettings } from "./item.ts";
+import { Item, type TaskSettings, type TraceSettings } from "./item.ts";
+import { newTrace } from "./recorder.ts";
 
 const KINDS = {
   cyclic: "Cyclic",
@@ -11,7 +12,13 @@ const KINDS = {
   status: "Status",
 } as const;
 
-export function taskSettings({ kind, intervalMs = 20, priority, event = "", watchdog }: Omit<Task, "calls">): TaskSettings {
+export function taskSettings({
+  kind,
+  intervalMs = 20,
+  priority,
+  event = "",
+  watchdog,
+}: Omit<Task, "calls">): TaskSettings {
   const whole = Number.isInteger(intervalMs);
   return {
     kind_of_task: KINDS[kind],
@@ -52,9 +59,31 @@ function taskOf(settings: TaskSettings, calls: string[]): Task {
   };
 }
 
-export function toItem({ id, name, kind, children, task, path: _, ...content }: ProjectObject, keepIds: boolean): Item {
+function traceSettings({ task, variables, samples, everyNCycles, resolution, trigger }: Trace): TraceSettings {
+  const standard = newTrace(task);
+  return {
+    ...standard,
+    resolution,
+    every_n_cycles: everyNCycles,
+    variables: variables.map((name) => ({ variable_name: name, enabled: true, drawn: true })),
+    buffers: { ...standard.buffers, uiBufferPerVariable: samples },
+    ...(trigger && {
+      trigger_enabled: true,
+      trigger_variable: trigger.variable,
+      trigger_edge: trigger.edge as TraceSettings["trigger_edge"],
+      trigger_level: trigger.level || null,
+      post_trigger_samples: samples,
+    }),
+  };
+}
+
+export function toItem(
+  { id, name, kind, children, task, trace, path: _, ...content }: ProjectObject,
+  keepIds: boolean,
+): Item {
   const item = new Item(name, kind, structuredClone(content), keepIds ? id : undefined);
   if (task) item.content.task = taskSettings(task);
+  if (trace) item.content.trace = traceSettings(trace);
   for (const call of task?.calls ?? []) item.add(new Item(call, "task_call"));
   for (const child of children) item.add(toItem(child, keepIds));
   return item;

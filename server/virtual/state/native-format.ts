@@ -9,7 +9,11 @@ import { kindOf, typeOf } from "./type-guids.ts";
  */
 
 const single = (name: string, type: string, value: unknown): XmlElement =>
-  element("Single", { Name: name, Type: type }, typeof value === "boolean" ? (value ? "True" : "False") : String(value));
+  element(
+    "Single",
+    { Name: name, Type: type },
+    typeof value === "boolean" ? (value ? "True" : "False") : String(value),
+  );
 const group = (name: string | undefined, children: (XmlElement | undefined | false)[]): XmlElement =>
   element("Single", { Name: name, Method: "IArchivable" }, children);
 const named = (node: XmlElement | undefined, name: string): XmlElement | undefined =>
@@ -21,14 +25,18 @@ const CALL_TYPE = "{f194d1ef-7376-42ce-a729-4a5485a97a46}";
 
 function networkList({ drawing = "", disabledNetworks = [] }: Content): XmlElement {
   const count = networksOf(parseXml(drawing)).length + disabledNetworks.length;
-  const network = (_: unknown, index: number) => group(undefined, [single("OutCommented", "bool", disabledNetworks.includes(index + 1))]);
+  const network = (_: unknown, index: number) =>
+    group(undefined, [single("OutCommented", "bool", disabledNetworks.includes(index + 1))]);
   return group("Implementation", [element("List2", { Name: "NetworkList" }, Array.from({ length: count }, network))]);
 }
 
 function objectElement({ content, children }: Item): XmlElement {
   const { declaration, implementation = "", language, task, trace } = content;
   const call = ({ name, content }: Item) =>
-    element("Single", { Type: CALL_TYPE, Method: "IArchivable" }, [single("Name", "string", name), single("Comment", "string", content.comment ?? "")]);
+    element("Single", { Type: CALL_TYPE, Method: "IArchivable" }, [
+      single("Name", "string", name),
+      single("Comment", "string", content.comment ?? ""),
+    ]);
   const rest = { ...content, declaration: undefined, ...(language === "st" && { implementation: undefined }) };
   return group("Object", [
     language === "st" && textDocument("Implementation", implementation),
@@ -46,7 +54,9 @@ function objectElement({ content, children }: Item): XmlElement {
 }
 
 export function writeNative(roots: Item[], recursive: boolean): string {
-  const items = new Set(roots.flatMap((root) => [root, ...(recursive || root.kind === "property" ? root.descendants() : [])]));
+  const items = new Set(
+    roots.flatMap((root) => [root, ...(recursive || root.kind === "property" ? root.descendants() : [])]),
+  );
   const entry = (item: Item): XmlElement =>
     group(undefined, [
       single("IsRoot", "bool", !items.has(item.parent as Item)),

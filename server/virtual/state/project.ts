@@ -155,7 +155,8 @@ export class OpenProject {
     const code: string[] = [];
     const layout: unknown[] = [];
     for (const { name, kind, parent, content, children } of [...inside, ...devices]) {
-      const { declaration, implementation, libraries, symbols, exclude_from_build, link_always, task, device } = content;
+      const { declaration, implementation, libraries, symbols, exclude_from_build, link_always, task, device } =
+        content;
       const mappings = device?.channels.map((channel) => channel.variable);
       const calls = task && children.map((call) => call.name);
       const facts = [declaration, implementation, libraries, symbols, mappings, calls];

@@ -84,7 +84,9 @@ export class Recorder {
       return false;
     }
     this.unhook = machine.onCycle((task) => sameName(task.name, task_name) && this.sample(machine.nowMs));
-    return (this.condition?.type.family ?? "bool") === "bool" && machine.tasks.some(({ name }) => sameName(name, task_name));
+    return (
+      (this.condition?.type.family ?? "bool") === "bool" && machine.tasks.some(({ name }) => sameName(name, task_name))
+    );
   }
 
   start(): void {
@@ -141,6 +143,8 @@ export class Recorder {
     const before = this.previous ?? now;
     this.previous = now;
     const edge = this.settings.trigger_edge;
-    return (edge !== "Negative" && before < level && now >= level) || (edge !== "Positive" && before > level && now <= level);
+    return (
+      (edge !== "Negative" && before < level && now >= level) || (edge !== "Positive" && before > level && now <= level)
+    );
   }
 }

@@ -29,7 +29,8 @@ export const TEMPLATES = {
   FunctionBlock: (name: string, base: Optional, interfaces: Optional) =>
     `FUNCTION_BLOCK ${name}${clause("EXTENDS", base)}${clause("IMPLEMENTS", interfaces)}\n${blocks("VAR_INPUT", "VAR_OUTPUT", "VAR")}`,
   Function: (name: string, type: string) => `FUNCTION ${name} : ${type}\n${blocks("VAR_INPUT", "VAR")}`,
-  Structure: (name: string, base: Optional) => `TYPE ${name}${clause("EXTENDS", base)} :\nSTRUCT\nEND_STRUCT\nEND_TYPE\n`,
+  Structure: (name: string, base: Optional) =>
+    `TYPE ${name}${clause("EXTENDS", base)} :\nSTRUCT\nEND_STRUCT\nEND_TYPE\n`,
   Enumeration: enumeration,
   EnumerationWithTextList: enumeration,
   Alias: (name: string, base: Optional) => `TYPE ${name} : ${base}; END_TYPE\n`,

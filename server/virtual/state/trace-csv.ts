@@ -4,13 +4,25 @@ import { Recorder } from "./recorder.ts";
 
 /** In the order of the runtime's type numbers. */
 const CLASSES =
-  "BOOL BIT BYTE WORD DWORD LWORD SINT INT DINT LINT USINT UINT UDINT ULINT REAL LREAL STRING WSTRING TIME DATE DATE_AND_TIME TIME_OF_DAY".split(" ");
+  "BOOL BIT BYTE WORD DWORD LWORD SINT INT DINT LINT USINT UINT UDINT ULINT REAL LREAL STRING WSTRING TIME DATE DATE_AND_TIME TIME_OF_DAY".split(
+    " ",
+  );
 const LTIME_CLASS = 37;
 const EDGES = ["Undefined", "Positive", "Negative", "Both"];
 
 /** The IDE's own layout: `key; value` lines, then each variable's rows. Settings alone give a file without data. */
-export function traceCsv(application: string, name: string, source: Recorder | TraceSettings, localised: boolean): string {
-  const { settings, names = [], handles = [], samples = [] } = source instanceof Recorder ? source : { settings: source };
+export function traceCsv(
+  application: string,
+  name: string,
+  source: Recorder | TraceSettings,
+  localised: boolean,
+): string {
+  const {
+    settings,
+    names = [],
+    handles = [],
+    samples = [],
+  } = source instanceof Recorder ? source : { settings: source };
   const inMicroseconds = settings.resolution === "MicroSeconds";
   const spell = (value: ReturnType<Handle["get"]> | undefined): string => {
     if (typeof value === "boolean") return localised ? String(value).toUpperCase() : String(Number(value));
@@ -40,7 +52,8 @@ export function traceCsv(application: string, name: string, source: Recorder | T
     const typeClass = CLASSES.includes(type.name) ? CLASSES.indexOf(type.name) : LTIME_CLASS;
     lines.push(`${index}.Variable; ${names[index]}`, `${index}.Class; ${typeClass}`, `${index}.Size; ${type.bits / 8}`);
     lines.push(`${index}.GraphType; 1`, `${index}.Data; `);
-    for (const { ms, values } of samples) lines.push(`; ${Math.round(inMicroseconds ? ms * 1000 : ms)}; ${spell(values[index])}`);
+    for (const { ms, values } of samples)
+      lines.push(`; ${Math.round(inMicroseconds ? ms * 1000 : ms)}; ${spell(values[index])}`);
   }
   return `${lines.join("\r\n")}\r\n`;
 }

@@ -4,7 +4,7 @@ import { Failure } from "../../common/failure.ts";
 import type { Project } from "../../iec/model.ts";
 import { type Callback, ScriptError } from "../link/values.ts";
 import type { Quirks } from "../quirks.ts";
-import { LIBRARIES, type Library, resolutionOf, findLibrary, splitLibraryName } from "./catalog.ts";
+import { findLibrary, LIBRARIES, type Library, resolutionOf, splitLibraryName } from "./catalog.ts";
 import { furnish } from "./furnish.ts";
 import type { Item } from "./item.ts";
 import { Network } from "./network.ts";
@@ -177,7 +177,8 @@ export class Workbench {
 
   /** Throws as the IDE does when the tree may not change now. */
   allowChange(item: Item, verb: "add" | "remove" | "move" | "rename"): void {
-    const frozen = verb === "add" || this.quirks.loginFreezesTree || item.kind === "device" || item.kind === "application";
+    const frozen =
+      verb === "add" || this.quirks.loginFreezesTree || item.kind === "device" || item.kind === "application";
     if (frozen && item.root === this.primary?.root && this.network.isLoggedIn(item))
       throw new ScriptError(`Cannot ${verb} an object because it affects a device you are currently logged into.`);
   }
