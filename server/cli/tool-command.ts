@@ -1,56 +1,21 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { Failure } from "../common/failure.ts";
 import { confirmsInClient } from "../setup/pairing.ts";
-import { inputSchema, type JsonSchema, parseArguments } from "../tools/arguments.ts";
+import { parseArguments } from "../tools/arguments.ts";
 import { type Reply, Session } from "../tools/session.ts";
 import { actuates, type Tool } from "../tools/tool.ts";
 import { exampleCommands } from "./examples.ts";
 import { confirm, print, progressLine } from "./terminal.ts";
-import { PLACEHOLDER, shapeOf, toArgument } from "./tool-options.ts";
-
-type Typed = string | string[] | boolean | undefined;
+import { defineToolFlags } from "./tool-options.ts";
 
 /** Gives `command` the tool's arguments as flags, and runs the tool as its action. */
 export function defineToolCommand(command: Command, tool: Tool): void {
-  const { properties = {}, required = [] } = inputSchema(tool);
-  const schemas = properties as Record<string, JsonSchema>;
-  const flags = new Map<string, Option[]>();
-
-  for (const [name, schema] of Object.entries(schemas)) {
-    const placeholder = PLACEHOLDER[shapeOf(schema)];
-    const help = describe(schema, required.includes(name));
-    if (name === tool.positional) command.argument(placeholder.includes("...") ? `[${name}...]` : `[${name}]`, help);
-    const options = [...new Set([name, name.replaceAll("_", "-")])].map((spelling) =>
-      new Option(`--${spelling} ${placeholder}`, help).hideHelp(spelling !== name),
-    );
-    for (const option of options) command.addOption(option);
-    flags.set(name, options);
-  }
-
+  const readArguments = defineToolFlags(command, tool);
   command
     .description(tool.description)
     .option("--json", "print the result as JSON")
     .addHelpText("after", `\nExamples:\n  ${exampleCommands(tool).join("\n  ")}`)
-    .action(async () => {
-      const args: Record<string, unknown> = {};
-      for (const [name, options] of flags) {
-        const given: Typed[] = options.map((option) => command.getOptionValue(option.attributeName()));
-        if (name === tool.positional && command.args.length > 0) given.push(command.processedArgs[0]);
-        const [typed, again] = given.filter((value) => value !== undefined);
-        if (again !== undefined) throw new Failure("invalid_arguments", `"${name}" is given twice.`, "Give it once.");
-        if (typed !== undefined) args[name] = toArgument(name, schemas[name] ?? {}, typed);
-      }
-      await runTool(tool, args, command.getOptionValue("json") === true);
-    });
-}
-
-function describe(schema: JsonSchema, required: boolean): string {
-  const notes = [
-    required && "required",
-    schema.enum?.join(", "),
-    schema.default !== undefined && `default: ${JSON.stringify(schema.default)}`,
-  ].filter(Boolean);
-  return [schema.description, notes.length > 0 && `(${notes.join("; ")})`].filter(Boolean).join(" ");
+    .action(() => runTool(tool, readArguments(), command.getOptionValue("json") === true));
 }
 
 async function runTool(tool: Tool, args: Record<string, unknown>, json: boolean): Promise<void> {

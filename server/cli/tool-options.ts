@@ -1,10 +1,12 @@
+import { type Command, Option } from "commander";
 import { Failure } from "../common/failure.ts";
-import type { JsonSchema } from "../tools/arguments.ts";
+import { inputSchema, type JsonSchema } from "../tools/arguments.ts";
+import type { Tool } from "../tools/tool.ts";
 
 /** How the words after a flag become an argument. */
-export type Shape = "text" | "number" | "switch" | "list" | "pairs" | "json";
+type Shape = "text" | "number" | "switch" | "list" | "pairs" | "json";
 
-export function shapeOf(schema: JsonSchema): Shape {
+function shapeOf(schema: JsonSchema): Shape {
   const types = (schema.anyOf ?? [schema]).flatMap((option) => option.type ?? []);
   if (types.includes("array")) return "list";
   if (types.includes("object")) return "pairs";
@@ -13,7 +15,7 @@ export function shapeOf(schema: JsonSchema): Shape {
   return types[0] === "string" ? "text" : "number";
 }
 
-export const PLACEHOLDER: Record<Shape, string> = {
+const PLACEHOLDER: Record<Shape, string> = {
   text: "<text>",
   number: "<number>",
   switch: "[true|false]",
@@ -22,8 +24,49 @@ export const PLACEHOLDER: Record<Shape, string> = {
   json: "<value>",
 };
 
+type Typed = string | string[] | boolean | undefined;
+
+/** Gives `command` the tool's arguments as flags. The function that it returns reads them after parsing. */
+export function defineToolFlags(command: Command, tool: Tool): () => Record<string, unknown> {
+  const { properties = {}, required = [] } = inputSchema(tool);
+  const schemas = properties as Record<string, JsonSchema>;
+  const flags = new Map<string, Option[]>();
+
+  for (const [name, schema] of Object.entries(schemas)) {
+    const placeholder = PLACEHOLDER[shapeOf(schema)];
+    const help = describe(schema, required.includes(name));
+    if (name === tool.positional) command.argument(placeholder.includes("...") ? `[${name}...]` : `[${name}]`, help);
+    const options = [...new Set([name, name.replaceAll("_", "-")])].map((spelling) =>
+      new Option(`--${spelling} ${placeholder}`, help).hideHelp(spelling !== name),
+    );
+    for (const option of options) command.addOption(option);
+    flags.set(name, options);
+  }
+
+  return () => {
+    const args: Record<string, unknown> = {};
+    for (const [name, options] of flags) {
+      const given: Typed[] = options.map((option) => command.getOptionValue(option.attributeName()));
+      if (name === tool.positional && command.args.length > 0) given.push(command.processedArgs[0]);
+      const [typed, again] = given.filter((value) => value !== undefined);
+      if (again !== undefined) throw new Failure("invalid_arguments", `"${name}" is given twice.`, "Give it once.");
+      if (typed !== undefined) args[name] = toArgument(name, schemas[name] ?? {}, typed);
+    }
+    return args;
+  };
+}
+
+function describe(schema: JsonSchema, required: boolean): string {
+  const notes = [
+    required && "required",
+    schema.enum?.join(", "),
+    schema.default !== undefined && `default: ${JSON.stringify(schema.default)}`,
+  ].filter(Boolean);
+  return [schema.description, notes.length > 0 && `(${notes.join("; ")})`].filter(Boolean).join(" ");
+}
+
 /** Turns what was typed into an argument. What does not fit is passed on, for the tool's schema to name. */
-export function toArgument(name: string, schema: JsonSchema, typed: string | string[] | boolean): unknown {
+function toArgument(name: string, schema: JsonSchema, typed: string | string[] | boolean): unknown {
   const shape = shapeOf(schema);
   if (typeof typed === "boolean" || shape === "text") return typed;
   if (!Array.isArray(typed)) return jsonOrText(typed);

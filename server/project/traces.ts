@@ -1,4 +1,5 @@
 import { Failure } from "../common/failure.ts";
+import { sameName } from "../common/names.ts";
 import type { Task, TraceSettings } from "../iec/model.ts";
 import type { Reader } from "./snapshot.ts";
 import type { IdeObject, View } from "./view.ts";
@@ -16,7 +17,12 @@ function tasksOf(view: View, application: IdeObject | undefined): TaskObject[] {
 /** The task that is named; else the one that calls a traced program; else the fastest cyclic one. */
 export function chooseTask(view: View, application: IdeObject, variables: string[], named?: string): TaskObject {
   const tasks = tasksOf(view, application);
-  if (named) return view.resolve(named, (object) => tasks.some(({ id }) => id === object.id)) as TaskObject;
+  if (named) {
+    const found = tasks.find(({ name }) => sameName(name, named));
+    if (found) return found;
+    const remedy = `Give task as one of: ${tasks.map(({ name }) => name).join(", ")}.`;
+    throw new Failure("not_found", `${application.path} has no task ${named}.`, remedy);
+  }
   const owners = new Set(variables.map((name) => name.split(".", 1)[0]?.toLowerCase()));
   const callers = tasks.filter(({ task }) => task.calls.some((call) => owners.has(call.toLowerCase())));
   const interval = ({ task }: TaskObject): number => (task.kind === "cyclic" && task.intervalMs) || Number.MAX_VALUE;
@@ -34,6 +40,6 @@ export async function durationOf(reader: Reader, { id, trace }: IdeObject): Prom
   if (!trace) return undefined;
   const view = await reader.some([trace.task]);
   const application = view.enclosing(view.get(id) as IdeObject, isApplication);
-  const task = tasksOf(view, application).find(({ name }) => name.toLowerCase() === trace.task.toLowerCase());
+  const task = tasksOf(view, application).find(({ name }) => sameName(name, trace.task));
   return task && recordingMs(trace, task.task);
 }

@@ -3,6 +3,7 @@ import { execScript, jobResult, ping } from "./status.ts";
 import type { Tool } from "./tool.ts";
 import { traceRun, traceSave, traceStop, traceWait } from "./trace.ts";
 import { traceAnalyze } from "./trace-analyze.ts";
+import { traceSetup } from "./trace-setup.ts";
 import { readVar, writeVar } from "./variables.ts";
 
 /** Every tool, by the area under which help and the reference page list it. */
@@ -25,7 +26,7 @@ export const areas: Record<string, Tool[]> = {
 
   Actuate: [writeVar, plcStart, plcStop],
 
-  Trace: [traceRun, traceStop, traceWait, traceSave, traceAnalyze],
+  Trace: [traceSetup, traceRun, traceStop, traceWait, traceSave, traceAnalyze],
 };
 
 export const tools: Tool[] = Object.values(areas).flat();

@@ -1,0 +1,151 @@
+import { Failure, hasCode } from "../common/failure.ts";
+import type { TraceBuffers } from "../ide/operations/trace.ts";
+import type { TraceSettings } from "../iec/model.ts";
+import { create } from "../project/create.ts";
+import type { Draft } from "../project/draft.ts";
+import { edit } from "../project/edit.ts";
+import { chooseTask, recordingMs } from "../project/traces.ts";
+import type { IdeObject } from "../project/view.ts";
+import type { Context } from "./context.ts";
+import { checkTraceNames } from "./trace-names.ts";
+import type { TraceRequest } from "./trace-setup.ts";
+
+/** A larger ring would need approval. An entry takes up to 20 bytes for each variable. */
+const RING_BYTES = 990_000;
+/** An open editor keeps its buffer, so the first one has to do for later recordings too. */
+const LEAST_IDE_SAMPLES = 100_000;
+/** The longest that an idle IDE takes to empty the ring. */
+const FETCH_MS = 200;
+
+export interface TracePlan {
+  path: string;
+  created: boolean;
+  settings: TraceSettings;
+  durationMs?: number;
+  buffers: TraceBuffers;
+  notes: string[];
+}
+
+const isTrace = ({ kind }: { kind: string }): boolean => kind === "trace";
+
+export async function setUpTrace(request: TraceRequest, context: Context): Promise<TracePlan> {
+  let others: string[] = [];
+  const planned = await edit(context, "trace_setup", async (draft) => {
+    const view = await draft.all("code");
+    others = view.ofKind("trace").map(({ name }) => name);
+    return plan(request, draft);
+  }).catch((error) => {
+    throw hasCode(error, "trace_not_created", "logged_in") ? cannotCreate(error, others) : error;
+  });
+
+  const { samples, variables } = planned.settings;
+  const ring = Math.min(Math.max(100, samples), Math.floor(RING_BYTES / 20 / variables.length));
+  const wanted = { trace: planned.path, ring, samples: Math.max(LEAST_IDE_SAMPLES, 2 * samples) };
+  const buffers = await context.ide.call("trace.size", wanted);
+  if (buffers.ring !== ring) planned.notes.push(bufferNote(buffers, samples, planned.durationMs));
+  return { ...planned, buffers };
+}
+
+async function plan(request: TraceRequest, draft: Draft): Promise<Omit<TracePlan, "buffers" | "notes">> {
+  const { application, existing, name } = await locate(request, draft);
+  const before = existing?.trace;
+  if (existing && !before) {
+    const remedy =
+      "Install the CODESYS Trace add-on 4.2 or newer. Or record in the IDE, save as CSV, and use trace_analyze.";
+    throw new Failure("unsupported", `This IDE lets no script use ${existing.path}.`, remedy);
+  }
+  // With the application's name in front, the IDE's download does nothing, in silence.
+  const prefix = `${application.name.toLowerCase()}.`;
+  const plain = (variable: string): string =>
+    variable.toLowerCase().startsWith(prefix) ? variable.slice(prefix.length) : variable;
+  const given = (request.variables ?? before?.variables ?? []).map(plain);
+  const variables = [...new Map(given.map((variable) => [variable.toLowerCase(), variable])).values()];
+  if (variables.length === 0)
+    throw new Failure("invalid_arguments", `The trace ${name} has no variables.`, "Give variables.");
+  const triggerVariable = request.trigger_variable && plain(request.trigger_variable);
+  if (!triggerVariable && request.trigger_level !== undefined) {
+    throw new Failure("invalid_arguments", "trigger_level has no trigger_variable.", "Give both, or neither.");
+  }
+  const booleans = await checkTraceNames(draft.view, application, [
+    ...variables,
+    ...(triggerVariable ? [triggerVariable] : []),
+  ]);
+
+  const task = chooseTask(draft.view, application, variables, request.task ?? (before?.task || undefined));
+  const fast = (task.task.intervalMs ?? 0) * request.every_n_cycles < 5;
+  const micro = request.resolution ? /^(us|Micro)/.test(request.resolution) : fast;
+  const settings: TraceSettings = {
+    task: task.name,
+    variables,
+    samples: request.samples,
+    everyNCycles: request.every_n_cycles,
+    resolution: micro ? "MicroSeconds" : "MilliSeconds",
+  };
+  if (triggerVariable) {
+    const level = levelOf(request.trigger_level ?? (booleans.has(triggerVariable) ? 1 : undefined), triggerVariable);
+    settings.trigger = { variable: triggerVariable, edge: request.trigger_edge, level };
+  }
+
+  if (existing) {
+    draft.update(existing, { trace: settings });
+    // The settings leave out colours and diagrams.
+    draft.endangered.add(existing.id);
+  } else await create(draft, application, { name, kind: "trace", trace: settings });
+  const path = existing?.path ?? `${application.path}/${name}`;
+  return { path, created: !existing, settings, durationMs: recordingMs(settings, task.task) };
+}
+
+async function locate(
+  { trace, app }: TraceRequest,
+  draft: Draft,
+): Promise<{ application: IdeObject; existing?: IdeObject; name: string }> {
+  const { view } = draft;
+  const named = app === undefined ? undefined : await draft.application(app);
+  const path = named && !/[/\\]/.test(trace) ? `${named.path}/${trace}` : trace;
+  if (view.matches(path, isTrace).length > 0) {
+    const existing = view.resolve(path, isTrace);
+    const application = view.enclosing(existing, ({ kind }) => kind === "application");
+    if (application) return { application, existing, name: existing.name };
+    throw new Failure("device_trace", `${existing.path} lies outside any application.`, "Choose another name.");
+  }
+  const [, parent, name = ""] = /^(?:(.*)[/\\])?(.*)$/s.exec(trace) ?? [];
+  if (!/^[a-z_]\w*$/i.test(name)) {
+    throw new Failure("bad_name", `"${name}" cannot name a trace.`, "Use letters, digits and underscores.");
+  }
+  return { application: named ?? (await draft.application(parent)), name };
+}
+
+function levelOf(level: number | string | undefined, variable: string): string {
+  const number = Number(
+    String(level)
+      .trim()
+      .replace(/^true$/i, "1")
+      .replace(/^false$/i, "0") || Number.NaN,
+  );
+  if (Number.isFinite(number)) return String(number);
+  const cause =
+    level === undefined ? `${variable} is no BOOL, so the trigger needs a level.` : `"${level}" is no number.`;
+  throw new Failure("invalid_arguments", cause, "Give trigger_level as a plain number, such as 42.5.");
+}
+
+function cannotCreate({ code, message }: Failure, others: string[]): Failure {
+  const first =
+    code === "logged_in"
+      ? "Call logout, which leaves the controller running, and try again"
+      : "In the IDE, use Add Object > Trace on the application";
+  const reuse =
+    others.length > 0 ? ` Or name a trace that exists (${others.join(", ")}); revert restores its settings.` : "";
+  return new Failure(code, message, `${first}.${reuse}`);
+}
+
+function bufferNote({ ring, ide }: TraceBuffers, samples: number, durationMs: number | undefined): string {
+  const lossy = ring !== null && durationMs !== undefined && (ring * durationMs) / samples < FETCH_MS;
+  return [
+    `This IDE lets no script size the buffers, so the trace keeps its own: ${ring ?? "an unknown number of"} samples on the controller, ${ide ?? "an unknown number"} in the IDE.`,
+    ide !== null && ide < samples && `Only ${ide} samples will be kept.`,
+    lossy && "At this rate, expect gaps.",
+    "The trace's advanced settings in the IDE can enlarge them.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

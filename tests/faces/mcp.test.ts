@@ -1,0 +1,97 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished, test } from "vitest";
+import { parseArguments } from "../../server/tools/arguments.ts";
+import { tools } from "../../server/tools/index.ts";
+import { fitReply } from "../../server/tools/reply.ts";
+import { referencePage } from "../../tooling/reference.ts";
+
+function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "ctrlx-faces-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Starts the server as the checkout's .mcp.json says. */
+async function connect(extra: string[] = [], env = {}) {
+  const { command, args } = JSON.parse(readFileSync(".mcp.json", "utf8")).mcpServers.ctrlx;
+  const client = new Client({ name: "test", version: "0" });
+  await client.connect(
+    new StdioClientTransport({ command, args: [...args, ...extra], env: { CTRLX_MCP_HOME: scratch(), ...env } }),
+  );
+  onTestFinished(() => client.close());
+  return client;
+}
+
+const call = async (client: Client, name: string, args = {}) => {
+  const { content, isError } = await client.callTool({ name, arguments: args });
+  return { text: content[0].text, isError };
+};
+
+test("the listing fits a model's context and says what each tool can do", async () => {
+  const client = await connect();
+  const listed = (await client.listTools()).tools;
+  expect(JSON.stringify(listed).length).toBeLessThan(50_000);
+  expect(Buffer.byteLength(client.getInstructions())).toBeLessThan(2000);
+  expect(listed.filter(({ inputSchema }) => inputSchema.additionalProperties !== false)).toEqual([]);
+  const annotations = Object.fromEntries(listed.map((tool) => [tool.name, tool.annotations]));
+  expect(annotations.read_var).toEqual({ readOnlyHint: true, destructiveHint: false });
+  expect(annotations.plc_stop).toEqual({ readOnlyHint: false, destructiveHint: true });
+  expect(listed.filter(({ _meta }) => _meta?.["anthropic/requiresUserInteraction"])).toEqual([]);
+});
+
+test("without the IDE's window, the client must ask before whatever may actuate", async () => {
+  const client = await connect([], { CTRLX_MCP_CONFIRM: "client" });
+  const asking = (await client.listTools()).tools
+    .filter(({ _meta }) => _meta?.["anthropic/requiresUserInteraction"])
+    .map(({ name }) => name);
+  expect(asking).toEqual(expect.arrayContaining(["write_var", "plc_start", "exec_script", "login", "trace_run"]));
+  expect(asking).not.toContain("read_var");
+});
+
+test("wrong arguments and a missing set-up are errors that name the remedy", async () => {
+  const client = await connect();
+  expect(await call(client, "read_var", { nmes: ["a"] })).toEqual({
+    isError: true,
+    text: expect.stringMatching(/"names" is required.*Did you mean "names"/),
+  });
+  expect((await call(client, "login", { download: true })).text).toMatch(/online_change/);
+  expect((await call(client, "pnig")).text).toContain("Did you mean ping?");
+  expect(await call(client, "ping")).toEqual({ isError: true, text: expect.stringContaining("ctrlx-mcp setup") });
+});
+
+test("serve --virtual marks results and errors alike", async () => {
+  const client = await connect(["--virtual"]);
+  expect((await call(client, "ping")).text).toMatch(/^\[virtual IDE.*\nConnected/);
+  expect((await call(client, "read_var", { names: ["GVL.rLevel"] })).text).toMatch(
+    /^\[virtual IDE.*\nError \(not_logged_in\)/,
+  );
+});
+
+test("a project that the virtual IDE cannot open is named in the reply", async () => {
+  const client = await connect(["--virtual", "no-such-project.xml"]);
+  expect(await call(client, "ping")).toEqual({ isError: true, text: expect.stringContaining("no-such-project.xml") });
+});
+
+test("a long reply is cut at a line, and the whole is in a file", async () => {
+  const text = Array.from({ length: 5000 }, (_, n) => `Größe ${n}`).join("\n");
+  const fitted = await fitReply(text, scratch());
+  const [, last, left, file] = /Größe (\d+)\n\[(\d+) more lines.* in (.*)\]$/.exec(fitted);
+  expect(Buffer.byteLength(fitted)).toBeLessThan(20_000);
+  expect(Number(last) + 1 + Number(left)).toBe(5000);
+  expect(readFileSync(file, "utf8")).toBe(text);
+});
+
+test("every tool has examples, and accepts them", () => {
+  for (const tool of tools) {
+    expect(tool.examples.length, tool.name).toBeGreaterThan(0);
+    for (const example of tool.examples) expect(() => parseArguments(tool, example), tool.name).not.toThrow();
+  }
+});
+
+test("the reference page is current (npm run docs)", () => {
+  expect(readFileSync("docs/tools.md", "utf8")).toBe(referencePage());
+});
