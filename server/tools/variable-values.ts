@@ -48,7 +48,7 @@ export async function checkedWrite(
   const shown = present.values.map((raw) => (raw === null ? undefined : parseReadBack(raw)?.type));
   // Only the declaration tells a string's length, a subrange or an enum's members. The rest needs no look at the project.
   const unsure = present.values.some((raw, index) => raw !== null && isUnsure(shown[index]));
-  const declared = unsure ? await (await import("./variable-types.ts")).declaredTypes(context, app) : undefined;
+  const declared = unsure ? await (await import("./variable-types.ts")).declaredTypes(context, present.app) : undefined;
 
   const literals: Record<string, string> = {};
   const problems: Failure[] = [];
@@ -69,7 +69,7 @@ export async function checkedWrite(
     const message = ["Nothing was written.", ...problems.map((problem) => problem.message)].join("\n");
     throw new Failure(problems[0].code, message, "Correct these and call again. Names go without the application.");
   }
-  return { app, values: literals, ranges: checkedRanges(ranges, literals) };
+  return { app: present.app, values: literals, ranges: checkedRanges(ranges, literals) };
 }
 
 function isUnsure(type: ValueType | undefined): boolean {

@@ -30,7 +30,7 @@ def read(ide, names, app=None):
         more_values, more_errors = plc.read(names[start : start + BATCH])
         values.update(more_values)
         errors.update(more_errors)
-    yield {"values": [values.get(name) for name in names], "errors": errors, "forced": plc.forced()}
+    yield {"app": plc.path, "values": [values.get(name) for name in names], "errors": errors, "forced": plc.forced()}
 
 
 @operation("online.write", ACTUATE)

@@ -20,6 +20,7 @@ export interface RunState {
 }
 
 export interface Readings {
+  app: string;
   /** The IDE's own text, such as `INT#3`, in the order of the names; null where `errors` has the reason. */
   values: (string | null)[];
   errors: Record<string, string>;
