@@ -122,14 +122,20 @@ export interface Callee {
   /** In declaration order. Absent when the interface is not known. */
   pins?: { name: string; direction: "input" | "output" | "in_out"; type: string }[];
   result?: string;
+  /** Learnt from a drawing, so the pins have no types and some may be missing. */
+  partial?: boolean;
 }
 
 /** Looks up `tOff`, `GVL.aTimers[i]`, `F_Scale` or, for `instance:TYPE(…)`, the type. */
 export type FindCallee = (text: string) => Callee | undefined;
 
 export const OPEN = "???";
+/** An operand that the text does not spell. */
+export const implicit = (text: string, at = 0): Operand => ({ text, start: at, end: at });
+export const isPlain = ({ negated, edge, storage }: Modifiers): boolean => !negated && !edge && !storage;
 export const isWire = (operand: Operand): boolean => operand.text.startsWith("$");
 export const isPin = (pin: InputPin | OutputPin, name: string): boolean => pin.name.text.toUpperCase() === name;
+export const isEnable = (pin: InputPin | OutputPin): boolean => isPin(pin, "source" in pin ? "EN" : "ENO");
 
 /** Visits each element of a rung in the order in which power reaches it. */
 export function visitRung(elements: readonly (Term | Output)[], visit: (element: Term | Output) => void): void {

@@ -1,7 +1,9 @@
 import { Failure } from "../../common/failure.ts";
 import { child, parseXml, printXml, type XmlElement } from "../../common/xml.ts";
-import type { Language, ObjectKind, Project, ProjectObject } from "../model.ts";
-import { extension, extensions, formattedText, STAND_IN_ID } from "./extensions.ts";
+import { bodyText } from "../diagram/text.ts";
+import { declaredTypes } from "../ladder/callees.ts";
+import type { ObjectKind, Project, ProjectObject } from "../model.ts";
+import { extension, extensions, STAND_IN_ID } from "./extensions.ts";
 import { readDevice, readLibraries, readTask } from "./read-configuration.ts";
 import { isPersistentList, readDeclaration } from "./read-declaration.ts";
 
@@ -49,21 +51,21 @@ const KINDS = new Map<string, ObjectKind>([
 const FIXED_NAMES: Record<string, string> = { GetAccessor: "Get", SetAccessor: "Set", Libraries: "Library Manager" };
 
 /** The objects directly inside an element, be they its children or its extensions. */
-function contents(owner: XmlElement): ProjectObject[] {
+function contents(owner: XmlElement, scope: readonly string[] = []): ProjectObject[] {
   return [...owner.children, ...extensions(owner)].flatMap((node) => {
     const kind = KINDS.get(node.name);
-    return kind ? [readObject(node, kind)] : GROUPS.has(node.name) ? contents(node) : [];
+    return kind ? [readObject(node, kind, scope)] : GROUPS.has(node.name) ? contents(node, scope) : [];
   });
 }
 
-function readObject(node: XmlElement, kind: ObjectKind): ProjectObject {
+/** `outer` holds the declarations of the objects around it. */
+function readObject(node: XmlElement, kind: ObjectKind, outer: readonly string[]): ProjectObject {
   const name = FIXED_NAMES[node.name] ?? node.attributes.name ?? (kind === "gvl" ? "GVL" : undefined);
   if (!name) throw new Failure("not_plcopen", `The export holds a <${node.name}> without a name.`, HOW_TO_EXPORT);
-  const object: ProjectObject = { name, path: "", kind, children: contents(node) };
+  const object: ProjectObject = { name, path: "", kind, children: [] };
   const id = node.attributes.ObjectId ?? extension(node, "ObjectId")?.text.trim();
   if (id) object.id = id;
   if (kind === "gvl" && isPersistentList(node)) object.kind = "persistent_gvl";
-  if (kind === "property") object.children.sort((a, b) => a.name.localeCompare(b.name));
   if (kind === "task") object.task = readTask(node);
   else if (kind === "library_manager") object.libraries = readLibraries(node);
   else if (kind === "device") {
@@ -72,22 +74,13 @@ function readObject(node: XmlElement, kind: ObjectKind): ProjectObject {
   } else if (kind !== "application" && kind !== "action" && kind !== "transition") {
     object.declaration = readDeclaration(node);
   }
+  const scope = object.declaration === undefined ? outer : [object.declaration, ...outer];
+  object.children = contents(node, scope);
+  if (kind === "property") object.children.sort((a, b) => a.name.localeCompare(b.name));
   const body = child(node, "body");
-  if (body) Object.assign(object, readBody(body));
+  if (body) Object.assign(object, bodyText(body, { declaredType: declaredTypes(scope) }));
+  if (body && object.language !== "st") object.drawing = printXml(body, 2);
   return object;
-}
-
-type Body = Pick<ProjectObject, "language" | "implementation" | "drawing" | "problem">;
-
-function readBody(body: XmlElement): Body {
-  const content = extension(body, "CFC") ?? body.children[0];
-  if (content?.name === "ST") return { language: "st", implementation: formattedText(content) ?? "" };
-  const drawing = printXml(body, 2);
-  if (!content || !["LD", "FBD", "CFC", "SFC", "IL"].includes(content.name)) {
-    return { drawing, problem: "The body is in a language that cannot be read." };
-  }
-  const language = content.name.toLowerCase() as Language;
-  return { language, drawing, problem: `The ${content.name} body is carried along, but not interpreted.` };
 }
 
 /** Puts objects in the order and folders of `structure`, and adds the tree's nodes that exports leave out. */

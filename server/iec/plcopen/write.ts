@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { element, NOT_IN_XML, parseXml, printXml, type XmlElement } from "../../common/xml.ts";
+import { withDrawings } from "../ladder/redraw.ts";
 import type { ObjectKind, ProjectObject } from "../model.ts";
 import type { Declaration, TypeDefinition, VariableBlock } from "../syntax/ast.ts";
 import { parseDeclaration } from "../syntax/parse.ts";
@@ -18,10 +19,10 @@ export interface WriteOptions {
   plainText?: boolean;
 }
 
-/** PLCopenXML as the IDE exports it. A graphical body is written from its `drawing`. */
+/** PLCopenXML as the IDE exports it. A graphical body is written from its `drawing`; ladder text that has none is drawn. */
 export function writePlcopen(objects: readonly ProjectObject[], options: WriteOptions = {}): string {
   const { name = "Project", recursive = true, folders = true, plainText = true } = options;
-  const roots = objects.map((object) =>
+  const roots = withDrawings(objects).map((object) =>
     recursive || object.kind === "property" ? object : { ...object, children: [] },
   );
   const writer = new Writer(folders, plainText);

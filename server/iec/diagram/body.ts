@@ -1,0 +1,54 @@
+import { HiddenVariables } from "../ladder/hidden.ts";
+import { LadderLowering } from "../ladder/lower.ts";
+import type { FindCallee } from "../ladder/model.ts";
+import { INTERFACE_CODES, readLadder } from "../ladder/resolve.ts";
+import type { Language } from "../model.ts";
+import type { Span, Statement, VariableBlock } from "../syntax/ast.ts";
+import type { Parsed } from "../syntax/parse.ts";
+import { lowerBlocks, lowerChart } from "./lower.ts";
+
+/** A graphical body as the statements of ST. Spans point into its text; what the text does not spell has an empty one. */
+export interface LoweredBody extends Parsed<Statement[]> {
+  /** Variables to add to the body's scope: `VAR_TEMP` for power, `VAR` for what must last. */
+  hidden: VariableBlock[];
+  networks: (Span & { number: number })[];
+  /** Why the statements show what the body uses, but must not run. */
+  obstacle?: string;
+}
+
+export interface LowerOptions {
+  callee?: FindCallee;
+  /** Keeps the hidden names of bodies apart that share one scope, as actions do. */
+  unique?: string;
+}
+
+/** Never throws. */
+export function lowerBody(text: string, language: Language, { callee, unique = "" }: LowerOptions = {}): LoweredBody {
+  const hidden = new HiddenVariables(unique);
+  const unreadable = /^ *UNREADABLE: (.*)/m.exec(text)?.[1];
+  const obstacle = unreadable
+    ? `its drawing holds ${unreadable}`
+    : language === "ld" || language === "fbd"
+      ? undefined
+      : `${language.toUpperCase()} is not simulated`;
+  if (language === "ld") {
+    const { networks, problems } = readLadder(text, callee);
+    const lowering = new LadderLowering(hidden);
+    for (const network of networks) lowering.network(network);
+    const own = problems.filter(({ code }) => !INTERFACE_CODES.includes(code));
+    const all = [...own, ...lowering.problems].sort((a, b) => a.start - b.start);
+    const spans = networks.map(({ number, start, end }) => ({ number, start, end }));
+    return {
+      tree: lowering.tree,
+      problems: all,
+      trivia: lowering.trivia,
+      hidden: hidden.blocks(),
+      networks: spans,
+      obstacle,
+    };
+  }
+  const parsed = language === "sfc" ? lowerChart(text, hidden, callee) : lowerBlocks(text, hidden);
+  const starts = Array.from(text.matchAll(/^NETWORK/gm), ({ index }) => index);
+  const networks = starts.map((start, at) => ({ number: at + 1, start, end: (starts[at + 1] ?? text.length) - 1 }));
+  return { ...parsed, hidden: hidden.blocks(), networks, obstacle };
+}

@@ -1,0 +1,33 @@
+import { printXml, type XmlElement } from "../../common/xml.ts";
+import { STRING } from "../syntax/lexical.ts";
+import { contentOf, type Piece, parseDrawing, piecesOf } from "./text.ts";
+
+const CASELESS = new RegExp(`^NETWORK.*|//.*|${STRING}|([^'"/\\n]+)`, "gm");
+
+function meaning({ text, unreadable, elements }: Piece): string {
+  if (!unreadable)
+    return text.replace(CASELESS, (found, code) => (code ? found.toUpperCase().replace(/\s+/g, "") : found));
+  const ranks = new Map(elements.map(({ attributes }, rank) => [attributes.localId, rank]));
+  const xml = elements.map((node) => printXml(node)).join("");
+  return xml.replace(/ (localId|refLocalId)="(\d+)"/g, (_, key, id) => ` ${key}="${ranks.get(id) ?? ""}"`);
+}
+
+function pieces(body: XmlElement): Piece[] {
+  const content = contentOf(body) ?? body;
+  return piecesOf(content, { canonical: true }) ?? [{ place: "The body", text: printXml(content), elements: [] }];
+}
+
+/**
+ * The first thing in which a drawing differs from the one that was meant, or undefined. Ids, positions, letter case,
+ * the order of pins and the export format do not count. Titles and comments do.
+ */
+export function logicDifference(meant: string, found: string): string | undefined {
+  const bodies = [meant, found].map(parseDrawing) as [XmlElement, XmlElement];
+  const [language, other] = bodies.map((body) => contentOf(body)?.name);
+  if (language !== other) return `It is ${other} instead of ${language}.`;
+  const [before, after] = bodies.map(pieces) as [Piece[], Piece[]];
+  if (before.length !== after.length) return `It has ${after.length} networks instead of ${before.length}.`;
+  const at = before.findIndex((piece, index) => meaning(piece) !== meaning(after[index] as Piece));
+  const shown = (piece: Piece | undefined) => piece?.text.trimEnd().slice(0, 1000);
+  return at < 0 ? undefined : `${before[at]?.place} should be\n${shown(before[at])}\nbut is\n${shown(after[at])}`;
+}

@@ -1,0 +1,114 @@
+import { child, parseXml, type XmlElement } from "../../common/xml.ts";
+import { declaredTypes } from "../ladder/callees.ts";
+import { decompose } from "../ladder/decompose.ts";
+import { implicit, type Network } from "../ladder/model.ts";
+import { type DrawnNetwork, fbdNetworks, ladderNetworks, railsOf } from "../ladder/networks.ts";
+import { headerLines, type PrintOptions, printNetwork } from "../ladder/print.ts";
+import { Refusal, readWiring } from "../ladder/wiring.ts";
+import type { Language, ProjectObject } from "../model.ts";
+import { extension, formattedText } from "../plcopen/extensions.ts";
+import { blockStatements } from "./blocks.ts";
+import { chartLines } from "./chart.ts";
+
+export type BodyText = Pick<ProjectObject, "language" | "implementation" | "problem">;
+
+export const parseDrawing = (drawing: string): XmlElement => parseXml(drawing, "Pull the object from the IDE again.");
+
+/** The `LD`, `FBD`, `CFC`, `SFC`, `IL` or `ST` element of a body. */
+export const contentOf = (body: XmlElement): XmlElement | undefined => extension(body, "CFC") ?? body.children[0];
+
+/** A graphical body as text. `declarations` are those of its object and of the POU that holds it. */
+export function drawingText(drawing: string, declarations: readonly string[] = []): BodyText {
+  return bodyText(parseDrawing(drawing), { declaredType: declaredTypes(declarations) });
+}
+
+export function bodyText(body: XmlElement, options: PrintOptions): BodyText {
+  const content = contentOf(body);
+  const language = content?.name.toLowerCase() as Language;
+  if (language === "st") return { language, implementation: formattedText(content) ?? "" };
+  if (language === "il") return { language, problem: "Its body is IL, which is carried along but not interpreted." };
+  const pieces = content && piecesOf(content, options);
+  if (!pieces) return { problem: "Its body is in a language that is carried along but not interpreted." };
+  const refusals = pieces.flatMap(({ place, unreadable }) => (unreadable ? `${place} holds ${unreadable}` : []));
+  const implementation = pieces.map(({ text }) => text).join("\n");
+  return {
+    language,
+    implementation,
+    ...(refusals.length > 0 && { problem: `${refusals.join("; ")}. That has no text form.` }),
+  };
+}
+
+/** A network, or the whole of a body that has none. */
+export interface Piece {
+  place: string;
+  text: string;
+  unreadable?: string;
+  elements: XmlElement[];
+}
+
+export function piecesOf(content: XmlElement, options: PrintOptions): Piece[] | undefined {
+  let wires = 0;
+  const statements = (elements: XmlElement[]) => blockStatements(readWiring(elements, new Set()), () => ++wires);
+  switch (content.name) {
+    case "LD":
+      return readNetworks(content).map(({ network, drawn }) => ({
+        place: `Network ${network.number}`,
+        text: printNetwork(network, options),
+        unreadable: network.unreadable,
+        elements: drawn.all,
+      }));
+    case "FBD":
+      return fbdNetworks(content).map(({ title, comment, label, logic, all }, index) => {
+        const heading = [
+          ...headerLines({ title, comment: comment.replace(/^\/\/ ?/gm, "") }),
+          ...(label ? [`  ${label}:`] : []),
+        ];
+        return piece(`Network ${index + 1}`, all, heading, () => statements(logic).map((line) => `  ${line}`));
+      });
+    case "CFC": {
+      const order = ({ attributes }: XmlElement) => Number(attributes.executionOrderId ?? 0);
+      const notes = content.children.flatMap((node) => formattedText(child(node, "content"))?.trim().split("\n") ?? []);
+      const elements = content.children.toSorted((a, b) => order(a) - order(b));
+      return [
+        piece(
+          "The chart",
+          elements,
+          notes.map((line) => `// ${line}`),
+          () => statements(elements),
+        ),
+      ];
+    }
+    case "SFC":
+      return [piece("The chart", content.children, [], () => chartLines(content))];
+    default:
+      return undefined;
+  }
+}
+
+function piece(place: string, elements: XmlElement[], heading: string[], lines: () => string[]): Piece {
+  const { result, unreadable } = attempt(lines);
+  const text = [...heading, ...(result ?? [`  UNREADABLE: ${unreadable}`])]
+    .map((line) => `${line.trimEnd()}\n`)
+    .join("");
+  return { place, text, unreadable, elements };
+}
+
+function attempt<T>(read: () => T): { result?: T; unreadable?: string } {
+  try {
+    return { result: read() };
+  } catch (error) {
+    if (error instanceof Refusal) return { unreadable: error.message };
+    throw error;
+  }
+}
+
+/** The networks of an `LD` element, each with the elements that draw it. */
+export function readNetworks(content: XmlElement): { network: Network; drawn: DrawnNetwork }[] {
+  const rails = railsOf(content);
+  return ladderNetworks(content).map((drawn, index) => {
+    const { result: rung, unreadable } = attempt(() => decompose(readWiring(drawn.logic, rails)));
+    const { title, comment } = drawn;
+    const label = drawn.label ? implicit(drawn.label) : undefined;
+    return { network: { number: index + 1, title, comment, label, rung, unreadable, start: 0, end: 0 }, drawn };
+  });
+}
