@@ -36,7 +36,12 @@ export async function startRig({ files, serverEnv, shared, ...options }: RigOpti
   const virtual = await startVirtualIde({ ...options, project });
   cleanups.push(virtual.stop);
   const home = join(cwd, "home");
-  const env = { CTRLX_MCP_HOME: home, CTRLX_MCP_TOKEN: virtual.token, CTRLX_MCP_PORT: String(virtual.port), ...serverEnv };
+  const env = {
+    CTRLX_MCP_HOME: home,
+    CTRLX_MCP_TOKEN: virtual.token,
+    CTRLX_MCP_PORT: String(virtual.port),
+    ...serverEnv,
+  };
 
   /** Another server on the same state folder: a second client, or the first after a restart. */
   const connect = async (changes: Environment = {}) => {
