@@ -45,5 +45,6 @@ rem set "TUNNEL=1"
 rem The OpenSSH client, if it is not on the PATH.
 rem set "SSH_EXE=C:\Program Files\Git\usr\bin\ssh.exe"
 
-rem The port and the approval window have to agree on both sides, so they are not set here.
-rem Use `ctrlx-mcp setup --port PORT` and `ctrlx-mcp setup --confirm window` or `client`.
+rem The bridge's port on this PC, should the paired one be taken here. The tunnel follows it.
+rem With no tunnel, or for a second IDE, use `ctrlx-mcp setup --port PORT` instead.
+rem set "CTRLX_MCP_PORT=8765"

@@ -52,7 +52,7 @@ call :retry >tunnel.lock
 exit /b 0
 
 :retry
-"%SSH_EXE%" %SSH_ARGS% >nul 2>tunnel.tmp
+"%SSH_EXE%" %SSH_ARGS% -R 127.0.0.1:%PAIRED_PORT%:127.0.0.1:%CTRLX_MCP_PORT% ctrlx-mcp >nul 2>tunnel.tmp
 move /y tunnel.tmp tunnel.log >nul
 ping -n 2 127.0.0.1 >nul
 goto retry

@@ -1,12 +1,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "../../server/common/free-port.ts";
-import { readBatchSettings } from "../../server/setup/files.ts";
+import { launcherSettings } from "../../server/setup/windows-folder.ts";
 import { makeKeyPair } from "../../server/tunnel/keys.ts";
 
-export const SSHD = "/usr/sbin/sshd";
+const SSHD = "/usr/sbin/sshd";
 
 /** A real sshd on loopback for the account whose home is `home`. Its host key is in that folder too. */
 export async function startSshd(home: string): Promise<{ port: number; stop(): void }> {
@@ -30,8 +31,30 @@ export async function startSshd(home: string): Promise<{ port: number; stop(): v
   return { port, stop: () => sshd.kill() };
 }
 
-/** Runs the real `ssh` once, as the launcher does: in the folder that `setup` wrote, with its arguments. */
+/** Runs the real `ssh` once, with the launcher's own command line, in the folder that `setup` wrote. */
 export async function launchSsh(folder: string): Promise<ChildProcess> {
-  const { SSH_ARGS = "" } = await readBatchSettings(join(folder, "paired.bat"));
-  return spawn("ssh", SSH_ARGS.split(" "), { cwd: folder, stdio: ["pipe", "ignore", "ignore"] });
+  const settings = await launcherSettings(folder);
+  const [, line = ""] =
+    /^"%SSH_EXE%" (%SSH_ARGS%.*) >nul/m.exec(await readFile(join(folder, "start_bridge.bat"), "utf8")) ?? [];
+  const words = line.replace(/%(\w+)%/g, (_, name) => settings[name] ?? "").split(" ");
+  return spawn("ssh", words, { cwd: folder, stdio: ["pipe", "ignore", "ignore"] });
+}
+
+/** The launcher's loop. Returns a function that ends it. */
+export function keepSshUp(launch: () => ChildProcess | Promise<ChildProcess>): () => void {
+  let ssh: ChildProcess | undefined;
+  let stopped = false;
+  async function loop(): Promise<void> {
+    while (!stopped) {
+      ssh = await launch();
+      if (stopped) ssh.kill("SIGKILL");
+      await once(ssh, "exit");
+      await sleep(100);
+    }
+  }
+  loop();
+  return () => {
+    stopped = true;
+    ssh?.kill("SIGKILL");
+  };
 }

@@ -6,9 +6,9 @@ import { IdeClient } from "../ide/client.ts";
 import { findTarget, type Target } from "../ide/dial.ts";
 import type { BridgeStatus } from "../ide/operations/status.ts";
 import { confirmsInClient, type Pairing, readPairing, setting } from "../tunnel/pairing.ts";
-import { readBatchSettings, readIfPresent } from "./files.ts";
+import { readIfPresent } from "./files.ts";
 import { describeRoute } from "./route.ts";
-import { FILES, folderFiles, outdatedFiles } from "./windows-folder.ts";
+import { FILES, folderFiles, launcherSettings, outdatedFiles } from "./windows-folder.ts";
 
 export interface Check {
   name: string;
@@ -121,8 +121,8 @@ async function checkFolder(pairing: Pairing, env: Environment): Promise<Check> {
     const names = `${outdated.slice(0, 3).join(", ")}${outdated.length > 3 ? ` and ${outdated.length - 3} more` : ""}`;
     return warning("folder", "folder_outdated", `Missing or different in ${windowsDir}: ${names}.`, again);
   }
-  const { CTRLX_MCP_PORT: port } = await readBatchSettings(join(windowsDir, FILES.config));
-  if (port && Number(port) !== pairing.port) {
+  const { CTRLX_MCP_PORT: port } = await launcherSettings(windowsDir);
+  if (pairing.route.kind === "direct" && Number(port) !== pairing.port) {
     const remedy = `Remove that line, or pair with \`ctrlx-mcp setup --port ${port}\`.`;
     return warning("folder", "bad_config", `config.bat moves the bridge to port ${port}.`, remedy);
   }

@@ -5,8 +5,7 @@ import ssh2 from "ssh2";
 import { isKey } from "../tunnel/keys.ts";
 import { LOOPBACK } from "../tunnel/pairing.ts";
 import { splice } from "../tunnel/splice.ts";
-import { readBatchSettings } from "./files.ts";
-import { FILES } from "./windows-folder.ts";
+import { FILES, launcherSettings } from "./windows-folder.ts";
 
 export interface WindowsEnd {
   /** What the bridge has to listen on, and with. */
@@ -24,7 +23,8 @@ export async function openWindowsEnd(folder: string): Promise<WindowsEnd> {
   const option = (name: string) => new RegExp(`^ +${name} (.+)$`, "m").exec(config)?.[1] ?? "";
   const privateKey = await read(option("IdentityFile"));
   const pinned = (await read(option("UserKnownHostsFile"))).replaceAll(`${option("HostKeyAlias")} `, "").split("\n");
-  const port = Number((await readBatchSettings(join(folder, FILES.paired))).CTRLX_MCP_PORT);
+  const settings = await launcherSettings(folder);
+  const port = Number(settings.CTRLX_MCP_PORT);
   const token = (await read(FILES.token)).trim();
 
   let closed = false;
@@ -39,7 +39,9 @@ export async function openWindowsEnd(folder: string): Promise<WindowsEnd> {
   function logIn(sock: Socket): void {
     const client = new ssh2.Client();
     client.on("error", () => sock.destroy());
-    client.on("ready", () => client.forwardIn(LOOPBACK, port, (error) => error && sock.destroy()));
+    client.on("ready", () =>
+      client.forwardIn(LOOPBACK, Number(settings.PAIRED_PORT), (error) => error && sock.destroy()),
+    );
     client.on("tcp connection", (_from, accept, reject) => {
       const bridge = connect({ host: LOOPBACK, port, noDelay: true });
       bridge.once("error", reject).on("connect", () => {

@@ -5,7 +5,7 @@ import { Failure, hasCode } from "../common/failure.ts";
 import type { Environment } from "../common/home.ts";
 import { packagePath } from "../package.ts";
 import { bareKey } from "../tunnel/keys.ts";
-import { LOOPBACK, type Pairing } from "../tunnel/pairing.ts";
+import type { Pairing } from "../tunnel/pairing.ts";
 import { readBatchSettings, readIfPresent } from "./files.ts";
 import { sshdHostKeys } from "./sshd.ts";
 
@@ -42,7 +42,6 @@ export async function folderFiles(pairing: Pairing, env: Environment): Promise<F
       `  HostName ${route.host}`,
       `  Port ${route.sshPort}`,
       `  User ${route.kind === "sshd" ? route.user : HOST_ALIAS}`,
-      `  RemoteForward ${LOOPBACK}:${pairing.port} ${LOOPBACK}:${pairing.port}`,
       `  IdentityFile ${FILES.key}`,
       "  IdentitiesOnly yes",
       "  IdentityAgent none",
@@ -69,11 +68,18 @@ export async function folderFiles(pairing: Pairing, env: Environment): Promise<F
 function pairedSettings({ port, confirm, route }: Pairing): string[] {
   return [
     "@rem Written by `ctrlx-mcp setup`, which replaces it each time. Your own settings go in config.bat.",
+    `set "PAIRED_PORT=${port}"`,
     `set "CTRLX_MCP_PORT=${port}"`,
     `set "CTRLX_MCP_CONFIRM=${confirm}"`,
     `set "TUNNEL=${route.kind === "direct" ? 0 : 1}"`,
-    `set "SSH_ARGS=-F ${FILES.sshConfig} ${route.kind === "sshd" ? "-T" : "-N"} ${HOST_ALIAS}"`,
+    `set "SSH_ARGS=-F ${FILES.sshConfig} ${route.kind === "sshd" ? "-T" : "-N"}"`,
   ];
+}
+
+/** The variables as the launcher has them once it has read both files. */
+export async function launcherSettings(folder: string): Promise<Environment> {
+  const read = (name: string) => readBatchSettings(join(folder, name));
+  return { ...(await read(FILES.paired)), ...(await read(FILES.config)) };
 }
 
 async function pythonFiles(folder: string): Promise<string[]> {
@@ -86,7 +92,7 @@ export async function checkFolderIsOurs({ windowsDir, port }: Pairing): Promise<
     if (hasCode(error, "ENOENT")) return [];
     throw error;
   });
-  const pairedPort = (await readBatchSettings(join(windowsDir, FILES.paired))).CTRLX_MCP_PORT;
+  const pairedPort = (await readBatchSettings(join(windowsDir, FILES.paired))).PAIRED_PORT;
   if (pairedPort === String(port) || names.every((name) => name.toLowerCase() === FILES.config)) return;
   throw new Failure(
     "folder_in_use",
