@@ -119,6 +119,17 @@ class Guard(object):
         if job.approval == "window+grant" and answered and answered.tuning and question.tuning:
             self.grants.begin(question, answered.tuning.ranges)
 
+    def consent(self, job, question):
+        # type: (Job, Question) -> None
+        """Returns only after a click in the window. It changes nothing, so it also works while paused."""
+        if job.approval:
+            return
+        if self._host.headless or self._config.confirm == "client":
+            raise no_window("nobody is expected at the IDE's screen.")
+        self.approvals.check_room()
+        job.question = question
+        raise NeedsApproval()
+
     def record_end(self, job, error):
         # type: (Job, Optional[BridgeError]) -> None
         self._record(job, "done" if error is None else "failed" if job.committed else "refused", error)

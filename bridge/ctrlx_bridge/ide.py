@@ -130,6 +130,11 @@ class Ide(object):
         controller = plc.describe() if plc else ""
         self.guard.approve(self._job, Question(self.project_path or "", controller, title, lines, preview, tuning))
 
+    def consent(self, question):
+        # type: (Question) -> None
+        """Like `approve`, for a question that changes nothing in the IDE or on a controller."""
+        self.guard.consent(self._job, question)
+
 
 def _child_applications(application):
     # type: (Any) -> List[Any]

@@ -8,8 +8,11 @@ import { byId, type Entries, type Entry } from "./entry.ts";
 import { Reader } from "./snapshot.ts";
 import { View } from "./view.ts";
 
-/** `start` and `request` begin a piece of work, so changes are counted from the newest of them. */
-export type Origin = "start" | "request" | "revert" | "transfer";
+/**
+ * `start` and `request` begin a piece of work, so changes are counted from the newest of them.
+ * A `review` holds what the engineer has accepted in the panel.
+ */
+export type Origin = "start" | "request" | "revert" | "transfer" | "review";
 
 /** One file of the history. Its name says all this, so listing reads no file. */
 export interface Item {
@@ -113,7 +116,7 @@ export class History {
   private async prune(): Promise<void> {
     const items = await this.items();
     const surplus = new Set(
-      (["start", "revert", "transfer"] as const).flatMap((origin) =>
+      (["start", "revert", "transfer", "review"] as const).flatMap((origin) =>
         items.filter(({ kind }) => kind === origin).slice(0, -KEPT_OF_EACH_ORIGIN),
       ),
     );

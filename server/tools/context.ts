@@ -1,3 +1,4 @@
+import type { Environment } from "../common/home.ts";
 import type { Ide } from "../ide/ide.ts";
 
 /** What a tool gets for one call. */
@@ -8,6 +9,8 @@ export interface Context {
   home: string;
   /** Relative paths in arguments start here. */
   cwd: string;
+  /** The environment with which another process reaches the same IDE. It may hold the token. */
+  settings(): Promise<Environment>;
   signal: AbortSignal;
   progress(message: string): void;
   /** Puts a line before this call's reply, also if the call fails. */

@@ -61,13 +61,13 @@ export class Session {
     return data;
   }
 
-  /** Runs a tool for a face. Never throws. */
-  async reply(name: string, args: unknown, options: RunOptions = {}): Promise<Reply> {
+  /** Runs a tool for a face: a listed one by its name, or one of the face's own. Never throws. */
+  async reply(wanted: string | Tool, args: unknown, options: RunOptions = {}): Promise<Reply> {
     const notices: string[] = [];
     let visit: Visit | undefined;
     let reply: Reply;
     try {
-      const tool = findTool(name);
+      const tool = typeof wanted === "string" ? findTool(wanted) : wanted;
       visit = this.counterpart.visit(tool.effect, options);
       const data = await tool.run(parseArguments(tool, args), this.context(visit, notices, options));
       reply = {
@@ -90,6 +90,11 @@ export class Session {
     };
   }
 
+  /** Another caller of the same IDE, so that what one has seen does not count for the other. */
+  sibling(): Session {
+    return new Session(this.options);
+  }
+
   close(): void {
     this.client.then(
       (client) => client.close(),
@@ -102,6 +107,7 @@ export class Session {
       ide,
       home: this.home,
       cwd: this.options.cwd,
+      settings: async () => ({ ...this.env, ...(await this.options.ideEnv) }),
       oneShot: this.options.oneShot ?? false,
       signal: signal ?? new AbortController().signal,
       notice: (line) => notices.push(line),

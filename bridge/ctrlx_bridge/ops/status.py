@@ -1,6 +1,7 @@
 """What only the UI thread can tell about the IDE."""
 from __future__ import unicode_literals
 
+from ..approval import Question
 from ..errors import message_of
 from ..registry import READ, operation
 
@@ -24,6 +25,20 @@ def applications(ide):
         return {"project": None, "dirty": False, "applications": []}
     found = [_application(ide, path) for path, _ in ide.applications()]
     return {"project": ide.project_path, "dirty": bool(ide.project.dirty), "applications": found}
+
+
+@operation("panel.unlock", READ)
+def unlock_panel(ide, code):
+    # type: (Ide, int) -> Dict[Text, Any]
+    """A page whose address an agent knows must show that the engineer is in front of it."""
+    title = "Unlock the review panel"
+    lines = [
+        "The page that shows the code {0:04d} may accept and revert changes, and end a pause.".format(int(code)),
+        "Allow it only if you are looking at that page.",
+    ]
+    ide.consent(Question(ide.project_path or "", "", title, lines, None, None))
+    ide.guard.audit.append({"op": "panel.unlock", "outcome": "done", "title": "Review panel unlocked"})
+    return {}
 
 
 def _application(ide, path):

@@ -77,6 +77,8 @@ export interface StatusOperations {
   >;
   "bridge.pause": Operation<{ paused: boolean }, { paused: boolean }>;
   "grant.revoke": Operation<NoArgs, { revoked: boolean }>;
+  /** Succeeds only after a click in the IDE, in a window that shows `code`. */
+  "panel.unlock": Operation<{ code: number }, object>;
   "status.project": Operation<NoArgs, { project: string | null }>;
   "status.applications": Operation<
     NoArgs,
