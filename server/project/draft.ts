@@ -3,7 +3,7 @@ import { Failure } from "../common/failure.ts";
 import type { Arrival, Step, StepKinds } from "../ide/operations/edit.ts";
 import type { Fields, Look } from "../ide/operations/tree.ts";
 import type { ProjectObject } from "../iec/model.ts";
-import { below, byParent, type Content, type Entry, isCode, isGraphical, normalText, pathOf } from "./entry.ts";
+import { below, byParent, type Content, type Entry, isCode, isGraphical, isUnreadable, normalText, pathOf } from "./entry.ts";
 import { Reader } from "./snapshot.ts";
 import { contentOf, View } from "./view.ts";
 
@@ -163,7 +163,7 @@ export class Draft extends Reader {
   private touch(id: string, entry: Entry | undefined): void {
     const old = this.entries.get(id);
     if (old && !this.planned.has(id)) {
-      if (old.content.problem && old.content.kind === "other") {
+      if (isUnreadable(old)) {
         throw new Failure("unreadable", `${this.pathOf(id)}: ${old.content.problem}`, "Change it in the IDE.");
       }
       this.before.set(id, old);

@@ -37,6 +37,8 @@ export const isMember = ({ kind }: { kind: ObjectKind }): boolean => MEMBERS.inc
 export const isCode = (object: { kind: ObjectKind }): boolean => isTopLevelCode(object) || isMember(object);
 export const isGraphical = ({ language }: Partial<Content>): boolean => language !== undefined && language !== "st";
 
+export const isUnreadable = ({ content }: Entry): boolean => content.kind === "other" && content.problem !== undefined;
+
 export function byId(entries: Iterable<Entry>): Map<string, Entry> {
   return new Map(Array.from(entries, (entry) => [entry.id, entry]));
 }

@@ -28,6 +28,11 @@ export class Reader {
     return this.view;
   }
 
+  /** Every object's name and place, but not its code. */
+  async names(): Promise<View> {
+    return this.scanned ? this.view : this.refresh({ scan: "names" });
+  }
+
   /**
    * Checks only the objects of these names: code with its owner and members, anything else without its children.
    * Use the view for nothing more.

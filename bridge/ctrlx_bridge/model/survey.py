@@ -27,10 +27,13 @@ class Survey(object):
         self._mirror = mirror
         self.read = set()  # type: Set[Text]
         self._missed = []  # type: List[Text]
+        self._keeps_text = False
 
-    def everything(self, channels):
-        # type: (bool) -> Iterator[None]
-        for _ in self._below(self._mirror.project, "", channels, None):
+    def everything(self, scan):
+        # type: (Text) -> Iterator[None]
+        """`code` leaves the I/O channels as they were last read, and `names` the text of code too."""
+        self._keeps_text = scan == "names"
+        for _ in self._below(self._mirror.project, "", scan == "all", None):
             yield None
         for guid in self._missed:
             row = self._mirror.rows.get(guid)
@@ -146,8 +149,11 @@ class Survey(object):
                 row["index"] = place["devices"] if place else old.get("index", 0)
                 if place:
                     place["devices"] += 1
+            unmoved = self._keeps_text and all(old.get(key) == row[key] for key in row)
             for field in FIELDS_OF_KIND.get(kind, ()):
-                if field.name == "device" and not channels:
+                if unmoved and isinstance(old.get(field.name), text):
+                    value = old[field.name]
+                elif field.name == "device" and not channels:
                     value = dict(devices.identity(node), channels=old.get("device", {}).get("channels", []))
                 else:
                     value = field.read(node)

@@ -30,7 +30,7 @@ def read(ide, epoch=None, since=0, scan=None, names=(), applications=False):
     while edits != mirror.edits:
         edits = mirror.edits
         survey = Survey(mirror)
-        readings = [survey.everything(scan == "all")] if scan else [survey.named(levels) for levels in names]
+        readings = [survey.everything(scan)] if scan else [survey.named(levels) for levels in names]
         if applications:
             readings.append(survey.applications([node for _, node in ide.applications()]))
         for _ in (pause for reading in readings for pause in reading):

@@ -1,0 +1,86 @@
+import type { Built, IdeMessage } from "../ide/operations/build.ts";
+import type { Part, Severity } from "../iec/syntax/diagnostic.ts";
+import type { Access } from "./access.ts";
+import { isGraphical } from "./entry.ts";
+import { Reader } from "./snapshot.ts";
+
+export interface Message {
+  severity: Severity;
+  message: string;
+  code?: string;
+  object?: string;
+  part?: Part;
+  line?: number;
+  column?: number;
+  /** The IDE's words for a place that is no line of text. */
+  position?: string;
+  /** The line that it points at. */
+  source?: string;
+}
+
+export interface BuildReport {
+  app: string;
+  /** `unknown` when the IDE gave no sign of having built. */
+  verdict: "clean" | "failed" | "unknown";
+  /** The IDE compiled nothing, since nothing has changed since its last good build. */
+  upToDate: boolean;
+  errors: number;
+  warnings: number;
+  messages: Message[];
+  notes: string[];
+}
+
+const SEVERITIES: Record<string, Severity> = { FatalError: "error", Error: "error", Warning: "warning" };
+
+/** `Compile complete -- 31 errors, 1 warnings`, in any language. */
+const SUMMARY = /--\D*(\d+)\D+\d+/;
+const MOST_OBJECTS = 100;
+
+export async function reportBuild(access: Access, built: Built): Promise<BuildReport> {
+  const missing = built.missing_libraries.map(
+    (name): Message => ({ severity: "error", code: "missing_library", message: `The library ${name} is not installed. Fix this first: other errors may follow from it.` }),
+  );
+  const found = await locate(access, built.messages.filter(({ severity }) => severity in SEVERITIES));
+  const distinct = [...new Map(found.map((message) => [JSON.stringify(message), message])).values()];
+  const messages = [...missing, ...distinct.sort((a, b) => rank(a) - rank(b))];
+  const count = (wanted: Severity) => messages.filter(({ severity }) => severity === wanted).length;
+  const summary = built.messages.map(({ text, severity }) => !(severity in SEVERITIES) && SUMMARY.exec(text)).find(Boolean);
+  const errors = count("error") || Number(summary ? summary[1] : 0);
+  const verdict = errors > 0 ? "failed" : built.messages.length > 0 ? "clean" : "unknown";
+  const notes = built.outdated ? ["The IDE no longer counts the project as equal to its last download."] : [];
+  return { app: built.app, verdict, upToDate: verdict === "clean" && !summary, errors, warnings: count("warning"), messages, notes };
+}
+
+/** Causes before effects: what belongs to no code, such as libraries and devices, then declarations, then bodies. */
+function rank({ severity, part, position }: Message): number {
+  return (severity === "error" ? 0 : 10) + (part === "declaration" ? 1 : part || position ? 2 : 0);
+}
+
+/** Turns the IDE's wording of each place into part, line and column, and adds that line of the source. */
+export async function locate(access: Access, messages: IdeMessage[]): Promise<Message[]> {
+  const paths = [...new Set(messages.flatMap(({ object, position }) => (object && position ? `/${object}` : [])))];
+  const reader = new Reader(access);
+  const view = paths.length === 0 ? undefined : await (paths.length > MOST_OBJECTS ? reader.all("code") : reader.some(paths));
+  const lines = new Map<string | undefined, string[]>();
+
+  return messages.map(({ severity, text, code, object: path, position, offset = 0 }) => {
+    const message: Message = { severity: SEVERITIES[severity] ?? "info", message: text, code, object: path };
+    const [object] = (path && position && view?.matches(`/${path}`)) || [];
+    const line = Number(/\d+/.exec(position ?? "")?.[0]);
+    if (!object || !line) return { ...message, position };
+    const bodiless = object.implementation === undefined && !isGraphical(object);
+    const part = bodiless || /\(d[eé][ck]/i.test(position ?? "") ? "declaration" : "implementation";
+    if (part === "implementation" && isGraphical(object)) return { ...message, position };
+    if (!lines.has(object[part])) lines.set(object[part], (object[part] ?? "").split("\n"));
+    // The column in the IDE's wording is often just 1.
+    return { ...message, part, line, column: Math.max(offset, 0) + 1, source: lines.get(object[part])?.[line - 1]?.trim().slice(0, 200) };
+  });
+}
+
+/** Older builds stay in the IDE's store. A build that compiled anything has a header, and then a summary. */
+export function latestBuild(messages: IdeMessage[]): IdeMessage[] {
+  const isBuild = ({ category }: IdeMessage) => category === "build";
+  const summary = messages.findLastIndex((message) => isBuild(message) && SUMMARY.test(message.text));
+  const header = messages.findLastIndex((message, at) => at < summary && isBuild(message) && message.text.startsWith("------"));
+  return messages.filter((message, at) => at >= header || !isBuild(message));
+}

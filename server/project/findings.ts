@@ -1,0 +1,92 @@
+import type { Analysis } from "../iec/semantics/analysis.ts";
+import { analyze, findingsFor } from "../iec/semantics/index.ts";
+import type { IecSymbol } from "../iec/semantics/symbols.ts";
+import { allObjects, type Project } from "../iec/model.ts";
+import { type Diagnostic, positionsIn } from "../iec/syntax/diagnostic.ts";
+import type { Access } from "./access.ts";
+import { isTopLevelCode } from "./entry.ts";
+import { Reader } from "./snapshot.ts";
+import type { IdeObject, View } from "./view.ts";
+
+/** Past this many objects, one walk of the project is cheaper than looking each one up. */
+const MOST_LOOKUPS = 150;
+
+const lastAnalysis = (): { analysis?: Analysis } => ({});
+
+/** Analyses the project, reusing what the session's last analysis knew of unchanged objects. */
+export function analysisOf(access: Access, project: Project): Analysis {
+  const last = access.state(lastAnalysis);
+  last.analysis = analyze(project, { previous: last.analysis });
+  return last.analysis;
+}
+
+/**
+ * The checker's findings in these objects. It reads afresh only what they depend on. An error could still come from
+ * a declaration that we have never seen, so one is reported only after reading the whole project.
+ */
+export async function findingsIn(access: Access, paths: string[]): Promise<Diagnostic[]> {
+  if (paths.length === 0) return [];
+  const reader = new Reader(access);
+  const check = (view: View) => findingsFor(analysisOf(access, view.project), paths);
+  let view = await reader.some([]);
+  for (let known = 0; ; ) {
+    const needed = dependencies(view, paths);
+    if (needed.length > MOST_LOOKUPS) break;
+    if (needed.length === known) {
+      const findings = check(view);
+      if (!findings.some(({ severity }) => severity === "error")) return findings;
+      break;
+    }
+    known = needed.length;
+    view = await reader.some(needed);
+  }
+  return check(await reader.all("code"));
+}
+
+/** The paths of the top-level objects that the code names, and of all that their declarations name in turn. */
+function dependencies(view: View, paths: string[]): string[] {
+  const words = (text = "") => text.toLowerCase().match(/[a-z_]\w*/g) ?? [];
+  const written = paths.flatMap((path) => view.matches(path));
+  const named = new Set(allObjects(written).flatMap((object) => words(object.implementation)));
+  const owners = written.flatMap((object) => view.enclosing(object, isTopLevelCode) ?? []);
+  // A global variable or an enum value may be named without its list or type.
+  const open = (["gvl", "persistent_gvl", "dut"] as const)
+    .flatMap((kind) => view.ofKind(kind))
+    .filter(({ declaration = "" }) => !/\bSTRUCT\b/i.test(declaration) && declares(declaration, named));
+  const needed = new Set([...owners, ...open, ...[...named].flatMap((word) => view.named(word).filter(isTopLevelCode))]);
+  for (const object of needed) {
+    if (needed.size > MOST_LOOKUPS) break;
+    for (const word of new Set(allObjects([object]).flatMap((part) => words(part.declaration)))) {
+      for (const other of view.named(word).filter(isTopLevelCode)) needed.add(other);
+    }
+  }
+  return [...needed].map(({ path }) => path);
+}
+
+function declares(declaration: string, names: ReadonlySet<string>): boolean {
+  if (/'qualified_only'/i.test(declaration)) return false;
+  return (declaration.toLowerCase().match(/(?<=(?:^|[,(])\s*)[a-z_]\w*/gm) ?? []).some((word) => names.has(word));
+}
+
+/** Where the rest of the project uses what these objects declare, as `path:line`. */
+export function usersOf(access: Access, view: View, doomed: IdeObject): string[] {
+  const inside = (path: string) => path === doomed.path || path.startsWith(`${doomed.path}/`);
+  const texts = new Map(allObjects(view.project.objects).map((object) => [object.path, object]));
+  const users = new Set<string>();
+  for (const application of analysisOf(access, view.project).applications) {
+    if (inside(application.path)) continue;
+    const members = (symbol: IecSymbol) => ("members" in symbol ? [...symbol.members.values()] : []);
+    const symbols = application.symbols.flatMap((symbol) => [symbol, ...members(symbol)]);
+    for (const symbol of symbols.filter(({ path, library }) => !library && inside(path))) {
+      for (const { path, part, start } of application.references(symbol).filter((use) => !inside(use.path))) {
+        const { line } = positionsIn(texts.get(path)?.[part] ?? "")(start);
+        users.add(`${path}${part === "declaration" ? "(declaration)" : ""}:${line}`);
+      }
+    }
+    for (const { device, channel } of application.mappings) {
+      const list = channel.variable?.split(".")[1]?.toLowerCase() ?? "";
+      if (!inside(device) && view.named(list).some(({ path }) => inside(path))) users.add(`${device} ${channel.name} (I/O mapping)`);
+    }
+  }
+  return [...users].sort();
+}

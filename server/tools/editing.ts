@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { type Diagnostic, formatDiagnostic } from "../iec/syntax/diagnostic.ts";
+import type { Draft } from "../project/draft.ts";
+import type { Context } from "./context.ts";
+
+export const objectPath = z.string().trim().min(1);
+export const parentArgument = z.string().optional().describe("Default: the application");
+
+export interface Edited {
+  notes: string[];
+  /** Our checker's, for the code that was written. */
+  findings?: Diagnostic[];
+}
+
+const MOST_FINDINGS = 30;
+
+/** Plans and applies one edit, then checks the code that it wrote. In a batch it only plans. */
+export async function applyEdit<T extends object>(
+  context: Context,
+  tool: string,
+  plan: (draft: Draft) => Promise<T>,
+): Promise<T & Edited> {
+  const [{ edit }, { batchSlot }] = await Promise.all([import("../project/edit.ts"), import("../project/snapshot.ts")]);
+  let written: string[] = [];
+  const result = await edit(context, tool, async (draft) => {
+    const planned = await plan(draft);
+    written = [...draft.known].map((id) => draft.pathOf(id)).filter(Boolean);
+    return planned;
+  });
+  if (written.length === 0 || context.state(batchSlot).draft) return result;
+  try {
+    return { ...result, findings: await (await import("../project/findings.ts")).findingsIn(context, written) };
+  } catch (error) {
+    // The edit has landed, and the reply must say so.
+    return { ...result, notes: [...result.notes, `It could not be checked: ${(error as Error).message}`] };
+  }
+}
+
+export function editedText(headline: string, { notes, findings }: Edited): string {
+  const shown = findings?.slice(0, MOST_FINDINGS).map(formatDiagnostic) ?? [];
+  const rest = (findings?.length ?? 0) - shown.length;
+  return [
+    `${headline}${findings?.length === 0 ? " No findings." : ""}`,
+    ...notes,
+    ...shown,
+    ...(rest > 0 ? [`${rest} more findings: see check_code.`] : []),
+  ].join("\n");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
