@@ -38,17 +38,34 @@ const MOST_OBJECTS = 100;
 
 export async function reportBuild(access: Access, built: Built): Promise<BuildReport> {
   const missing = built.missing_libraries.map(
-    (name): Message => ({ severity: "error", code: "missing_library", message: `The library ${name} is not installed. Fix this first: other errors may follow from it.` }),
+    (name): Message => ({
+      severity: "error",
+      code: "missing_library",
+      message: `The library ${name} is not installed. Fix this first: other errors may follow from it.`,
+    }),
   );
-  const found = await locate(access, built.messages.filter(({ severity }) => severity in SEVERITIES));
+  const found = await locate(
+    access,
+    built.messages.filter(({ severity }) => severity in SEVERITIES),
+  );
   const distinct = [...new Map(found.map((message) => [JSON.stringify(message), message])).values()];
   const messages = [...missing, ...distinct.sort((a, b) => rank(a) - rank(b))];
   const count = (wanted: Severity) => messages.filter(({ severity }) => severity === wanted).length;
-  const summary = built.messages.map(({ text, severity }) => !(severity in SEVERITIES) && SUMMARY.exec(text)).find(Boolean);
+  const summary = built.messages
+    .map(({ text, severity }) => !(severity in SEVERITIES) && SUMMARY.exec(text))
+    .find(Boolean);
   const errors = count("error") || Number(summary ? summary[1] : 0);
   const verdict = errors > 0 ? "failed" : built.messages.length > 0 ? "clean" : "unknown";
   const notes = built.outdated ? ["The IDE no longer counts the project as equal to its last download."] : [];
-  return { app: built.app, verdict, upToDate: verdict === "clean" && !summary, errors, warnings: count("warning"), messages, notes };
+  return {
+    app: built.app,
+    verdict,
+    upToDate: verdict === "clean" && !summary,
+    errors,
+    warnings: count("warning"),
+    messages,
+    notes,
+  };
 }
 
 /** Causes before effects: what belongs to no code, such as libraries and devices, then declarations, then bodies. */
@@ -60,7 +77,8 @@ function rank({ severity, part, position }: Message): number {
 export async function locate(access: Access, messages: IdeMessage[]): Promise<Message[]> {
   const paths = [...new Set(messages.flatMap(({ object, position }) => (object && position ? `/${object}` : [])))];
   const reader = new Reader(access);
-  const view = paths.length === 0 ? undefined : await (paths.length > MOST_OBJECTS ? reader.all("code") : reader.some(paths));
+  const view =
+    paths.length === 0 ? undefined : await (paths.length > MOST_OBJECTS ? reader.all("code") : reader.some(paths));
   const lines = new Map<string | undefined, string[]>();
 
   return messages.map(({ severity, text, code, object: path, position, offset = 0 }) => {
@@ -73,7 +91,13 @@ export async function locate(access: Access, messages: IdeMessage[]): Promise<Me
     if (part === "implementation" && isGraphical(object)) return { ...message, position };
     if (!lines.has(object[part])) lines.set(object[part], (object[part] ?? "").split("\n"));
     // The column in the IDE's wording is often just 1.
-    return { ...message, part, line, column: Math.max(offset, 0) + 1, source: lines.get(object[part])?.[line - 1]?.trim().slice(0, 200) };
+    return {
+      ...message,
+      part,
+      line,
+      column: Math.max(offset, 0) + 1,
+      source: lines.get(object[part])?.[line - 1]?.trim().slice(0, 200),
+    };
   });
 }
 
@@ -81,6 +105,8 @@ export async function locate(access: Access, messages: IdeMessage[]): Promise<Me
 export function latestBuild(messages: IdeMessage[]): IdeMessage[] {
   const isBuild = ({ category }: IdeMessage) => category === "build";
   const summary = messages.findLastIndex((message) => isBuild(message) && SUMMARY.test(message.text));
-  const header = messages.findLastIndex((message, at) => at < summary && isBuild(message) && message.text.startsWith("------"));
+  const header = messages.findLastIndex(
+    (message, at) => at < summary && isBuild(message) && message.text.startsWith("------"),
+  );
   return messages.filter((message, at) => at >= header || !isBuild(message));
 }

@@ -21,7 +21,11 @@ export interface Changes {
   checkpoints: string[];
 }
 
-export async function changesSince(access: Access, name: string | undefined, path: string | undefined): Promise<Changes> {
+export async function changesSince(
+  access: Access,
+  name: string | undefined,
+  path: string | undefined,
+): Promise<Changes> {
   const reader = await openReader(access);
   const now = await reader.all();
   const history = new History(access.home, now.file);
@@ -77,7 +81,11 @@ export async function planRevert(draft: Draft, { path, checkpoint: name, theirs 
     );
   }
   const target = scope ? onlyWithin(scope.ids, wanted, now.entries) : wanted;
-  await converge(draft, target, edits.flatMap((edit) => edit.natives));
+  await converge(
+    draft,
+    target,
+    edits.flatMap((edit) => edit.natives),
+  );
 
   let safety: Item | undefined;
   if (draft.steps.length > 0) safety = await history.addCheckpoint("revert", "before revert", draft.base.entries);
@@ -126,7 +134,9 @@ function onlyWithin(ids: ReadonlySet<string>, wanted: Entries, now: Entries): En
     }
   }
 
-  const names = [...ids].flatMap((id) => [wanted.get(id), now.get(id)]).flatMap((entry) => (entry?.content.kind === "pou" ? entry.content.name : []));
+  const names = [...ids]
+    .flatMap((id) => [wanted.get(id), now.get(id)])
+    .flatMap((entry) => (entry?.content.kind === "pou" ? entry.content.name : []));
   const concerned = (call: string) => names.some((name) => sameName(name, call));
   for (const { id, content } of wanted.values()) {
     const present = content.task && !chosen(id) ? target.get(placed(id)) : undefined;
@@ -134,7 +144,11 @@ function onlyWithin(ids: ReadonlySet<string>, wanted: Entries, now: Entries): En
     const [was, is] = [content.task.calls, present.content.task.calls];
     const calls = is.filter((call) => !concerned(call) || was.includes(call));
     was.forEach((call, at) => void (concerned(call) && !calls.includes(call) && calls.splice(at, 0, call)));
-    target.set(present.id, { id: present.id, parent: present.parent, content: { ...present.content, task: { ...present.content.task, calls } } });
+    target.set(present.id, {
+      id: present.id,
+      parent: present.parent,
+      content: { ...present.content, task: { ...present.content.task, calls } },
+    });
   }
   return target;
 }

@@ -3,7 +3,17 @@ import { Failure } from "../common/failure.ts";
 import type { Arrival, Step, StepKinds } from "../ide/operations/edit.ts";
 import type { Fields, Look } from "../ide/operations/tree.ts";
 import type { ProjectObject } from "../iec/model.ts";
-import { below, byParent, type Content, type Entry, isCode, isGraphical, isUnreadable, normalText, pathOf } from "./entry.ts";
+import {
+  below,
+  byParent,
+  type Content,
+  type Entry,
+  isCode,
+  isGraphical,
+  isUnreadable,
+  normalText,
+  pathOf,
+} from "./entry.ts";
 import { Reader } from "./snapshot.ts";
 import { contentOf, View } from "./view.ts";
 

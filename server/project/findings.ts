@@ -1,7 +1,7 @@
+import { allObjects, type Project } from "../iec/model.ts";
 import type { Analysis } from "../iec/semantics/analysis.ts";
 import { analyze, findingsFor } from "../iec/semantics/index.ts";
 import type { IecSymbol } from "../iec/semantics/symbols.ts";
-import { allObjects, type Project } from "../iec/model.ts";
 import { type Diagnostic, positionsIn } from "../iec/syntax/diagnostic.ts";
 import type { Access } from "./access.ts";
 import { isTopLevelCode } from "./entry.ts";
@@ -53,7 +53,11 @@ function dependencies(view: View, paths: string[]): string[] {
   const open = (["gvl", "persistent_gvl", "dut"] as const)
     .flatMap((kind) => view.ofKind(kind))
     .filter(({ declaration = "" }) => !/\bSTRUCT\b/i.test(declaration) && declares(declaration, named));
-  const needed = new Set([...owners, ...open, ...[...named].flatMap((word) => view.named(word).filter(isTopLevelCode))]);
+  const needed = new Set([
+    ...owners,
+    ...open,
+    ...[...named].flatMap((word) => view.named(word).filter(isTopLevelCode)),
+  ]);
   for (const object of needed) {
     if (needed.size > MOST_LOOKUPS) break;
     for (const word of new Set(allObjects([object]).flatMap((part) => words(part.declaration)))) {
@@ -85,7 +89,8 @@ export function usersOf(access: Access, view: View, doomed: IdeObject): string[]
     }
     for (const { device, channel } of application.mappings) {
       const list = channel.variable?.split(".")[1]?.toLowerCase() ?? "";
-      if (!inside(device) && view.named(list).some(({ path }) => inside(path))) users.add(`${device} ${channel.name} (I/O mapping)`);
+      if (!inside(device) && view.named(list).some(({ path }) => inside(path)))
+        users.add(`${device} ${channel.name} (I/O mapping)`);
     }
   }
   return [...users].sort();

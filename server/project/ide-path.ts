@@ -28,7 +28,11 @@ export function translatePath(typed: string, extension: string, { windows, cwd, 
   const [, drive, rest] = /^\/mnt\/([a-z])\/(.*)$/i.exec(absolute) ?? [];
   if (drive) return win32.normalize(`${drive.toUpperCase()}:/${rest}`);
   if (distribution) return win32.join("\\\\wsl.localhost", distribution, absolute);
-  throw new Failure("bad_path", `The IDE's PC cannot reach ${absolute}.`, "Give a Windows path, like C:\\PLC\\Line.project.");
+  throw new Failure(
+    "bad_path",
+    `The IDE's PC cannot reach ${absolute}.`,
+    "Give a Windows path, like C:\\PLC\\Line.project.",
+  );
 }
 
 /** A path to a file that we read or write ourselves. On WSL, `C:\x` is `/mnt/c/x`. */

@@ -12,14 +12,26 @@ export async function furnish(draft: Draft, standard: string | null): Promise<vo
 
   const manager = existing("library_manager");
   if (standard === null) draft.notes.push("The Standard library is not installed, so TON and the like are missing.");
-  else if (!manager) await create(draft, application, { name: "Library Manager", kind: "library_manager", libraries: [{ name: standard }] });
+  else if (!manager)
+    await create(draft, application, {
+      name: "Library Manager",
+      kind: "library_manager",
+      libraries: [{ name: standard }],
+    });
   else if (!manager.libraries?.some(({ name }) => /^#?Standard(,|$)/.test(name))) {
     draft.update(manager, { libraries: [...(manager.libraries ?? []), { name: standard }] });
   }
 
   await create(draft, application, newPou({ name: MAIN_PROGRAM }));
-  const tasks = existing("task_configuration") ?? (await create(draft, application, { name: "Task Configuration", kind: "task_configuration" }));
+  const tasks =
+    existing("task_configuration") ??
+    (await create(draft, application, { name: "Task Configuration", kind: "task_configuration" }));
   const task = typeof tasks === "string" ? undefined : tasks.children.find((child) => child.task);
   if (task?.task) draft.update(task, { task: { ...task.task, calls: [...task.task.calls, MAIN_PROGRAM] } });
-  else await create(draft, tasks, { name: "MainTask", kind: "task", task: { kind: "cyclic", intervalMs: 20, priority: 20, calls: [MAIN_PROGRAM] } });
+  else
+    await create(draft, tasks, {
+      name: "MainTask",
+      kind: "task",
+      task: { kind: "cyclic", intervalMs: 20, priority: 20, calls: [MAIN_PROGRAM] },
+    });
 }

@@ -12,12 +12,20 @@ type Place = IdeObject | undefined;
 type Named = Pick<NewObject, "name" | "kind">;
 
 /** Plans a new object below `parent`, which defaults to the application. */
-export async function addObject(draft: Draft, parent: string | undefined, object: NewObject): Promise<{ path: string }> {
+export async function addObject(
+  draft: Draft,
+  parent: string | undefined,
+  object: NewObject,
+): Promise<{ path: string }> {
   if (object.kind === "folder") checkFolderName(object.name);
   else await checkName(object.name);
   if (object.declaration !== undefined) checkHeader(object, object.declaration);
   if (isMember(object) && parent === undefined) {
-    throw new Failure("bad_parent", `A ${object.kind} needs a parent.`, "Name its function block, program or interface.");
+    throw new Failure(
+      "bad_parent",
+      `A ${object.kind} needs a parent.`,
+      "Name its function block, program or interface.",
+    );
   }
   const place = await findPlace(draft, parent, object);
   const view = await draft.some([object.name]);
@@ -40,7 +48,8 @@ export async function moveObject(draft: Draft, name: string, to: string) {
   }
   if (view.parentOf(object)?.id !== place?.id) {
     checkPlace(view, place, object, object.id);
-    for (const inner of object.kind === "folder" ? contentsOf(view.get(object.id)) : []) checkPlace(view, place, inner, inner.id);
+    for (const inner of object.kind === "folder" ? contentsOf(view.get(object.id)) : [])
+      checkPlace(view, place, inner, inner.id);
     draft.move(object.id, place ?? "");
   }
   return { from: object.path, path: draft.pathOf(object.id) };
@@ -80,7 +89,10 @@ export async function findPlace(draft: Draft, name: string | undefined, object?:
 }
 
 export async function checkName(name: string): Promise<void> {
-  const [{ keywords }, { valueType }] = await Promise.all([import("../iec/syntax/tokens.ts"), import("../iec/values.ts")]);
+  const [{ keywords }, { valueType }] = await Promise.all([
+    import("../iec/syntax/tokens.ts"),
+    import("../iec/values.ts"),
+  ]);
   if (!/^[a-z_]\w{0,254}$/i.test(name) || name.includes("__")) {
     const remedy = "Use letters, digits and single underscores, and start with a letter.";
     throw new Failure("bad_name", `"${name}" is not an IEC name.`, remedy);
@@ -124,11 +136,14 @@ function checkPlace(view: View, place: Place, object: Named, self?: string): voi
       ? other.kind === "folder" && view.parentOf(other)?.id === place?.id
       : isCode(other) && scopeOf(view, view.parentOf(other))?.id === scope?.id;
   const namesake = view.named(object.name).find((other) => other.id !== self && clashes(other));
-  if (namesake) throw new Failure("name_taken", `${namesake.path} exists already.`, "Choose another name, or use set_pou.");
+  if (namesake)
+    throw new Failure("name_taken", `${namesake.path} exists already.`, "Choose another name, or use set_pou.");
 }
 
 function contentsOf(folder: Place): IdeObject[] {
-  return (folder?.children ?? []).flatMap((child) => (child.kind === "folder" ? contentsOf(child) : isCode(child) ? child : []));
+  return (folder?.children ?? []).flatMap((child) =>
+    child.kind === "folder" ? contentsOf(child) : isCode(child) ? child : [],
+  );
 }
 
 function withoutBodies({ implementation, language: _, children = [], ...object }: NewObject): NewObject {

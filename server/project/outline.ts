@@ -50,7 +50,8 @@ function nodeOf(object: ProjectObject, depth: number): TreeNode {
 
 function detailOf(object: ProjectObject): string | undefined {
   const { task, device, problem } = object;
-  if (task) return `${task.intervalMs ? `${task.intervalMs} ms` : task.kind}, calls ${task.calls.join(", ") || "nothing"}`;
+  if (task)
+    return `${task.intervalMs ? `${task.intervalMs} ms` : task.kind}, calls ${task.calls.join(", ") || "nothing"}`;
   if (device && !device.enabled) return "disabled";
   return [isGraphical(object) && object.language, problem].filter(Boolean).join(": ") || undefined;
 }

@@ -66,7 +66,11 @@ function excerptOf(object: IdeObject, { lines, outline, members }: ReadOptions):
     revision: revisionOf(object),
     declaration,
     implementation,
-    members: members ? [] : allObjects(object.children).filter(isCode).map((member) => memberLine(member, object.path, outline)),
+    members: members
+      ? []
+      : allObjects(object.children)
+          .filter(isCode)
+          .map((member) => memberLine(member, object.path, outline)),
     problem,
   };
   if (outline && implementation !== undefined) {
@@ -82,10 +86,20 @@ function excerptOf(object: IdeObject, { lines, outline, members }: ReadOptions):
     throw new Failure("bad_range", `The ${part} of ${path} has lines 1-${all.length}, not ${lines}.`);
   }
   const text = all.slice(from - 1, to).join("\n");
-  return { ...excerpt, declaration: undefined, members: [], [part]: text, lines: { part, from, to, total: all.length } };
+  return {
+    ...excerpt,
+    declaration: undefined,
+    members: [],
+    [part]: text,
+    lines: { part, from, to, total: all.length },
+  };
 }
 
-function memberLine(member: Pick<IdeObject, "path" | "name" | "kind" | "declaration">, owner: string, outline?: boolean) {
+function memberLine(
+  member: Pick<IdeObject, "path" | "name" | "kind" | "declaration">,
+  owner: string,
+  outline?: boolean,
+) {
   const header = outline && /^[ \t]*((?:METHOD|PROPERTY)\b.*)/im.exec(member.declaration ?? "")?.[1];
   return header ? header.trim() : `${member.path.slice(owner.length + 1)} (${member.kind})`;
 }

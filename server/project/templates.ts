@@ -39,13 +39,16 @@ export function newPou(request: PouRequest): NewObject {
   const stated = (Object.keys(POUS) as (keyof typeof POUS)[]).find((key) => POUS[key].keyword === header?.keyword);
   const variant = request.kind ?? stated ?? "Program";
   const { kind, keyword, blocks } = POUS[variant];
-  if (header && stated !== variant) throw wrong(`The kind is ${variant}, but the declaration starts with ${header.keyword}.`);
+  if (header && stated !== variant)
+    throw wrong(`The kind is ${variant}, but the declaration starts with ${header.keyword}.`);
   if (given && !keyword) throw wrong(`An ${kind} has no declaration of its own.`, "Declare its variables in its POU.");
-  if (returnType && !["Function", "Method", "Property"].includes(variant)) throw wrong(`A ${variant} has no return_type.`);
+  if (returnType && !["Function", "Method", "Property"].includes(variant))
+    throw wrong(`A ${variant} has no return_type.`);
   if (returnType === undefined && !header && ["Function", "Property"].includes(variant)) {
     throw wrong(`A ${variant} needs a return_type.`);
   }
-  if (kind !== "property" && (request.get ?? request.set) !== undefined) throw wrong("Only a Property has get and set.");
+  if (kind !== "property" && (request.get ?? request.set) !== undefined)
+    throw wrong("Only a Property has get and set.");
   if (implementation?.trim() && (kind === "property" || kind === "interface")) {
     throw wrong(`A ${variant} has no implementation.`, kind === "property" ? "Pass its code as get and set." : "");
   }
@@ -55,10 +58,18 @@ export function newPou(request: PouRequest): NewObject {
   if (kind === "interface") return object;
   if (kind !== "property") return { ...object, language, implementation: implementation ?? "" };
   const both = request.get === undefined && request.set === undefined;
-  const accessors = Object.entries({ Get: request.get, Set: request.set }).filter(([, code]) => both || code !== undefined);
+  const accessors = Object.entries({ Get: request.get, Set: request.set }).filter(
+    ([, code]) => both || code !== undefined,
+  );
   return {
     ...object,
-    children: accessors.map(([name, code = ""]) => ({ name, kind: "accessor", declaration: LOCALS, language, implementation: code })),
+    children: accessors.map(([name, code = ""]) => ({
+      name,
+      kind: "accessor",
+      declaration: LOCALS,
+      language,
+      implementation: code,
+    })),
   };
 }
 

@@ -15,7 +15,9 @@ interface Group extends Span {
 /** Adds declarations such as `nCount : INT := 1; // parts` to the last block of a section, or in a new block. */
 export function addVariables({ name, kind }: Content, text: string, lines: string, section?: string): string {
   const groups = groupsOf(text, name);
-  const added = normalText(lines).trim().replace(/^([^;\n]*?)(\s*(?:\/\/[^;\n]*)?)$/, "$1;$2");
+  const added = normalText(lines)
+    .trim()
+    .replace(/^([^;\n]*?)(\s*(?:\/\/[^;\n]*)?)$/, "$1;$2");
   const [probe, ...others] = groupsOf(`${section ?? "VAR"}\n${added}\nEND_VAR`, `"${lines}"`);
   if (!probe?.variables[0] || others.length > 0) {
     throw new Failure("bad_variable", `"${lines}" declares no variable.`, 'Write it like "nCount : INT := 1;".');
@@ -23,7 +25,11 @@ export function addVariables({ name, kind }: Content, text: string, lines: strin
   const taken = groups.flatMap(({ variables }) => variables.map((variable) => variable.name.text));
   for (const { name: fresh } of probe.variables) {
     if (taken.some((other) => sameName(other, fresh.text))) {
-      throw new Failure("name_taken", `${name} declares ${fresh.text} already.`, "Remove it in the same call to change it.");
+      throw new Failure(
+        "name_taken",
+        `${name} declares ${fresh.text} already.`,
+        "Remove it in the same call to change it.",
+      );
     }
     taken.push(fresh.text);
   }
@@ -50,8 +56,15 @@ export function removeVariable({ name }: Content, text: string, wanted: string):
   const variables = groupsOf(text, name).flatMap((group) => group.variables);
   const variable = variables.find((candidate) => sameName(candidate.name.text, wanted));
   if (!variable) {
-    const near = nearNames(wanted, variables.map((candidate) => candidate.name.text));
-    throw new Failure("not_found", `${name} declares no variable ${wanted}.`, near[0] && `Did you mean ${near.join(" or ")}?`);
+    const near = nearNames(
+      wanted,
+      variables.map((candidate) => candidate.name.text),
+    );
+    throw new Failure(
+      "not_found",
+      `${name} declares no variable ${wanted}.`,
+      near[0] && `Did you mean ${near.join(" or ")}?`,
+    );
   }
   const cut = (start: number, end: number) => text.slice(0, start) + text.slice(end);
   const together = variables.filter(({ start }) => start === variable.start);
@@ -75,7 +88,9 @@ function groupsOf(text: string, owner: string): Group[] {
     throw new Failure("syntax_error", message, "Correct it first. In an object, replace or declaration can do that.");
   }
   if (tree?.kind === "type") {
-    return tree.definitions.flatMap(({ type }) => ("fields" in type ? { ...type, heading: "", variables: type.fields } : []));
+    return tree.definitions.flatMap(({ type }) =>
+      "fields" in type ? { ...type, heading: "", variables: type.fields } : [],
+    );
   }
   return (tree?.blocks ?? []).map((block) => {
     const qualifiers = (["constant", "persistent", "retain"] as const).filter((qualifier) => block[qualifier]);

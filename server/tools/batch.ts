@@ -26,7 +26,10 @@ export const batch = defineTool({
   description:
     "Run up to 100 reads and edits in one call. Later calls see earlier edits, which land all or not at all. Put build, save_project and online reads after the last edit. It cannot actuate.",
   input: z.strictObject({
-    calls: z.array(z.strictObject({ tool: z.string(), args: z.record(z.string(), z.unknown()).optional() })).min(1).max(100),
+    calls: z
+      .array(z.strictObject({ tool: z.string(), args: z.record(z.string(), z.unknown()).optional() }))
+      .min(1)
+      .max(100),
   }),
   examples: [
     {
@@ -59,7 +62,9 @@ export const batch = defineTool({
   render({ edits, results, ...edited }) {
     const failures = results.filter(({ failed }) => failed).length;
     const headline = `${counted(results.length, "call")}${edits ? `, ${counted(edits, "edit")} applied` : ""}${failures ? `, ${failures} FAILED` : ""}.`;
-    return [editedText(headline, edited), ...results.map(({ tool, text }, at) => `[${at + 1}] ${tool}: ${text}`)].join("\n");
+    return [editedText(headline, edited), ...results.map(({ tool, text }, at) => `[${at + 1}] ${tool}: ${text}`)].join(
+      "\n",
+    );
   },
   images: ({ results }) => results.flatMap(({ images }) => images),
   failed: ({ results }) => results.some(({ failed }) => failed),
@@ -88,9 +93,13 @@ async function plan(calls: Call[], context: Context, results: Result[]): Promise
   const { batchSlot } = await import("../project/snapshot.ts");
   return applyEdit(context, "batch", async (draft) => {
     const slot = { draft };
-    const state: Context["state"] = (create) => (create === (batchSlot as unknown) ? (slot as never) : context.state(create));
+    const state: Context["state"] = (create) =>
+      create === (batchSlot as unknown) ? (slot as never) : context.state(create);
     const behindTheDraft: Context["ide"] = {
-      call: () => Promise.reject(new Failure("bad_batch", "It would not see the edits before it.", "Put it after the last edit.")),
+      call: () =>
+        Promise.reject(
+          new Failure("bad_batch", "It would not see the edits before it.", "Put it after the last edit."),
+        ),
     };
     for (const call of calls) {
       const ide = call.tool.batch || draft.steps.length === 0 ? context.ide : behindTheDraft;
@@ -107,13 +116,25 @@ async function plan(calls: Call[], context: Context, results: Result[]): Promise
 async function run({ tool, args }: Call, context: Context): Promise<Result> {
   context.signal.throwIfAborted();
   const data = await tool.run(args, context);
-  return { tool: tool.name, data, text: tool.render(data), failed: tool.failed?.(data) ?? false, images: tool.images?.(data) ?? [] };
+  return {
+    tool: tool.name,
+    data,
+    text: tool.render(data),
+    failed: tool.failed?.(data) ?? false,
+    images: tool.images?.(data) ?? [],
+  };
 }
 
 function failedResult({ tool }: Call, thrown: unknown): Result {
   const error = asFailure(thrown);
   const { code, message, remedy } = error;
-  return { tool: tool.name, data: { error: { code, message, remedy } }, text: failureText(error), failed: true, images: [] };
+  return {
+    tool: tool.name,
+    data: { error: { code, message, remedy } },
+    text: failureText(error),
+    failed: true,
+    images: [],
+  };
 }
 
 function refusal(label: string, error: unknown): Failure {

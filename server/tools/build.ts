@@ -29,7 +29,8 @@ export const build = defineTool({
       );
     }
     const { ide } = context;
-    const building = uncalled || clean ? ide.call("build.thorough", { app, uncalled, clean }) : ide.call("build.run", { app });
+    const building =
+      uncalled || clean ? ide.call("build.thorough", { app, uncalled, clean }) : ide.call("build.run", { app });
     const built = await withHeartbeat(context, "Building", building);
     const report = await (await import("../project/build.ts")).reportBuild(context, built);
     return clean ? { ...report, notes: ["The next transfer must be a full download."] } : report;
@@ -43,7 +44,9 @@ export const messages = defineTool({
   effect: "read",
   description: "Read the IDE's Messages view as it is, without building.",
   input: z.strictObject({
-    category: choice(["build", "precompile", "checks", "libraries", "script"]).optional().describe("Default: all but script"),
+    category: choice(["build", "precompile", "checks", "libraries", "script"])
+      .optional()
+      .describe("Default: all but script"),
     severity: choice(["error", "warning", "info"]).default("warning").describe("The least to show"),
   }),
   examples: [{}, { category: "script", severity: "info" }],
@@ -57,7 +60,10 @@ export const messages = defineTool({
     return { messages: shown, hidden: all.length - shown.length };
   },
   render: ({ messages, hidden }) =>
-    [`${counted(messages.length, "message")}${hidden ? `, and ${hidden} of lower severity` : ""}.`, ...messages.map(messageText)].join("\n"),
+    [
+      `${counted(messages.length, "message")}${hidden ? `, and ${hidden} of lower severity` : ""}.`,
+      ...messages.map(messageText),
+    ].join("\n"),
 });
 
 export function buildText({ app, verdict, upToDate, errors, warnings, messages, notes }: BuildReport): string {
@@ -72,6 +78,12 @@ export function buildText({ app, verdict, upToDate, errors, warnings, messages, 
 }
 
 function messageText({ object, part, line, column, position, severity, code, message, source }: Message): string {
-  const within = line ? `${part === "declaration" ? "(declaration)" : ""}:${line}:${column}` : position ? ` [${position}]` : "";
-  return [object && object + within, severity, code, message].filter(Boolean).join(" ") + (source ? `\n    ${source}` : "");
+  const within = line
+    ? `${part === "declaration" ? "(declaration)" : ""}:${line}:${column}`
+    : position
+      ? ` [${position}]`
+      : "";
+  return (
+    [object && object + within, severity, code, message].filter(Boolean).join(" ") + (source ? `\n    ${source}` : "")
+  );
 }

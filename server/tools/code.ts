@@ -8,7 +8,8 @@ import { defineTool } from "./tool.ts";
 export const getTree = defineTool({
   name: "get_tree",
   effect: "read",
-  description: "List the project's objects as a tree. Any tool takes a full path or a unique short name, like FB_Motor.Start.",
+  description:
+    "List the project's objects as a tree. Any tool takes a full path or a unique short name, like FB_Motor.Start.",
   input: z.strictObject({
     path: z.string().optional(),
     depth: z.int().min(1).optional().describe("Default: as many levels as fit"),
@@ -62,7 +63,10 @@ function excerptText(excerpt: Excerpt | Miss): string {
     const range = lines?.part === part ? lines : undefined;
     if (range?.to === 0) text.push(`--- ${part}: ${counted(range.total, "line")}, not shown`);
     else if (excerpt[part] !== undefined) {
-      text.push(`--- ${part}${range ? `, lines ${range.from}-${range.to} of ${range.total}` : ""}`, excerpt[part].replace(/\n$/, ""));
+      text.push(
+        `--- ${part}${range ? `, lines ${range.from}-${range.to} of ${range.total}` : ""}`,
+        excerpt[part].replace(/\n$/, ""),
+      );
     }
   }
   return [...text, ...(members.length > 0 ? ["--- members", ...members] : [])].join("\n");
@@ -78,7 +82,9 @@ export const setPou = defineTool({
     path: objectPath,
     declaration: z.string().optional().describe("Starts with the header; no END_PROGRAM"),
     implementation: z.string().optional(),
-    replace: z.array(z.strictObject({ old: z.string().min(1), new: z.string(), all: z.boolean().optional() })).optional(),
+    replace: z
+      .array(z.strictObject({ old: z.string().min(1), new: z.string(), all: z.boolean().optional() }))
+      .optional(),
     add_variables: z
       .array(z.strictObject({ declaration: z.string(), section: z.string().optional() }))
       .optional()

@@ -8,4 +8,3 @@ export async function withHeartbeat<T>({ progress }: Context, doing: string, wor
   const timer = setInterval(() => progress(`${doing} (${Math.round((Date.now() - start) / 1000)} s)`), HEARTBEAT_MS);
   return work.finally(() => clearInterval(timer));
 }
-

@@ -2,12 +2,16 @@ import { z } from "zod";
 import { applyEdit, counted, editedText, objectPath } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
-const checkpointArgument = z.coerce.string<string>().optional().describe("Name or number. Default: where this work began");
+const checkpointArgument = z.coerce
+  .string<string>()
+  .optional()
+  .describe("Name or number. Default: where this work began");
 
 export const checkpoint = defineTool({
   name: "checkpoint",
   effect: "read",
-  description: "Store the project's state, as the new start for get_changes and revert. One is taken before the first edit.",
+  description:
+    "Store the project's state, as the new start for get_changes and revert. One is taken before the first edit.",
   input: z.strictObject({
     name: z
       .string()
@@ -33,12 +37,16 @@ export const getChanges = defineTool({
   input: z.strictObject({ path: objectPath.optional(), checkpoint: checkpointArgument }),
   positional: "path",
   examples: [{}, { path: "FB_Motor", checkpoint: "before tuning" }],
-  run: async ({ path, checkpoint }, context) => (await import("../project/changes.ts")).changesSince(context, checkpoint, path),
+  run: async ({ path, checkpoint }, context) =>
+    (await import("../project/changes.ts")).changesSince(context, checkpoint, path),
   render({ since, changes, unreadable, checkpoints }) {
     if (!since) return "There is no checkpoint yet, so nothing to compare with. The first edit takes one.";
     return [
       `${changes.length === 0 ? "No" : changes.length} change${changes.length === 1 ? "" : "s"} since checkpoint ${since}.`,
-      ...changes.map(({ path, change, from, theirs }) => `${change} ${from ? `${from} -> ` : ""}${path}${theirs ? " (edited in the IDE)" : ""}`),
+      ...changes.map(
+        ({ path, change, from, theirs }) =>
+          `${change} ${from ? `${from} -> ` : ""}${path}${theirs ? " (edited in the IDE)" : ""}`,
+      ),
       ...(unreadable.length > 0 ? [`Not compared, since they cannot be read: ${unreadable.join(", ")}`] : []),
       ...(checkpoints.length > 1 ? [`Checkpoints: ${checkpoints.join("; ")}`] : []),
       ...changes.map(({ diff }) => diff).filter(Boolean),
@@ -64,8 +72,13 @@ export const revert = defineTool({
     const lines =
       reverted.length === 0
         ? [`There is nothing to revert since checkpoint ${to}.`]
-        : [`Reverted ${counted(reverted.length, "object")} to checkpoint ${to}. To undo this, revert to checkpoint ${undo}.`];
+        : [
+            `Reverted ${counted(reverted.length, "object")} to checkpoint ${to}. To undo this, revert to checkpoint ${undo}.`,
+          ];
     if (kept.length > 0) lines.push(`Kept the engineer's edits in: ${kept.map(({ path }) => path).join(", ")}.`);
-    return [editedText(lines.join("\n"), edited), ...reverted.map(({ path, change }) => `${verbs[change]} ${path}`)].join("\n");
+    return [
+      editedText(lines.join("\n"), edited),
+      ...reverted.map(({ path, change }) => `${verbs[change]} ${path}`),
+    ].join("\n");
   },
 });

@@ -1,4 +1,11 @@
+import { batch } from "./batch.ts";
+import { build, messages } from "./build.ts";
+import { getPou, getTree, setPou } from "./code.ts";
+import { checkpoint, getChanges, revert } from "./history.ts";
+import { createDut, createFolder, createGvl, createPou, deleteObject, moveObject } from "./objects.ts";
 import { login, logout, plcStart, plcStop, runState } from "./online.ts";
+import { exportPlcopen, importPlcopen } from "./plcopen.ts";
+import { closeProject, createProject, openProject, saveProject } from "./projects.ts";
 import { execScript, jobResult, ping } from "./status.ts";
 import type { Tool } from "./tool.ts";
 import { traceRun, traceSave, traceStop, traceWait } from "./trace.ts";
@@ -8,15 +15,25 @@ import { readVar, writeVar } from "./variables.ts";
 
 /** Every tool, by the area under which help and the reference page list it. */
 export const areas: Record<string, Tool[]> = {
-  Status: [ping, jobResult, execScript],
+  Status: [ping, jobResult, batch, execScript],
 
-  Project: [],
+  Project: [
+    openProject,
+    createProject,
+    saveProject,
+    closeProject,
+    getTree,
+    build,
+    messages,
+    exportPlcopen,
+    importPlcopen,
+  ],
 
-  Code: [],
+  Code: [getPou, setPou, createPou, createDut, createGvl, createFolder, moveObject, deleteObject],
 
   Insight: [],
 
-  History: [],
+  History: [checkpoint, getChanges, revert],
 
   Ladder: [],
 

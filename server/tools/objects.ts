@@ -43,7 +43,8 @@ export const createPou = defineTool({
     { name: "FB_Pump", kind: "FunctionBlock", declaration: "VAR_INPUT\n\txOn : BOOL;\nEND_VAR" },
     { parent: "FB_Pump", name: "Running", kind: "Property", return_type: "BOOL", get: "Running := xOn;" },
   ],
-  run: async ({ parent, ...request }, context) => add(context, "create_pou", parent, (await templates()).newPou(request)),
+  run: async ({ parent, ...request }, context) =>
+    add(context, "create_pou", parent, (await templates()).newPou(request)),
 });
 
 export const createDut = defineTool({
@@ -95,14 +96,18 @@ export const moveObject = defineTool({
   run: ({ path, parent }, context) =>
     applyEdit(context, "move_object", async (draft) => (await objects()).moveObject(draft, path, parent)),
   render: (result) =>
-    editedText(result.from === result.path ? `${result.path} is there already.` : `Moved ${result.from} to ${result.path}.`, result),
+    editedText(
+      result.from === result.path ? `${result.path} is there already.` : `Moved ${result.from} to ${result.path}.`,
+      result,
+    ),
 });
 
 export const deleteObject = defineTool({
   name: "delete_object",
   effect: "edit",
   batch: "planned",
-  description: "Delete an object with all below it and its task calls, and list who still uses it. revert brings it back.",
+  description:
+    "Delete an object with all below it and its task calls, and list who still uses it. revert brings it back.",
   input: z.strictObject({ path: objectPath, revision: text }),
   positional: "path",
   examples: [{ path: "FB_Pump" }],
@@ -111,7 +116,8 @@ export const deleteObject = defineTool({
   render({ path, objects, calls, users, ...edited }) {
     const lines = [`Deleted ${path}${objects > 1 ? ` and ${counted(objects - 1, "object")} in it` : ""}.`];
     if (calls.length > 0) lines.push(`Removed the task call of ${calls.join(", ")}.`);
-    if (users.length > 0) lines.push(`It is still used in ${counted(users.length, "place")}:`, ...users.slice(0, MOST_USERS));
+    if (users.length > 0)
+      lines.push(`It is still used in ${counted(users.length, "place")}:`, ...users.slice(0, MOST_USERS));
     if (users.length > MOST_USERS) lines.push("check_code lists the rest.");
     return editedText(lines.join("\n"), edited);
   },

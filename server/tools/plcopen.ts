@@ -30,15 +30,20 @@ export const exportPlcopen = defineTool({
     const { xml } = await context.ide.call("tree.export_xml", { ids: objects.map(({ id }) => id), recursive });
     const result = { paths: objects.map(({ path }) => path), bytes: Buffer.byteLength(xml) };
     if (file === undefined && result.bytes <= MAX_INLINE_BYTES) return { ...result, xml };
-    const target = file === undefined ? join(context.home, "exports", `${Date.now()}.xml`) : localPath(context.cwd, file);
+    const target =
+      file === undefined ? join(context.home, "exports", `${Date.now()}.xml`) : localPath(context.cwd, file);
     await mkdir(dirname(target), { recursive: true });
     await writeFile(target, xml, { flag: "wx" }).catch((error) => {
-      throw hasCode(error, "EEXIST") ? new Failure("file_exists", `${target} exists already.`, "Choose another name.") : error;
+      throw hasCode(error, "EEXIST")
+        ? new Failure("file_exists", `${target} exists already.`, "Choose another name.")
+        : error;
     });
     return { ...result, file: target };
   },
   render: (result) =>
-    "xml" in result ? result.xml : `Exported ${counted(result.paths.length, "object")} to ${result.file} (${result.bytes} bytes).`,
+    "xml" in result
+      ? result.xml
+      : `Exported ${counted(result.paths.length, "object")} to ${result.file} (${result.bytes} bytes).`,
 });
 
 export const importPlcopen = defineTool({
@@ -55,10 +60,16 @@ export const importPlcopen = defineTool({
   positional: "file",
   examples: [{ file: "FB_Pump.xml", conflict: "Skip" }],
   async run({ xml, file, parent, conflict }, context) {
-    if ((xml === undefined) === (file === undefined)) throw new Failure("invalid_arguments", "Pass either xml or file.");
-    const [{ importXml }, { findPlace }] = await Promise.all([import("../project/imports.ts"), import("../project/objects.ts")]);
+    if ((xml === undefined) === (file === undefined))
+      throw new Failure("invalid_arguments", "Pass either xml or file.");
+    const [{ importXml }, { findPlace }] = await Promise.all([
+      import("../project/imports.ts"),
+      import("../project/objects.ts"),
+    ]);
     const text = xml ?? (await readXml(localPath(context.cwd, file ?? "")));
-    return applyEdit(context, "import_plcopen", async (draft) => importXml(draft, (await findPlace(draft, parent)) ?? "", text, conflict));
+    return applyEdit(context, "import_plcopen", async (draft) =>
+      importXml(draft, (await findPlace(draft, parent)) ?? "", text, conflict),
+    );
   },
   render(result) {
     const labels = {

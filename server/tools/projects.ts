@@ -44,7 +44,9 @@ export const createProject = defineTool({
     const { standard, ...created } = await withHeartbeat(outer, `Creating ${path}`, creating);
     const context: Context = {
       ...outer,
-      ide: { call: (operation, args, options) => outer.ide.call(operation, args, { ...options, project: created.path }) },
+      ide: {
+        call: (operation, args, options) => outer.ide.call(operation, args, { ...options, project: created.path }),
+      },
     };
     const [{ edit }, { takeCheckpoint }, { furnish }, { reportBuild }] = await Promise.all([
       import("../project/edit.ts"),
@@ -52,16 +54,26 @@ export const createProject = defineTool({
       import("../project/new-project.ts"),
       import("../project/build.ts"),
     ]);
-    const { notes } = await edit(context, "create_project", (draft) => furnish(draft, standard).then(() => ({}))).catch((error) => {
-      const remedy = error instanceof Failure ? error.remedy : "";
-      throw new Failure("incomplete", `${created.path} is open, but has only its controller: ${messageOf(error)}`, remedy);
-    });
+    const { notes } = await edit(context, "create_project", (draft) => furnish(draft, standard).then(() => ({}))).catch(
+      (error) => {
+        const remedy = error instanceof Failure ? error.remedy : "";
+        throw new Failure(
+          "incomplete",
+          `${created.path} is open, but has only its controller: ${messageOf(error)}`,
+          remedy,
+        );
+      },
+    );
     await takeCheckpoint(context, "start", "new project");
-    const build = await reportBuild(context, await withHeartbeat(context, "Building", context.ide.call("build.run", {})));
+    const build = await reportBuild(
+      context,
+      await withHeartbeat(context, "Building", context.ide.call("build.run", {})),
+    );
     await context.ide.call("project.save", {});
     return { ...created, notes, build };
   },
-  render: ({ path, controller, notes, build }) => [`Created ${path} for ${controller}.`, ...notes, buildText(build)].join("\n"),
+  render: ({ path, controller, notes, build }) =>
+    [`Created ${path} for ${controller}.`, ...notes, buildText(build)].join("\n"),
   failed: ({ build }) => build.verdict !== "clean",
 });
 

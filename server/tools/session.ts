@@ -120,7 +120,7 @@ export class Session {
   }
 }
 
-function findTool(name: string): Tool {
+export function findTool(name: string): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool) return tool;
   const near = nearNames(
