@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# The product as users install it, outside the checkout: from a tarball and from a git URL. Then the MCP Inspector.
+set -euo pipefail
+source .ci/install.sh
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export CTRLX_MCP_HOME=$work/state npm_config_audit=false npm_config_fund=false npm_config_loglevel=error
+
+# A repository of the tree as it is now, with nothing built or installed.
+git init -q "$work/source"
+git --git-dir="$work/source/.git" --work-tree=. add -A
+git -C "$work/source" -c user.name=ci -c user.email=ci@localhost commit -qm "Snapshot"
+git -C "$work/source" reset -q --hard
+cd "$work"
+
+(cd source && npm pack --pack-destination .. >/dev/null)
+tar -tzf ctrlx-mcp-*.tgz | sed 's|^package/||' | sort >packed
+git -C source -c core.quotePath=false ls-files bridge scripts skills patterns examples server/virtual/host .claude-plugin | sort >wanted
+printf '%s\n' dist/main.js dist/DejaVuSans.ttf | sort -o wanted - wanted
+if comm -13 packed wanted | grep .; then
+  echo "The package lacks these files." >&2
+  exit 1
+fi
+if grep -E '^(tests|bench|tooling|\.ci)/|\.pyc$|^server/.*\.ts$' packed; then
+  echo "The package must not hold these files." >&2
+  exit 1
+fi
+
+npm install -g --prefix from-tarball ./ctrlx-mcp-*.tgz
+npm install -g --prefix from-git --install-links "git+file://$work/source"
+rm -rf source
+
+for prefix in from-tarball from-git; do
+  "$prefix/bin/ctrlx-mcp" demo --out "$prefix/demo"
+  ls "$prefix"/demo/*.png "$prefix"/demo/*.csv
+  "$prefix/bin/ctrlx-mcp" setup --direct --windows-dir "$prefix/windows"
+  ls "$prefix"/windows/{start_bridge.bat,config.bat,.ctrlx_token,bridge/ctrlx_bridge/ops/status.py}
+done
+
+# The Inspector needs Node 22, so the server runs on that here, too.
+PATH=$(conda_env node22 nodejs=22)/bin:$PATH
+npm install --prefix inspector @modelcontextprotocol/inspector@2.19.0
+cat >servers.json <<END
+{ "mcpServers": { "ctrlx": { "command": "$work/from-tarball/bin/ctrlx-mcp", "args": ["serve", "--virtual"],
+  "env": { "CTRLX_MCP_HOME": "$CTRLX_MCP_HOME" } } } }
+END
+inspect() {
+  HOME=$work inspector/node_modules/.bin/mcp-inspector --cli --config servers.json --server ctrlx "$@"
+}
+inspect --method tools/list >listed
+grep '"name": "read_var"' listed
+inspect --method tools/call --tool-name get_pou --tool-arg path=FB_Motor >called
+grep -o 'FUNCTION_BLOCK FB_Motor' called
