@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Fields } from "../ide/operations/tree.ts";
 import { create, type NewObject } from "./create.ts";
 import { arrivalOf, type Draft, type Native } from "./draft.ts";
+import type { Body } from "./drawings.ts";
 import {
   below,
   byParent,
@@ -13,7 +14,6 @@ import {
   isTopLevelCode,
   lineage,
 } from "./entry.ts";
-import type { Body } from "./imports.ts";
 import { pair } from "./pairing.ts";
 
 /**
@@ -71,7 +71,7 @@ export async function converge(draft: Draft, target: Entries, natives: readonly 
     draft.update(id, Object.fromEntries(differing.map((field) => [field, content[field]])) as Fields);
   }
   await removeRoots(surplus.filter(({ id }) => occupied.has(id)));
-  if (bodies.size > 0) (await import("./imports.ts")).setDrawings(draft, bodies);
+  if (bodies.size > 0) await (await import("./imports.ts")).setDrawings(draft, bodies);
 }
 
 /** Ids and layout inside a drawing do not count. */
@@ -120,7 +120,8 @@ async function createBare(
   children: Map<string, Entry[]>,
   pairs: Map<string, string>,
 ) {
-  const bare = ({ content }: Entry): NewObject => ({ ...content, drawing: undefined });
+  const bare = ({ content }: Entry): NewObject =>
+    isGraphical(content) ? { ...content, drawing: undefined, implementation: undefined } : content;
   const accessors = wanted.content.kind === "property" ? (children.get(wanted.id) ?? []) : [];
   const id = await create(draft, parent, { ...bare(wanted), children: accessors.map(bare) });
   const created = accessors.length > 0 ? draft.subtree(id).slice(1) : [];

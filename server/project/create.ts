@@ -23,7 +23,7 @@ const VARIANTS: Record<string, string> = { PROGRAM: "Program", FUNCTION_BLOCK: "
 
 /**
  * Plans a new object with its text and all its children, and returns its id in the draft.
- * A graphical body without a `drawing` starts empty.
+ * A graphical body without a `drawing` or ladder text starts empty.
  */
 export async function create(draft: Draft, parent: Target, object: NewObject): Promise<string> {
   const drawings = new Map<string, Content>();
@@ -54,7 +54,7 @@ function createNode(draft: Draft, parent: string, object: NewObject, drawings: M
     },
     [{ id, parent, content }],
   );
-  if (graphical && object.drawing) drawings.set(id, object);
+  if (graphical && (object.drawing || object.implementation?.trim())) drawings.set(id, object);
   for (const child of children) createNode(draft, id, child, drawings);
   return id;
 }

@@ -82,6 +82,11 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
     natives: await keepNatives(draft),
     drawn: [...draft.drawn],
   };
+  const replaced = new Set(steps.flatMap((step) => (step.kind === "import_xml" ? step.replaces : [])));
+  for (const native of journal.natives) {
+    const id = native.entries[0]?.id ?? "";
+    if (replaced.has(id)) (await import("./drawings.ts")).requireNothingLeftOut(native, pathOf(id, draft.base.entries));
+  }
   const hashes = Object.fromEntries(journal.before.map(({ id, hash }) => [id, hash ?? ""]));
   const request = { edit: journal.id, summary: summarize(draft, tool), hashes, steps };
 

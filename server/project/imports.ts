@@ -3,19 +3,26 @@ import type { StepKinds } from "../ide/operations/edit.ts";
 import { allObjects, type ProjectObject } from "../iec/model.ts";
 import { readPlcopen, writePlcopen } from "../iec/plcopen/index.ts";
 import { arrivalOf, cleaned, type Draft, idOf, type Target } from "./draft.ts";
-import { type Content, type Entry, isCode, isGraphical, isTopLevelCode, lineage } from "./entry.ts";
+import { type Body, drawBodies } from "./drawings.ts";
+import { type Entry, isCode, isGraphical, isTopLevelCode, lineage } from "./entry.ts";
 import { entriesOf } from "./pairing.ts";
 import type { IdeObject } from "./view.ts";
 
 export type Conflict = StepKinds["import_xml"]["conflict"];
-export type Body = Pick<Content, "language" | "drawing" | "implementation">;
 
 /**
  * Replaces graphical bodies, by the objects' ids. The IDE takes them only by import, so each POU concerned goes in
  * again whole, once. Afterwards its text is put right and its bodies are compared; a difference undoes the edit.
+ * Ladder may come as text alone; `libs` then declare the library blocks that it calls. Returns the ids that change.
  */
-export function setDrawings(draft: Draft, bodies: ReadonlyMap<string, Body>): void {
+export async function setDrawings(
+  draft: Draft,
+  given: ReadonlyMap<string, Body>,
+  libs?: readonly ProjectObject[],
+): Promise<string[]> {
+  const bodies = await drawBodies(draft, given, libs);
   const { view } = draft;
+  for (const [id, body] of bodies) if (isDrawnAs(view.get(id) as IdeObject, body)) bodies.delete(id);
   const owners = new Set([...bodies.keys()].map((id) => view.enclosing(view.get(id) as IdeObject, isTopLevelCode)));
   const redrawn = (object: IdeObject): IdeObject => {
     const { language, drawing, implementation } = bodies.get(object.id) ?? object;
@@ -44,6 +51,15 @@ export function setDrawings(draft: Draft, bodies: ReadonlyMap<string, Body>): vo
       if (Object.keys(fields).length > 0) draft.plan({ kind: "update", id, fields });
     }
   }
+  return [...bodies.keys()];
+}
+
+/** A renaming may change a drawing where its text does not show it. */
+function isDrawnAs(object: IdeObject, { language, drawing, implementation }: Body): boolean {
+  return (
+    object.language === language &&
+    (language === "ld" ? object.implementation === implementation : object.drawing === drawing)
+  );
 }
 
 export interface Imported {

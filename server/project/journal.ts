@@ -74,13 +74,14 @@ export async function settleApplied(access: Access, journal: Journal, { ids, add
 
 async function damagedDrawings(ids: string[], planned: Entries, actual: Entries): Promise<string> {
   if (ids.length === 0) return "";
-  const { diffContent } = await import("./diff.ts");
-  const body = (entry?: Entry) => ({ implementation: entry?.content.implementation });
-  const comparable = ids.filter((id) => planned.get(id)?.content.implementation !== undefined);
-  return comparable
-    .map((id) => diffContent(pathOf(id, actual), body(planned.get(id)), body(actual.get(id))))
-    .filter(Boolean)
-    .join("\n");
+  const { logicDifference } = await import("../iec/ladder/index.ts");
+  const differences = ids.flatMap((id) => {
+    const [meant, found] = [planned.get(id)?.content, actual.get(id)?.content];
+    if (!meant?.drawing) return [];
+    const difference = found?.drawing ? logicDifference(meant.drawing, found.drawing) : "Its drawing is gone.";
+    return difference ? `${pathOf(id, actual) || meant.name}: ${difference}` : [];
+  });
+  return differences.join("\n");
 }
 
 /** Where the bridge cannot vouch for the outcome, looks at each object. Records what has landed, and says what is so. */

@@ -1,3 +1,4 @@
+import { isLadderText } from "../ladder/notation.ts";
 import type { Language, ObjectKind } from "../model.ts";
 
 /** A text and where in its file it starts. */
@@ -38,7 +39,4 @@ export function withoutComments(text: string): string {
   return text.replace(/'[^'\n]*'|\/\/.*|\(\*[\s\S]*?(?:\*\)|$)/g, (found) => " ".repeat(found.length));
 }
 
-export function languageOf(implementation: string): Language {
-  const first = /^[ \t]*(?!\/\/)\S.*/m.exec(implementation)?.[0] ?? "";
-  return /^\s*NETWORK\b(?!\s*(?::=|[.[^]|\(.*;|[SR]=|REF=))(?!\()/i.test(first) ? "ld" : "st";
-}
+export const languageOf = (implementation: string): Language => (isLadderText(implementation) ? "ld" : "st");

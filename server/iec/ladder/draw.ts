@@ -3,8 +3,8 @@ import { element, type XmlElement } from "../../common/xml.ts";
 import { addData, data, formatted } from "../plcopen/extensions.ts";
 import type {
   Box,
-  Callee,
   Compare,
+  FindCallee,
   InputPin,
   Modifiers,
   Network,
@@ -55,7 +55,7 @@ export class LadderDrawing {
 
   constructor(
     private readonly form: LadderForm,
-    private readonly interfaceOf: (box: Box) => Callee | undefined,
+    private readonly find: FindCallee,
   ) {}
 
   body(): XmlElement {
@@ -159,7 +159,8 @@ export class LadderDrawing {
   }
 
   private box(box: Box, feed: Source[]): Source[] {
-    const known = this.interfaceOf(box);
+    const known =
+      box.role === "operator" || box.code ? undefined : this.find(box.role === "block" ? box.type : box.callee.text);
     const declared = known?.pins ?? [];
     const enable = box.inputs.find(isEnable);
     const inOut = (name: string) => declared.some((pin) => pin.direction === "in_out" && sameName(pin.name, name));

@@ -1,16 +1,17 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
-import { printXml, type XmlElement } from "../../common/xml.ts";
+import { NOT_IN_XML, printXml, type XmlElement } from "../../common/xml.ts";
 import { contentOf, parseDrawing, readNetworks } from "../diagram/text.ts";
 import type { ProjectObject } from "../model.ts";
-import { formatDiagnostic, toDiagnostics } from "../syntax/diagnostic.ts";
+import { formatDiagnostic, type Problem, toDiagnostics } from "../syntax/diagnostic.ts";
 import { Callees } from "./callees.ts";
 import { LadderDrawing, type LadderForm } from "./draw.ts";
-import type { Box, Callee, FindCallee, Network } from "./model.ts";
-import { ladderNetworks, railsOf } from "./networks.ts";
+import { boxesIn, calleesIn, withLearnt } from "./learn.ts";
+import type { FindCallee, Network } from "./model.ts";
+import { railsOf } from "./networks.ts";
 import { printNetwork } from "./print.ts";
 import { readLadder } from "./resolve.ts";
-import { type Part, Refusal, readWiring } from "./wiring.ts";
+import type { Part } from "./wiring.ts";
 
 export interface RedrawOptions {
   /** Names the body in errors. */
@@ -30,49 +31,64 @@ export function redraw(text: string, { path = "ladder", drawing, find }: RedrawO
       "Change it in the IDE.",
     );
   }
-  const learnt = old && calleesIn([old]);
-  const known = withLearnt(find, (name) => learnt?.(name));
-  const interfaceOf = (box: Box) =>
-    box.role === "operator" || box.role === "execute"
-      ? undefined
-      : known(box.role === "block" ? box.type : box.callee.text);
-  const unchanged = new Map<string, XmlElement[][]>();
-  for (const { network, drawn } of old ? readNetworks(old) : []) {
-    const key = printNetwork(network);
-    // An open pin is not in the text, yet the block may have lost it.
-    if (boxesIn(drawn.logic, railsOf(old as XmlElement)).some((box) => hasLostPin(box, find))) continue;
-    unchanged.set(key, unchanged.get(key)?.concat([drawn.all]) ?? [drawn.all]);
-  }
-
-  const { networks, problems } = readLadder(text, known);
-  const kept = new Map<Network, XmlElement[] | undefined>(networks.map((network) => [network, undefined]));
-  const broken = (network: Network, code?: string) =>
-    problems.some(
-      (problem) => problem.start >= network.start && problem.start <= network.end && (!code || problem.code === code),
-    );
-  for (const network of networks) {
-    if (unchanged.size > 0 && !(problems.length > 0 && broken(network, "ladder_syntax")))
-      kept.set(network, unchanged.get(printNetwork(network))?.shift());
-    if (!network.unreadable || kept.get(network)) continue;
-    const message = `Network ${network.number} has no text form, so it cannot be changed or copied. Leave its lines as they were.`;
-    problems.push({ start: network.start, end: network.start, severity: "error", code: "ladder_syntax", message });
-  }
-  // What the IDE holds already is no reason to refuse an edit elsewhere.
-  const errors = problems.filter(({ start, code }) => {
-    const network = networks.findLast((network) => network.start <= start);
-    return code !== "open_pin" && !(network && kept.get(network));
+  let learnt: FindCallee | undefined;
+  const known = withLearnt(find, (name) => {
+    learnt ??= calleesIn(drawing === undefined ? [] : [drawing]);
+    return learnt(name);
   });
+  const { networks, problems } = readLadder(text.trim() ? text : "NETWORK", known);
+  const unchanged = reusableNetworks(old, find);
+  const body = new LadderDrawing(formOf(old), known);
+  const errors: Problem[] = [];
+  let next = 0;
+  const take = (before: number) => {
+    const first = next;
+    while ((problems[next]?.start ?? before) < before) next++;
+    return problems.slice(first, next).filter(({ code }) => code !== "open_pin");
+  };
+  errors.push(...take(networks[0]?.start ?? Infinity));
+  networks.forEach((network, index) => {
+    const own = take(networks[index + 1]?.start ?? Infinity);
+    // A wrong pin that the IDE holds already is no reason to refuse an edit elsewhere.
+    const reusable = unchanged.size > 0 && own.every(({ code }) => code !== "ladder_syntax");
+    const elements = reusable ? unchanged.get(printNetwork(network))?.pop() : undefined;
+    if (elements) body.keep(elements);
+    else if (network.unreadable) errors.push(unreadable(network));
+    else if (own.length > 0) errors.push(...own);
+    else body.draw(network);
+  });
+  const odd = NOT_IN_XML.exec(text)?.index;
+  if (odd !== undefined) errors.push(error(odd, "This control character cannot be stored. Remove it."));
   if (errors.length > 0) {
     const lines = toDiagnostics(errors.slice(0, 20), text, path).map(formatDiagnostic);
     throw new Failure("bad_ladder", lines.join("\n"), "Correct the text. ladder_check tries it without the IDE.");
   }
-
-  const body = new LadderDrawing(formOf(old), interfaceOf);
-  for (const [network, elements] of kept) {
-    if (elements) body.keep(elements);
-    else body.draw(network);
-  }
   return printXml(body.body(), 2);
+}
+
+const error = (start: number, message: string): Problem => ({
+  start,
+  end: start,
+  severity: "error",
+  code: "ladder_syntax",
+  message,
+});
+
+const unreadable = ({ number, start }: Network) =>
+  error(start, `Network ${number} has no text form, so it cannot be changed or copied. Leave its lines as they were.`);
+
+/** The elements of the old networks by their text, the first of equal ones last. */
+function reusableNetworks(old: XmlElement | undefined, find: FindCallee | undefined): Map<string, XmlElement[][]> {
+  const byText = new Map<string, XmlElement[][]>();
+  if (!old) return byText;
+  const rails = railsOf(old);
+  for (const { network, drawn } of readNetworks(old).reverse()) {
+    // An open pin is not in the text, yet the block may have lost it.
+    if (boxesIn(drawn.logic, rails).some((box) => hasLostPin(box, find))) continue;
+    const text = printNetwork(network);
+    if (!byText.get(text)?.push(drawn.all)) byText.set(text, [drawn.all]);
+  }
+  return byText;
 }
 
 /** The objects, with a drawing for each ladder text that lacks one. `context` holds what their boxes call. */
@@ -94,17 +110,6 @@ function formOf(content: XmlElement | undefined): LadderForm {
   return (content?.comment?.includes("LD2") ?? rail?.attributes.localId === "2147483647") ? "LD2" : "LD1";
 }
 
-function boxesIn(elements: XmlElement[], rails: Set<string>): Part[] {
-  try {
-    return elements.some(({ name }) => name === "block")
-      ? readWiring(elements, rails).parts.filter(({ box }) => box)
-      : [];
-  } catch (error) {
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
-}
-
 function hasLostPin({ box, text, inputs, outputs }: Part, find: FindCallee | undefined): boolean {
   const known = box?.role === "operator" ? undefined : find?.(box?.role === "block" ? box.type : text);
   const pins = known?.partial ? undefined : known?.pins;
@@ -113,36 +118,4 @@ function hasLostPin({ box, text, inputs, outputs }: Part, find: FindCallee | und
     ...outputs.filter(({ readers }) => readers.length === 0),
   ];
   return !!pins && open.some(({ name }) => !/^(ENO?)?$/i.test(name) && !pins.some((pin) => sameName(pin.name, name)));
-}
-
-/** A drawn box shows its interface, which is all that we know of most library blocks. */
-export function calleesIn(ladders: readonly XmlElement[]): FindCallee {
-  const callees = new Map<string, Callee>();
-  for (const content of ladders) {
-    const rails = railsOf(content);
-    for (const { box, text, inputs, outputs } of ladderNetworks(content).flatMap(({ logic }) =>
-      boxesIn(logic, rails),
-    )) {
-      if (!box || box.role === "operator" || box.role === "execute") continue;
-      const pins = [
-        ...inputs.map(({ name, inOut }) => ({ name, direction: inOut ? "in_out" : "input", type: "" }) as const),
-        ...outputs.map(({ name }) => ({ name, direction: "output", type: "" }) as const),
-      ].filter(({ name }) => !/^(ENO?)?$/i.test(name));
-      const result = outputs.some(({ name }) => !name) ? "" : undefined;
-      const key = (box.role === "block" ? box.type : text).toUpperCase();
-      if (pins.length >= (callees.get(key)?.pins?.length ?? 0))
-        callees.set(key, { kind: box.role, type: box.type, pins, result, partial: true });
-    }
-  }
-  return (name) => callees.get(name.toUpperCase());
-}
-
-/** Asks `learnt` for what `find` does not know. */
-export function withLearnt(find: FindCallee | undefined, learnt: FindCallee): FindCallee {
-  return (name) => {
-    const declared = find?.(name);
-    if (declared?.pins) return declared;
-    const seen = learnt(declared?.kind === "block" ? declared.type : name);
-    return declared ? { ...seen, ...declared, pins: seen?.pins } : seen;
-  };
 }

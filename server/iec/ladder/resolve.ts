@@ -122,6 +122,10 @@ class Resolver {
     const member = box.type.includes(".") && name.includes(".") && sameName(lastName(box.type), lastName(name));
     const known = this.find(member || !box.type ? name : box.type);
     const block = box.type && !member;
+    const declared = block ? this.find(name) : undefined;
+    if (declared?.kind === "block" && !declared.partial && !sameName(lastName(declared.type), lastName(box.type))) {
+      this.error(box.callee, `${name} is declared as ${declared.type}, but its box is a ${box.type}.`, "wrong_box");
+    }
     if (!known && !box.type && !explicit) {
       const remedy = `Declare the instance, write ${name}:TYPE(…), or supply the function's declaration.`;
       this.error(box.callee, `${name} is no known instance, function or action. ${remedy}`, "unknown_box");
