@@ -107,7 +107,7 @@ export class Dispatcher {
     let definition: object | undefined;
     if (!known) {
       const methods = [...remote.members].filter(([, { value }]) => typeof value === "function").map(([key]) => key);
-      const shape = { name: remote.name, methods: [...methods, "GetType"], shared };
+      const shape = { name: remote.name, methods, shared };
       const key = JSON.stringify(shape);
       if (!this.shapes.has(key)) {
         this.shapes.set(key, this.shapes.size);

@@ -9,7 +9,7 @@ import threading
 
 MYPY = False
 if MYPY:
-    from typing import Any
+    from typing import Any, List, Text
 
 _NOT_ASCII = re.compile("[^\x00-\x7f]+")
 # IronPython's json cannot escape U+0080 to U+00FF, so there we escape afterwards.
@@ -30,7 +30,7 @@ class Channel(object):
         self._socket.connect(("127.0.0.1", port))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._sending = threading.Lock()
-        self._rest = ""
+        self._rest = ""  # type: Text
         self.send(greeting)
         self.receive()
 
@@ -44,7 +44,7 @@ class Channel(object):
 
     def receive(self):
         # type: () -> Any
-        parts = [self._rest]
+        parts = [self._rest]  # type: List[Text]
         while "\n" not in parts[-1]:
             try:
                 chunk = self._socket.recv(1 << 16)

@@ -47,6 +47,11 @@ class Proxy(object):
             raise AttributeError(name)
         return self._link.request("get", self._handle, name, [])
 
+    def GetType(self):
+        # type: () -> Any
+        # Spelt out, or IronPython would answer with the proxy's own .NET type.
+        return _call(self, "GetType")
+
     def __setattr__(self, name, value):
         # type: (str, Any) -> None
         self._link.request("set", self._handle, name, [value])

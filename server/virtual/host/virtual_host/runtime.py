@@ -27,7 +27,7 @@ def is_real():
 def install():
     # type: () -> None
     try:
-        clr = importlib.import_module("clr")
+        clr = importlib.import_module("clr")  # type: Any
         clr.AddReference("System.Windows.Forms")
         clr.AddReference("System.Drawing")
     except ImportError:

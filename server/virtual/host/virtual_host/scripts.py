@@ -30,7 +30,7 @@ class Scripts(object):
         self._globals.update((str(name), value) for name, value in self._ask("globals"))
         add_module("scriptengine", self._globals)
         sys.version += "\n" + str(self._ask("version"))
-        sys.stdout = self
+        sys.stdout = self  # type: ignore[assignment]
 
     def _ask(self, member, *args):
         # type: (str, *Any) -> Any
@@ -39,7 +39,7 @@ class Scripts(object):
     def run(self, path):
         # type: (str) -> Optional[str]
         """Returns the traceback if the script raised."""
-        return self._ask("run", path)  # type: ignore[no-any-return]
+        return self._ask("run", path)
 
     def write(self, text):
         # type: (str) -> None
