@@ -12,10 +12,10 @@ import type { Block, IecSymbol, Pou, VariableList } from "./symbols.ts";
 import type { Text, Unit } from "./units.ts";
 import { checkUsage } from "./usage.ts";
 
-/** A use of a symbol in a task's or device's settings. The reference's span counts in `text`. */
+/** A use of a symbol in the settings of a task, device or trace. The reference's span counts in `text`. */
 export interface SettingUse {
-  kind: "task_call" | "task_event" | "mapping";
-  /** Of the task or device. */
+  kind: "task_call" | "task_event" | "mapping" | "trace";
+  /** Of the task, device or trace. */
   path: string;
   /** Which call or channel. */
   name: string;
@@ -56,6 +56,12 @@ export class BoundApplication implements Application {
       this.defaultTask(),
     ];
     for (const { device, channel } of source.channels) this.bindMapping({ device, channel });
+ for (const { path, trace } of source.traces) {
+ // The compiler does not look at traces, so their faults are not ours to report.
+ for (const text of new Set([...(trace?.variables ?? []), trace?.trigger?.variable ?? []].flat())) {
+ this.settings.push({ kind: "trace", path, name: text, text, references: this.bindText(text, "read", path).findings.references });
+ }
+ }
   }
 
   get diagnostics(): Diagnostic[] {
@@ -136,7 +142,13 @@ export class BoundApplication implements Application {
     return { expression, problems: findings.problems };
   }
 
-  bindTest(test: Test, file: string, source: string) {
+  /** What the last name of `PRG.aMotors[1].xRun` means. */
+ symbolAt(text: string): IecSymbol | undefined {
+ const { references } = this.bindText(text.trim(), "address").findings;
+ return references.find(({ end }) => end === text.trim().length)?.symbol;
+ }
+
+ bindTest(test: Test, file: string, source: string) {
     return bindTest(this.binding.globals, test, file, source);
   }
 

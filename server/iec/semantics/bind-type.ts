@@ -1,3 +1,4 @@
+import { elementCount } from "../layout.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { bindReferent } from "./assignments.ts";
 import type { Argument, Expression, Initializer } from "./bound.ts";
@@ -165,10 +166,6 @@ function arrayInitializer(scope: Scope, node: Ast.ArrayInitializer, type: Type):
     );
   }
   return known ? { kind: "array_init", start: node.start, end: node.end, runs } : unknown(scope.textOf(node), node);
-}
-
-function elementCount({ dimensions }: T.ArrayType): number {
-  return dimensions.reduce((count, { low, high }) => count * (high - low + 1), 1);
 }
 
 function structInitializer(scope: Scope, node: Ast.StructInitializer, type: Type): Initializer {

@@ -55,7 +55,7 @@ export function bindBody(globals: Globals, unit: Unit, pou: Pou, text: Text): Bo
   const code = statementsOf(scope, pou, text);
   if (!code) {
     const unchecked = text.problem ?? `its ${text.language?.toUpperCase()} body cannot be interpreted`;
-    findings.blind.push({ start: 0, end: source.length });
+    findings.blind.push({ start: 0, end: source.length, reason: unchecked });
     return {
       text,
       unit,

@@ -19,7 +19,7 @@ import { asValue, bindExpression } from "./expressions.ts";
 import { resolve } from "./names.ts";
 import { bindBinary, bindUnary, commonType, comparedType, constant, untyped, withNominal } from "./operators.ts";
 import { type Scope, unknown } from "./scope.ts";
-import { constantSize } from "./size.ts";
+import { sizeOf } from "../layout.ts";
 import type { Type } from "./types.ts";
 import * as T from "./types.ts";
 
@@ -183,7 +183,7 @@ function typeOf({ scope, args: [arg] }: Use): Type {
 // The compiler gives SIZEOF the smallest type that holds it.
 rule("SIZEOF XSIZEOF", 1, 1, (use) => {
   const type = typeOf(use);
-  const size = use.scope.findings.part === "declaration" ? constantSize(type) : undefined;
+  const size = use.scope.findings.part === "declaration" ? sizeOf(type) : undefined;
   if (size !== undefined) return untyped(BigInt(size), use.span);
   return withNominal(node({ ...use, name: "SIZEOF" }, T.UDINT, [], type), T.USINT);
 });

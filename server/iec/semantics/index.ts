@@ -12,6 +12,7 @@ const SEVERITIES = { error: 0, warning: 1, info: 2 };
 
 export class ProjectAnalysis implements Analysis {
   readonly applications: BoundApplication[];
+ readonly options: Omit<AnalyzeOptions, "previous">;
   private readonly texts: Texts;
   private found: Diagnostic[] | undefined;
 
@@ -20,7 +21,8 @@ export class ProjectAnalysis implements Analysis {
     options: AnalyzeOptions,
   ) {
     const previous = options.previous instanceof ProjectAnalysis ? options.previous : undefined;
-    this.texts = new Texts(previous?.texts);
+    this.options = { app: options.app, standIns: options.standIns, anyLibrary: options.anyLibrary };
+ this.texts = new Texts(previous?.texts);
     this.applications = applicationSources(project, options, this.texts).map((source) => {
       const earlier = previous?.applications.find(({ path }) => path === source.path);
       return new BoundApplication(source, bindApplication(source, earlier?.binding));

@@ -144,7 +144,7 @@ function meaningOf(
 }
 
 function ambiguous(scope: Scope, candidates: GlobalValue[], name: Name): Expression {
-  for (const candidate of candidates) scope.refer(candidate, name, "read", true);
+  scope.findings.blind.push({ start: name.start, end: name.end, reason: "an ambiguous name" });
   if (candidates.some(({ library }) => library !== undefined)) return scope.unseen(name);
   const choices = candidates.slice(0, 4).map((candidate) => `'${qualifiedName(candidate)}'`);
   return scope.fail(name, "ambiguous_name", `'${name.text}' is ambiguous. Write ${choices.join(" or ")}.`);
@@ -236,7 +236,9 @@ function memberOfValue(scope: Scope, target: Expression, node: Ast.MemberAccess,
     // It may be a bit, named by one of the project's constants.
     const bit = findLocal(scope, key) ?? scope.globals.find(key, scope);
     const constant = Array.isArray(bit) ? bit[0] : bit;
-    if (constant?.kind === "variable" && constant.constant) scope.refer(constant, name, "read", true);
+    if (constant?.kind === "variable" && constant.constant) {
+ scope.findings.blind.push({ start: name.start, end: name.end, reason: "a library's member, or a bit number" });
+ }
     if (target.kind === "unknown") return unknown(text, node, isNamespace ? [] : [target]);
     return scope.unseen({ start: node.start, end: node.end, text }, [target]);
   }

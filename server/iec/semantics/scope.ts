@@ -41,8 +41,8 @@ export class Findings {
   /** Those that were not found: a new name nearby can turn them into misspellings. */
   readonly misses: string[] = [];
   readonly writes: StaticWrite[] = [];
-  /** Parts of the text that were not bound: branches that are not compiled, or all of it. */
-  readonly blind: Span[] = [];
+  /** Parts of the text in which names may have gone unbound. */
+  readonly blind: (Span & { reason: string })[] = [];
   private positions: ((offset: number) => Position) | undefined;
   private located: Diagnostic[] | undefined;
   private summary: Usage | undefined;
@@ -55,10 +55,24 @@ export class Findings {
 
   /** Takes over what the parser has found. */
   adopt({ problems, trivia }: Parsed<unknown>): void {
-    this.problems.push(...problems);
-    for (const span of trivia) if (span.kind === "inactive") this.blind.push(span);
-    if (problems.some(({ severity }) => severity === "error")) this.blind.push({ start: 0, end: this.text.length });
-  }
+    for (const problem of problems) this.problems.push(problem);
+    const blind = (span: Span, reason: string) => this.blind.push({ start: span.start, end: span.end, reason });
+ for (const span of trivia) {
+ if (span.kind === "inactive") blind(span, "a branch of conditional compilation");
+ else if (span.kind === "pragma" && /^\{\s*(ELS)?IF\b/i.test(span.text)) blind(span, "a condition for the compiler");
+ }
+ if (!problems.some(({ severity }) => severity === "error")) return;
+ let start = 0;
+ for (const comment of [...trivia.toSorted((a, b) => a.start - b.start), { start: this.text.length, end: 0 }]) {
+ blind({ start, end: comment.start }, "code with a syntax error");
+ start = comment.end;
+ }
+ }
+
+ /** `object:line` */
+ placeOf(offset: number): string {
+ return `${this.path}${this.part === "declaration" ? "(declaration)" : ""}:${this.positionOf(offset).line}`;
+ }
 
   positionOf(offset: number): Position {
     this.positions ??= positionsIn(this.text);

@@ -25,6 +25,7 @@ export interface ApplicationSource {
   units: UnitSource[];
   /** Undefined without a task configuration. */
   tasks?: ProjectObject[];
+ traces: ProjectObject[];
   channels: { device: string; channel: Channel }[];
 }
 
@@ -112,7 +113,8 @@ function applicationSource(
 
   const implicit = levels.flatMap((level) => level.others.map((object) => object.name.toLowerCase()));
   const surroundings = { name, libraries: libraries.map(({ library }) => library), listed, implicit };
-  return { name, path, surroundings, units, tasks: own.hasTaskConfiguration ? own.tasks : undefined, channels };
+  const traces = own.others.filter(({ trace }) => trace);
+ return { name, path, surroundings, units, traces, tasks: own.hasTaskConfiguration ? own.tasks : undefined, channels };
 }
 
 function describeLibraries(references: LibraryReference[], listed: boolean) {

@@ -150,6 +150,13 @@ export function interfacesOf(block: Block, found = new Set<Block>()): Set<Block>
   return block.base ? interfacesOf(block.base, found) : found;
 }
 
+/** Its bases and interfaces. */
+export function ancestorsOf(block: Block): Block[] {
+  const found = [...interfacesOf(block)];
+  for (let level = block.base; level; level = level.base) found.push(level);
+  return found;
+}
+
 /** Whether `type` is `ancestor`, extends it or implements it. */
 export function derivesFrom(type: Block | Struct, ancestor: Block | Struct): boolean {
   for (let level: Block | Struct | undefined = type; level; level = level.base) if (level === ancestor) return true;

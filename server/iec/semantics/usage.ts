@@ -8,7 +8,7 @@ import {
   findMember,
   hasAttribute,
   type IecSymbol,
-  interfacesOf,
+  ancestorsOf,
   type Pou,
   type Variable,
 } from "./symbols.ts";
@@ -68,9 +68,7 @@ class CallGraph {
       this.heirs = new Map();
       for (const block of this.application.symbols) {
         if (block.kind !== "function_block") continue;
-        const ancestors = [...interfacesOf(block)];
-        for (let level = block.base; level; level = level.base) ancestors.push(level);
-        for (const each of ancestors) this.heirs.get(each)?.push(block) ?? this.heirs.set(each, [block]);
+        for (const each of ancestorsOf(block)) this.heirs.get(each)?.push(block) ?? this.heirs.set(each, [block]);
       }
     }
     return this.heirs.get(ancestor) ?? [];
@@ -134,7 +132,7 @@ function contestedWrites(application: BoundApplication, runs: Run[]): Diagnostic
           : key.startsWith("%Q");
         if (!isOutput && variable?.owner.kind === "program") continue;
         writers.set(key, "reported");
-        const other = `${first.findings.path}:${first.findings.positionOf(first.write.start).line}`;
+        const other = first.findings.placeOf(first.write.start);
         found.push({
           object: findings.path,
           part: findings.part,

@@ -1,0 +1,101 @@
+import { Failure } from "../../common/failure.ts";
+import { sameName } from "../../common/names.ts";
+import { formatDiagnostic } from "../syntax/diagnostic.ts";
+import { MODIFIERS } from "../syntax/lexical.ts";
+import { keywords } from "../syntax/tokens.ts";
+import type { BoundApplication } from "./application.ts";
+import { isBuiltin } from "./builtins.ts";
+import { allSymbols, ownerOf, type Subject } from "./catalog.ts";
+import type { ProjectAnalysis } from "./index.ts";
+import type { Findings } from "./scope.ts";
+import { ancestorsOf, findMember, type IecSymbol, qualifiedName } from "./symbols.ts";
+import { ELEMENTARY } from "./types.ts";
+
+const CALLED_BY_NAME = /^FB_(Init|Reinit|Exit)$/i;
+/** Words of Instruction List and the like, which the compiler reserves in every language. */
+const RESERVED = new RegExp(`^(${MODIFIERS}|TRUE|FALSE|R|S|LD|LDN|ST|STN|CAL|CALC|CALCN|RET|RETC|RETCN|JMPC|JMPCN|ANDN|ORN|XORN|PARAMS|READ_ONLY|READ_WRITE|ACTION|END_ACTION)$`, "i");
+
+export function checkIdentifier(name: string): void {
+  if (!/^[a-z_]\w*$/i.test(name) || name.includes("__")) {
+    const remedy = "Give the new name alone: letters, digits and single underscores, not starting with a digit.";
+    throw new Failure("bad_name", `'${name}' is no valid name.`, remedy);
+  }
+  const upper = name.toUpperCase();
+  if (keywords.has(upper) || RESERVED.test(name) || ELEMENTARY.has(name.toLowerCase()) || isBuiltin(upper)) {
+    throw new Failure("bad_name", `'${name}' is a reserved word.`, "Choose another name.");
+  }
+}
+
+function collision(message: string): Failure {
+  return new Failure("name_collision", message, "Choose another name, or rename the other one first.");
+}
+
+export function checkNewName(analysis: ProjectAnalysis, { symbol, family }: Subject, to: string): void {
+  checkIdentifier(to);
+  if (symbol.name === to) throw new Failure("bad_name", `'${qualifiedName(symbol)}' has that name already.`, "Choose another.");
+  const foreign = [...family].find(({ library }) => library !== undefined);
+  if (foreign) {
+    throw new Failure("cannot_rewrite", `'${qualifiedName(foreign)}' belongs to the library ${foreign.library}.`, "Keep the name.");
+  }
+  if (symbol.kind === "method" && (CALLED_BY_NAME.test(symbol.name) || CALLED_BY_NAME.test(to)) && !sameName(symbol.name, to)) {
+    throw new Failure("bad_name", "The runtime calls FB_Init, FB_Reinit and FB_Exit by their names.", "Choose another name.");
+  }
+  for (const application of analysis.applications) {
+    for (const member of allSymbols(application).filter((each) => family.has(each))) {
+      const rival = rivalsOf(application, member, to.toLowerCase()).find((other) => other && !family.has(other));
+      if (rival) throw collision(`'${to}' is taken by ${qualifiedName(rival)} in ${rival.path}.`);
+      const { globals } = application.binding;
+      const isGlobal = !ownerOf(member) || ownerOf(member)?.kind === "list";
+      if (isGlobal && !sameName(to, symbol.name) && (globals.namespace(to.toLowerCase()) || globals.implicit.has(to.toLowerCase()))) {
+        throw collision(`'${to}' is the name of a library, task, device or other object.`);
+      }
+    }
+  }
+}
+
+/** What already has the name on the level where `symbol` stands. */
+function rivalsOf(application: BoundApplication, symbol: IecSymbol, key: string): (IecSymbol | undefined)[] {
+  const owner = ownerOf(symbol);
+  const global = [application.binding.globals.find(key), application.binding.globals.find(key, undefined, true)].flat();
+  if (!owner) return global.filter((other) => other?.kind !== "enum_value");
+  if (owner.kind === "list") {
+    const isShared = [application.binding.globals.find(symbol.name.toLowerCase())].flat().includes(symbol as never);
+    return [owner.members.get(key), ...(isShared ? global.filter((other) => other?.kind !== "enum_value") : [])];
+  }
+  if (owner.kind === "struct") return [findMember(owner, key)];
+  if (!("interfaces" in owner)) return "members" in owner ? [owner.members.get(key)] : [];
+  const heirs = application.symbols.filter((other) => "interfaces" in other).filter((other) => ancestorsOf(other).includes(owner));
+  return [owner, ...heirs].flatMap((block) => [block, ...ancestorsOf(block)].map((level) => level.members.get(key)));
+}
+
+/** After the rename every name must mean what it meant before, and no error may be new. */
+export function checkSameMeaning(before: ProjectAnalysis, after: ProjectAnalysis, { symbol }: Subject, to: string): void {
+  before.applications.forEach((old, i) => {
+    const fresh = after.applications[i] as BoundApplication;
+    const successors = allSymbols(fresh);
+    const successor = new Map(allSymbols(old).map((each, at) => [each, successors[at]]));
+    old.findings.forEach((was, at) => {
+      const now = fresh.findings[at] as Findings;
+      if (now === was) return;
+      const count = Math.max(was.references.length, now.references.length);
+      for (let n = 0; n < count; n++) {
+        const [a, b] = [was.references[n], now.references[n]];
+        // Hidden variables of drawings have no successor.
+        if (a && b && (successor.get(a.symbol) ?? b.symbol) === b.symbol) continue;
+        const place = b ? now.placeOf(b.start) : was.placeOf(a?.start ?? 0);
+        const hidden = [a?.symbol, b?.symbol].find((other) => other && sameName(other.name, to) && ownerOf(other)?.path !== ownerOf(symbol)?.path);
+        throw collision(`At ${place}, '${to}' would clash with ${hidden ? qualifiedName(hidden) : "a name that is used there"}.`);
+      }
+    });
+  });
+  const known = new Map<string, number>();
+  const keyOf = ({ object, code }: { object: string; code: string }) => `${object} ${code}`;
+  for (const old of before.diagnostics) if (old.severity === "error") known.set(keyOf(old), (known.get(keyOf(old)) ?? 0) + 1);
+  for (const diagnostic of after.diagnostics) {
+    // With the same references, a new "misspelling" is only a library's name that the new one resembles.
+    if (diagnostic.severity !== "error" || diagnostic.code.startsWith("unknown_")) continue;
+    const left = known.get(keyOf(diagnostic)) ?? 0;
+    if (left === 0) throw collision(`The new name would cause an error: ${formatDiagnostic(diagnostic)}`);
+    known.set(keyOf(diagnostic), left - 1);
+  }
+}
