@@ -1,6 +1,6 @@
 import { allObjects, type Project } from "../iec/model.ts";
-import type { Analysis } from "../iec/semantics/analysis.ts";
-import { analyze, findingsFor } from "../iec/semantics/index.ts";
+
+import { analyze, findingsFor, type ProjectAnalysis } from "../iec/semantics/index.ts";
 import type { IecSymbol } from "../iec/semantics/symbols.ts";
 import { type Diagnostic, positionsIn } from "../iec/syntax/diagnostic.ts";
 import type { Access } from "./access.ts";
@@ -11,10 +11,10 @@ import type { IdeObject, View } from "./view.ts";
 /** Past this many objects, one walk of the project is cheaper than looking each one up. */
 const MOST_LOOKUPS = 150;
 
-const lastAnalysis = (): { analysis?: Analysis } => ({});
+const lastAnalysis = (): { analysis?: ProjectAnalysis } => ({});
 
 /** Analyses the project, reusing what the session's last analysis knew of unchanged objects. */
-export function analysisOf(access: Access, project: Project): Analysis {
+export function analysisOf(access: Access, project: Project): ProjectAnalysis {
   const last = access.state(lastAnalysis);
   last.analysis = analyze(project, { previous: last.analysis });
   return last.analysis;

@@ -7,9 +7,10 @@ import { type Change, planRename } from "../iec/semantics/rename.ts";
 import { checkIdentifier } from "../iec/semantics/rename-checks.ts";
 import { qualifiedName } from "../iec/semantics/symbols.ts";
 import { type Part, type Position, positionsIn } from "../iec/syntax/diagnostic.ts";
-import { analyzeInSession } from "./analysis.ts";
 import type { Draft } from "./draft.ts";
+import type { Body } from "./drawings.ts";
 import { isCode, isGraphical } from "./entry.ts";
+import { analysisOf } from "./findings.ts";
 import { setDrawings } from "./imports.ts";
 import type { IdeObject, View } from "./view.ts";
 
@@ -25,7 +26,7 @@ export interface Renaming {
 /** Plans a rename in the draft, unless it is only a preview. */
 export async function renameIn(draft: Draft, name: string, to: string, preview: boolean): Promise<Renaming> {
   const view = await draft.all();
-  const analysis = analyzeInSession(draft.access, view.project);
+  const analysis = analysisOf(draft.access, view.project);
   let subject: Subject;
   try {
     subject = findSubject(analysis, name);
@@ -34,25 +35,33 @@ export async function renameIn(draft: Draft, name: string, to: string, preview: 
     const object = view.resolve(name, (each) => !isCode(each));
     checkOtherObject(view, analysis, object, to);
     if (!preview) renameOtherObject(draft, view, object, to);
-    return { from: object.path, count: 1, objects: [object.path], lines: [{ object: object.path, text: `becomes ${to}` }], warnings: [] };
+    return {
+      from: object.path,
+      count: 1,
+      objects: [object.path],
+      lines: [{ object: object.path, text: `becomes ${to}` }],
+      warnings: [],
+    };
   }
   const { changes, count, warnings } = planRename(analysis, subject, to);
-  const drawings = new Map(changes.flatMap((change) => redrawn(change, view, to)));
+
   if (!preview) {
-    for (const { object, name: newName, spans: _, ...fields } of changes) {
+    const drawings = new Map<string, Body>();
+    for (const { object, name: newName, spans: _, drawing, ...fields } of changes) {
       const id = object.id as string;
+      if (drawing)
+        drawings.set(id, {
+          language: object.language,
+          drawing,
+          implementation: fields.implementation ?? object.implementation,
+        });
       if (newName !== undefined) draft.rename(id, newName, fields.declaration);
       draft.update(id, isGraphical(object) ? { ...fields, implementation: undefined } : fields);
     }
-    if (drawings.size > 0) setDrawings(draft, drawings);
+    if (drawings.size > 0) await setDrawings(draft, drawings);
   }
   const objects = changes.map(({ object }) => object.path);
   return { from: qualifiedName(subject.symbol), count, objects, lines: changes.flatMap(changedLines), warnings };
-}
-
-function redrawn({ object, implementation }: Change, _view: View, _to: string): [string, IdeObject][] {
-  if (implementation === undefined || !isGraphical(object)) return [];
-  throw new Failure("cannot_rewrite", `The ${object.language?.toUpperCase()} body of ${object.path} uses the name.`, "Rename it in the IDE.");
 }
 
 function changedLines(change: Change): Renaming["lines"] {
@@ -61,15 +70,22 @@ function changedLines(change: Change): Renaming["lines"] {
   for (const part of ["declaration", "implementation"] as const) {
     const positionOf = positionsIn(change.object[part] ?? "");
     const texts = change[part]?.split("\n") ?? [];
-    const places = new Map(change.spans[part].toReversed().map(({ start }) => [positionOf(start).line, positionOf(start)]));
+    const places = new Map(
+      change.spans[part].toReversed().map(({ start }) => [positionOf(start).line, positionOf(start)]),
+    );
     for (const place of [...places.values()].reverse()) {
       lines.push({ object, part, ...place, text: (texts[place.line - 1] ?? "").trim().slice(0, 160) });
     }
   }
-  if (change.task) lines.push({ object, text: `calls ${change.task.calls.join(", ")}${change.task.event ? ` on ${change.task.event}` : ""}` });
+  if (change.task)
+    lines.push({
+      object,
+      text: `calls ${change.task.calls.join(", ")}${change.task.event ? ` on ${change.task.event}` : ""}`,
+    });
   if (change.trace) lines.push({ object, text: `records ${change.trace.variables.join(", ")}` });
   change.device?.channels.forEach((channel, i) => {
-    if (channel !== change.object.device?.channels[i]) lines.push({ object, text: `maps ${channel.name} to ${channel.variable}` });
+    if (channel !== change.object.device?.channels[i])
+      lines.push({ object, text: `maps ${channel.name} to ${channel.variable}` });
   });
   return lines;
 }
@@ -82,13 +98,21 @@ function checkOtherObject(view: View, analysis: ProjectAnalysis, object: IdeObje
   }
   if (object.kind !== "folder") checkIdentifier(to);
   else if (/[/\\\p{Cc}]/u.test(to) || to !== to.trim()) {
-    throw new Failure("bad_name", `'${to}' is no valid name for a folder.`, "Give the new name alone, without slashes.");
+    throw new Failure(
+      "bad_name",
+      `'${to}' is no valid name for a folder.`,
+      "Give the new name alone, without slashes.",
+    );
   }
   const siblings = view.parentOf(object)?.children ?? view.project.objects;
-  const rival = (object.kind === "folder" ? siblings : view.named(to)).find((other) => other.id !== object.id && sameName(other.name, to));
+  const rival = (object.kind === "folder" ? siblings : view.named(to)).find(
+    (other) => other.id !== object.id && sameName(other.name, to),
+  );
   if (rival) throw new Failure("name_collision", `'${to}' is taken by ${rival.path}.`, "Choose another name.");
   const findings = object.kind === "folder" ? [] : analysis.applications.flatMap((application) => application.findings);
-  const users = findings.filter(({ unknown }) => unknown.some((name) => sameName(name, object.name))).map(({ path }) => path);
+  const users = findings
+    .filter(({ unknown }) => unknown.some((name) => sameName(name, object.name)))
+    .map(({ path }) => path);
   if (users.length > 0) {
     const message = `The code of ${[...new Set(users)].slice(0, 10).join(", ")} names the ${object.kind} ${object.name}.`;
     throw new Failure("cannot_rewrite", message, "Rename it in the IDE, which refactors those uses.");

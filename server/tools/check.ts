@@ -3,7 +3,8 @@ import { allObjects, CODE_KINDS } from "../iec/model.ts";
 import type { ProjectAnalysis } from "../iec/semantics/index.ts";
 import { type Diagnostic, formatDiagnostic, toDiagnostics } from "../iec/syntax/diagnostic.ts";
 import { choice } from "./arguments.ts";
-import { type Code, counted, listed, readCode, sourceArgument } from "./code-source.ts";
+import { type Code, listed, readCode, sourceArgument } from "./code-source.ts";
+import { counted } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
 const SEVERITIES = ["error", "warning", "info"] as const;
@@ -31,7 +32,10 @@ export const checkCode = defineTool({
     const within = path === undefined ? undefined : (await import("./code-scope.ts")).pathsBelow(code.project, path);
     const others = within ? [] : [...(code.loaded?.problems ?? []), ...(await checkTests(code, analysis))];
     const rank = (diagnostic: { severity: Diagnostic["severity"] }) => SEVERITIES.indexOf(diagnostic.severity);
-    const diagnostics = [...others, ...analysis.diagnostics.filter(({ object }) => within?.has(object) ?? true).map(code.locate)]
+    const diagnostics = [
+      ...others,
+      ...analysis.diagnostics.filter(({ object }) => within?.has(object) ?? true).map(code.locate),
+    ]
       .filter((diagnostic) => rank(diagnostic) <= rank({ severity }))
       .sort((a, b) => rank(a) - rank(b));
     const { resolved, names, libraries, objects } = analysis.unchecked;
@@ -39,7 +43,9 @@ export const checkCode = defineTool({
     return {
       errors: diagnostics.filter((diagnostic) => diagnostic.severity === "error").length,
       warnings: diagnostics.filter((diagnostic) => diagnostic.severity === "warning").length,
-      objects: allObjects(code.project.objects).filter((object) => kinds.includes(object.kind) && (within?.has(object.path) ?? true)).length,
+      objects: allObjects(code.project.objects).filter(
+        (object) => kinds.includes(object.kind) && (within?.has(object.path) ?? true),
+      ).length,
       diagnostics,
       inFull: within !== undefined,
       unchecked: {
@@ -56,7 +62,9 @@ export const checkCode = defineTool({
     const { resolved, uses, names, libraries } = unchecked;
     if (uses > 0) {
       const origin = libraries.length > 0 ? `libraries that cannot be seen (${listed(libraries, 5)})` : "libraries";
-      lines.push(`Unchecked: ${uses} of ${uses + resolved} uses of names, which may come from ${origin}: ${listed(names, 12)}.`);
+      lines.push(
+        `Unchecked: ${uses} of ${uses + resolved} uses of names, which may come from ${origin}: ${listed(names, 12)}.`,
+      );
     }
     if (unchecked.objects.length > 0) {
       lines.push(`Not checked: ${listed(unchecked.objects.map(({ path, reason }) => `${path} (${reason})`))}.`);
@@ -78,10 +86,16 @@ export const checkCode = defineTool({
 /** The errors in test files, which see the project together with their stand-ins. */
 async function checkTests({ loaded, locate }: Code, previous: ProjectAnalysis): Promise<Diagnostic[]> {
   if (!loaded || loaded.tests.length === 0) return [];
-  const [{ analyze, findingsFor }, { parseTests }] = await Promise.all([import("../iec/semantics/index.ts"), import("../iec/syntax/parse.ts")]);
+  const [{ analyze, findingsFor }, { parseTests }] = await Promise.all([
+    import("../iec/semantics/index.ts"),
+    import("../iec/syntax/parse.ts"),
+  ]);
   const { project, standIns, tests } = loaded;
   const analysis = standIns.length > 0 ? analyze(project, { ...previous.options, previous, standIns }) : previous;
-  const inStandIns = findingsFor(analysis, standIns.map(({ path }) => path)).map(locate);
+  const inStandIns = findingsFor(
+    analysis,
+    standIns.map(({ path }) => path),
+  ).map(locate);
   const inTests = tests.flatMap(({ file, text }) => {
     const { tree, problems } = parseTests(text);
     // A test is meant for one of the applications.

@@ -6,7 +6,11 @@ import type { ProjectAnalysis } from "../iec/semantics/index.ts";
 import type { Part, Position } from "../iec/syntax/diagnostic.ts";
 import type { Context } from "./context.ts";
 
-export const sourceArgument = z.string().min(1).optional().describe("Folder, .st file or PLCopenXML, instead of the open project");
+export const sourceArgument = z
+  .string()
+  .min(1)
+  .optional()
+  .describe("Folder, .st file or PLCopenXML, instead of the open project");
 
 /** A place in an object's text or, with no `part`, in a file. */
 export interface Place extends Position {
@@ -24,13 +28,24 @@ export interface Code {
   locate<T extends Place>(place: T): T;
 }
 
+const lastSource = (): { analysis?: ProjectAnalysis } => ({});
+
 /** Reads `source` or, without one, the open project as it is right now. */
 export async function readCode(context: Context, source: string | undefined, { lenient = false } = {}): Promise<Code> {
-  const analyzer = (project: Project, slot: "open" | "source", anyLibrary?: boolean) => async (app?: string) =>
-    (await import("../project/analysis.ts")).analyzeInSession(context, project, slot, { app, anyLibrary });
   if (source === undefined) {
     const project = await (await import("../project/snapshot.ts")).readProject(context);
-    return { project, analyze: analyzer(project, "open"), locate: (place) => place };
+    return {
+      project,
+      async analyze(app) {
+        const [{ analysisOf }, { analyze }] = await Promise.all([
+          import("../project/findings.ts"),
+          import("../iec/semantics/index.ts"),
+        ]);
+        const whole = analysisOf(context, project);
+        return app === undefined ? whole : analyze(project, { app, previous: whole });
+      },
+      locate: (place) => place,
+    };
   }
   const [{ readSource }, { loadSource }] = await Promise.all([import("../common/source.ts"), import("../iec/load.ts")]);
   const read = await readSource(resolve(context.cwd, source));
@@ -40,7 +55,12 @@ export async function readCode(context: Context, source: string | undefined, { l
   return {
     project: loaded.project,
     loaded,
-    analyze: analyzer(loaded.project, "source", anyLibrary),
+    async analyze(app) {
+      const { analyze } = await import("../iec/semantics/index.ts");
+      const last = context.state(lastSource);
+      last.analysis = analyze(loaded.project, { app, anyLibrary, previous: last.analysis });
+      return last.analysis;
+    },
     locate(place) {
       const found = loaded.locate(place.object, place.part, place.line, place.column);
       return found ? { ...place, object: found.file, part: undefined, line: found.line, column: found.column } : place;
@@ -67,12 +87,10 @@ export function unsearchable(project: Project): string[] {
   return allObjects(project.objects).flatMap(({ path, kind, problem, language, implementation }) => {
     if (kind === "visualization" || kind === "alarm" || kind === "recipe") return `${path} (${kind})`;
     if (problem) return `${path} (${problem})`;
-    return language && language !== "st" && implementation === undefined ? `${path} (${language.toUpperCase()} body)` : [];
+    return language && language !== "st" && implementation === undefined
+      ? `${path} (${language.toUpperCase()} body)`
+      : [];
   });
-}
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
 }
 
 export function listed(items: readonly string[], limit = 10): string {

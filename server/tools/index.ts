@@ -1,11 +1,15 @@
 import { batch } from "./batch.ts";
 import { build, messages } from "./build.ts";
+import { checkCode } from "./check.ts";
 import { getPou, getTree, setPou } from "./code.ts";
 import { checkpoint, getChanges, revert } from "./history.ts";
 import { createDut, createFolder, createGvl, createPou, deleteObject, moveObject } from "./objects.ts";
 import { login, logout, plcStart, plcStop, runState } from "./online.ts";
 import { exportPlcopen, importPlcopen } from "./plcopen.ts";
 import { closeProject, createProject, openProject, saveProject } from "./projects.ts";
+import { findReferences } from "./references.ts";
+import { rename } from "./rename.ts";
+import { searchCode } from "./search.ts";
 import { execScript, jobResult, ping } from "./status.ts";
 import type { Tool } from "./tool.ts";
 import { traceRun, traceSave, traceStop, traceWait } from "./trace.ts";
@@ -29,9 +33,9 @@ export const areas: Record<string, Tool[]> = {
     importPlcopen,
   ],
 
-  Code: [getPou, setPou, createPou, createDut, createGvl, createFolder, moveObject, deleteObject],
+  Code: [getPou, setPou, createPou, createDut, createGvl, createFolder, moveObject, deleteObject, rename],
 
-  Insight: [],
+  Insight: [searchCode, findReferences, checkCode],
 
   History: [checkpoint, getChanges, revert],
 

@@ -1,6 +1,15 @@
 import { z } from "zod";
 import type { Findings } from "../iec/semantics/scope.ts";
-import { counted, formatPlace, lineAt, notSearchedLine, type Place, readCode, sourceArgument, unsearchable } from "./code-source.ts";
+import {
+  formatPlace,
+  lineAt,
+  notSearchedLine,
+  type Place,
+  readCode,
+  sourceArgument,
+  unsearchable,
+} from "./code-source.ts";
+import { counted } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
 /** In the order of the reply. */
@@ -49,10 +58,16 @@ export const findReferences = defineTool({
     const all: Use[] = [
       ...uses.declarations.map(({ findings, start }) => inCode("declaration", findings, start)),
       ...uses.code.map(({ findings, reference }) => inCode(reference.access, findings, reference.start)),
-      ...uses.settings.map(({ setting: { kind, path, name, text } }) => ({ kind, object: path, text: name === text ? text : `${name}: ${text}` })),
+      ...uses.settings.map(({ setting: { kind, path, name, text } }) => ({
+        kind,
+        object: path,
+        text: name === text ? text : `${name}: ${text}`,
+      })),
       ...uses.doubtful.map(({ findings, start }) => inCode("doubtful", findings, start)),
     ];
-    const groups = (Object.keys(HEADINGS) as Kind[]).map((kind) => [kind, all.filter((use) => use.kind === kind)] as const);
+    const groups = (Object.keys(HEADINGS) as Kind[]).map(
+      (kind) => [kind, all.filter((use) => use.kind === kind)] as const,
+    );
     return {
       ...describe(subject.symbol),
       counts: Object.fromEntries(groups.map(([kind, found]) => [kind, found.length])) as Record<Kind, number>,
@@ -64,7 +79,11 @@ export const findReferences = defineTool({
   render({ name, kind, type, library, counts, references, published, notSearched }) {
     const total = Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.declaration;
     const what = `${kind.replace("_", " ")}${library ? ` of ${library}` : ""}`;
-    const lines = [`${name}${type ? ` : ${type}` : ""} (${what}), ${counted(total, "use")}.`, ...(published ? [published] : []), ...notSearchedLine(notSearched)];
+    const lines = [
+      `${name}${type ? ` : ${type}` : ""} (${what}), ${counted(total, "use")}.`,
+      ...(published ? [published] : []),
+      ...notSearchedLine(notSearched),
+    ];
     for (const [group, heading] of Object.entries(HEADINGS)) {
       const shown = references.filter((use) => use.kind === group);
       const left = counts[group as Kind] - shown.length;

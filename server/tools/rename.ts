@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { counted, formatPlace, notSearchedLine, unsearchable } from "./code-source.ts";
+import { formatPlace, notSearchedLine, unsearchable } from "./code-source.ts";
+import { counted } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
 const SHOWN = 100;
@@ -27,14 +28,20 @@ export const rename = defineTool({
   },
   render({ from, to, preview, count, objects, lines, warnings, notSearched, notes }) {
     const extent = `${counted(count, "place")} in ${counted(objects.length, "object")}`;
-    const details = preview ? lines.map((line) => `${"line" in line ? formatPlace(line) : line.object} ${line.text}`) : objects;
+    const details = preview
+      ? lines.map((line) => `${"line" in line ? formatPlace(line) : line.object} ${line.text}`)
+      : objects;
     return [
-      preview ? `Would rename ${from} to ${to}: ${extent}. Nothing has changed.` : `Renamed ${from} to ${to}: ${extent}.`,
+      preview
+        ? `Would rename ${from} to ${to}: ${extent}. Nothing has changed.`
+        : `Renamed ${from} to ${to}: ${extent}.`,
       ...warnings.map((warning) => `Warning: ${warning}`),
       ...notSearchedLine(notSearched),
       ...notes,
       ...details.slice(0, SHOWN),
-      ...(details.length > SHOWN ? [`${details.length - SHOWN} more left out; ${preview ? "find_references" : "get_changes"} shows them.`] : []),
+      ...(details.length > SHOWN
+        ? [`${details.length - SHOWN} more left out; ${preview ? "find_references" : "get_changes"} shows them.`]
+        : []),
     ].join("\n");
   },
 });

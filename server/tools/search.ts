@@ -2,7 +2,8 @@ import { z } from "zod";
 import { Failure, messageOf } from "../common/failure.ts";
 import { allObjects } from "../iec/model.ts";
 import { type Part, positionsIn } from "../iec/syntax/diagnostic.ts";
-import { counted, formatPlace, lineAt, notSearchedLine, readCode, sourceArgument, unsearchable } from "./code-source.ts";
+import { formatPlace, lineAt, notSearchedLine, readCode, sourceArgument, unsearchable } from "./code-source.ts";
+import { counted } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
 const PATIENCE_MS = 2000;
@@ -31,7 +32,9 @@ export const searchCode = defineTool({
     const texts = allObjects(code.project.objects)
       .filter((object) => within?.has(object.path) ?? true)
       .flatMap((object) => PARTS.map((part) => ({ object: object.path, part, text: object[part] ?? "" })));
-    const found = await withinPatience(() => texts.map((each) => ({ ...each, offsets: matchingLines(each.text, expression) })));
+    const found = await withinPatience(() =>
+      texts.map((each) => ({ ...each, offsets: matchingLines(each.text, expression) })),
+    );
     const hits = found.filter(({ offsets }) => offsets.length > 0);
     const matches = [];
     for (const { object, part, text, offsets } of hits) {
@@ -64,7 +67,11 @@ function compile(source: string, caseSensitive: boolean): RegExp {
   try {
     return new RegExp(source, caseSensitive ? "gm" : "gim");
   } catch (error) {
-    throw new Failure("bad_pattern", messageOf(error), "Use JavaScript's syntax, or leave out regex to search for plain text.");
+    throw new Failure(
+      "bad_pattern",
+      messageOf(error),
+      "Use JavaScript's syntax, or leave out regex to search for plain text.",
+    );
   }
 }
 

@@ -52,7 +52,8 @@ describe.skipIf(!corpus).each(files)("the export %s", (file) => {
   test("is written with typed declarations that say the same as the text", () => {
     const { objects } = readPlcopen(xml());
     const typed = readPlcopen(writePlcopen(objects, { plainText: false })).objects;
-    const declarations = (roots) => allObjects(roots).map(({ path, declaration }) => [path, meaning(declaration ?? "")]);
+    const declarations = (roots) =>
+      allObjects(roots).map(({ path, declaration }) => [path, meaning(declaration ?? "")]);
     const empty = /\{"section":"\w+","constant":false,"retain":false,"persistent":false,"variables":\[\]\},?/g;
     const tidy = (roots) => declarations(roots).map(([path, tree]) => [path, tree?.replace(empty, "").toLowerCase()]);
     expect(tidy(typed)).toEqual(tidy(objects));

@@ -56,12 +56,18 @@ export class BoundApplication implements Application {
       this.defaultTask(),
     ];
     for (const { device, channel } of source.channels) this.bindMapping({ device, channel });
- for (const { path, trace } of source.traces) {
- // The compiler does not look at traces, so their faults are not ours to report.
- for (const text of new Set([...(trace?.variables ?? []), trace?.trigger?.variable ?? []].flat())) {
- this.settings.push({ kind: "trace", path, name: text, text, references: this.bindText(text, "read", path).findings.references });
- }
- }
+    for (const { path, trace } of source.traces) {
+      // The compiler does not look at traces, so their faults are not ours to report.
+      for (const text of new Set([...(trace?.variables ?? []), trace?.trigger?.variable ?? []].flat())) {
+        this.settings.push({
+          kind: "trace",
+          path,
+          name: text,
+          text,
+          references: this.bindText(text, "read", path).findings.references,
+        });
+      }
+    }
   }
 
   get diagnostics(): Diagnostic[] {
@@ -143,12 +149,12 @@ export class BoundApplication implements Application {
   }
 
   /** What the last name of `PRG.aMotors[1].xRun` means. */
- symbolAt(text: string): IecSymbol | undefined {
- const { references } = this.bindText(text.trim(), "address").findings;
- return references.find(({ end }) => end === text.trim().length)?.symbol;
- }
+  symbolAt(text: string): IecSymbol | undefined {
+    const { references } = this.bindText(text.trim(), "address").findings;
+    return references.find(({ end }) => end === text.trim().length)?.symbol;
+  }
 
- bindTest(test: Test, file: string, source: string) {
+  bindTest(test: Test, file: string, source: string) {
     return bindTest(this.binding.globals, test, file, source);
   }
 

@@ -1,8 +1,8 @@
 import type * as Ast from "../syntax/ast.ts";
 import type { Assignment, Expression } from "./bound.ts";
-import { coerce, integerValue, isAssignable, isKindOf, mismatch, sameLayout } from "./conversions.ts";
+import { coerce, integerValue, isAssignable, isKindOf, mismatch, nominalType, sameLayout } from "./conversions.ts";
 import { bindExpression } from "./expressions.ts";
-import type { Scope } from "./scope.ts";
+import { type Scope, UNASSIGNED } from "./scope.ts";
 import { derivesFrom, qualifiedName, type Variable } from "./symbols.ts";
 import { BOOL, type Type, typeName } from "./types.ts";
 
@@ -97,6 +97,13 @@ export function bindReferent(scope: Scope, node: Ast.Expression, type: Type): Ex
   );
 }
 
+/** A wire takes the type of what feeds it. */
+export function inferWire(target: Expression, value: Expression): void {
+  if (target.kind !== "variable" || target.variable.type !== UNASSIGNED) return;
+  target.type = target.variable.type =
+    value.type.kind === "string" ? { ...value.type, length: Math.max(255, value.type.length) } : nominalType(value);
+}
+
 export function bindAssignment(scope: Scope, node: Ast.Assign | Ast.AssignmentExpression): Assignment {
   const { operator, start, end } = node;
   let target = bindTarget(scope, node.target);
@@ -114,6 +121,7 @@ export function bindAssignment(scope: Scope, node: Ast.Assign | Ast.AssignmentEx
   } else if (operator === ":=") {
     const role = target.type.kind === "unknown" ? "argument" : "value";
     value = bindExpression(scope, node.value, target.type.kind === "interface" ? "address" : "read", role);
+    inferWire(target, value);
     // Assigning 0 to a reference to something that is no number clears the reference.
     const reference = unfollowed(target);
     if (reference !== target && integerValue(value) === 0n && !isAssignable(value, target.type)) {

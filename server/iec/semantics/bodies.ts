@@ -17,7 +17,7 @@ function statementsOf(scope: Scope, pou: Pou, text: Text): Code | undefined {
   if (text.implementation === undefined)
     return text.isGraphical || text.problem ? undefined : text.parsedImplementation;
   if (text.language === "il") return undefined;
-  if (text.isGraphical) return lowerGraphical(scope, pou, text);
+  if (text.language && text.isGraphical) return lowerGraphical(scope, pou, text.implementation, text.language);
   return (pou.kind === "transition" && bareCondition(pou, text.implementation)) || text.parsedImplementation;
 }
 

@@ -1,3 +1,4 @@
+import { sizeOf } from "../layout.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { unfollowed } from "./assignments.ts";
 import { bindType } from "./bind-type.ts";
@@ -19,7 +20,6 @@ import { asValue, bindExpression } from "./expressions.ts";
 import { resolve } from "./names.ts";
 import { bindBinary, bindUnary, commonType, comparedType, constant, untyped, withNominal } from "./operators.ts";
 import { type Scope, unknown } from "./scope.ts";
-import { sizeOf } from "../layout.ts";
 import type { Type } from "./types.ts";
 import * as T from "./types.ts";
 

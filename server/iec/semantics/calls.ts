@@ -1,5 +1,5 @@
 import type * as Ast from "../syntax/ast.ts";
-import { bindReferent, bindTarget, checkReferent, rootVariable } from "./assignments.ts";
+import { bindReferent, bindTarget, checkReferent, inferWire, rootVariable } from "./assignments.ts";
 import type { Argument, Expression } from "./bound.ts";
 import { bindBuiltin } from "./builtins.ts";
 import { coerce, isAssignable, mismatch } from "./conversions.ts";
@@ -186,6 +186,7 @@ function bindOutput(scope: Scope, pin: Variable, node: Ast.Expression): Argument
   const target = bindTarget(scope, node);
   const type = pin.type.kind === "reference" ? pin.type.target : pin.type;
   const value: Expression = { kind: "variable", type, start: node.start, end: node.end, variable: pin };
+  inferWire(target, value);
   if (!isAssignable(value, target.type)) mismatch(scope, value, typeName(target.type));
   return { kind: "output", pin, target };
 }

@@ -31,8 +31,8 @@ export function ownerOf(symbol: IecSymbol): IecSymbol | undefined {
 }
 
 export function describe(symbol: IecSymbol): { name: string; kind: string; type?: string; library?: string } {
- const type = "type" in symbol ? symbol.type : "result" in symbol ? symbol.result?.type : undefined;
- return { name: qualifiedName(symbol), kind: symbol.kind, type: type && typeName(type), library: symbol.library };
+  const type = "type" in symbol ? symbol.type : "result" in symbol ? symbol.result?.type : undefined;
+  return { name: qualifiedName(symbol), kind: symbol.kind, type: type && typeName(type), library: symbol.library };
 }
 
 /** One thing that the user means, with the symbols that have to share its name. */
@@ -44,7 +44,11 @@ export interface Subject {
 
 /** Finds `xRun`, `GVL.xRun`, `FB_Motor.Start.bOk`, `PRG.fbMotor.xRun` or an object's path. */
 export function findSubject(analysis: ProjectAnalysis, name: string): Subject {
-  const levels = name.toLowerCase().split(/[./\\]/).map((level) => level.trim()).filter(Boolean);
+  const levels = name
+    .toLowerCase()
+    .split(/[./\\]/)
+    .map((level) => level.trim())
+    .filter(Boolean);
   const symbols = analysis.applications.flatMap(allSymbols).filter(isNameable);
   const namesakes = symbols.filter((symbol) => symbol.name.toLowerCase() === levels.at(-1));
   const own = namesakes.filter((symbol) => symbol.library === undefined);
@@ -109,7 +113,8 @@ function familyOf(analysis: ProjectAnalysis, symbol: IecSymbol): Set<IecSymbol> 
   const links = owner && "interfaces" in owner && symbol.kind !== "variable" ? overrides(analysis, key) : [];
   for (let size = 0; size !== identities.size; ) {
     size = identities.size;
-    for (const link of links) if (link.some((each) => identities.has(each))) for (const each of link) identities.add(each);
+    for (const link of links)
+      if (link.some((each) => identities.has(each))) for (const each of link) identities.add(each);
   }
   const family = new Set(namesakes.filter((other) => identities.has(identityOf(other))));
   for (const member of [...family]) {

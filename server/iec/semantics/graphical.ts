@@ -1,8 +1,88 @@
+import { lowerBody } from "../diagram/body.ts";
+import { INFERRED } from "../ladder/hidden.ts";
+import type { Callee } from "../ladder/model.ts";
+import type { Language } from "../model.ts";
+import type { VariableBlock } from "../syntax/ast.ts";
+import { parseExpression } from "../syntax/parse.ts";
+import { bindType } from "./bind-type.ts";
 import type { Code } from "./bodies.ts";
-import type { Scope } from "./scope.ts";
-import type { Pou } from "./symbols.ts";
-import type { Text } from "./units.ts";
+import { resolve } from "./names.ts";
+import { Findings, Scope, UNASSIGNED } from "./scope.ts";
+import { allVariables, isPartlyUnknown, type Pou, type Variable } from "./symbols.ts";
+import { typeName } from "./types.ts";
 
-export function lowerGraphical(_scope: Scope, _pou: Pou, _text: Text): Code | undefined {
-  return undefined;
+const DIRECTIONS: Partial<Record<Variable["section"], "input" | "output" | "in_out">> = {
+  VAR_INPUT: "input",
+  VAR_OUTPUT: "output",
+  VAR_IN_OUT: "in_out",
+};
+
+/** Turns the text form of a drawing into statements, and gives its POU the variables that those need. */
+export function lowerGraphical(scope: Scope, pou: Pou, source: string, language: Language): Code {
+  // An action has no frame of its own.
+  const owner = pou.kind === "action" || pou.kind === "transition" ? (scope.block ?? pou) : pou;
+  const unique = pou === scope.block ? "" : `_${pou.name}`;
+  const lowered = lowerBody(source, language, { unique, callee: (text) => describeCallee(scope, text) });
+  addHidden(scope, owner, lowered.hidden, owner !== pou);
+  return lowered;
+}
+
+function addHidden(scope: Scope, owner: Pou, blocks: readonly VariableBlock[], inAction: boolean): void {
+  scope.hidden = new Map();
+  for (const { section, variables } of blocks) {
+    for (const { name, type } of variables) {
+      const variable: Variable = {
+        kind: "variable",
+        name: name.text,
+        path: owner.path,
+        attributes: [],
+        owner,
+        section: section === "VAR_TEMP" && !inAction ? "VAR_TEMP" : "VAR",
+        type: type.kind === "named" && type.name[0].text === INFERRED ? UNASSIGNED : bindType(scope, type),
+        constant: false,
+        retain: false,
+        persistent: false,
+        implicit: true,
+      };
+      owner.variables.push(variable);
+      scope.hidden.set(name.text.toLowerCase(), variable);
+    }
+  }
+}
+
+/** What a box calls. Faults are left to be reported when the call itself is bound. */
+function describeCallee(scope: Scope, text: string): Callee | undefined {
+  const { tree } = parseExpression(text);
+  if (!tree) return undefined;
+  const scratch = new Findings(scope.findings.path, "implementation", text);
+  const meaning = resolve(new Scope(scope.globals, scratch, scope.container, scope.library), tree, "call", "call");
+  for (const name of scratch.lookups) scope.findings.lookups.add(name);
+  if (meaning.kind === "namespace" || meaning.kind === "unknown") return undefined;
+  const callee = meaning.kind === "named" ? meaning.symbol : meaning.type;
+  switch (callee.kind) {
+    case "unknown":
+      return { kind: "block", type: callee.name };
+    case "function_block":
+      return { kind: "block", type: callee.name, pins: isPartlyUnknown(callee) ? undefined : pinsOf(callee) };
+    case "program":
+    case "action":
+      return { kind: "action", type: callee.name, pins: pinsOf(callee) };
+    case "function":
+    case "method":
+      return {
+        kind: "function",
+        type: callee.name,
+        pins: pinsOf(callee),
+        result: callee.result && typeName(callee.result.type),
+      };
+    default:
+      return undefined;
+  }
+}
+
+function pinsOf(pou: Pou): Callee["pins"] {
+  return allVariables(pou).flatMap(({ name, section, type }) => {
+    const direction = DIRECTIONS[section];
+    return direction ? { name, direction, type: typeName(type) } : [];
+  });
 }

@@ -12,7 +12,7 @@ const SEVERITIES = { error: 0, warning: 1, info: 2 };
 
 export class ProjectAnalysis implements Analysis {
   readonly applications: BoundApplication[];
- readonly options: Omit<AnalyzeOptions, "previous">;
+  readonly options: Omit<AnalyzeOptions, "previous">;
   private readonly texts: Texts;
   private found: Diagnostic[] | undefined;
 
@@ -22,7 +22,7 @@ export class ProjectAnalysis implements Analysis {
   ) {
     const previous = options.previous instanceof ProjectAnalysis ? options.previous : undefined;
     this.options = { app: options.app, standIns: options.standIns, anyLibrary: options.anyLibrary };
- this.texts = new Texts(previous?.texts);
+    this.texts = new Texts(previous?.texts);
     this.applications = applicationSources(project, options, this.texts).map((source) => {
       const earlier = previous?.applications.find(({ path }) => path === source.path);
       return new BoundApplication(source, bindApplication(source, earlier?.binding));

@@ -121,7 +121,7 @@ function meaningOf(
   const { start, end } = span;
   switch (symbol.kind) {
     case "variable":
-      scope.refer(symbol, name, access);
+      if (!symbol.implicit || symbol.owner.kind === "list") scope.refer(symbol, name, access);
       if (instance)
         return followed({ kind: "member", type: symbol.type, start, end, target: instance, variable: symbol });
       return variableUse(symbol, span, access);
@@ -237,8 +237,8 @@ function memberOfValue(scope: Scope, target: Expression, node: Ast.MemberAccess,
     const bit = findLocal(scope, key) ?? scope.globals.find(key, scope);
     const constant = Array.isArray(bit) ? bit[0] : bit;
     if (constant?.kind === "variable" && constant.constant) {
- scope.findings.blind.push({ start: name.start, end: name.end, reason: "a library's member, or a bit number" });
- }
+      scope.findings.blind.push({ start: name.start, end: name.end, reason: "a library's member, or a bit number" });
+    }
     if (target.kind === "unknown") return unknown(text, node, isNamespace ? [] : [target]);
     return scope.unseen({ start: node.start, end: node.end, text }, [target]);
   }

@@ -13,7 +13,10 @@ import { ELEMENTARY } from "./types.ts";
 
 const CALLED_BY_NAME = /^FB_(Init|Reinit|Exit)$/i;
 /** Words of Instruction List and the like, which the compiler reserves in every language. */
-const RESERVED = new RegExp(`^(${MODIFIERS}|TRUE|FALSE|R|S|LD|LDN|ST|STN|CAL|CALC|CALCN|RET|RETC|RETCN|JMPC|JMPCN|ANDN|ORN|XORN|PARAMS|READ_ONLY|READ_WRITE|ACTION|END_ACTION)$`, "i");
+const RESERVED = new RegExp(
+  `^(${MODIFIERS}|TRUE|FALSE|R|S|LD|LDN|ST|STN|CAL|CALC|CALCN|RET|RETC|RETCN|JMPC|JMPCN|ANDN|ORN|XORN|PARAMS|READ_ONLY|READ_WRITE|ACTION|END_ACTION)$`,
+  "i",
+);
 
 export function checkIdentifier(name: string): void {
   if (!/^[a-z_]\w*$/i.test(name) || name.includes("__")) {
@@ -32,13 +35,26 @@ function collision(message: string): Failure {
 
 export function checkNewName(analysis: ProjectAnalysis, { symbol, family }: Subject, to: string): void {
   checkIdentifier(to);
-  if (symbol.name === to) throw new Failure("bad_name", `'${qualifiedName(symbol)}' has that name already.`, "Choose another.");
+  if (symbol.name === to)
+    throw new Failure("bad_name", `'${qualifiedName(symbol)}' has that name already.`, "Choose another.");
   const foreign = [...family].find(({ library }) => library !== undefined);
   if (foreign) {
-    throw new Failure("cannot_rewrite", `'${qualifiedName(foreign)}' belongs to the library ${foreign.library}.`, "Keep the name.");
+    throw new Failure(
+      "cannot_rewrite",
+      `'${qualifiedName(foreign)}' belongs to the library ${foreign.library}.`,
+      "Keep the name.",
+    );
   }
-  if (symbol.kind === "method" && (CALLED_BY_NAME.test(symbol.name) || CALLED_BY_NAME.test(to)) && !sameName(symbol.name, to)) {
-    throw new Failure("bad_name", "The runtime calls FB_Init, FB_Reinit and FB_Exit by their names.", "Choose another name.");
+  if (
+    symbol.kind === "method" &&
+    (CALLED_BY_NAME.test(symbol.name) || CALLED_BY_NAME.test(to)) &&
+    !sameName(symbol.name, to)
+  ) {
+    throw new Failure(
+      "bad_name",
+      "The runtime calls FB_Init, FB_Reinit and FB_Exit by their names.",
+      "Choose another name.",
+    );
   }
   for (const application of analysis.applications) {
     for (const member of allSymbols(application).filter((each) => family.has(each))) {
@@ -46,7 +62,11 @@ export function checkNewName(analysis: ProjectAnalysis, { symbol, family }: Subj
       if (rival) throw collision(`'${to}' is taken by ${qualifiedName(rival)} in ${rival.path}.`);
       const { globals } = application.binding;
       const isGlobal = !ownerOf(member) || ownerOf(member)?.kind === "list";
-      if (isGlobal && !sameName(to, symbol.name) && (globals.namespace(to.toLowerCase()) || globals.implicit.has(to.toLowerCase()))) {
+      if (
+        isGlobal &&
+        !sameName(to, symbol.name) &&
+        (globals.namespace(to.toLowerCase()) || globals.implicit.has(to.toLowerCase()))
+      ) {
         throw collision(`'${to}' is the name of a library, task, device or other object.`);
       }
     }
@@ -64,12 +84,19 @@ function rivalsOf(application: BoundApplication, symbol: IecSymbol, key: string)
   }
   if (owner.kind === "struct") return [findMember(owner, key)];
   if (!("interfaces" in owner)) return "members" in owner ? [owner.members.get(key)] : [];
-  const heirs = application.symbols.filter((other) => "interfaces" in other).filter((other) => ancestorsOf(other).includes(owner));
+  const heirs = application.symbols
+    .filter((other) => "interfaces" in other)
+    .filter((other) => ancestorsOf(other).includes(owner));
   return [owner, ...heirs].flatMap((block) => [block, ...ancestorsOf(block)].map((level) => level.members.get(key)));
 }
 
 /** After the rename every name must mean what it meant before, and no error may be new. */
-export function checkSameMeaning(before: ProjectAnalysis, after: ProjectAnalysis, { symbol }: Subject, to: string): void {
+export function checkSameMeaning(
+  before: ProjectAnalysis,
+  after: ProjectAnalysis,
+  { symbol }: Subject,
+  to: string,
+): void {
   before.applications.forEach((old, i) => {
     const fresh = after.applications[i] as BoundApplication;
     const successors = allSymbols(fresh);
@@ -80,17 +107,22 @@ export function checkSameMeaning(before: ProjectAnalysis, after: ProjectAnalysis
       const count = Math.max(was.references.length, now.references.length);
       for (let n = 0; n < count; n++) {
         const [a, b] = [was.references[n], now.references[n]];
-        // Hidden variables of drawings have no successor.
+        // Of two symbols with one name, the second has no successor.
         if (a && b && (successor.get(a.symbol) ?? b.symbol) === b.symbol) continue;
         const place = b ? now.placeOf(b.start) : was.placeOf(a?.start ?? 0);
-        const hidden = [a?.symbol, b?.symbol].find((other) => other && sameName(other.name, to) && ownerOf(other)?.path !== ownerOf(symbol)?.path);
-        throw collision(`At ${place}, '${to}' would clash with ${hidden ? qualifiedName(hidden) : "a name that is used there"}.`);
+        const hidden = [a?.symbol, b?.symbol].find(
+          (other) => other && sameName(other.name, to) && ownerOf(other)?.path !== ownerOf(symbol)?.path,
+        );
+        throw collision(
+          `At ${place}, '${to}' would clash with ${hidden ? qualifiedName(hidden) : "a name that is used there"}.`,
+        );
       }
     });
   });
   const known = new Map<string, number>();
   const keyOf = ({ object, code }: { object: string; code: string }) => `${object} ${code}`;
-  for (const old of before.diagnostics) if (old.severity === "error") known.set(keyOf(old), (known.get(keyOf(old)) ?? 0) + 1);
+  for (const old of before.diagnostics)
+    if (old.severity === "error") known.set(keyOf(old), (known.get(keyOf(old)) ?? 0) + 1);
   for (const diagnostic of after.diagnostics) {
     // With the same references, a new "misspelling" is only a library's name that the new one resembles.
     if (diagnostic.severity !== "error" || diagnostic.code.startsWith("unknown_")) continue;

@@ -1,17 +1,18 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
+import { renameInDrawing } from "../diagram/rename.ts";
 import { allObjects, type ProjectObject } from "../model.ts";
 import type { Span } from "../syntax/ast.ts";
 import type { Part } from "../syntax/diagnostic.ts";
 import type { SettingUse } from "./application.ts";
-import type { Subject } from "./catalog.ts";
+import { ownerOf, type Subject } from "./catalog.ts";
 import { analyze, type ProjectAnalysis } from "./index.ts";
 import { checkNewName, checkSameMeaning } from "./rename-checks.ts";
-import { type IecSymbol, isPartlyUnknown } from "./symbols.ts";
+import { allVariables, type IecSymbol, isPartlyUnknown } from "./symbols.ts";
 import { findUses, publicationWarning, retainedVariables, someOf, type Uses } from "./uses.ts";
 
 /** What becomes of one object. Only the fields that change are present. */
-export interface Change extends Partial<Pick<ProjectObject, "name" | Part | "task" | "device" | "trace">> {
+export interface Change extends Partial<Pick<ProjectObject, "name" | Part | "drawing" | "task" | "device" | "trace">> {
   object: ProjectObject;
   /** Where the name stands in the old texts. */
   spans: Record<Part, Span[]>;
@@ -38,7 +39,10 @@ export function planRename(analysis: ProjectAnalysis, subject: Subject, to: stri
   const objects = new Map(allObjects(analysis.project.objects).map((object) => [object.path, object]));
   const changes = new Map<string, Change>();
   const changeOf = (path: string): Change => {
-    const change = changes.get(path) ?? { object: objects.get(path) as ProjectObject, spans: { declaration: [], implementation: [] } };
+    const change = changes.get(path) ?? {
+      object: objects.get(path) as ProjectObject,
+      spans: { declaration: [], implementation: [] },
+    };
     changes.set(path, change);
     return change;
   };
@@ -49,7 +53,8 @@ export function planRename(analysis: ProjectAnalysis, subject: Subject, to: stri
     if (isObject(member, objects)) changeOf(member.path).name = to;
   }
   for (const { reference } of uses.code) {
-    if (!reference.indirect && reference.end > reference.start) changeOf(reference.path).spans[reference.part].push(reference);
+    if (!reference.indirect && reference.end > reference.start)
+      changeOf(reference.path).spans[reference.part].push(reference);
   }
   let count = renameInSettings(uses, to, changeOf);
   for (const change of changes.values()) {
@@ -61,21 +66,31 @@ export function planRename(analysis: ProjectAnalysis, subject: Subject, to: stri
     if (change.name !== undefined && change.declaration === undefined) count++;
   }
 
+  renameInDrawings(analysis, subject, to, objects, changes, changeOf);
+
   const renamed = { ...analysis.project, objects: applied(analysis.project.objects, changes) };
   checkSameMeaning(analysis, analyze(renamed, { ...analysis.options, previous: analysis }), subject, to);
   return { changes: [...changes.values()], count, warnings: warningsFor(analysis, subject) };
 }
 
 function isObject(symbol: IecSymbol, objects: Map<string, ProjectObject>): boolean {
-  return symbol.kind !== "variable" && symbol.kind !== "enum_value" && sameName(objects.get(symbol.path)?.name ?? "", symbol.name);
+  return (
+    symbol.kind !== "variable" &&
+    symbol.kind !== "enum_value" &&
+    sameName(objects.get(symbol.path)?.name ?? "", symbol.name)
+  );
 }
 
 function distinct(spans: readonly Span[]): Span[] {
-  return [...new Map(spans.map(({ start, end }) => [start, { start, end }])).values()].sort((a, b) => a.start - b.start);
+  return [...new Map(spans.map(({ start, end }) => [start, { start, end }])).values()].sort(
+    (a, b) => a.start - b.start,
+  );
 }
 
 function replaceSpans(text: string, spans: readonly Span[], to: string): string {
-  return spans.map(({ start }, i) => text.slice(spans[i - 1]?.end ?? 0, start) + to).join("") + text.slice(spans.at(-1)?.end);
+  return (
+    spans.map(({ start }, i) => text.slice(spans[i - 1]?.end ?? 0, start) + to).join("") + text.slice(spans.at(-1)?.end)
+  );
 }
 
 function renameInSettings(uses: Uses, to: string, changeOf: (path: string) => Change): number {
@@ -89,7 +104,9 @@ function renameInSettings(uses: Uses, to: string, changeOf: (path: string) => Ch
     if (task && kind === "task_call") change.task = { ...task, calls: task.calls.map(swap) };
     if (task && kind === "task_event") change.task = { ...task, event: renamed };
     if (device) {
-      const channels = device.channels.map((channel) => (channel.variable === text ? { ...channel, variable: renamed } : channel));
+      const channels = device.channels.map((channel) =>
+        channel.variable === text ? { ...channel, variable: renamed } : channel,
+      );
       change.device = { ...device, channels };
     }
     if (trace) {
@@ -98,6 +115,38 @@ function renameInSettings(uses: Uses, to: string, changeOf: (path: string) => Ch
     }
   }
   return uses.settings.length;
+}
+
+/** A box also spells its type and its open pins, which the text form of a drawing does not show. */
+function renameInDrawings(
+  analysis: ProjectAnalysis,
+  { symbol, family }: Subject,
+  to: string,
+  objects: Map<string, ProjectObject>,
+  changes: Map<string, Change>,
+  changeOf: (path: string) => Change,
+): void {
+  const isPin = symbol.kind === "variable" && /INPUT|OUTPUT|IN_OUT/.test(symbol.section);
+  const hasPin = (other: IecSymbol) =>
+    isPin && "modifiers" in other && other.kind !== "property" && allVariables(other).some((pin) => family.has(pin));
+  const bodies = analysis.applications.flatMap(({ binding }) => [...binding.bodies.values()]);
+  for (const { text, findings, unit } of bodies) {
+    const drawing = objects.get(text.path)?.drawing;
+    if (!drawing?.toLowerCase().includes(symbol.name.toLowerCase()) || !text.isGraphical) continue;
+    const called = findings.usage.calls;
+    const pinOf = called.filter(hasPin).map(({ name }) => name);
+    const isType =
+      symbol.kind === "function_block" &&
+      findings.references.some((use) => family.has(use.symbol) || family.has(ownerOf(use.symbol) ?? use.symbol));
+    const offsets = changes.get(text.path)?.spans.implementation.map(({ start }) => start) ?? [];
+    if (offsets.length + pinOf.length === 0 && !isType) continue;
+    const declarations = [text.declaration ?? "", unit.texts[0]?.declaration ?? ""];
+    changeOf(text.path).drawing = renameInDrawing(
+      drawing,
+      { from: symbol.name, to, offsets, isType, pinOf },
+      declarations,
+    );
+  }
 }
 
 /** The tree after the changes. Paths stay, so that the two analyses can be compared object by object. */
@@ -115,7 +164,8 @@ function warningsFor(analysis: ProjectAnalysis, subject: Subject): string[] {
     return owner && owner.kind !== "list" && (owner.unknownInterface || isPartlyUnknown(owner)) ? owner : [];
   })[0];
   return [
-    retained.length > 0 && `The controller loses the retained value of ${someOf(retained)} at the next transfer. Note the value and write it back.`,
+    retained.length > 0 &&
+      `The controller loses the retained value of ${someOf(retained)} at the next transfer. Note the value and write it back.`,
     publicationWarning(analysis, subject),
     heir && `${heir.name} builds on a library's block or interface, which may require the old name. Build to find out.`,
   ].filter((warning) => typeof warning === "string");

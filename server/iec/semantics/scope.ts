@@ -12,7 +12,7 @@ import type { Access, Reference } from "./analysis.ts";
 import type { Expression, Unknown } from "./bound.ts";
 import type { Globals } from "./globals.ts";
 import type { Block, Enum, IecSymbol, Pou, Struct, Variable, VariableList } from "./symbols.ts";
-import { UNKNOWN } from "./types.ts";
+import { UNKNOWN, type UnknownType } from "./types.ts";
 
 /** A store to a static variable or an address. Equal keys mean the same memory. */
 export interface StaticWrite extends Span {
@@ -57,22 +57,23 @@ export class Findings {
   adopt({ problems, trivia }: Parsed<unknown>): void {
     for (const problem of problems) this.problems.push(problem);
     const blind = (span: Span, reason: string) => this.blind.push({ start: span.start, end: span.end, reason });
- for (const span of trivia) {
- if (span.kind === "inactive") blind(span, "a branch of conditional compilation");
- else if (span.kind === "pragma" && /^\{\s*(ELS)?IF\b/i.test(span.text)) blind(span, "a condition for the compiler");
- }
- if (!problems.some(({ severity }) => severity === "error")) return;
- let start = 0;
- for (const comment of [...trivia.toSorted((a, b) => a.start - b.start), { start: this.text.length, end: 0 }]) {
- blind({ start, end: comment.start }, "code with a syntax error");
- start = comment.end;
- }
- }
+    for (const span of trivia) {
+      if (span.kind === "inactive") blind(span, "a branch of conditional compilation");
+      else if (span.kind === "pragma" && /^\{\s*(ELS)?IF\b/i.test(span.text))
+        blind(span, "a condition for the compiler");
+    }
+    if (!problems.some(({ severity }) => severity === "error")) return;
+    let start = 0;
+    for (const comment of [...trivia.toSorted((a, b) => a.start - b.start), { start: this.text.length, end: 0 }]) {
+      blind({ start, end: comment.start }, "code with a syntax error");
+      start = comment.end;
+    }
+  }
 
- /** `object:line` */
- placeOf(offset: number): string {
- return `${this.path}${this.part === "declaration" ? "(declaration)" : ""}:${this.positionOf(offset).line}`;
- }
+  /** `object:line` */
+  placeOf(offset: number): string {
+    return `${this.path}${this.part === "declaration" ? "(declaration)" : ""}:${this.positionOf(offset).line}`;
+  }
 
   positionOf(offset: number): Position {
     this.positions ??= positionsIn(this.text);
@@ -105,6 +106,9 @@ export class Findings {
     return this.summary;
   }
 }
+
+/** The type of a drawing's wire until the first value is assigned to it. */
+export const UNASSIGNED: UnknownType = { kind: "unknown", name: "a wire that nothing feeds" };
 
 export type Container = Pou | Struct | Enum | VariableList;
 

@@ -25,7 +25,7 @@ export interface ApplicationSource {
   units: UnitSource[];
   /** Undefined without a task configuration. */
   tasks?: ProjectObject[];
- traces: ProjectObject[];
+  traces: ProjectObject[];
   channels: { device: string; channel: Channel }[];
 }
 
@@ -114,7 +114,7 @@ function applicationSource(
   const implicit = levels.flatMap((level) => level.others.map((object) => object.name.toLowerCase()));
   const surroundings = { name, libraries: libraries.map(({ library }) => library), listed, implicit };
   const traces = own.others.filter(({ trace }) => trace);
- return { name, path, surroundings, units, traces, tasks: own.hasTaskConfiguration ? own.tasks : undefined, channels };
+  return { name, path, surroundings, units, traces, tasks: own.hasTaskConfiguration ? own.tasks : undefined, channels };
 }
 
 function describeLibraries(references: LibraryReference[], listed: boolean) {

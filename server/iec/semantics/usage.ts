@@ -4,11 +4,11 @@ import type { BoundApplication } from "./application.ts";
 import { rootVariable, staticKey } from "./assignments.ts";
 import { type Findings, LOCAL_SECTIONS, type StaticWrite } from "./scope.ts";
 import {
+  ancestorsOf,
   type Block,
   findMember,
   hasAttribute,
   type IecSymbol,
-  ancestorsOf,
   type Pou,
   type Variable,
 } from "./symbols.ts";

@@ -4,11 +4,11 @@ import type { SettingUse } from "./application.ts";
 import { allSymbols, ownerOf, type Subject } from "./catalog.ts";
 import type { ProjectAnalysis } from "./index.ts";
 import type { Findings } from "./scope.ts";
-import { ancestorsOf, allVariables, hasAttribute, type IecSymbol, qualifiedName, type Variable } from "./symbols.ts";
+import { allVariables, ancestorsOf, hasAttribute, type IecSymbol, qualifiedName, type Variable } from "./symbols.ts";
 import type { Type } from "./types.ts";
 
 export interface Uses {
- declarations: { findings: Findings; start: number }[];
+  declarations: { findings: Findings; start: number }[];
   code: { reference: Reference; findings: Findings }[];
   settings: { reference: Reference; setting: SettingUse }[];
   /** Where the name is spelt in code that was not bound, so that it may mean the subject. */
@@ -20,20 +20,27 @@ export function findUses(analysis: ProjectAnalysis, subject: Subject): Uses {
   const uses: Uses = { declarations: [], code: [], settings: [], doubtful: [] };
   const seen = new Set<string>();
   const isNew = (...place: unknown[]) => seen.size < seen.add(place.join("\n")).size;
-  const word = new RegExp(`(?<![\\p{L}\\d_])${subject.symbol.name.replace(/[^\p{L}\d_]/gu, ".")}(?![\\p{L}\\d_])`, "giu");
+  const word = new RegExp(
+    `(?<![\\p{L}\\d_])${subject.symbol.name.replace(/[^\p{L}\d_]/gu, ".")}(?![\\p{L}\\d_])`,
+    "giu",
+  );
   for (const application of analysis.applications) {
     for (const symbol of subject.family) {
- const unit = application.unitOf(symbol.path);
- const findings = unit?.origin === "mapping" ? undefined : unit?.findings.find(({ path }) => path === symbol.path);
- const start = symbol.span?.start ?? 0;
- const isResult = symbol.kind === "variable" && symbol.section === "RESULT";
- if (findings && !symbol.library && !isResult && isNew(symbol.path, start)) uses.declarations.push({ findings, start });
- }
- const bound = new Set<string>();
+      const unit = application.unitOf(symbol.path);
+      const findings = unit?.origin === "mapping" ? undefined : unit?.findings.find(({ path }) => path === symbol.path);
+      const start = symbol.span?.start ?? 0;
+      const isResult = symbol.kind === "variable" && symbol.section === "RESULT";
+      if (findings && !symbol.library && !isResult && isNew(symbol.path, start))
+        uses.declarations.push({ findings, start });
+    }
+    const bound = new Set<string>();
     for (const findings of application.findings) {
       const { path, part, text } = findings;
       for (const reference of findings.references) {
-        if (subject.family.has(reference.symbol) && isNew(path, part, reference.start, reference.access, reference.indirect)) {
+        if (
+          subject.family.has(reference.symbol) &&
+          isNew(path, part, reference.start, reference.access, reference.indirect)
+        ) {
           uses.code.push({ reference, findings });
         }
         if (findings.blind.length > 0 && !reference.indirect) bound.add(`${path} ${part} ${reference.start}`);
@@ -75,12 +82,20 @@ function mayMean({ family }: Subject, { path, text }: Findings, top: IecSymbol |
     const takesArguments = symbol.kind === "variable" && /INPUT|OUTPUT|IN_OUT|FIELD/.test(symbol.section);
     if (isPin && takesArguments) return true;
     if ("result" in owner) return owner.path === path;
-    return isQualified || top === owner || (top !== undefined && "interfaces" in top && ancestorsOf(top).some((each) => each === owner));
+    return (
+      isQualified ||
+      top === owner ||
+      (top !== undefined && "interfaces" in top && ancestorsOf(top).some((each) => each === owner))
+    );
   });
 }
 
 /** The variables of a kind whose memory or full name rests on the subject: it, those in it, and those that hold it. */
-function variablesTouched(analysis: ProjectAnalysis, { family }: Subject, isOfKind: (variable: Variable) => boolean): Variable[] {
+function variablesTouched(
+  analysis: ProjectAnalysis,
+  { family }: Subject,
+  isOfKind: (variable: Variable) => boolean,
+): Variable[] {
   /** Remembers for each type whether a variable inside it is wanted. */
   const holding = (wanted: (symbol: IecSymbol) => boolean) => {
     const known = new Map<Type, boolean>();
@@ -127,8 +142,12 @@ export function publicationWarning(analysis: ProjectAnalysis, subject: Subject):
   if (published.length > 0) return `Published as a symbol, so an HMI may use it by name: ${someOf(published)}.`;
   const { symbol } = subject;
   const owner = ownerOf(symbol);
-  const hasMemory = symbol.kind === "list" || symbol.kind === "program" || (symbol.kind === "variable" && owner && !("result" in owner));
+  const hasMemory =
+    symbol.kind === "list" ||
+    symbol.kind === "program" ||
+    (symbol.kind === "variable" && owner && !("result" in owner));
   const configuration = allObjects(analysis.project.objects).find(({ kind }) => kind === "symbol_configuration");
-  return hasMemory && configuration ? `${configuration.path} may publish it to an HMI; its selection cannot be read.` : undefined;
+  return hasMemory && configuration
+    ? `${configuration.path} may publish it to an HMI; its selection cannot be read.`
+    : undefined;
 }
-
