@@ -1,0 +1,181 @@
+import { sameName } from "../../common/names.ts";
+import { ANY_OFFSETS, isOpenArray } from "../layout.ts";
+import type { Argument, Call, Expression, PropertyUse } from "../semantics/bound.ts";
+import {
+  type Block,
+  findMember,
+  type Pou,
+  type Property,
+  qualifiedName,
+  type Routine,
+  type Variable,
+} from "../semantics/symbols.ts";
+import { DINT, isBlock, type Type, UDINT } from "../semantics/types.ts";
+import { convert } from "./conversions.ts";
+import { assignTo, codeOf } from "./expressions.ts";
+import { initialise, zero } from "./initial.ts";
+import {
+  addressCode,
+  addressOf,
+  boundPlace,
+  containerPlace,
+  fieldPlace,
+  inMemory,
+  load,
+  type MemoryPlace,
+  type Place,
+  placeOf,
+  pointedAt,
+  referenceTo,
+  sequence,
+  settled,
+  shifted,
+  store,
+} from "./places.ts";
+import { functionOf, pinsOf, returnsByAddress, takesSelf } from "./routines.ts";
+import { type Code, literal, scalarOf } from "./scalars.ts";
+import { Refusal, type Unit } from "./unit.ts";
+
+/** `__SYSTEM.TYPE_CLASS`, by position. */
+const TYPE_CLASSES = `BOOL BIT BYTE WORD DWORD LWORD SINT INT DINT LINT USINT UINT UDINT ULINT REAL LREAL STRING WSTRING
+  TIME DATE DT TOD pointer reference subrange enum array params userdef`.split(/\s+/);
+const LONG_TYPE_CLASSES: Record<string, number> = { LTIME: 37, LDATE: 46, LDT: 47, LTOD: 48 };
+
+function typeClassOf(type: Type): number {
+  if (type.kind === "string") return TYPE_CLASSES.indexOf(type.wide ? "WSTRING" : "STRING");
+  const isElementary = type.kind === "bool" || type.kind === "int" || type.kind === "real" || type.kind === "time";
+  const name = isElementary ? type.name : type.kind;
+  return LONG_TYPE_CLASSES[name] ?? TYPE_CLASSES.indexOf(TYPE_CLASSES.includes(name) ? name : "userdef");
+}
+
+/** What an input or in-out pin receives. An ANY and an `ARRAY[*]` get the address of a descriptor. */
+function passed(unit: Unit, { kind, pin, value }: Argument & { value: Expression }): Code {
+  if (kind === "input") return codeOf(unit, value);
+  const { type } = value;
+  if (pin.type.kind !== "any" && !isOpenArray(pin.type))
+    return pin.section === "VAR_IN_OUT" ? addressOf(unit, value) : referenceTo(unit, value);
+  if (type.kind === "any" || isOpenArray(type)) return codeOf(unit, value);
+  const descriptor = unit.slot(pin.type);
+  const put = (place: MemoryPlace, number: number) => store(unit, place, literal(number, DINT));
+  const point = (offset: number) =>
+    store(unit, shifted(descriptor, offset, { kind: "pointer", target: type }), addressOf(unit, value));
+  const steps =
+    pin.type.kind === "any"
+      ? [
+          store(unit, shifted(descriptor, ANY_OFFSETS.typeclass, UDINT), String(typeClassOf(type))),
+          point(ANY_OFFSETS.pvalue),
+          put(shifted(descriptor, ANY_OFFSETS.disize, DINT), unit.compilation.layouts.of(type).size),
+        ]
+      : [point(0)].concat(
+          (type.kind === "array" ? type.dimensions : []).flatMap(({ low, high }, dimension) => [
+            put(boundPlace(descriptor, dimension, 0), low),
+            put(boundPlace(descriptor, dimension, 1), high),
+          ]),
+        );
+  return sequence(...steps, addressCode(descriptor));
+}
+
+function omitted(unit: Unit, pin: Variable): Code {
+  const scalar = scalarOf(pin.type);
+  if (pin.section === "VAR_IN_OUT") throw new Refusal(`The VAR_IN_OUT ${pin.name} is not assigned.`);
+  const place: Place = scalar ? { kind: "local", type: pin.type, name: unit.temporary() } : unit.slot(pin.type);
+  return sequence(zero(unit, place), initialise(unit, place, pin), load(place));
+}
+
+function collect(unit: Unit, pin: Place, target: Expression): Code {
+  return assignTo(unit, target, convert(unit, load(pin), pin.type, target.type));
+}
+
+function instancePlace(unit: Unit, instance: Expression): MemoryPlace {
+  if (instance.type.kind !== "interface") return inMemory(placeOf(unit, instance));
+  return pointedAt(unit, codeOf(unit, instance), instance.type, instance, "refers to no instance");
+}
+
+/** The name of the function to call. With `pick`, that depends on the instance's actual block. */
+function target(unit: Unit, callee: Pou, instance?: MemoryPlace, pick?: (actual: Block) => Pou | undefined): string {
+  const { compilation } = unit;
+  const isAbstract = (isBlock(callee as Type) ? callee : (callee as Routine).owner)?.kind === "interface";
+  if (callee.library && !isAbstract && !compilation.application.body(callee))
+    throw new Refusal(`The simulator has no code for ${qualifiedName(callee)} of the library ${callee.library}.`);
+  const name =
+    pick && instance && isBlock(instance.type)
+      ? compilation.dispatchFor(instance.type, callee.path, (actual) => functionOf(compilation, pick(actual) ?? callee))
+      : functionOf(compilation, callee);
+  unit.callees.add(name);
+  return name;
+}
+
+function methodOf(block: Block, name: string): Routine | undefined {
+  const member = findMember(block, name);
+  return member?.kind === "variable" || member?.kind === "property" ? undefined : member;
+}
+
+export function call(unit: Unit, { callee, instance, virtual, args }: Call): Code {
+  const self = instance && instancePlace(unit, instance);
+  if (!("interfaces" in callee)) {
+    const pick = virtual ? (actual: Block) => methodOf(actual, callee.name) : undefined;
+    return callRoutine(unit, callee, target(unit, callee, self, pick), self, args);
+  }
+  const [setup, block] = settled(unit, self ?? containerPlace(unit, callee));
+  const name = target(unit, callee, self, virtual ? (actual) => actual : undefined);
+  const pin = (argument: Argument) => fieldPlace(unit, block, argument.pin);
+  return sequence(
+    ...setup,
+    ...args.map((argument) => (argument.kind === "output" ? "" : store(unit, pin(argument), passed(unit, argument)))),
+    `${name}(${takesSelf(callee) ? addressCode(block) : ""})`,
+    ...args.map((argument) => (argument.kind === "output" ? collect(unit, pin(argument), argument.target) : "")),
+  );
+}
+
+function callRoutine(unit: Unit, callee: Routine, name: string, self: MemoryPlace | undefined, args: Argument[]): Code {
+  const outputs: string[] = [];
+  const values = pinsOf(callee).map((pin) => {
+    // By name, since the arguments of a derived FB_init also go to that of its base.
+    const argument =
+      args.find((given) => given.pin === pin) ?? args.find((given) => sameName(given.pin.name, pin.name));
+    if (argument && argument.kind !== "output") return passed(unit, argument);
+    if (pin.section !== "VAR_OUTPUT") return omitted(unit, pin);
+    const slot = unit.slot(pin.type);
+    if (argument) outputs.push(collect(unit, slot, argument.target));
+    return addressCode(slot);
+  });
+  const invocation = invoke(unit, callee, name, self, values);
+  if (outputs.length === 0) return invocation;
+  const result = unit.temporary();
+  return sequence(`${result}=${invocation}`, ...outputs, result);
+}
+
+function invoke(unit: Unit, callee: Routine, name: string, self: MemoryPlace | undefined, values: Code[]): Code {
+  const instance = takesSelf(callee) ? [addressCode(self ?? containerPlace(unit, callee.owner as Block))] : [];
+  const result = callee.result && returnsByAddress(callee) ? [addressCode(unit.slot(callee.result.type))] : [];
+  return `${name}(${[...instance, ...values, ...result]})`;
+}
+
+/** Runs a method that the runtime calls, such as FB_init, where the instance's block has one. */
+export function lifecycleCall(unit: Unit, self: MemoryPlace, name: string, args: Argument[], virtual = false): string {
+  const method = methodOf(self.type as Block, name);
+  if (!method || !unit.compilation.application.body(method)) return "";
+  const pick = virtual ? (actual: Block) => methodOf(actual, name) : undefined;
+  return callRoutine(unit, method, target(unit, method, self, pick), self, args);
+}
+
+export function access(
+  unit: Unit,
+  property: Property,
+  self: MemoryPlace | undefined,
+  virtual: boolean,
+  value?: Code,
+): Code {
+  const kind = value === undefined ? "get" : "set";
+  const accessor = property[kind];
+  if (!accessor) throw new Refusal(`${qualifiedName(property)} has no ${kind === "get" ? "Get" : "Set"}.`);
+  const pick = (actual: Block): Routine | undefined => {
+    const member = actual.members.get(property.name.toLowerCase());
+    return (member?.kind === "property" && member[kind]) || (actual.base && pick(actual.base));
+  };
+  return invoke(unit, accessor, target(unit, accessor, self, virtual ? pick : undefined), self, value ? [value] : []);
+}
+
+export function accessProperty(unit: Unit, { property, instance, virtual }: PropertyUse, value?: Code): Code {
+  return access(unit, property, instance && instancePlace(unit, instance), virtual, value);
+}

@@ -1,0 +1,138 @@
+import type { Container, Layouts } from "../layout.ts";
+import { qualifiedName, type Variable } from "../semantics/symbols.ts";
+import { type ArrayType, type Type, typeName } from "../semantics/types.ts";
+import type { Compilation } from "./compilation.ts";
+import { hasFixedAddress } from "./places.ts";
+import { AREA_SIZE } from "./process-image.ts";
+import { scalarOf } from "./scalars.ts";
+
+/** The data of a machine at one moment. */
+export interface State {
+  compilation: Compilation;
+  bytes: Uint8Array;
+}
+
+/** A variable, member or element in one machine. */
+interface Slot {
+  type: Type | Container;
+  address: number;
+  bit?: number | undefined;
+  variable?: Variable;
+}
+
+type Pair = [from: Slot, to: Slot];
+
+/** Copies what still has the same name and type. `keeps` chooses variables; without it, all are kept. */
+export function carryOver(source: State, target: State, keeps?: (variable: Variable) => boolean): void {
+  const [before, after] = [source.compilation.layouts, target.compilation.layouts];
+  const [oldView, newView] = [new DataView(source.bytes.buffer), new DataView(target.bytes.buffer)];
+  const roots = matched(staticsOf(source.compilation), staticsOf(target.compilation));
+  const sizeOf = ({ type }: Slot, layouts: Layouts) =>
+    (type.kind === "list" ? layouts.container(type) : layouts.of(type)).size;
+  const copy = (from: number, to: number, size: number) =>
+    target.bytes.set(source.bytes.subarray(from, from + size), to);
+
+  function parts([from, to]: Pair): Pair[] {
+    if (from.type.kind === "array" && to.type.kind === "array") return elements(from, to, before, after);
+    const isSame =
+      "variables" in from.type && "variables" in to.type && from.type.name.toLowerCase() === to.type.name.toLowerCase();
+    return isSame ? matched(fieldsOf(from, source.compilation), fieldsOf(to, target.compilation)) : [];
+  }
+
+  /** Where the data that was at `address` is now. A struct and its first member differ by the pointer's type. */
+  function relocated(address: number, wanted: string, pairs: Pair[]): number | undefined {
+    const pair = pairs.find(([from]) => address >= from.address && address < from.address + sizeOf(from, before));
+    if (!pair) return undefined;
+    const [from, to] = pair;
+    const isWhole = address === from.address && (from.type.kind === "function_block" || nameOf(from) === wanted);
+    return isWhole || isPlain(pair) ? to.address + address - from.address : relocated(address, wanted, parts(pair));
+  }
+
+  function carry(pair: Pair, inherited: boolean): void {
+    const [from, to] = pair;
+    if (to.variable?.constant && to.variable.section !== "VAR_INPUT" && to.variable.section !== "VAR_IN_OUT") return;
+    const kept = inherited || (to.variable !== undefined && keeps?.(to.variable) === true);
+    if (isPlain(pair)) {
+      if (!kept) return;
+      if (to.bit === undefined && from.bit === undefined) copy(from.address, to.address, sizeOf(to, after));
+      else {
+        const [bit, mask] = [(oldView.getUint8(from.address) >> (from.bit ?? 0)) & 1, 1 << (to.bit ?? 0)];
+        newView.setUint8(to.address, (newView.getUint8(to.address) & ~mask) | (bit * mask));
+      }
+    } else if (from.type.kind === "string" && to.type.kind === "string" && from.type.wide === to.type.wide) {
+      const size = Math.min(from.type.length, to.type.length) * (to.type.wide ? 2 : 1);
+      if (!kept) return;
+      target.bytes.fill(0, to.address, to.address + sizeOf(to, after));
+      copy(from.address, to.address, size);
+    } else if (isPointer(from) && nameOf(from) === nameOf(to)) {
+      const old = oldView.getUint32(from.address, true);
+      const wanted = "target" in from.type ? typeName(from.type.target).toLowerCase() : "";
+      const address = kept ? old && relocated(old, wanted, roots) : undefined;
+      if (address !== undefined) newView.setUint32(to.address, address, true);
+    } else for (const part of parts(pair)) carry(part, kept);
+  }
+
+  for (const [area, start] of keeps ? [] : source.compilation.image.areas) {
+    const now = target.compilation.image.areas.get(area);
+    if (now !== undefined) copy(start, now, AREA_SIZE);
+  }
+  for (const root of roots) carry(root, !keeps);
+}
+
+const nameOf = ({ type }: Slot): string => (type.kind === "list" ? type.name : typeName(type)).toLowerCase();
+const isPointer = ({ type }: Slot): boolean => type.kind !== "list" && scalarOf(type)?.kind === "pointer";
+
+/** Whether the bytes can be copied as they are. */
+function isPlain([from, to]: Pair): boolean {
+  const leaf = (type: Slot["type"]): Slot["type"] => (type.kind === "array" ? leaf(type.element) : type);
+  const [was, is] = [leaf(from.type), leaf(to.type)];
+  if (was.kind === "enum" && is.kind === "enum" && was.base.name !== is.base.name) return false;
+  return ["bool", "int", "real", "time", "string", "enum"].includes(was.kind) && nameOf(from) === nameOf(to);
+}
+
+function matched(from: Map<string, Slot>, to: Map<string, Slot>): Pair[] {
+  return [...to].flatMap(([name, slot]): Pair[] => {
+    const old = from.get(name);
+    return old ? [[old, slot]] : [];
+  });
+}
+
+function staticsOf({ statics }: Compilation): Map<string, Slot> {
+  return new Map(
+    [...statics].map(([owner, address]) => [
+      `${owner.library ?? ""} ${qualifiedName(owner)}`.toLowerCase(),
+      owner.kind === "variable" ? { type: owner.type, address, variable: owner } : { type: owner, address },
+    ]),
+  );
+}
+
+function fieldsOf(slot: Slot, { layouts, image }: Compilation): Map<string, Slot> {
+  const fields = new Map<string, Slot>();
+  for (const { variable, offset, bit } of layouts.container(slot.type as Container).fields.values()) {
+    if (variable.type.kind === "array" && variable.type.bounds !== "fixed") continue;
+    const type: Type = variable.section === "VAR_IN_OUT" ? { kind: "pointer", target: variable.type } : variable.type;
+    const fixed = variable.address && hasFixedAddress(variable) && image.locate(variable.address, 0);
+    const where = fixed
+      ? { address: fixed.start + fixed.offset, bit: fixed.bit }
+      : { address: slot.address + offset, bit };
+    fields.set(qualifiedName(variable).toLowerCase(), { type, variable, ...where });
+  }
+  return fields;
+}
+
+/** The elements, or the rows, that both arrays have. */
+function elements(from: Slot, to: Slot, before: Layouts, after: Layouts): Pair[] {
+  const rows = (slot: Slot, layouts: Layouts) => {
+    const array = slot.type as ArrayType;
+    const [{ low, high } = { low: 0, high: -1 }, ...dimensions] = array.dimensions;
+    const type = dimensions.length > 0 ? { ...array, dimensions } : array.element;
+    const { size } = layouts.of(type);
+    return { low, high, at: (index: number): Slot => ({ type, address: slot.address + (index - low) * size }) };
+  };
+  const [old, now] = [rows(from, before), rows(to, after)];
+  const low = Math.max(old.low, now.low);
+  return Array.from({ length: Math.min(old.high, now.high) - low + 1 }, (_, step) => [
+    old.at(low + step),
+    now.at(low + step),
+  ]);
+}

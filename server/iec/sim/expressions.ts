@@ -1,0 +1,153 @@
+import type { Assignment, Binary, Comparison, Constant, Expression } from "../semantics/bound.ts";
+import { BOOL, isDuration, LREAL, type TimeType, type Type } from "../semantics/types.ts";
+import { builtin } from "./builtins.ts";
+import { accessProperty, call } from "./calls.ts";
+import { convert, rescale } from "./conversions.ts";
+import { load, type Place, placeOf, referenceTo, scalarFor, sequence, settled, store, unseen } from "./places.ts";
+import { type Code, convertScalar, isBig, literal, type Scalar, scalarOf, wrapped } from "./scalars.ts";
+import { isHarmless } from "./tree.ts";
+import { Refusal, type Unit } from "./unit.ts";
+
+const COMPARISONS: Record<Comparison, string> = { "=": "===", "<>": "!==", "<": "<", ">": ">", "<=": "<=", ">=": ">=" };
+const DOUBLE = scalarOf(LREAL) as Scalar;
+const BITWISE = { AND: "&", OR: "|", XOR: "^" };
+
+export const isComparison = (operator: string): operator is Comparison => Object.hasOwn(COMPARISONS, operator);
+
+/** A scalar's value, or else the address of the value. */
+export function codeOf(unit: Unit, expression: Expression): Code {
+  switch (expression.kind) {
+    case "constant":
+      return constant(unit, expression);
+    case "convert":
+      return convert(unit, codeOf(unit, expression.operand), expression.operand.type, expression.type);
+    case "unary": {
+      const [operand, scalar] = [codeOf(unit, expression.operand), scalarFor(expression.type)];
+      if (scalar.kind === "bool") return `(${operand}^1)`;
+      return wrapped(`${expression.operator === "-" ? "-" : "~"}${operand}`, scalar);
+    }
+    case "binary":
+      return binary(unit, expression);
+    case "builtin":
+      return builtin(unit, expression);
+    case "call":
+      return call(unit, expression);
+    case "property":
+      return accessProperty(unit, expression);
+    case "assign":
+      return assignmentValue(unit, expression);
+    case "unknown":
+      throw new Refusal(unseen(expression.name), expression);
+    default:
+      return load(placeOf(unit, expression));
+  }
+}
+
+function constant(unit: Unit, { value, type }: Constant): Code {
+  if (typeof value !== "string") return literal(value, scalarFor(type));
+  return String(unit.compilation.stringAddress(value, type.kind === "string" && type.wide));
+}
+
+/** An integer as a JavaScript number, for an index, a count or an offset. */
+export function numberOf(unit: Unit, expression: Expression): Code {
+  if (expression.kind === "constant" && typeof expression.value === "bigint") return literal(expression.value, DOUBLE);
+  const scalar = scalarFor(expression.type);
+  if (!isBig(scalar)) return codeOf(unit, expression);
+  const narrow = expression.kind === "convert" && scalar.signed ? scalarOf(expression.operand.type) : undefined;
+  if (expression.kind === "convert" && narrow?.kind === "int" && !isBig(narrow))
+    return codeOf(unit, expression.operand);
+  return `Number(${codeOf(unit, expression)})`;
+}
+
+/** A BOOL as anything that JavaScript takes for true or false. */
+export function conditionOf(unit: Unit, expression: Expression): Code {
+  return unit.guard(expression, () => {
+    if (expression.kind === "unary") return `(!${conditionOf(unit, expression.operand)})`;
+    if (expression.kind !== "binary") return codeOf(unit, expression);
+    const { operator, left, right } = expression;
+    if (isComparison(operator)) return compare(operator, codeOf(unit, left), codeOf(unit, right), left.type);
+    // A controller evaluates both sides of AND and OR, which matters only when the right one has an effect.
+    const shortens = operator === "AND_THEN" || operator === "OR_ELSE" || (operator !== "XOR" && isHarmless(right));
+    if (!shortens) return codeOf(unit, expression);
+    return `(${conditionOf(unit, left)}${operator.startsWith("AND") ? "&&" : "||"}${conditionOf(unit, right)})`;
+  });
+}
+
+export function compare(operator: Comparison, left: Code, right: Code, type: Type): Code {
+  if (type.kind === "string") return `(compareStrings(${left},${right},${type.wide ? 2 : 1})${COMPARISONS[operator]}0)`;
+  scalarFor(type);
+  return `(${left}${COMPARISONS[operator]}${right})`;
+}
+
+function binary(unit: Unit, expression: Binary): Code {
+  const { operator, type } = expression;
+  if (isComparison(operator) || operator === "AND_THEN" || operator === "OR_ELSE")
+    return `(${conditionOf(unit, expression)}?1:0)`;
+  const scalar = scalarFor(type);
+  if (operator === "AND" || operator === "OR" || operator === "XOR") {
+    const code = `${codeOf(unit, expression.left)}${BITWISE[operator]}${codeOf(unit, expression.right)}`;
+    return scalar.kind === "bool" ? `(${code})` : wrapped(code, scalar);
+  }
+  const [leftType, rightType] = [expression.left.type, expression.right.type];
+  const left = codeOf(unit, expression.left);
+  if (scalar.kind === "pointer") return wrapped(`${left}${operator}${numberOf(unit, expression.right)}`, scalar);
+  const right = codeOf(unit, expression.right);
+  const compute = (a: Code, b: Code, form: Scalar) => arithmetic(unit, expression, a, b, form);
+  if (leftType.kind === "time" && rightType.kind === "time") {
+    if (isDuration(rightType)) return compute(left, rescale(right, rightType, leftType), scalar);
+    return rescale(compute(left, right, scalarFor(leftType)), leftType, type as TimeType);
+  }
+  if (leftType.kind === "time" && rightType.kind === "real")
+    return convertScalar(compute(convertScalar(left, scalar, DOUBLE), right, DOUBLE), DOUBLE, scalar);
+  return compute(
+    convertScalar(left, scalarFor(leftType), scalar),
+    convertScalar(right, scalarFor(rightType), scalar),
+    scalar,
+  );
+}
+
+function arithmetic(unit: Unit, expression: Binary, left: Code, right: Code, scalar: Scalar): Code {
+  const { operator, right: divisor } = expression;
+  if (operator === "*" && scalar.kind === "int" && !isBig(scalar)) return wrapped(`imul(${left},${right})`, scalar);
+  if (operator !== "/" && operator !== "MOD") return wrapped(`${left}${operator}${right}`, scalar);
+  let checked = right;
+  if (divisor.kind !== "constant" || Number(divisor.value) === 0) {
+    const value = unit.temporary();
+    const trap = unit.trap("division_by_zero", divisor, `Division by zero in ${unit.textOf(expression)}.`);
+    checked = `((${value}=${right})===${literal(0, scalar)}?${trap}:${value})`;
+  }
+  return wrapped(`${left}${operator === "/" ? "/" : "%"}${checked}`, scalar);
+}
+
+/** Stores in a variable or a property. */
+export function assignTo(unit: Unit, target: Expression, value: Code): Code {
+  return target.kind === "property" ? accessProperty(unit, target, value) : store(unit, placeOf(unit, target), value);
+}
+
+/** An assignment whose value nobody needs. */
+export function assignment(unit: Unit, expression: Assignment): Code {
+  const { operator, target, value } = expression;
+  if (operator === ":=") return assignTo(unit, target, codeOf(unit, value));
+  if (operator === "REF=") return assignTo(unit, target, referenceTo(unit, value));
+  return latch(unit, expression, (bit) => assignTo(unit, target, bit));
+}
+
+/** `S=` or `R=`. It gives its condition, which is what the next one in a chain sees. */
+function latch(unit: Unit, { operator, value }: Assignment, write: (bit: Code) => Code): Code {
+  const isChain = value.kind === "assign" && (value.operator === "S=" || value.operator === "R=");
+  const condition = isChain ? assignment(unit, value) : conditionOf(unit, value);
+  return `(${condition}&&(${write(literal(operator === "S=", scalarFor(BOOL)))},1))`;
+}
+
+function assignmentValue(unit: Unit, expression: Assignment): Code {
+  const { operator, target, value } = expression;
+  if (target.kind === "property") {
+    if (operator !== ":=") return sequence(assignment(unit, expression), codeOf(unit, target));
+    const kept = unit.temporary();
+    return sequence(`${kept}=${codeOf(unit, value)}`, assignTo(unit, target, kept), kept);
+  }
+  const [setup, place] = settled<Place>(unit, placeOf(unit, target));
+  const write = (code: Code) => store(unit, place, code);
+  if (operator === "S=" || operator === "R=") return sequence(...setup, latch(unit, expression, write), load(place));
+  return sequence(...setup, write(operator === ":=" ? codeOf(unit, value) : referenceTo(unit, value)), load(place));
+}

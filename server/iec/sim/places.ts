@@ -1,0 +1,295 @@
+import { ANY_OFFSETS, type Container, INSTANCE_HEADER, isOpenArray } from "../layout.ts";
+import type { Expression, Index, Member } from "../semantics/bound.ts";
+import { qualifiedName, type Variable } from "../semantics/symbols.ts";
+import { BYTE, DINT, type IntType, type Type, UDINT } from "../semantics/types.ts";
+import type { Address, Span } from "../syntax/ast.ts";
+import { codeOf, numberOf } from "./expressions.ts";
+import { FIRST_ADDRESS } from "./memory.ts";
+import { type Code, convertScalar, isBig, literal, type Scalar, scalarOf, storageOf, wrapped } from "./scalars.ts";
+import { findNode } from "./tree.ts";
+import { Refusal, type Unit } from "./unit.ts";
+
+/** At `base + offset`. Without a base the address is constant. */
+export interface MemoryPlace {
+  kind: "memory";
+  type: Type;
+  base?: Code;
+  offset: number;
+  /** What `base` is known to be a multiple of. Aligned data goes through typed arrays, the rest through a DataView. */
+  align: number;
+}
+
+/** Where a value is kept. */
+export type Place =
+  | MemoryPlace
+  | { kind: "local"; type: Type; name: Code }
+  | { kind: "bits"; type: Type; whole: Place; offset: number; width: number };
+
+export function unseen(name: string): string {
+  return `${name} is not declared in the project, and the simulator has no library code for it.`;
+}
+
+export function addressCode({ base, offset }: MemoryPlace): Code {
+  if (base === undefined) return String(offset);
+  return offset === 0 ? base : `(${base}${offset < 0 ? "" : "+"}${offset}|0)`;
+}
+
+export function inMemory(place: Place): MemoryPlace {
+  if (place.kind !== "memory") throw new Refusal("A single bit has no address.");
+  return place;
+}
+
+export function at(base: Code, type: Type, align = type.kind === "function_block" ? 8 : 1): MemoryPlace {
+  return /^\d+$/.test(base)
+    ? { kind: "memory", type, offset: Number(base), align: 8 }
+    : { kind: "memory", type, base, offset: 0, align };
+}
+
+export function shifted(place: MemoryPlace, offset: number, type: Type): MemoryPlace {
+  return { ...place, type, offset: place.offset + offset };
+}
+
+/** The element `index` strides further on. */
+export function strided(place: MemoryPlace, index: Code, stride: number): MemoryPlace {
+  const step = stride === 1 ? index : `imul(${index},${stride})`;
+  const align = Math.min(place.align, stride & -stride || 8);
+  return { ...place, align, base: place.base === undefined ? step : `(${place.base}+${step}|0)` };
+}
+
+/** The typed array element, when the place is aligned for it. */
+function elementOf(place: MemoryPlace, scalar: Scalar): Code | undefined {
+  const size = scalar.bits / 8;
+  if (place.offset % size !== 0 || (place.base !== undefined && place.align < size)) return undefined;
+  if (place.base === undefined) return `${storageOf(scalar)}[${place.offset / size}]`;
+  return `${storageOf(scalar)}[${addressCode(place)}${size > 1 ? `>>${Math.log2(size)}` : ""}]`;
+}
+
+export function scalarFor(type: Type): Scalar {
+  const scalar = scalarOf(type);
+  if (scalar) return scalar;
+  throw new Refusal(type.kind === "unknown" ? unseen(type.name) : "This operation needs an elementary value.");
+}
+
+/** A scalar's value, or else the address. */
+export function load(place: Place): Code {
+  if (place.kind === "local") return place.name;
+  if (place.kind === "bits") {
+    const [whole, part] = [scalarFor(place.whole.type), scalarFor(place.type)];
+    const moved = `(${load(place.whole)}>>${literal(place.offset, whole)})`;
+    return place.width === 1 ? wrapped(convertScalar(moved, whole, DINT), part) : convertScalar(moved, whole, part);
+  }
+  const scalar = scalarOf(place.type);
+  if (!scalar) return addressCode(place);
+  return elementOf(place, scalar) ?? `DV.get${storageOf(scalar)}(${addressCode(place)},true)`;
+}
+
+/** An expression whose own value means nothing. */
+export function store(unit: Unit, place: Place, value: Code): Code {
+  const { type } = place;
+  if (place.kind === "local") return `(${place.name}=${value})`;
+  if (place.kind === "bits") {
+    const [setup, whole] = settled(unit, place.whole);
+    const [scalar, part] = [scalarFor(whole.type), unit.temporary()];
+    const mask = ((1n << BigInt(place.width)) - 1n) << BigInt(place.offset);
+    const moved = `${isBig(scalar) ? `BigInt(${part})` : part}<<${literal(place.offset, scalar)}`;
+    const merged = wrapped(`${load(whole)}&~${literal(mask, scalar)}|${moved}&${literal(mask, scalar)}`, scalar);
+    return sequence(...setup, `${part}=${value}`, store(unit, whole, merged));
+  }
+  const address = addressCode(place);
+  if (type.kind === "string") return `copyString(${address},${value},${type.length},${type.wide ? 2 : 1})`;
+  if (type.kind === "unknown") throw new Refusal(unseen(type.name));
+  const scalar = scalarOf(type);
+  if (!scalar) {
+    // An instance keeps its own class.
+    const skip = type.kind === "function_block" ? INSTANCE_HEADER : 0;
+    return `copy(${address}+${skip},${value}+${skip},${unit.compilation.layouts.of(type).size - skip})`;
+  }
+  if (scalar.kind === "pointer") return `setPointer(${address},${value})`;
+  const element = elementOf(place, scalar);
+  return element ? `(${element}=${value})` : `DV.set${storageOf(scalar)}(${address},${value},true)`;
+}
+
+export function sequence(...steps: string[]): Code {
+  return `(${steps.filter(Boolean).join(",") || 0})`;
+}
+
+/** Computes the address once, for a place that is used several times. */
+export function settled<Some extends Place>(unit: Unit, place: Some): [string[], Some] {
+  if (place.kind === "bits") {
+    const [setup, whole] = settled(unit, place.whole);
+    return [setup, { ...place, whole }];
+  }
+  if (place.kind === "local" || place.base === undefined || /^\w+$/.test(place.base)) return [[], place];
+  const base = unit.temporary();
+  return [[`${base}=${place.base}`], { ...place, base }];
+}
+
+/** What `pointer` leads to, after a check that it leads anywhere. `reason` describes a pointer that does not. */
+export function pointedAt(
+  unit: Unit,
+  pointer: Code,
+  type: Type,
+  span: Span,
+  reason = "points to nothing",
+): MemoryPlace {
+  const [address, text] = [unit.temporary(), unit.textOf(span)];
+  const isInstance = type.kind === "function_block" || type.kind === "interface";
+  const valid = `(${address}=${pointer})>=${FIRST_ADDRESS}&&${address}<END${isInstance ? `&&!(${address}&7)` : ""}`;
+  const trap = unit.trap("bad_pointer", span, (_, value) => `${text} ${reason} (address ${value}).`, address);
+  return at(`(${valid}?${address}:${trap})`, type);
+}
+
+const bitOf = (byte: MemoryPlace, offset: number, type: Type): Place => {
+  return { kind: "bits", type, whole: { ...byte, type: BYTE }, offset, width: 1 };
+};
+
+function addressPlace(unit: Unit, address: Address, type: Type): Place {
+  const { start, offset, bit } = unit.compilation.image.locate(address, unit.compilation.layouts.of(type).size);
+  const place = at(String(start + offset), type);
+  return bit !== undefined && type.kind === "bool" ? bitOf(place, bit, type) : place;
+}
+
+export const hasFixedAddress = ({ address }: Variable): boolean => address !== undefined && address.size !== "*";
+
+/** The variable's own room in its container. For a VAR_IN_OUT that is the pointer. */
+export function fieldPlace(unit: Unit, container: MemoryPlace, variable: Variable): Place {
+  const { owner, type, address, section } = variable;
+  if (address && hasFixedAddress(variable)) return addressPlace(unit, address, type);
+  const field = unit.compilation.layouts.container(containerOf(variable)).fields.get(variable);
+  if (!field) throw new Refusal(`${variable.name} exists only while ${owner.name} runs.`);
+  const isPointer = section === "VAR_IN_OUT" && !isOpenArray(type);
+  const place = shifted(container, field.offset, isPointer ? { kind: "pointer", target: type } : type);
+  return field.bit === undefined ? place : bitOf(place, field.bit, type);
+}
+
+function containerOf({ owner, name, section }: Variable): Container {
+  if (owner.kind === "list" || owner.kind === "struct" || owner.kind === "union" || "interfaces" in owner) return owner;
+  if (section === "VAR_INST" && "owner" in owner && owner.owner) return owner.owner;
+  throw new Refusal(`${name} exists only while ${owner.name} runs.`);
+}
+
+/** A list, a program, or the current instance. */
+export function containerPlace(unit: Unit, container: Container): MemoryPlace {
+  const type = container.kind === "list" ? BYTE : container;
+  if (container.kind === "list" || container.kind === "program")
+    return at(String(unit.compilation.addressOf(container)), type);
+  if (!unit.hasSelf) throw new Refusal(`${container.name} is a type; name one of its instances.`);
+  return at("self", type);
+}
+
+/** What of a variable's type or initial value comes from code that we cannot see. */
+export function missingIn({ type, initial, initArguments }: Variable): string | undefined {
+  let inner = type;
+  while (inner.kind === "array" && inner.bounds !== "unknown") inner = inner.element;
+  if (inner.kind === "unknown") return inner.name;
+  if (inner.kind === "array") return "A bound of this array";
+  const node = (initial || initArguments) && findNode([initial, initArguments], ({ kind }) => kind === "unknown");
+  return node?.kind === "unknown" ? node.name : undefined;
+}
+
+export function variablePlace(unit: Unit, variable: Variable, span: Span, container?: MemoryPlace): Place {
+  const missing = missingIn(variable);
+  if (missing) throw new Refusal(`${qualifiedName(variable)} needs ${missing}. ${unseen(missing)}`, span);
+  const local = container ? undefined : unit.locals.get(variable);
+  if (local) return local;
+  if (variable.section === "VAR_STAT") return at(String(unit.compilation.addressOf(variable)), variable.type);
+  const place = fieldPlace(unit, container ?? containerPlace(unit, containerOf(variable)), variable);
+  if (variable.section !== "VAR_IN_OUT" || isOpenArray(variable.type)) return place;
+  return pointedAt(unit, load(place), variable.type, span, "is a VAR_IN_OUT that no call has assigned");
+}
+
+function memberPlace(unit: Unit, member: Member): Place {
+  const container = inMemory(placeOf(unit, member.target));
+  if (member.target.type.kind !== "any") return variablePlace(unit, member.variable, member, container);
+  return shifted(container, ANY_OFFSETS[member.variable.name.toLowerCase() as keyof typeof ANY_OFFSETS], member.type);
+}
+
+/** The lower (0) or upper (1) bound of a dimension (from 0) of an `ARRAY[*]`. */
+export function boundPlace(descriptor: MemoryPlace, dimension: number, upper: number): MemoryPlace {
+  return shifted(descriptor, 8 + 8 * dimension + 4 * upper, DINT);
+}
+
+function checkedIndex(unit: Unit, index: Expression, low: Code, high: Code, array: Expression): Code {
+  const [value, name] = [unit.temporary(), unit.textOf(array)];
+  const describe = (_: unknown, ...[is, from, to]: unknown[]) => `Index ${is} is outside ${name}[${from}..${to}].`;
+  const trap = unit.trap("bad_index", index, describe, value, low, high);
+  return `((${value}=${numberOf(unit, index)})>=${low}&&${value}<=${high}?${value}:${trap})`;
+}
+
+function indexPlace(unit: Unit, expression: Index): MemoryPlace {
+  const { target, indexes, type } = expression;
+  const [first] = indexes as [Expression];
+  const { size } = unit.compilation.layouts.of(type);
+  if (target.type.kind === "pointer")
+    return pointedAt(unit, `${codeOf(unit, target)}+${numberOf(unit, first)}*${size}`, type, expression);
+  let place = { ...inMemory(placeOf(unit, target)), type };
+  if (isOpenArray(target.type)) {
+    const [setup, descriptor] = settled(unit, place);
+    const position = indexes.reduce((outer, index, dimension) => {
+      const [low, high] = [0, 1].map((upper) => load(boundPlace(descriptor, dimension, upper))) as [Code, Code];
+      return `(${outer}*(${high}-${low}+1)+${checkedIndex(unit, index, low, high, target)}-${low})`;
+    }, "0");
+    const data = load(shifted(descriptor, 0, UDINT));
+    return pointedAt(unit, sequence(...setup, `${data}+${position}*${size}`), type, expression);
+  }
+  if (target.type.kind === "string") {
+    // Behind a pointer or an in-out pin, a string is often longer than declared.
+    const isBorrowed = target.kind === "deref" || ("variable" in target && target.variable.section === "VAR_IN_OUT");
+    if (isBorrowed) return pointedAt(unit, `${addressCode(place)}+${numberOf(unit, first)}*${size}`, type, expression);
+    return strided(place, checkedIndex(unit, first, "0", String(target.type.length), target), size);
+  }
+  if (target.type.kind !== "array" || target.type.bounds === "unknown")
+    throw new Refusal(unseen(`A bound of ${unit.textOf(target)}`));
+  let stride = unit.compilation.layouts.of(target.type).size;
+  for (const [dimension, { low, high }] of target.type.dimensions.entries()) {
+    const index = indexes[dimension] as Expression;
+    const fixed = index.kind === "constant" ? Number(index.value) : Number.NaN;
+    stride /= high - low + 1;
+    if (fixed >= low && fixed <= high) place = shifted(place, (fixed - low) * stride, type);
+    else {
+      const checked = checkedIndex(unit, index, literal(low, DINT), literal(high, DINT), target);
+      place = strided(shifted(place, (-low * stride) | 0, type), checked, stride);
+    }
+  }
+  return place;
+}
+
+/** Where the expression's value is. One that is kept nowhere is put on the stack. */
+export function placeOf(unit: Unit, expression: Expression): Place {
+  const { type } = expression;
+  if (type.kind === "unknown" && expression.kind !== "variable" && expression.kind !== "member")
+    throw new Refusal(unseen(expression.kind === "unknown" ? expression.name : type.name), expression);
+  switch (expression.kind) {
+    case "variable":
+      return variablePlace(unit, expression.variable, expression);
+    case "member":
+      return memberPlace(unit, expression);
+    case "index":
+      return indexPlace(unit, expression);
+    case "bits":
+      return { ...expression, whole: placeOf(unit, expression.target) };
+    case "deref":
+      return pointedAt(unit, codeOf(unit, expression.target), type, expression.target);
+    case "self":
+      return containerPlace(unit, type as Container);
+    case "address":
+      return addressPlace(unit, expression.address, type as IntType);
+    default: {
+      if (!scalarOf(type)) return at(codeOf(unit, expression), type);
+      const slot = unit.slot(type);
+      return { ...slot, base: sequence(store(unit, slot, codeOf(unit, expression)), "frame") };
+    }
+  }
+}
+
+/** What ADR gives. A pointer that is only passed on may be null. */
+export function addressOf(unit: Unit, expression: Expression): Code {
+  if (expression.kind === "deref") return codeOf(unit, expression.target);
+  const place = inMemory(placeOf(unit, expression));
+  return isOpenArray(expression.type) ? load(shifted(place, 0, UDINT)) : addressCode(place);
+}
+
+/** What `REF=` stores: an address, or 0. */
+export function referenceTo(unit: Unit, expression: Expression): Code {
+  return expression.kind === "constant" && expression.value === 0n ? "0" : addressOf(unit, expression);
+}

@@ -1,0 +1,42 @@
+import type { ProjectObject } from "../model.ts";
+import type { Address } from "../syntax/ast.ts";
+import { Refusal } from "./unit.ts";
+
+export const AREA_SIZE = 256 * 1024;
+const WIDTHS: Record<string, number> = { X: 1, B: 1, W: 2, D: 4, L: 8 };
+
+/** The input, output and marker areas that `%I`, `%Q` and `%M` addresses lead to. */
+export class ProcessImage {
+  readonly areas = new Map<Address["area"], number>();
+  private countsBytes: boolean | undefined;
+
+  constructor(
+    private readonly objects: readonly ProjectObject[],
+    private readonly reserve: (size: number) => number,
+  ) {}
+
+  /** `offset` counts from the start of the area, and `size` bytes must fit there. */
+  locate({ text, area, size: letter }: Address, size: number): { start: number; offset: number; bit?: number } {
+    const [index = 0, bit] = text.match(/\d+/g)?.map(Number) ?? [];
+    this.countsBytes ??= isByteAddressed(this.objects);
+    const offset = index * (this.countsBytes ? 1 : (WIDTHS[letter] ?? 1)) + Math.floor((bit ?? 0) / 8);
+    if (offset + size > AREA_SIZE)
+      throw new Refusal(`${text} lies beyond the simulator's ${AREA_SIZE} bytes of %${area}.`);
+    const start = this.areas.get(area) ?? this.reserve(AREA_SIZE);
+    this.areas.set(area, start);
+    return letter === "X" ? { start, offset, bit: (bit ?? 0) % 8 } : { start, offset };
+  }
+}
+
+/**
+ * The device decides whether the word after %IW0 is %IW2 or %IW1, and no export says which. An address that would be
+ * misaligned as a count of bytes shows that the project counts words.
+ */
+function isByteAddressed(objects: readonly ProjectObject[]): boolean {
+  return objects.every(({ declaration, implementation, device }) => {
+    const text = [declaration, implementation, device?.channels.map(({ address }) => address)].join(" ");
+    return [...text.matchAll(/%[IQM]([WDL])(\d+)/gi)].every(
+      ([, letter = "", index]) => Number(index) % (WIDTHS[letter.toUpperCase()] ?? 1) === 0,
+    );
+  });
+}

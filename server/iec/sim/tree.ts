@@ -1,0 +1,78 @@
+import type { Argument, Expression, Initializer, Statement } from "../semantics/bound.ts";
+import type { Variable } from "../semantics/symbols.ts";
+
+export type Node = Statement | Expression | Initializer | Argument;
+
+/** The keys that lead from a node to the nodes inside it, rather than to symbols and types. */
+const BRANCHES = new Set(
+  `target indexes instance operand operands left right args value expression branches condition body else selector
+  labels from to by counter until exception catch finally runs fields`.split(/\s+/),
+);
+
+/** The first node at or below `tree` that passes the test. */
+export function findNode(tree: object | undefined, test: (node: Node) => unknown): Node | undefined {
+  if (tree === undefined) return undefined;
+  if ("kind" in tree && test(tree as Node)) return tree as Node;
+  const isList = Array.isArray(tree);
+  for (const key in tree) {
+    const child: unknown = tree[key as keyof typeof tree];
+    const found = (isList || BRANCHES.has(key)) && typeof child === "object" && findNode(child ?? undefined, test);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export function eachNode(tree: object | undefined, visit: (node: Node) => void): void {
+  findNode(tree, (node) => void visit(node));
+}
+
+const HARMLESS = new Set(["constant", "variable", "member", "bits", "self", "address", "convert", "unary", "binary"]);
+
+/** Whether skipping it changes nothing: it neither calls, stores nor can stop the machine. */
+export function isHarmless(expression: Expression): boolean {
+  const divides = (node: Node) => node.kind === "binary" && (node.operator === "/" || node.operator === "MOD");
+  return !findNode(expression, (node) => !HARMLESS.has(node.kind) || divides(node));
+}
+
+function mayOverlap(target: Expression, variable: Variable): boolean {
+  switch (target.kind) {
+    case "variable":
+      return target.variable === variable || target.variable.section === "VAR_IN_OUT";
+    case "member":
+      return target.variable === variable || mayOverlap(target.target, variable);
+    case "index":
+      return target.target.type.kind === "pointer" || mayOverlap(target.target, variable);
+    case "bits":
+      return mayOverlap(target.target, variable);
+    default:
+      return true;
+  }
+}
+
+/** Whether the code may write the variable, by name, through a pointer or in a call. */
+export function mayChange(code: object, variable: Variable): boolean {
+  return !!findNode(code, (node) => {
+    if (node.kind === "assign") return mayOverlap(node.target, variable) || node.target.type.kind === "function_block";
+    if (node.kind === "for") return mayOverlap(node.counter, variable);
+    if (node.kind === "builtin") return /^(__|TEST_AND_SET|ADVANCE)/.test(node.name);
+    return node.kind === "call" || node.kind === "property" || node.kind === "try";
+  });
+}
+
+/** The variables whose address the code takes. They must live in memory, not in a JavaScript variable. */
+export function addressedIn(statements: Statement[], variables: Variable[]): Set<Variable> {
+  const found = new Set<Variable>();
+  const mark = (node: Node | undefined): void => {
+    if (node?.kind === "variable") found.add(node.variable);
+    else if (node?.kind === "bits") mark(node.target);
+    else if (node?.kind === "convert") mark(node.operand);
+  };
+  for (const { type, initial } of variables) if (type.kind === "reference") mark(initial);
+  eachNode([statements, variables.map(({ initial, initArguments }) => [initial, initArguments])], (node) => {
+    if (node.kind === "reference" || (node.kind === "assign" && node.operator === "REF=")) mark(node.value);
+    else if (node.kind === "builtin" && node.name === "ADR") mark(node.args[0]);
+    else if (node.kind === "struct_init")
+      for (const { member, value } of node.fields) if (member.type.kind === "reference") mark(value);
+  });
+  return found;
+}

@@ -1,0 +1,124 @@
+import { roundUp } from "../layout.ts";
+import type { Variable } from "../semantics/symbols.ts";
+import type { Type } from "../semantics/types.ts";
+import type { Span } from "../syntax/ast.ts";
+import { positionsIn } from "../syntax/diagnostic.ts";
+import type { Compilation } from "./compilation.ts";
+import { type Memory, STACK, Stop } from "./memory.ts";
+import type { MemoryPlace, Place } from "./places.ts";
+import type { Code, Raw } from "./scalars.ts";
+import type { Fault } from "./types.ts";
+
+/** Thrown while generating code that cannot run. `Unit.guard` turns it into code that stops the machine. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly span?: Pick<Span, "start">,
+  ) {
+    super(message);
+  }
+}
+
+/** The text that spans count in. */
+export interface Origin {
+  object: string;
+  part: Fault["part"];
+  source: string;
+}
+
+export type FaultMaker = (code: Fault["code"], message: string) => Fault;
+type Describe = string | ((memory: Memory, ...values: Raw[]) => string);
+
+/** One JavaScript function while it is being generated. */
+export class Unit {
+  /** The variables of the call, and loop counters while a loop keeps them in a JavaScript variable. */
+  readonly locals = new Map<Variable, Place>();
+  readonly callees = new Set<string>();
+  readonly parameters: string[] = [];
+  /** Whether the parameter `self` holds the address of an instance. */
+  hasSelf = false;
+  private temporaries = 0;
+  private mostTemporaries = 0;
+  private frame = 0;
+  private largestFrame = 0;
+  private labels = 0;
+
+  constructor(
+    readonly compilation: Compilation,
+    public origin: Origin,
+  ) {}
+
+  /** A JavaScript variable that lasts until the enclosing `scoped` ends. */
+  temporary(): Code {
+    this.mostTemporaries = Math.max(this.mostTemporaries, ++this.temporaries);
+    return `t${this.temporaries}`;
+  }
+
+  /** Stack memory that lasts until the enclosing `scoped` ends. */
+  slot(type: Type): MemoryPlace {
+    const offset = this.frame;
+    this.frame += roundUp(this.compilation.layouts.of(type).size, 8);
+    this.largestFrame = Math.max(this.largestFrame, this.frame);
+    return { kind: "memory", type, base: "frame", offset, align: 8 };
+  }
+
+  label(): string {
+    return `l${++this.labels}`;
+  }
+
+  scoped(generate: () => string): string {
+    const { temporaries, frame } = this;
+    const code = generate();
+    Object.assign(this, { temporaries, frame });
+    return code;
+  }
+
+  /** The generated code, or else an expression that stops the machine with the reason why there is none. */
+  guard(span: Pick<Span, "start">, generate: () => string): string {
+    try {
+      return generate();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return this.refuse(error.span ?? span, error.message);
+    }
+  }
+
+  refuse(span: Pick<Span, "start">, message: string): Code {
+    const faultOf = this.faultAt(span);
+    this.compilation.obstacles.push(() => faultOf("unsupported", message));
+    return this.trap("unsupported", span, message);
+  }
+
+  /** Code that stops the machine. `describe` gets the run-time `values`. */
+  trap(code: Fault["code"], span: Pick<Span, "start">, describe: Describe, ...values: Code[]): Code {
+    const faultOf = this.faultAt(span);
+    const stop = (memory: Memory, ...raw: Raw[]): never => {
+      throw new Stop(faultOf(code, typeof describe === "string" ? describe : describe(memory, ...raw)));
+    };
+    return this.compilation.hook(stop, ...values);
+  }
+
+  faultAt({ start }: Pick<Span, "start">): FaultMaker {
+    const { object, part, source } = this.origin;
+    return (code, message) => ({ code, message, object, part, line: positionsIn(source)(start).line });
+  }
+
+  /** The source of an expression, for a message. */
+  textOf({ start, end }: Span): string {
+    const text = this.origin.source.slice(start, Math.min(end, start + 400)).replace(/\s+/g, " ");
+    return text.length > 120 ? `${text.slice(0, 120)}...` : text;
+  }
+
+  /** The finished function. `break body` leaves its statements. */
+  finish(statements: string, result = ""): Code {
+    const names = Array.from({ length: this.mostTemporaries }, (_, index) => `t${index + 1}`);
+    let [enter, leave] = [names.length > 0 ? `let ${names};` : "", ""];
+    if (this.largestFrame > 0) {
+      this.compilation.frames += this.largestFrame;
+      const overflow = this.trap("out_of_memory", { start: 0 }, "The stack is full.");
+      enter += `const frame=R[${STACK}];if((R[${STACK}]=frame+${this.largestFrame})>END)${overflow};`;
+      leave = `R[${STACK}]=frame;`;
+    }
+    return `(${this.parameters})=>{${enter}\nbody:{${statements}}${leave}${result && `return ${result};`}}`;
+  }
+}
