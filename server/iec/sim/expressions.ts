@@ -1,9 +1,9 @@
 import type { Assignment, Binary, Comparison, Constant, Expression } from "../semantics/bound.ts";
-import { BOOL, isDuration, LREAL, type TimeType, type Type } from "../semantics/types.ts";
+import { isDuration, LREAL, type TimeType, type Type } from "../semantics/types.ts";
 import { builtin } from "./builtins.ts";
 import { accessProperty, call } from "./calls.ts";
 import { convert, rescale } from "./conversions.ts";
-import { load, type Place, placeOf, referenceTo, scalarFor, sequence, settled, store, unseen } from "./places.ts";
+import { load, placeOf, referenceTo, scalarFor, sequence, settled, store, unseen } from "./places.ts";
 import { type Code, convertScalar, isBig, literal, type Scalar, scalarOf, wrapped } from "./scalars.ts";
 import { isHarmless } from "./tree.ts";
 import { Refusal, type Unit } from "./unit.ts";
@@ -124,30 +124,19 @@ export function assignTo(unit: Unit, target: Expression, value: Code): Code {
   return target.kind === "property" ? accessProperty(unit, target, value) : store(unit, placeOf(unit, target), value);
 }
 
-/** An assignment whose value nobody needs. */
-export function assignment(unit: Unit, expression: Assignment): Code {
-  const { operator, target, value } = expression;
+/** An assignment whose value nobody needs. `S=` and `R=` give their condition, as in the IDE. */
+export function assignment(unit: Unit, { operator, target, value }: Assignment): Code {
   if (operator === ":=") return assignTo(unit, target, codeOf(unit, value));
   if (operator === "REF=") return assignTo(unit, target, referenceTo(unit, value));
-  return latch(unit, expression, (bit) => assignTo(unit, target, bit));
-}
-
-/** `S=` or `R=`. It gives its condition, which is what the next one in a chain sees. */
-function latch(unit: Unit, { operator, value }: Assignment, write: (bit: Code) => Code): Code {
-  const isChain = value.kind === "assign" && (value.operator === "S=" || value.operator === "R=");
-  const condition = isChain ? assignment(unit, value) : conditionOf(unit, value);
-  return `(${condition}&&(${write(literal(operator === "S=", scalarFor(BOOL)))},1))`;
+  return `(${conditionOf(unit, value)}?(${assignTo(unit, target, operator === "S=" ? "1" : "0")},1):0)`;
 }
 
 function assignmentValue(unit: Unit, expression: Assignment): Code {
   const { operator, target, value } = expression;
-  if (target.kind === "property") {
-    if (operator !== ":=") return sequence(assignment(unit, expression), codeOf(unit, target));
-    const kept = unit.temporary();
-    return sequence(`${kept}=${codeOf(unit, value)}`, assignTo(unit, target, kept), kept);
-  }
-  const [setup, place] = settled<Place>(unit, placeOf(unit, target));
-  const write = (code: Code) => store(unit, place, code);
-  if (operator === "S=" || operator === "R=") return sequence(...setup, latch(unit, expression, write), load(place));
-  return sequence(...setup, write(operator === ":=" ? codeOf(unit, value) : referenceTo(unit, value)), load(place));
+  if (operator === "S=" || operator === "R=") return assignment(unit, expression);
+  const kept = unit.temporary();
+  const compute = `${kept}=${operator === ":=" ? codeOf(unit, value) : referenceTo(unit, value)}`;
+  if (target.kind === "property") return sequence(compute, assignTo(unit, target, kept), kept);
+  const [setup, place] = settled(unit, placeOf(unit, target));
+  return sequence(compute, ...setup, store(unit, place, kept), load(place));
 }
