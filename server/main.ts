@@ -16,7 +16,8 @@ async function startVirtual(project: string | undefined): Promise<NodeJS.Process
 }
 
 async function virtual(options: VirtualCommand): Promise<void> {
-  throw new Error(`The virtual IDE cannot open ${options.project} yet.`);
+  const { runVirtualCommand } = await import("./virtual/command.ts");
+  await runVirtualCommand(options);
 }
 
 /** Clients start this in the background, and pass on what it says if it fails. */
