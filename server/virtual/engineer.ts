@@ -1,7 +1,7 @@
 import { allObjects } from "../iec/model.ts";
 import type { HostProcess } from "./link/host-process.ts";
 import type { VirtualOperator } from "./operator.ts";
-import { disableNetwork } from "./state/drawings.ts";
+import { disableNetwork, drawLadders } from "./state/drawings.ts";
 import type { DeviceSettings, Item } from "./state/item.ts";
 import { codeOf, type Login } from "./state/network.ts";
 import { newTrace, Recorder } from "./state/recorder.ts";
@@ -38,7 +38,12 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
   return {
     login,
     logout,
-    edit: (path, texts) => change(path, ({ content }) => Object.assign(content, texts)),
+    edit: (path, texts) =>
+      change(path, (item) => {
+        const isRedrawn = item.content.language === "ld" && texts.implementation !== undefined;
+        Object.assign(item.content, texts, isRedrawn && { drawing: undefined });
+        drawLadders([item], () => ide.open.snapshot());
+      }),
     remove: (path) => change(path, (item) => item.detach()),
     breakObject: (path) => change(path, ({ content }) => Object.assign(content, { broken: true })),
     disableNetwork: (path, number) =>

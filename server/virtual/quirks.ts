@@ -40,6 +40,8 @@ export const VARIANTS = {
   noTraceAddOn: "There is no `trace` global",
   noPersistentVars: "There is no `create_persistentvars`",
   hiddenScriptStack: "The script stack cannot be reached by reflection",
+  olderProjects: "Opening a project file asks to upgrade its storage format, and fails on No",
+  addressDiffers: "A login asks whether to use another controller, by default Yes",
   loginAsks: "A login that transfers code stops on a confirmation dialog",
   loginRaisesAfterTransfer: "An online change completes, and `login` raises all the same",
 } as const;

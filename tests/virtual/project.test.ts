@@ -203,3 +203,19 @@ describe.skipIf(!corpus)("real exports", () => {
     expect(calls).toEqual([["PLC_PRG"]]);
   });
 });
+
+test("a bad mapping shows only when code is generated, and a removed library only in a rebuild", async () => {
+  const { ide, run } = await startScripted();
+  ide.engineer.edit("PRG_Main", { declaration: "PROGRAM PRG_Main\nVAR\n  t : TON;\nEND_VAR" });
+  const counts = await run(`${BUILD}
+def errors(step):
+    build(); step()
+    return len(system.get_message_objects(System.Guid("97f48d64-a2a3-4856-b640-75c046e37ea9"), Severity.Error)) > 0
+one("Device").add("Master", 64, "0000 0001", "4.8.0.0"); one("Master").add("Inputs", 65, "V100 0016", "1.1.0.0")
+one("Inputs").connectors[0].host_parameters["Channel_1"][0].io_mapping.variable = "Application.GVL.nope"
+seen = [errors(app.build), errors(app.generate_code)]
+one("Master").remove(); build()
+app.get_library_manager().remove_library(app.get_library_manager().get_libraries()[0])
+return seen + [errors(app.build), errors(app.rebuild)]`);
+  expect(counts).toEqual([false, true, false, true]);
+});

@@ -6,9 +6,9 @@ import { create } from "./creation.ts";
 
 export function applicationMembers(subject: Subject): object[] {
   const { ide, compiler, wrap, project, item } = subject;
-  const build = (): void => {
+  const build = (generate: boolean): void => {
     if (!project.primary) throw new ScriptError("Only applications of the primary project can be built.");
-    compiler.build(project, item);
+    compiler.build(project, item, generate);
   };
   const clean = (): void => {
     compiler.forget(item);
@@ -23,13 +23,13 @@ export function applicationMembers(subject: Subject): object[] {
     get is_active_application() {
       return project.active === item;
     },
-    build,
-    generate_code: build,
+    build: () => build(false),
+    generate_code: () => build(true),
     clean,
     rebuild() {
       if (ide.quirks.rebuildCleans) clean();
       compiler.forget(item);
-      build();
+      build(false);
     },
     /** Rewrites the download record, even when told not to. */
     create_boot_application(path: unknown) {

@@ -22,12 +22,20 @@ const TRANSFERS = {
 async function logIn(subject: Subject, option: Member<"OnlineChangeOption">, deleteOthers: unknown): Promise<Login> {
   const { ide, compiler, project, item } = subject;
   const { network, quirks } = ide;
+  if (quirks.addressDiffers) {
+    const text = "The controller's address differs from the stored one. Use the controller at 0301.FFFF?";
+    if ((await ide.prompt({ text, buttons: ["Yes", "No"], standard: "Yes" })) !== "Yes")
+      throw new ScriptError("Login failed...");
+    Object.assign(item.controller?.content.device ?? {}, { address: "0301.FFFF" });
+  }
   const controller = network.target(item);
   if (!network.logins.delete(item)) await connect(ide, item.controller, controller);
   const how = TRANSFERS[option][network.compare(project, item)];
   if (how === "refuse") throw new ScriptError("Login failed...");
   if (how !== "none") {
-    if (compiler.build(project, item) > 0) throw new ScriptError("Login failed: the application has compile errors.");
+    compiler.forget(item);
+    if (compiler.build(project, item, true) > 0)
+      throw new ScriptError("Login failed: the application has compile errors.");
     const text = `The application has changed. Continue with ${how === "download" ? "a download" : "an online change"}?`;
     if (quirks.loginAsks && (await ide.prompt({ text, buttons: ["Yes", "No"], standard: "Yes" })) !== "Yes")
       throw new ScriptError("Login failed...");
@@ -41,7 +49,7 @@ async function logIn(subject: Subject, option: Member<"OnlineChangeOption">, del
 
 function handleOf(controller: Controller, expression: string): Handle {
   try {
-    return controller.machine.variable(expression);
+    return controller.variable(expression);
   } catch (error) {
     throw error instanceof Failure ? new ScriptError("Invalid expression") : error;
   }
@@ -66,7 +74,7 @@ function commit({ controller, prepared }: Login, how: "write" | "force", keepOnF
       if (how === "write") return;
       controller.machine.unforce(expression, entry.restore);
     } else {
-      const handle = controller.machine.variable(expression);
+      const handle = controller.variable(expression);
       const value = handle.parse(entry.literal);
       if (how === "write") handle.set(value);
       else controller.machine.force(expression, value);

@@ -29,6 +29,10 @@ export function projects({ ide, wrap }: Engine): Remote {
       throw new ScriptError("The selected project is currently in use by 'another user' on 'another PC'.");
     const isSource = /\.xml$/i.test(path) || statSync(path).isDirectory();
     if (isSource && primary) return wrap(ide.commission(await loadProject(path)).root);
+    const text = "Upgrade the project to the newest storage format?";
+    const upgrade = { key: "UpgradeProjectConfirmation", text, buttons: ["Yes", "No"], standard: "No" };
+    if (primary && ide.quirks.olderProjects && (await ide.prompt(upgrade)) !== "Yes")
+      throw new ScriptError("Do not upgrade the older version project");
     return wrap(ide.adopt(OpenProject.read(path, primary)).root);
   };
   return new Remote("ScriptProjects", {

@@ -82,7 +82,7 @@ export function symbolConfiguration(subject: Subject): object {
   return {
     /** Empty until the application has been built. */
     get_all_signatures: keywords("compile", (compile = true) => {
-      if (compile) compiler.build(project, application);
+      if (compile) compiler.build(project, application, false);
       return signatureList(subject, compiler.wasBuilt(application) ? signatures() : [], () => true);
     }),
     get_only_configured_signatures: () =>

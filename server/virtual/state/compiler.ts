@@ -22,8 +22,8 @@ function numberOf(code: string): number {
 /** Builds with our own checker, and writes the Messages view as the IDE does. */
 export class Compiler {
   private readonly analyses = new WeakMap<Item, { revision: number; analysis: Analysis }>();
-  /** The stamp of the last build without errors. */
-  private readonly built = new WeakMap<Item, string>();
+  /** The last build without errors. */
+  private readonly built = new WeakMap<Item, { source: string; libraries: string[]; generate: boolean }>();
   private hasRun = false;
 
   constructor(private readonly ide: Workbench) {}
@@ -44,8 +44,8 @@ export class Compiler {
     this.built.delete(application);
   }
 
-  /** Returns the number of errors. */
-  build(project: OpenProject, application: Item): number {
+  /** Returns the number of errors. Those of I/O mappings show only when code is generated. */
+  build(project: OpenProject, application: Item, generate: boolean): number {
     const { quirks } = this.ide;
     const skipped = quirks.scripting40 && !this.hasRun;
     this.hasRun = true;
@@ -55,12 +55,18 @@ export class Compiler {
     const log = (message: Message) => this.ide.log(CATEGORIES.build, message);
     const name = `${application.controller?.name}.${application.name}`;
     log({ severity: "Text", text: `------ ${text("started")} ${name} -------` });
-    const { code } = project.stamp(application);
-    if (this.built.get(application) === code) {
+    const { source, libraries } = project.stamp(application);
+    const last = this.built.get(application);
+    // That a library has been removed goes unnoticed.
+    if (
+      last?.source === source &&
+      (last.generate || !generate) &&
+      libraries.every((each) => last.libraries.includes(each))
+    ) {
       log({ severity: "Text", text: text("current") });
       return 0;
     }
-    const findings = this.check(project, application);
+    const findings = this.check(project, application).filter(({ item }) => generate || item?.kind !== "device");
     const errors = findings.filter(({ severity }) => severity === "Error");
     const warnings = findings.filter(({ severity }) => severity === "Warning");
     for (const message of [...errors, ...warnings.slice(0, MAX_WARNINGS)]) log(message);
@@ -68,13 +74,13 @@ export class Compiler {
       severity: "Text",
       text: text("complete").replace("#", `${errors.length}`).replace("#", `${warnings.length}`),
     });
-    if (errors.length === 0) this.built.set(application, code);
+    if (errors.length === 0) this.built.set(application, { source, libraries, generate });
     else this.forget(application);
     return errors.length;
   }
 
   /** Code that no task reaches is not compiled. */
-  check(project: OpenProject, application: Item): Message[] {
+  private check(project: OpenProject, application: Item): Message[] {
     const [bound] = this.analysis(project, application).applications;
     const items = new Map(project.root.descendants().map((item) => [item.path, item]));
     const reached = bound?.reachable();

@@ -1,6 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import type { Project } from "../../iec/model.ts";
-import { compileMachine, type Fault, type Machine } from "../../iec/sim/index.ts";
+import { compileMachine, type Fault, type Handle, type Machine } from "../../iec/sim/index.ts";
 import type { PlcValue, VirtualController } from "../types.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -63,6 +63,14 @@ export class Controller implements VirtualController {
 
   get bootMatches(): boolean {
     return this.code !== undefined && this.boot === this.code;
+  }
+
+  /** Online expressions take no application prefix, though I/O mappings need one. */
+  variable(expression: string): Handle {
+    const prefix = `${this.code?.application.split("/").at(-1)}.`.toLowerCase();
+    if (expression.toLowerCase().startsWith(prefix))
+      throw new Failure("unknown_variable", `${expression} is not known.`);
+    return this.machine.variable(expression);
   }
 
   /** As on a line that was commissioned long ago. */

@@ -1,10 +1,10 @@
 import { child, childrenNamed, descendants, parseXml, printXml, type XmlElement } from "../../common/xml.ts";
-import type { Language, ProjectObject } from "../../iec/model.ts";
-import { readPlcopen, writePlcopen } from "../../iec/plcopen/index.ts";
-import type { Content } from "./item.ts";
+import { Callees, drawingText, redraw } from "../../iec/ladder/index.ts";
+import { type DrawnNetwork, fbdNetworks, ladderNetworks } from "../../iec/ladder/networks.ts";
+import { allObjects, type Language, type Project, type ProjectObject } from "../../iec/model.ts";
+import type { Content, Item } from "./item.ts";
 
 const EMPTY = {
-  ld: '<LD><!--ObjectVersion: LD1--><leftPowerRail localId="0"><position x="0" y="0" /><connectionPointOut formalParameter="none" /></leftPowerRail></LD>',
   fbd: "<FBD />",
   sfc: "<SFC />",
   il: '<IL><xhtml xmlns="http://www.w3.org/1999/xhtml" /></IL>',
@@ -13,44 +13,35 @@ const EMPTY = {
 
 /** The content with this drawing, and the text that goes with it. */
 function withDrawing(content: Content, drawing: string): Content {
-  const declaration = content.declaration ?? "PROGRAM P\n";
-  const carrier: ProjectObject = {
-    name: "P",
-    path: "P",
-    kind: "pou",
-    children: [],
-    declaration,
-    language: content.language,
-    drawing,
-  };
-  const { implementation, problem } = readPlcopen(writePlcopen([carrier])).objects[0] ?? {};
-  return { ...content, drawing, implementation, problem };
+  return { ...content, drawing, problem: undefined, ...drawingText(drawing, [content.declaration ?? ""]) };
 }
 
 export function emptyBody(language: Language): Content {
-  return language === "st"
-    ? { language, implementation: "" }
-    : withDrawing({ language }, `<body>${EMPTY[language]}</body>`);
+  if (language === "st") return { language, implementation: "" };
+  return withDrawing({}, language === "ld" ? redraw("") : `<body>${EMPTY[language]}</body>`);
 }
 
-const isTitle = (node: XmlElement): boolean =>
-  node.name === "vendorElement" && descendants(node).some(({ text }) => text === "networktitle");
+/** The IDE holds ladder as a drawing, and a source folder as text. `project` has what the boxes call. */
+export function drawLadders(items: Item[], project: () => Project): void {
+  const undrawn = items.filter(({ content }) => content.language === "ld" && content.drawing === undefined);
+  if (undrawn.length === 0) return;
+  const { objects } = project();
+  const callees = new Callees(objects);
+  const byId = new Map(allObjects(objects).map((object) => [object.id, object]));
+  const owners = (item: Item | undefined): ProjectObject[] => {
+    const object = item && byId.get(item.guid);
+    return object ? [...(object.declaration === undefined ? [] : [object]), ...owners(item.parent)] : [];
+  };
+  for (const item of undrawn)
+    item.content.drawing = redraw(item.content.implementation ?? "", {
+      path: item.path,
+      find: callees.seenFrom(owners(item)),
+    });
+}
 
-/** The elements of each network. In FBD the id tells; in LD a network opens with its comment, label and title. */
-export function networksOf(body: XmlElement): XmlElement[][] {
-  const networks = new Map<number, XmlElement[]>();
+export function networksOf(body: XmlElement): DrawnNetwork[] {
   const [diagram] = body.children;
-  let number = 0;
-  let inHead = false;
-  for (const node of diagram?.children ?? []) {
-    const isHead = node.name === "comment" || node.name === "label" || isTitle(node);
-    if (isHead && !inHead) number++;
-    inHead = isHead && !isTitle(node);
-    if (diagram?.name === "FBD") number = Math.floor(Number(node.attributes.localId) / 1e10);
-    const isFrame = node.name.endsWith("PowerRail") || descendants(node).some(({ name }) => name === "fbdattributes");
-    if (number > 0 && !isFrame) networks.set(number, [...(networks.get(number) ?? []), node]);
-  }
-  return [...networks.values()];
+  return diagram ? (diagram.name === "FBD" ? fbdNetworks : ladderNetworks)(diagram) : [];
 }
 
 /** `network` is its number in the editor, which goes on counting those that are disabled. */
@@ -60,7 +51,7 @@ export function disableNetwork(content: Content, network: number): Content {
   const gone = networksOf(body)[network - 1 - before.filter((number) => number < network).length];
   const [diagram] = body.children;
   if (!gone || !diagram || before.includes(network)) throw new Error(`There is no network ${network} to disable.`);
-  diagram.children = diagram.children.filter((node) => !gone.includes(node));
+  diagram.children = diagram.children.filter((node) => !gone.all.includes(node));
   return { ...withDrawing(content, printXml(body, 2)), disabledNetworks: [...before, network] };
 }
 

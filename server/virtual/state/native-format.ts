@@ -1,4 +1,5 @@
 import { child, descendants, element, parseXml, printXml, type XmlElement } from "../../common/xml.ts";
+import type { DrawnNetwork } from "../../iec/ladder/networks.ts";
 import { networksOf } from "./drawings.ts";
 import { type Content, Item } from "./item.ts";
 import { kindOf, typeOf } from "./type-guids.ts";
@@ -24,10 +25,16 @@ const textDocument = (name: string, text: string): XmlElement =>
 const CALL_TYPE = "{f194d1ef-7376-42ce-a729-4a5485a97a46}";
 
 function networkList({ drawing = "", disabledNetworks = [] }: Content): XmlElement {
-  const count = networksOf(parseXml(drawing)).length + disabledNetworks.length;
-  const network = (_: unknown, index: number) =>
-    group(undefined, [single("OutCommented", "bool", disabledNetworks.includes(index + 1))]);
-  return group("Implementation", [element("List2", { Name: "NetworkList" }, Array.from({ length: count }, network))]);
+  const network = (disabled: boolean, { title = "", comment = "", label = "" }: Partial<DrawnNetwork> = {}) =>
+    group(undefined, [
+      single("Title", "string", title),
+      single("Comment", "string", comment),
+      single("Label", "string", label),
+      single("OutCommented", "bool", disabled),
+    ]);
+  const networks = networksOf(parseXml(drawing)).map((drawn) => network(false, drawn));
+  for (const number of disabledNetworks.toSorted((a, b) => a - b)) networks.splice(number - 1, 0, network(true));
+  return group("Implementation", [element("List2", { Name: "NetworkList" }, networks)]);
 }
 
 function objectElement({ content, children }: Item): XmlElement {

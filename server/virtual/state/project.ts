@@ -16,10 +16,13 @@ export interface Stamp {
   code: string;
   /** Tasks and devices: when they differ, no online change is possible. */
   layout: string;
+  /** All but the libraries. */
+  source: string;
+  libraries: string[];
 }
 
 /** What the IDE knows of its last transfer. `ids` are the code id and the data id, in hex. */
-export interface DownloadRecord extends Stamp {
+export interface DownloadRecord extends Pick<Stamp, "code" | "layout"> {
   ids: string;
 }
 
@@ -154,18 +157,21 @@ export class OpenProject {
     const devices = controller ? [controller, ...controller.descendants((item) => item.kind !== "plc_logic")] : [];
     const code: string[] = [];
     const layout: unknown[] = [];
+    const references: string[] = [];
     for (const { name, kind, parent, content, children } of [...inside, ...devices]) {
       const { declaration, implementation, libraries, symbols, exclude_from_build, link_always, task, device } =
         content;
       const mappings = device?.channels.map((channel) => channel.variable);
       const calls = task && children.map((call) => call.name);
-      const facts = [declaration, implementation, libraries, symbols, mappings, calls];
+      const facts = [declaration, implementation, symbols, mappings, calls];
       const flags = [!!exclude_from_build, !!link_always];
       if (kind !== "trace" && facts.some((fact) => fact !== undefined))
         code.push(JSON.stringify([parent?.scope.name, name, facts, flags]));
+      for (const reference of libraries ?? []) references.push(JSON.stringify(reference));
       if (task) layout.push([name, task]);
       if (device) layout.push([name, device.type, device.id, device.version, device.enabled, device.parameters]);
     }
-    return { code: digest([this.salt, code.sort(), layout]), layout: digest(layout) };
+    const source = digest([this.salt, code.sort(), layout]);
+    return { code: digest([source, references]), layout: digest(layout), source, libraries: references };
   }
 }

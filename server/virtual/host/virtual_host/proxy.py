@@ -141,7 +141,7 @@ class Link(object):
             return {"enum": type(value).__name__, "value": int(value)}
         if isinstance(value, System.Guid):
             return {"guid": str(value)}
-        if isinstance(value, numbers.Integral) or hasattr(value, "__int__"):
+        if isinstance(value, (numbers.Integral, System.Enum)) or hasattr(value, "__int__"):
             return int(value)
         if hasattr(value, "__iter__"):
             return [self.encode(item) for item in value]

@@ -2,7 +2,7 @@
 
 import uuid
 
-from virtual_host.enums import enum_type
+from virtual_host.enums import EnumValue, enum_type
 
 MYPY = False
 if MYPY:
@@ -99,6 +99,7 @@ MODULES = [
             "Action": _DELEGATE,
             "AppDomain": Domain(),
             "Array": Generic(list),
+            "Enum": EnumValue,
             "Func": _DELEGATE,
             "Guid": Guid,
             "Int64": type("Int64", (Number,), {}),
