@@ -25,7 +25,8 @@ def number(literal):
     match = NUMBER.match(literal)
     if match is None:
         return None
-    return float(match.group(1)) if match.group(2) or match.group(3) else int(match.group(1))
+    is_real = match.group(2) or match.group(3) or "REAL" in literal.upper()
+    return float(match.group(1)) if is_real else int(match.group(1))
 
 
 def _within(value, bounds):

@@ -32,8 +32,8 @@ export function reading(raw: string): Reading {
     const { value, type } = parsed;
     return { text: formatValue(value, type), value: jsonValue(value, type), type: type.name, raw };
   }
-  const number = Number(raw);
-  return { text: raw, value: /^-?\d+\.\d+(e[+-]?\d+)?$/i.test(raw) ? number : raw, raw };
+  const isExactNumber = /^-?(\d{1,15}|\d+\.\d+)(e[+-]?\d+)?$/i.test(raw);
+  return { text: raw, value: isExactNumber ? Number(raw) : raw, raw };
 }
 
 /** Turns values into literals of each variable's own type. Throws, naming every bad name and value, unless all are good. */

@@ -1,0 +1,98 @@
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { authenticate } from "../../server/ide/handshake.ts";
+import { openRawClient, openSocket, startMachine } from "./support.ts";
+
+const HUGE = Buffer.alloc(100 << 20, "x");
+const closed = (socket: NodeJS.ReadableStream) => new Promise((resolve) => socket.resume().on("close", resolve));
+
+test("strangers are turned away while ping keeps answering", async () => {
+  const rig = await startMachine();
+  const { port, token } = rig.virtual;
+  const { instance } = await rig.ide.call("ping", {});
+  const silent = closed(await openSocket(port));
+
+  await expect(authenticate(await openSocket(port), `${token}x`, 60_000)).rejects.toMatchObject({
+    code: "wrong_token",
+  });
+  const request = `${JSON.stringify({ id: "1", op: "online.stop", args: {}, token })}\n`;
+  for (const data of [HUGE, `${"[".repeat(100_000)}\n`, request, "你好 ü\n", Buffer.from([255, 0, 254, 10])]) {
+    const socket = await openSocket(port);
+    let heard = "";
+    socket.on("data", (chunk) => (heard += chunk)).write(data);
+    await Promise.all([closed(socket), rig.ide.call("ping", {})]);
+    expect(heard).toMatch(/^(ctrlx-mcp 1 [0-9a-f]+\n)?$/);
+  }
+  await silent;
+
+  const status = await rig.ide.call("ping", {});
+  expect(status.instance).toBe(instance);
+  expect(readFileSync(status.log, "utf8")).not.toContain(token);
+  expect(rig.controller.events).toEqual([]);
+});
+
+test("a bad request gets a coded error, and its connection goes on working", async () => {
+  const rig = await startMachine();
+  const raw = await openRawClient(rig);
+  const lines: [string | Buffer, string][] = [
+    [HUGE, "too_large"],
+    ["[".repeat(100_000), "too_deep"],
+    [`{"id":"\\\\","args":${'{"a":'.repeat(100_000)}`, "too_deep"],
+    ["{not json", "bad_request"],
+    ["null", "bad_request"],
+    ['{"op":"ping"}', "bad_request"],
+    [Buffer.from([0x22, 0xff, 0x22]), "bad_request"],
+  ];
+  for (const [line, code] of lines) {
+    raw.socket.write(line);
+    raw.socket.write("\n");
+    await rig.ide.call("ping", {});
+    expect((await raw.reply(null)).error.code).toBe(code);
+  }
+  expect((await raw.ask("a", "no.such")).error.code).toBe("unknown_operation");
+  expect((await raw.ask("b", "online.read", { nmes: [] })).error.message).toContain("names, nmes");
+  expect((await raw.ask("c", "cancel")).error.code).toBe("bad_request");
+  expect((await raw.ask("d", "online.state", {}, { timeout_ms: "soon" })).error.code).toBe("bad_request");
+
+  const brackets = `\\"${"[".repeat(200)}`;
+  const { result } = await raw.ask("e", "online.read", { names: [brackets, "GVL.bEnable"] });
+  expect(result.values).toEqual([null, "FALSE"]);
+});
+
+test("a request may arrive in any pieces, even within a character", async () => {
+  const raw = await openRawClient(await startMachine());
+  const id = "Größe Ã¼ 温度 🙂";
+  for (const byte of Buffer.from(`${JSON.stringify({ id, op: "ping", args: {} })}\r\n`)) {
+    await new Promise((sent) => raw.socket.write(Buffer.from([byte]), () => setTimeout(sent, 1)));
+  }
+  expect((await raw.reply(id)).result.access).toBe("full");
+});
+
+test("a client that never reads holds up nobody else", async () => {
+  const rig = await startMachine({ env: { CTRLX_MCP_ALLOW_EXEC: "1", CTRLX_MCP_CONFIRM: "client" } });
+  const deaf = await openRawClient(rig);
+  const other = await openRawClient(rig);
+  const script = (id: string, size: number, client = deaf) =>
+    client.send(id, "script.exec", { code: `result = 'x' * ${size}` }, { confirm: "client" });
+  deaf.socket.pause();
+  script("big", 12 << 20);
+  script("behind", 1);
+
+  script("too big", 17 << 20, other);
+  expect((await other.reply("too big")).error.code).toBe("too_large");
+  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("GVL.nSpeed = 10");
+  const hungUp = once(deaf.socket, "close");
+  deaf.socket.destroy();
+  await hungUp;
+});
+
+test("the bridge has no way to log in that could download, and deletes no download record", () => {
+  const sources = readdirSync("bridge", { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".py"))
+    .map((file) => readFileSync(join("bridge", file), "utf8"))
+    .join("\n");
+  expect(sources).toMatch(/OnlineChangeOption\.Force, False/);
+  expect(sources).not.toMatch(/OnlineChangeOption\.(Try|Keep)|\.login\(.*True\)|clean_all|reset_origin/);
+});
