@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { rmSync } from "node:fs";
+import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -31,10 +32,16 @@ export interface Comparison {
 /** Needs openssh-client and openssh-server. */
 export async function startComparison(options: VirtualOptions = {}): Promise<Comparison> {
   const root = await mkdtemp(join(tmpdir(), "ctrlx-bench-"));
-  const undo: (() => unknown)[] = [() => rm(root, { recursive: true, force: true })];
+  const undo: (() => unknown)[] = [() => rmSync(root, { recursive: true, force: true })];
   async function stop(): Promise<void> {
+    process.off("exit", abandon);
     for (const step of undo.splice(0).reverse()) await step();
   }
+  // A benchmark that crashes must not leave an sshd behind.
+  function abandon(): void {
+    for (const step of undo.reverse()) step();
+  }
+  process.on("exit", abandon);
 
   try {
     const env = { CTRLX_MCP_HOME: join(root, "state"), CTRLX_MCP_PORT: String(await freePort()) };

@@ -19,6 +19,8 @@ interface Tunnel {
   socket: Socket;
 }
 
+/** OpenSSH would choose ChaCha20, for which ssh2 sets up three ciphers for each packet instead of one. */
+const CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com"];
 const LOGIN_LIMIT_MS = 20_000;
 const MAX_CONNECTIONS = 64;
 /** For this long, the last fault explains why there is no tunnel. */
@@ -84,7 +86,11 @@ export class TunnelServer {
       clearTimeout(loginLimit);
       this.sockets.delete(socket);
     });
-    const config = { hostKeys: [this.pairing.hostKey.private], keepaliveInterval: this.timing.keepaliveMs };
+    const config = {
+      algorithms: { cipher: CIPHERS },
+      hostKeys: [this.pairing.hostKey.private],
+      keepaliveInterval: this.timing.keepaliveMs,
+    };
     const server = new ssh2.Server(config as ServerConfig, (client) =>
       this.serve({ client, socket }, () => clearTimeout(loginLimit)),
     );
