@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import type { VirtualCommand } from "./cli/commands.ts";
+import type { PanelCommand, VirtualCommand } from "./cli/commands.ts";
 
 async function serve(virtual: string | true | undefined): Promise<void> {
   const ideEnv = virtual === undefined ? undefined : startVirtual(virtual === true ? undefined : virtual);
@@ -9,10 +9,25 @@ async function serve(virtual: string | true | undefined): Promise<void> {
   await serve({ env: process.env, cwd: process.cwd(), ideEnv });
 }
 
-async function startVirtual(project: string | undefined): Promise<NodeJS.ProcessEnv> {
+async function panel({ virtual, port }: PanelCommand): Promise<void> {
+  // Logged in, so that the ladder shows its power flow.
+  const ideEnv =
+    virtual === undefined ? undefined : startVirtual(virtual === true ? undefined : virtual, "--logged-in");
+  ideEnv?.catch(() => {});
+  const { runPanel } = await import("./panel/command.ts");
+  await runPanel({ env: process.env, cwd: process.cwd(), ideEnv }, port);
+}
+
+async function panelProcess(lifetime: string | undefined): Promise<void> {
+  const { runPanelProcess } = await import("./panel/command.ts");
+  await runPanelProcess({ env: process.env, cwd: process.cwd() }, lifetime);
+}
+
+async function startVirtual(project: string | undefined, ...flags: string[]): Promise<NodeJS.ProcessEnv> {
   const { spawnVirtualIde } = await import("./cli/virtual-process.ts");
   // A port and token of its own, so that it cannot meet a real bridge.
-  return spawnVirtualIde(project, { ...process.env, CTRLX_MCP_PORT: "0", CTRLX_MCP_TOKEN: "" }, process.stderr).ready;
+  return spawnVirtualIde(project, { ...process.env, CTRLX_MCP_PORT: "0", CTRLX_MCP_TOKEN: "" }, process.stderr, flags)
+    .ready;
 }
 
 async function virtual(options: VirtualCommand): Promise<void> {
@@ -32,6 +47,7 @@ async function hub(): Promise<void> {
 
 const words = process.argv.slice(2);
 if (words[0] === "hub") await hub();
+else if (words[0] === "panel-process") await panelProcess(words[1]);
 // Every MCP session starts this way, and need not load the command line for it.
 else if (words.join(" ") === "serve") await serve(undefined);
-else await (await import("./cli/program.ts")).runCli(words, { serve, virtual });
+else await (await import("./cli/program.ts")).runCli(words, { serve, panel, virtual });

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SetupOptions } from "../setup/setup.ts";
 import { print } from "./terminal.ts";
 
@@ -8,9 +8,15 @@ export interface VirtualCommand {
   loggedIn?: boolean;
 }
 
+export interface PanelCommand {
+  virtual?: string | true;
+  port?: number;
+}
+
 /** The commands that lie outside what this face may import. */
 export interface Launchers {
   serve(virtual: string | true | undefined): Promise<void>;
+  panel(options: PanelCommand): Promise<void>;
   virtual(options: VirtualCommand): Promise<void>;
 }
 
@@ -54,6 +60,13 @@ export function defineCommands(program: Command, launchers: Launchers): void {
     });
 
   program
+    .command("panel")
+    .description("Serve the review panel: changes to accept or revert, live ladder, traces and Pause.")
+    .option("--virtual [project]", `use the virtual IDE, with ${PROJECT}`)
+    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)", portNumber)
+    .action((options) => launchers.panel(options));
+
+  program
     .command("demo")
     .description("Record a setpoint step on the virtual line, through a real SSH tunnel.")
     .option("--out <folder>", "where the recording and its plot go", "demo-output")
@@ -69,6 +82,11 @@ export function defineCommands(program: Command, launchers: Launchers): void {
     )
     .option("--logged-in", "the engineer has logged in already")
     .action((project, options) => launchers.virtual({ project, ...options }));
+}
+
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError("Give a number up to 65535.");
 }
 
 function report({ text, ...data }: { text: string }, json: boolean | undefined): void {

@@ -15,8 +15,9 @@ export function spawnVirtualIde(
   project: string | undefined,
   env: Environment,
   output: NodeJS.WriteStream,
+  flags: string[] = [],
 ): VirtualProcess {
-  const args = project === undefined ? ["virtual"] : ["virtual", "--", project];
+  const args = ["virtual", ...flags, ...(project === undefined ? [] : ["--", project])];
   const child = fork(packagePath("dist/main.js"), args, { env, stdio: ["ignore", output, "pipe", "ipc"] });
   let complaint = "";
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {

@@ -6,21 +6,24 @@ import { confirmsInClient } from "../setup/pairing.ts";
 import { tools } from "../tools/index.ts";
 import { fitReply } from "../tools/reply.ts";
 import type { Reply, Session } from "../tools/session.ts";
+import { PanelApp } from "./app.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import { listTool } from "./listing.ts";
 
 export function createMcpServer(session: Session): Server {
   const server = new Server(
     { name: "ctrlx-mcp", version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
   );
+  const app = new PanelApp(server, session);
 
   server.setRequestHandler(ListToolsRequestSchema, () => {
     const clientConfirms = confirmsInClient(session.env);
-    return { tools: tools.map((tool) => listTool(tool, clientConfirms)) };
+    return { tools: app.extend(tools.map((tool) => listTool(tool, clientConfirms))) };
   });
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    if (app.serves(params.name)) return app.call(params.arguments, signal);
     const progressToken = params._meta?.progressToken;
     let progress = 0;
     const onProgress = (message: string): void => {

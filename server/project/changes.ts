@@ -100,7 +100,7 @@ export async function planRevert(draft: Draft, { path, checkpoint: name, theirs 
 }
 
 /** What cannot be read now or could not then counts as unchanged. */
-function comparable(then: Entries, now: Entries): Entries {
+export function comparable(then: Entries, now: Entries): Entries {
   const unreadable = [...then.values(), ...now.values()].filter((entry) => isUnreadable(entry) && now.has(entry.id));
   if (unreadable.length === 0) return then;
   const [result, earlier, present] = [new Map(then), byParent(then), byParent(now)];

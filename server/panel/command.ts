@@ -1,0 +1,26 @@
+import { Failure, hasCode } from "../common/failure.ts";
+import { Session, type SessionOptions } from "../tools/session.ts";
+import { startPanel } from "./server.ts";
+
+const IDLE_MS = 10 * 60_000;
+
+/** `ctrlx-mcp panel`: serves until it is interrupted. */
+export async function runPanel(options: SessionOptions, port = 0): Promise<void> {
+  await options.ideEnv;
+  const { unlockedAddress } = await startPanel(new Session(options), { port }).catch((error) => {
+    if (!hasCode(error, "EADDRINUSE", "EACCES")) throw error;
+    throw new Failure("port_taken", `Port ${port} is not free.`, "Name another, or leave --port out.");
+  });
+  console.log(`The review panel is at ${unlockedAddress}`);
+  console.log("This address can accept, revert and resume, so keep it from the agent. Ctrl+C ends the panel.");
+}
+
+/** What `open_panel` starts. It ends with its parent, or else once no page has been open for a while. */
+export async function runPanelProcess(options: SessionOptions, lifetime: string | undefined): Promise<void> {
+  const end = () => process.exit();
+  const idle = lifetime === "until-idle" ? setTimeout(end, IDLE_MS) : undefined;
+  if (!idle) process.once("disconnect", end);
+  const { address } = await startPanel(new Session(options), { onUse: () => void idle?.refresh() });
+  if (process.connected) process.send?.(address);
+  else end();
+}

@@ -1,0 +1,51 @@
+import type { AuditEntry } from "../../tools/review/api.ts";
+import { Empty, timeText } from "./widgets.tsx";
+
+const TONES = { started: "info", done: "good", failed: "bad", refused: "warn" };
+const APPROVALS = {
+  window: "allowed in the IDE",
+  "window+grant": "allowed in the IDE, with tuning",
+  grant: "within the tuning range",
+  client: "confirmed by the client",
+};
+const LINES_SHOWN = 6;
+
+/** An edit's first line is `tool: paths`. */
+function wording({ op, title, lines = [] }: AuditEntry): [string, string[]] {
+  const [, tool, paths] = (op === "edit.apply" && /^([\w ]+): (.*)$/s.exec(lines[0] ?? "")) || [];
+  if (!tool || !paths) return [title ?? op, lines];
+  return [tool, [paths.replace(/(?<=^|, |deleted )(?!deleted )[^,]*\//g, ""), ...lines.slice(1)]];
+}
+
+function Entry({ entry }: { entry: AuditEntry }) {
+  const { time, outcome, effect, approval, message, controller } = entry;
+  const [title, lines] = wording(entry);
+  const more = lines.length > LINES_SHOWN ? [`and ${lines.length - LINES_SHOWN} more`] : [];
+  const facts = [outcome !== "done" && outcome, approval && APPROVALS[approval], controller].filter(Boolean);
+  return (
+    <li class={`${TONES[outcome]} ${effect ?? ""}`} title={entry.lines?.join("\n")}>
+      <div>
+        <b>{title}</b>
+        <time dateTime={time}>{timeText(time)}</time>
+      </div>
+      {lines.length > 0 && <p>{[...lines.slice(0, LINES_SHOWN), ...more].join("\n")}</p>}
+      {facts.length > 0 && <small>{facts.join(" · ")}</small>}
+      {message && <small>{message}</small>}
+    </li>
+  );
+}
+
+export function Activity({ entries }: { entries: AuditEntry[] }) {
+  if (entries.length === 0)
+    return <Empty title="Nothing yet">Each edit and actuation appears here, allowed or not.</Empty>;
+  // An actuation is logged before and after it acts.
+  const ended = new Set(entries.filter(({ outcome }) => outcome !== "started").map(({ job }) => job));
+  const shown = entries.filter(({ outcome, job }) => outcome !== "started" || !ended.has(job)).reverse();
+  return (
+    <ol class="activity">
+      {shown.map((entry, at) => (
+        <Entry key={shown.length - at} entry={entry} />
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,117 @@
+import type { RunState, Status } from "../../tools/review/api.ts";
+import { useServices } from "./hooks.ts";
+import { Action, counted, Icon } from "./widgets.tsx";
+
+type Controller = RunState | { app: string; problem: string };
+
+function stateOf(controller: Controller): [text: string, tone: string] {
+  if ("problem" in controller) return ["State unknown", "warn"];
+  if (!controller.logged_in) return ["Not logged in", "idle"];
+  if (controller.exception) return ["EXCEPTION", "bad"];
+  const state = controller.state?.toUpperCase() ?? "";
+  return [controller.transferring ? "Transfer" : state, state === "RUN" ? "good" : "warn"];
+}
+
+function ControllerChip({ controller, named }: { controller: Controller; named: boolean }) {
+  const [text, tone] = stateOf(controller);
+  const detail = "problem" in controller ? controller.problem : controller.address;
+  return (
+    <>
+      <span class={`chip dot ${tone}`} title={`${controller.app}: ${detail}`}>
+        {named && `${controller.app.replace(/\/.*\//, "/")}: `}
+        {text}
+      </span>
+      {"address" in controller && controller.project_matches === false && (
+        <span class="chip warn" title="The project differs from its last transfer to the controller.">
+          Not transferred
+        </span>
+      )}
+    </>
+  );
+}
+
+interface HeaderProps {
+  status: (Status & { busy: boolean }) | undefined;
+  connected: boolean;
+}
+
+export function Header({ status, connected }: HeaderProps) {
+  const { client } = useServices();
+  const { bridge, ide, busy } = status ?? {};
+  const controllers = (connected && ide?.controllers) || [];
+  const { expand } = client.transport;
+  const pause = () => client.call("pause", {}).then(() => undefined);
+  const resume = () => client.decide("resume", {}).then(() => undefined);
+  return (
+    <header>
+      <Icon name="logo" />
+      <h1 title={ide?.project ?? undefined}>
+        {ide?.project?.replace(/^.*[\\/]|\.\w+$/g, "") ?? "ctrlx-mcp"}
+        {ide?.dirty && <small>unsaved</small>}
+      </h1>
+      <div class="chips">
+        {client.virtual && (
+          <span class="chip info" title="No real controller is connected.">
+            Virtual IDE
+          </span>
+        )}
+        <span class={`chip dot ${connected ? (busy ? "warn" : "good") : "bad"}`} title={bridge?.running?.op}>
+          {connected ? (busy ? "IDE busy" : "Connected") : "Not connected"}
+        </span>
+        {controllers.map((controller) => (
+          <ControllerChip key={controller.app} controller={controller} named={controllers.length > 1} />
+        ))}
+        {connected && bridge?.access !== "full" && <span class="chip idle">Access: {bridge?.access}</span>}
+      </div>
+      {expand && (
+        <button type="button" class="plain" aria-label="Full screen" onClick={expand}>
+          <Icon name="expand" />
+        </button>
+      )}
+      {bridge?.paused ? (
+        <Action key="resume" look="primary" run={resume} blocked={!connected && "Not connected"}>
+          <Icon name="play" /> Resume
+        </Action>
+      ) : (
+        <Action key="pause" run={pause} blocked={!connected && "Not connected"}>
+          <Icon name="pause" /> Pause
+        </Action>
+      )}
+    </header>
+  );
+}
+
+const FORCES_SHOWN = 40;
+
+/** What the engineer must not overlook. */
+export function Notices({ status: { bridge, ide } }: { status: Status }) {
+  const { client } = useServices();
+  const forced = ide?.controllers.flatMap((controller) => ("forced" in controller && controller.forced) || []) ?? [];
+  const strip = (tone: string, headline: string, detail: string) => (
+    <p class={`strip ${tone}`} role="status">
+      <span>
+        <b>{headline}</b> {detail}
+      </span>
+    </p>
+  );
+  const more = forced.length > FORCES_SHOWN ? ` and ${forced.length - FORCES_SHOWN} more` : "";
+  return (
+    <>
+      {bridge.paused &&
+        strip("warn", "Paused.", "The bridge refuses all edits and actuation. The machine is not stopped.")}
+      {forced.length > 0 &&
+        strip("bad", `${counted(forced.length, "active force")}:`, forced.slice(0, FORCES_SHOWN).join(", ") + more)}
+      {bridge.approval && strip("info", "Waiting for approval in the IDE:", bridge.approval)}
+      {bridge.dialog && strip("warn", "A dialog is open in the IDE:", bridge.dialog)}
+      {bridge.grant && (
+        <p class="strip info" role="status">
+          <span>
+            <b>Tuning is allowed for another {Math.ceil(bridge.grant.seconds / 60)} min:</b>{" "}
+            {bridge.grant.ranges.join("; ")}
+          </span>
+          <Action run={() => client.call("revoke", {}).then(() => undefined)}>Revoke</Action>
+        </p>
+      )}
+    </>
+  );
+}

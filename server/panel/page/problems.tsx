@@ -1,0 +1,73 @@
+import { useMemo } from "preact/hooks";
+import type { BuildProblem, Overview } from "../../tools/review/api.ts";
+import { type Loaded, useServices } from "./hooks.ts";
+import { branchesOf } from "./project.tsx";
+import { Action, counted, Empty, Rows, Trouble } from "./widgets.tsx";
+
+interface ProblemsProps {
+  project: Overview;
+  problems: Loaded<BuildProblem[]>;
+  apps: string[];
+  paused: boolean;
+}
+
+const VERDICTS: Record<string, string | undefined> = {
+  clean: "The application builds without errors.",
+  unknown: "The IDE wrote no message, so it may not have built. Build once in the IDE.",
+};
+
+function placeText({ object, part, line, position }: BuildProblem): string {
+  const within = line ? `${part === "declaration" ? "declaration, " : ""}line ${line}` : position;
+  return [object?.split("/").at(-1), within].filter(Boolean).join(", ");
+}
+
+export function Problems({ project, problems: { data = [], problem }, apps, paused }: ProblemsProps) {
+  const { client, open } = useServices();
+  const ids = useMemo(() => new Map(branchesOf(project.nodes).map(({ path, id }) => [path, id])), [project]);
+  const errors = data.filter(({ severity }) => severity === "error").length;
+  const jump = ({ object = "", part, line, position }: BuildProblem) => {
+    const id = ids.get(object);
+    if (id) open({ id, part, line, network: Number(/\d+/.exec(position ?? "")?.[0]) || undefined });
+  };
+  return (
+    <article>
+      <div class="title">
+        <div>
+          <h2>
+            {counted(errors, "error")}, {counted(data.length - errors, "warning")}
+          </h2>
+          <small>From the IDE's last build</small>
+        </div>
+        {apps.map((app) => (
+          <Action
+            key={app}
+            run={async () => VERDICTS[(await client.call("build", { app })).verdict]}
+            blocked={paused && "The pause refuses a build too. Resume first."}
+          >
+            Build{apps.length > 1 && ` ${app.replace(/\/.*\//, "/")}`}
+          </Action>
+        ))}
+      </div>
+      <Trouble problem={problem} />
+      {data.length === 0 ? (
+        <Empty title="No problems listed">Edits since the last build show here after the next one.</Empty>
+      ) : (
+        <Rows label="Problems" items={data} height={52} onPick={(item, how) => how === "click" && jump(item)}>
+          {(item) => (
+            <>
+              <span class={`letter ${item.severity === "error" ? "bad" : "warn"}`} title={item.severity}>
+                !
+              </span>
+              <span class="lines" title={item.message}>
+                <b>{item.message}</b>
+                <small>
+                  {[item.code, placeText(item)].filter(Boolean).join(" · ")} {item.source && <code>{item.source}</code>}
+                </small>
+              </span>
+            </>
+          )}
+        </Rows>
+      )}
+    </article>
+  );
+}

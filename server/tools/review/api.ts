@@ -1,0 +1,157 @@
+// What the panel's page and the server say to each other. Types only: the page imports nothing else from here.
+import type { XmlElement } from "../../common/xml.ts";
+import type { RunState } from "../../ide/operations/online.ts";
+import type { AuditEntry, BridgeStatus } from "../../ide/operations/status.ts";
+import type { Language, ObjectKind } from "../../iec/model.ts";
+
+export type { AuditEntry, RunState, XmlElement };
+
+export interface Status {
+  bridge: BridgeStatus;
+  /** Absent while the IDE is too busy to tell. */
+  ide?: { project: string | null; dirty: boolean; controllers: (RunState | { app: string; problem: string })[] };
+  audit: { entries: AuditEntry[]; cursor: number };
+}
+
+/** The tree comes flat, parents first. */
+export interface TreeNode {
+  id: string;
+  depth: number;
+  name: string;
+  kind: ObjectKind;
+  language?: Language;
+}
+
+/** Names a change as the engineer saw it. If the object has changed again since, the decision is refused. */
+export interface ChangeKey {
+  id: string;
+  revision: string;
+}
+
+export interface ChangeSummary extends ChangeKey {
+  name: string;
+  path: string;
+  kind: ObjectKind;
+  change: "added" | "deleted" | "changed" | "moved";
+  from?: string;
+  /** The tools that made it. */
+  tools: string[];
+  /** Some of it was made by none of them, as in the IDE itself. */
+  foreign: boolean;
+}
+
+export interface Overview {
+  file: string;
+  /** Changes with the project or with what is accepted. */
+  stamp: string;
+  nodes: TreeNode[];
+  changes: ChangeSummary[];
+  /** Paths of the objects that cannot be read, and so not compared. */
+  unreadable: string[];
+}
+
+export interface Part {
+  /** `declaration`, `implementation`, or the name of a group of settings. */
+  field: string;
+  text: string;
+}
+
+export interface ObjectDetail {
+  path: string;
+  kind: ObjectKind;
+  language?: Language;
+  parts: Part[];
+  /** The first line of each network of a ladder body. */
+  networks?: number[];
+  problem?: string;
+}
+
+export interface Look {
+  theme: "light" | "dark";
+  width: number;
+}
+
+export interface Rungs {
+  pictures: { number: number; picture: XmlElement }[];
+  live: boolean;
+  /** Why there is no power flow, or why it may mislead. */
+  note?: string;
+  instance?: string;
+  instances: string[];
+}
+
+export interface PartDiff {
+  /** The member that it belongs to, if not to the changed object itself. */
+  member?: string;
+  field: string;
+  before: string;
+  after: string;
+  /** The networks that differ. */
+  rungs?: { before?: XmlElement; after?: XmlElement }[];
+  rungsLeftOut?: number;
+}
+
+export interface BuildProblem {
+  severity: string;
+  code?: string;
+  message: string;
+  object?: string;
+  part?: string;
+  line?: number;
+  column?: number;
+  /** The IDE's words for a place that is no line of text. */
+  position?: string;
+  source?: string;
+}
+
+export interface TraceFile {
+  name: string;
+  title: string;
+  time: number;
+  bytes: number;
+}
+
+export interface TraceWindow {
+  /** The whole recording's span. */
+  fromMs: number;
+  toMs: number;
+  signals: { name: string; kind: string; samples: number; points?: [times: number[], values: (number | null)[]] }[];
+}
+
+type Call<Args, Result> = { args: Args; result: Result };
+type None = Record<string, never>;
+
+/** All that the page can ask for. */
+export interface Calls {
+  status: Call<{ cursor?: number }, Status>;
+  /** Null if the stamp is still `known`. */
+  overview: Call<{ known?: string }, Overview | null>;
+  object: Call<{ id: string }, ObjectDetail>;
+  rungs: Call<Look & { id: string; first: number; count: number; instance?: string }, Rungs>;
+  change: Call<Look & { id: string }, { revision: string; parts: PartDiff[] }>;
+  problems: Call<None, BuildProblem[]>;
+  build: Call<{ app?: string }, { verdict: string }>;
+  traces: Call<None, TraceFile[]>;
+  trace: Call<{ name: string; columns: number; signals?: number[]; fromMs?: number; toMs?: number }, TraceWindow>;
+  pause: Call<None, object>;
+  revoke: Call<None, object>;
+  unlock: Call<{ code: number }, { key: string }>;
+  // These need the reviewer's key.
+  resume: Call<None, object>;
+  accept: Call<{ changes: ChangeKey[] }, { notes: string[] }>;
+  revert: Call<{ changes: ChangeKey[] }, { notes: string[] }>;
+}
+
+export interface Request {
+  call: string;
+  args?: unknown;
+  key?: string;
+}
+
+export interface Problem {
+  code: string;
+  message: string;
+  remedy: string;
+}
+
+export type Answer<Result = unknown> = { result: Result; virtual: boolean } | { error: Problem };
