@@ -118,7 +118,7 @@ export class Simulator implements Machine {
       next.due += next.interval;
       this.run(next);
     }
-    memory.setClock(end);
+    if (!this.stop) memory.setClock(end);
   }
 
   idle(ms: number): void {

@@ -56,7 +56,7 @@ export interface Machine {
   /** The virtual clock. A reset does not turn it back. */
   readonly nowMs: number;
 
-  /** Moves the clock and runs each task that falls due after now, up to and including the new time. */
+  /** Moves the clock and runs each task that falls due after now, up to and including the new time. A fault stops it. */
   advance(ms: number): void;
   /** Moves the clock and runs nothing, as on a stopped controller. */
   idle(ms: number): void;
