@@ -36,10 +36,12 @@ export function recordingMs({ samples, everyNCycles }: TraceSettings, { kind, in
   return kind === "cyclic" && intervalMs ? samples * everyNCycles * intervalMs : undefined;
 }
 
-export async function durationOf(reader: Reader, { id, trace }: IdeObject): Promise<number | undefined> {
-  if (!trace) return undefined;
+/** The samples that a trace wants, and how long it takes for them. */
+export async function extentOf(reader: Reader, path: string): Promise<{ samples: number; ms?: number }> {
+  const { id, trace } = await reader.find(path, ({ kind }) => kind === "trace");
+  if (!trace) return { samples: 0 };
   const view = await reader.some([trace.task]);
   const application = view.enclosing(view.get(id) as IdeObject, isApplication);
   const task = tasksOf(view, application).find(({ name }) => sameName(name, trace.task));
-  return task && recordingMs(trace, task.task);
+  return { samples: trace.samples, ms: task && recordingMs(trace, task.task) };
 }

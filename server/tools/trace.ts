@@ -1,15 +1,8 @@
 import { resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { Failure } from "../common/failure.ts";
 import type { TraceStatus } from "../ide/operations/trace.ts";
-import type { Context } from "./context.ts";
 import { appArgument, forcedLines } from "./online.ts";
 import { defineTool } from "./tool.ts";
-
-const POLL_MS = 100;
-/** The IDE fetches samples from the controller a few times a second. */
-const FETCH_LAG_MS = 300;
 
 const target = { trace: z.string().min(1).describe("Its name or path"), app: appArgument };
 
@@ -22,7 +15,7 @@ const STATES: Record<TraceStatus["state"], string> = {
   stopped: "is stopped",
 };
 
-const isActive = ({ state }: TraceStatus): boolean => state === "recording" || state === "waiting_for_trigger";
+export const isActive = ({ state }: TraceStatus): boolean => state === "recording" || state === "waiting_for_trigger";
 
 function statusText(status: TraceStatus, advice = ""): string {
   const idle = isActive(status) && status.application !== "run";
@@ -68,42 +61,13 @@ export const traceWait = defineTool({
   positional: "trace",
   examples: [{ trace: "Step", timeout_s: 30 }],
   async run({ timeout_s, ...args }, context) {
-    const { ide, signal } = context;
-    const deadline = Date.now() + timeout_s * 1000;
-    let status = await ide.call("trace.state", args);
-    if (status.state === "offline") throw new Failure("not_logged_in", statusText(status), "Call login.");
-    if (status.state === "absent") throw new Failure("trace_not_started", statusText(status), "Call trace_run.");
-    // A trace that someone else started is theirs to stop.
-    const timed = isActive(status) && !status.has_trigger && status.elapsed_ms !== null;
-    const neededMs = timed ? await recordingTime(status.path, context) : undefined;
-
-    for (let polls = 0; isActive(status); polls++) {
-      const leftMs = neededMs === undefined ? undefined : neededMs + FETCH_LAG_MS - (status.elapsed_ms ?? 0);
-      if (status.application !== "run") break;
-      if (leftMs !== undefined && leftMs <= 0) return { ...(await ide.call("trace.stop", args)), complete: true };
-      if (Date.now() >= deadline) break;
-      if (polls % 10 === 0) {
-        context.progress(`The trace ${STATES[status.state]}${leftMs ? `: ${Math.ceil(leftMs / 1000)} s to go` : ""}`);
-      }
-      await sleep(POLL_MS, undefined, { signal });
-      status = await ide.call("trace.state", args);
-    }
+    const status = await (await import("./trace-wait.ts")).waitForTrace(args, timeout_s * 1000, context);
     return { ...status, complete: status.state === "triggered" || status.state === "stopped" };
   },
   render: (status) =>
     statusText(status, status.complete ? "Next: trace_save." : "It is not complete. Wait again, or call trace_stop."),
   failed: ({ complete }) => !complete,
 });
-
-/** How long the trace takes for its samples; undefined if its task has no fixed interval. */
-async function recordingTime(path: string, context: Context): Promise<number | undefined> {
-  const [{ openReader }, { durationOf }] = await Promise.all([
-    import("../project/snapshot.ts"),
-    import("../project/traces.ts"),
-  ]);
-  const reader = await openReader(context);
-  return durationOf(reader, await reader.find(path, ({ kind }) => kind === "trace"));
-}
 
 export const traceSave = defineTool({
   name: "trace_save",

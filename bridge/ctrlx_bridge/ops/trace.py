@@ -80,6 +80,13 @@ class Trace(object):
         status.update(more)
         return status
 
+    def csv(self):
+        # type: () -> bytes
+        with exports.scratch_file("trace.csv") as path:
+            self.editor.save(path)
+            with io.open(path, "rb") as file:
+                return file.read()
+
     def until(self, condition, what):
         # type: (Callable[[], Any], Text) -> Iterator[float]
         """The editor learns of the controller's state a little later."""
@@ -216,6 +223,18 @@ def state(ide, trace, app=None):
     return Trace(ide, trace, app).status()
 
 
+@operation("trace.count", READ)
+def count(ide, trace, app=None):
+    # type: (Ide, Text, Optional[Text]) -> Dict[Text, Any]
+    """No member tells, so this counts the rows of the first variable in a saved file."""
+    found = Trace(ide, trace, app)
+    try:
+        samples = found.csv().decode("latin-1").partition("\n1.Variable")[0].count("\n;")
+    except Exception:
+        return {"samples": None, "full": False}
+    return {"samples": samples, "full": samples >= (trace_buffers.read(found.node)["ide"] or samples + 1) - 1}
+
+
 @operation("trace.stop", EDIT)
 def stop(ide, trace, app=None):
     # type: (Ide, Text, Optional[Text]) -> Iterator[Any]
@@ -235,11 +254,7 @@ def save(ide, trace, app=None):
     # The IDE has the last samples only once it has noticed the end.
     for wait in found.until(lambda: found.active() or not found.editor.is_running, "stop"):
         yield wait
-    with exports.scratch_file("trace.csv") as path:
-        found.editor.save(path)
-        with io.open(path, "rb") as file:
-            data = file.read()
-    ticket = text(os.path.basename(os.path.dirname(path)))
+    data, ticket = found.csv(), base64.b16encode(os.urandom(8)).decode("ascii")
     ide.memory.setdefault("saved traces", deque(maxlen=3)).append((ticket, data))
     yield found.status(ticket=ticket, bytes=len(data))
 

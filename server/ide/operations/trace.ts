@@ -29,6 +29,8 @@ export interface TraceOperations {
   "trace.size": Operation<Target & { ring: number; samples: number }, TraceBuffers>;
   "trace.run": Operation<Target & { download: boolean }, TraceStatus>;
   "trace.state": Operation<Target, TraceStatus>;
+  /** The samples so far; null if the IDE saves nothing while it records. `full`: its buffer takes no more. */
+  "trace.count": Operation<Target, { samples: number | null; full: boolean }>;
   "trace.stop": Operation<Target, TraceStatus & { changed: boolean }>;
   /** Has the IDE save the recording as CSV, to be fetched by `trace.page`. */
   "trace.save": Operation<Target, TraceStatus & { ticket: string; bytes: number }>;
