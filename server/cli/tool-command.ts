@@ -53,6 +53,6 @@ async function askFirst(tool: Tool, args: Record<string, unknown>): Promise<void
     );
   }
   if (!(await confirm(`${tool.name} ${JSON.stringify(args)}\nThis can change the controller. Go ahead?`))) {
-    throw new Failure("approval_denied", "Not confirmed. Nothing was changed.");
+    throw new Failure("denied", "Not confirmed. Nothing was changed.");
   }
 }

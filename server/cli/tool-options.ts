@@ -77,6 +77,7 @@ function toArgument(name: string, schema: JsonSchema, typed: string | string[] |
     const parsed = parseJson(name, first);
     return shape === "list" && !Array.isArray(parsed) ? [parsed] : parsed;
   }
+  if (typed.length === 1 && schema.anyOf?.some(({ type }) => type === "string")) return first;
   if (shape === "pairs") return Object.fromEntries(typed.map((pair) => splitPair(name, pair)));
   const items = (schema.anyOf ?? [schema]).find((option) => option.type === "array")?.items as JsonSchema | undefined;
   return items && shapeOf(items) !== "text" ? typed.map(jsonOrText) : typed;

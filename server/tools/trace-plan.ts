@@ -50,8 +50,7 @@ async function plan(request: TraceRequest, draft: Draft): Promise<Omit<TracePlan
   const { application, existing, name } = await locate(request, draft);
   const before = existing?.trace;
   if (existing && !before) {
-    const remedy =
-      "Install the CODESYS Trace add-on 4.2 or newer. Or record in the IDE, save as CSV, and use trace_analyze.";
+    const remedy = "Install the CODESYS Trace add-on 4.2 or newer, or give trace_analyze a CSV saved in the IDE.";
     throw new Failure("unsupported", `This IDE lets no script use ${existing.path}.`, remedy);
   }
   // With the application's name in front, the IDE's download does nothing, in silence.

@@ -7,12 +7,7 @@ export interface VirtualCommandOptions {
   project?: string;
   operator?: OperatorMode;
   loggedIn?: boolean;
-  /** 0 takes a free one. Default: CTRLX_MCP_PORT, or 8765. */
-  port?: number | string;
 }
-
-/** What a parent process gets over its IPC channel: first where the bridge listens, then each answered window. */
-export type VirtualMessage = { port: number; token: string } | { window: string };
 
 function portOf(given: number | string): number {
   if (/^\d+$/.test(String(given)) && Number(given) < 65536) return Number(given);
@@ -24,38 +19,35 @@ function windowText({ title, text, answer }: ShownWindow): string {
   return [`┌ ${title}`, ...lines, `└ The virtual operator clicks ${answer ?? "the cross"}.`].join("\n");
 }
 
-function greeting(ide: VirtualIde, env: Environment): string {
+function greeting(ide: VirtualIde): string {
   const application = ide.file() && ide.project().objects.length > 0 && ide.controller;
   const state = application && (application.problem ? `is stopped: ${application.problem}` : "is running.");
-  const lines = [`Virtual IDE on 127.0.0.1:${ide.port}, with ${ide.file()?.path}.`, `Its controller ${state}`];
-  // A token that the user gave is not ours to print; one that we made up reaches them in no other way.
-  if (!env.CTRLX_MCP_TOKEN && !process.send)
-    lines.push(`Connect with: export CTRLX_MCP_TOKEN=${ide.token} CTRLX_MCP_PORT=${ide.port}`);
-  return lines.join("\n");
+  return `Virtual IDE on 127.0.0.1:${ide.port}, with ${ide.file()?.path}.\nIts controller ${state}`;
 }
 
 /** `ctrlx-mcp virtual`. Runs until a signal, the end of the parent process, or the end of the IDE. */
 export async function runVirtualCommand(options: VirtualCommandOptions, env: Environment = process.env): Promise<void> {
   const { project, operator, loggedIn } = options;
+  if (!env.CTRLX_MCP_TOKEN && !process.send) {
+    const remedy = "Set it to the same secret here and for the client. Or let the server do it all: serve --virtual.";
+    throw new Failure("no_token", "CTRLX_MCP_TOKEN is not set.", remedy);
+  }
   const told = new Promise<"told">((resolve) => {
     for (const event of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"]) process.once(event, () => resolve("told"));
   });
-  const tell = (message: VirtualMessage) => process.connected && process.send?.(message);
   const settings = Object.fromEntries(Object.entries(env).filter(([name]) => name.startsWith("CTRLX_MCP_")));
-  const port = portOf(options.port ?? (env.CTRLX_MCP_PORT || 8765));
-  const ide = await startVirtualIde({ project, operator, loggedIn, port, env: settings });
+  let ide: VirtualIde | undefined;
   try {
-    ide.operator.onAnswer = (window) => {
-      console.log(windowText(window));
-      tell({ window: windowText(window) });
-    };
-    console.log(greeting(ide, env));
-    tell({ port: ide.port, token: ide.token });
-    if (process.send && !process.connected) return;
+    const port = portOf(env.CTRLX_MCP_PORT || 8765);
+    ide = await startVirtualIde({ project, operator, loggedIn, port, env: settings });
+    ide.operator.onAnswer = (window) => console.log(windowText(window));
+    console.log(greeting(ide));
+    if (process.connected) process.send?.({ port: ide.port, token: ide.token });
+    else if (process.send) return;
     if ((await Promise.race([told, ide.exited])) !== "told")
       throw new Failure("virtual_ide_ended", "The virtual IDE's Python process has ended.");
   } finally {
-    await ide.stop();
+    await ide?.stop();
     if (process.connected) process.disconnect();
   }
 }

@@ -106,7 +106,7 @@ test("a trace that may be someone else's is replaced only with approval", async 
   await rig.virtual.runScript();
   const events = [...rig.controller.events];
 
-  expect((await rig.call("trace_run", { trace })).text).toContain("approval_denied");
+  expect((await rig.call("trace_run", { trace })).text).toContain("(denied)");
   expect(rig.operator.windows.map(({ text }) => text)).toEqual([expect.stringContaining("replaces a trace")]);
   expect(rig.controller.events).toEqual(events);
 });

@@ -30,7 +30,7 @@ def trace_api(node):
     # type: (Any) -> Any
     api = _scriptable(node)
     if api is None:
-        remedy = "Install the CODESYS Trace add-on 4.2 or newer. Or record in the IDE, save as CSV, and use trace_analyze."
+        remedy = "Install the CODESYS Trace add-on 4.2 or newer, or give trace_analyze a CSV saved in the IDE."
         raise BridgeError("unsupported", "This IDE lets no script use a trace.", remedy)
     return api
 

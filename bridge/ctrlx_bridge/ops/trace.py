@@ -77,7 +77,7 @@ class Trace(object):
             "application": plc.state() if plc.logged_in else None,
             "forced": plc.forced() if plc.logged_in else [],
         }  # type: Dict[Text, Any]
-        status.update(more)
+        status.update(more.items())
         return status
 
     def csv(self):
@@ -93,7 +93,7 @@ class Trace(object):
         deadline = now() + SETTLE_SECONDS
         while not condition():
             if now() > deadline:
-                raise BridgeError("trace_failed", "{0} did not {1}.".format(self.path, what), "See its editor in the IDE.")
+                raise BridgeError("trace_failed", "{0} did not {1}.".format(self.path, what), "See it in the IDE.")
             yield 0.02
 
     def halt(self):
@@ -200,7 +200,7 @@ def _risks(found, values):
     size = (ring or 0) * sum(12 + (512 if value.endswith(("'", '"')) else 8) for value in values)
     if size > MAX_RING_BYTES:
         message = "The ring buffer of {0} could take {1} MB on the controller.".format(found.path, size // 10**6)
-        raise BridgeError("trace_too_large", message, "Call trace_setup, or reduce it in the trace's advanced settings.")
+        raise BridgeError("trace_too_large", message, "Call trace_setup, or reduce it in the trace's settings.")
     if ring is None:
         risks.append("The memory that it takes on the controller is unknown.")
     elif size >= HARMLESS_RING_BYTES:
