@@ -61,6 +61,7 @@ test("a denied, closed, expired, cancelled or abandoned approval changes nothing
 
 test("nothing is written if anything has changed between showing the window and the click", async () => {
   const rig = await startMachine(absent);
+  const { controller } = rig;
   const changes: [string, () => void, () => void][] = [
     ["values_prepared", () => rig.engineer.prepare("GVL.nSpeed", "1"), () => rig.engineer.prepare("GVL.nSpeed", null)],
     ["not_logged_in", () => rig.engineer.logout(), () => rig.engineer.login()],
@@ -74,7 +75,7 @@ test("nothing is written if anything has changed between showing the window and 
     expect((await call).text).toContain(`(${code})`);
     undo();
   }
-  expect(rig.controller.read("GVL.rSetpoint")).toBe(40);
+  expect([controller.events, rig.controller.events]).toEqual([[], []]);
 });
 
 test("a value that someone else changes meanwhile is not overwritten on the old approval", async () => {
