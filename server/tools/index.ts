@@ -3,6 +3,7 @@ import { build, messages } from "./build.ts";
 import { checkCode } from "./check.ts";
 import { getPou, getTree, setPou } from "./code.ts";
 import { checkpoint, getChanges, revert } from "./history.ts";
+import { ladderCheck, ladderExport, ladderImport } from "./ladder.ts";
 import { createDut, createFolder, createGvl, createPou, deleteObject, moveObject } from "./objects.ts";
 import { login, logout, plcStart, plcStop, runState } from "./online.ts";
 import { exportPlcopen, importPlcopen } from "./plcopen.ts";
@@ -39,7 +40,7 @@ export const areas: Record<string, Tool[]> = {
 
   History: [checkpoint, getChanges, revert],
 
-  Ladder: [],
+  Ladder: [ladderCheck, ladderImport, ladderExport],
 
   Configuration: [],
 

@@ -5,11 +5,16 @@ VAR
     xSafetyOk : BOOL;
 END_VAR
 
-xSafetyOk := GVL_IO.xEStopOk AND GVL_IO.xGuardClosed;
+NETWORK Safety chain
+  GVL_IO.xEStopOk GVL_IO.xGuardClosed -> xSafetyOk
 
+NETWORK Jam
 // A part that stays in the light barrier while the belt runs is stuck.
-tJam(IN := GVL_IO.xConveyorMotor AND GVL.xPartPresent, PT := T#2S);
-GVL.xJam := (tJam.Q OR GVL.xJam) AND NOT GVL.xReset;
+  GVL_IO.xConveyorMotor GVL.xPartPresent tJam(PT := T#2S) -> S:GVL.xJam
 
-GVL.xConveyorPermit := xSafetyOk AND GVL_IO.xMotorOk AND NOT GVL.xJam AND NOT GVL.xLevelHigh;
+NETWORK Jam reset
+  GVL.xReset -> R:GVL.xJam
+
+NETWORK Permit
+  xSafetyOk GVL_IO.xMotorOk /GVL.xJam /GVL.xLevelHigh -> GVL.xConveyorPermit
 END_PROGRAM
