@@ -53,11 +53,11 @@ function inscribe(canvas: Canvas, x: number, y: number, modifiers: Modifiers): v
   else if (modifiers.negated) canvas.symbol(`M${x - 4} ${y + 7}l8 -14`);
 }
 
-export function contact(term: Contact, { readings }: Scene): Figure {
+export function contact(term: Contact, { readings, online }: Scene): Figure {
   const isConnector = isWire(term.operand);
   return named(term.operand, 9, (canvas, x, y, power) => {
     const closed = modified(readings.truth(term.operand.text), term);
-    if (closed) canvas.fill(x - 9, y - 9, 18, 18, "glow");
+    if (closed && online) canvas.fill(x - 9, y - 9, 18, 18, "glow");
     const shape = isConnector ? `M${x - 9} ${y - 9}l18 9l-18 9z` : `M${x - 9} ${y - 9}v18M${x + 9} ${y - 9}v18`;
     canvas.symbol(shape, closed);
     inscribe(canvas, x, y, term);
@@ -66,12 +66,12 @@ export function contact(term: Contact, { readings }: Scene): Figure {
 }
 
 /** Filled while its variable is TRUE, which for a latch or a double coil is not the same as having power. */
-export function coil(output: Coil, { readings }: Scene): Figure {
+export function coil(output: Coil, { readings, online }: Scene): Figure {
   const isConnector = isWire(output.operand);
   return named(output.operand, 12, (canvas, x, y, power) => {
     readings.feed(output.operand, modified(power, output));
     const state = readings.truth(output.operand.text);
-    if (state && !isConnector) canvas.fill(x - 11, y - 9, 22, 18, "glow", 7);
+    if (state && online && !isConnector) canvas.fill(x - 11, y - 9, 22, 18, "glow", 7);
     const arcs = `M${x - 7} ${y - 9}q-10 9 0 18M${x + 7} ${y - 9}q10 9 0 18`;
     canvas.symbol(isConnector ? `M${x - 12} ${y - 9}l24 9l-24 9z` : arcs, state);
     inscribe(canvas, x, y, output);
@@ -96,15 +96,15 @@ export function compare(term: Compare, scene: Scene): Figure {
       const middle = x + width / 2;
       const holds = scene.readings.compare(term);
       const value = { anchor: "middle", colour: "value", size: SMALL } as const;
-      if (holds) canvas.fill(middle - 15, y - 9, 30, 18, "glow");
-      canvas.symbol(`M${middle - 15} ${y - 9}v18M${middle + 15} ${y - 9}v18`, holds);
+      if (holds && scene.online) canvas.fill(middle - 17, y - 9, 34, 18, "glow");
+      canvas.symbol(`M${middle - 17} ${y - 9}v18M${middle + 17} ${y - 9}v18`, holds);
       canvas.text(middle, y + 4, [term.operator], { anchor: "middle" });
       canvas.text(middle, y - 2 - (left.length + 1) * LINE, [leftValue], value);
       canvas.text(middle, y - 2 - left.length * LINE, left, { anchor: "middle", colour: colourOf(term.left) });
       canvas.text(middle, y + 24, right, { anchor: "middle", colour: colourOf(term.right) });
       canvas.text(middle, y + 24 + right.length * LINE, [rightValue], value);
-      canvas.wire(x, y, middle - 15, y, power);
-      canvas.wire(middle + 15, y, x + width, y, and(power, holds));
+      canvas.wire(x, y, middle - 17, y, power);
+      canvas.wire(middle + 17, y, x + width, y, and(power, holds));
       return and(power, holds);
     },
   };
