@@ -6,6 +6,7 @@ import { checkpoint, getChanges, revert } from "./history.ts";
 import { ladderCheck, ladderExport, ladderImport } from "./ladder.ts";
 import { createDut, createFolder, createGvl, createPou, deleteObject, moveObject } from "./objects.ts";
 import { login, logout, plcStart, plcStop, runState } from "./online.ts";
+import { openPanel } from "./open-panel.ts";
 import { exportPlcopen, importPlcopen } from "./plcopen.ts";
 import { closeProject, createProject, openProject, saveProject } from "./projects.ts";
 import { findReferences } from "./references.ts";
@@ -20,7 +21,7 @@ import { readVar, writeVar } from "./variables.ts";
 
 /** Every tool, by the area under which help and the reference page list it. */
 export const areas: Record<string, Tool[]> = {
-  Status: [ping, jobResult, batch, execScript],
+  Status: [ping, jobResult, batch, openPanel, execScript],
 
   Project: [
     openProject,
