@@ -1,0 +1,160 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { describe, expect, test } from "vitest";
+import { packagePath } from "../../server/package.ts";
+import { checkHeader } from "../../server/project/header.ts";
+import { addVariables, removeVariable } from "../../server/project/variables.ts";
+import { inIde, startLine, stateOf } from "./line.ts";
+
+test("set_pou writes in place, takes CRLF and a BOM, and reports the checker's findings", async () => {
+  const rig = await startLine();
+  const { id } = inIde(rig, "FB_Motor/Stop");
+  const { findings } = await rig.data("set_pou", { path: "Stop", implementation: "\uFEFF// ü 大 🙂\r\nxWantd := FALSE;" });
+  expect(inIde(rig, "FB_Motor/Stop")).toMatchObject({ id, implementation: "// ü 大 🙂\nxWantd := FALSE;" });
+  expect(findings).toMatchObject([{ severity: "error", line: 2, column: 1 }]);
+  expect((await rig.call("set_pou", { path: "Stop", replace: [{ old: "xWantd", new: "xWanted" }] })).text).toContain("No findings");
+});
+
+test("findings rest on what the engineer has just changed elsewhere", async () => {
+  const rig = await startLine();
+  await rig.data("checkpoint");
+  rig.engineer.edit("GVL", { declaration: "VAR_GLOBAL\n\txStart, xLamp, xNew : BOOL;\nEND_VAR" });
+  const errors = async (implementation) =>
+    (await rig.data("set_pou", { path: "Stop", implementation })).findings.filter(({ severity }) => severity === "error");
+  expect(await errors("GVL.xRun := TRUE;")).toHaveLength(1);
+  rig.engineer.edit("GVL", { declaration: "VAR_GLOBAL\n\txStart, xLamp, xLater : BOOL;\nEND_VAR" });
+  expect(await errors("xLater := TRUE;")).toEqual([]);
+});
+
+test("a replacement must match exactly once, and `$` in it stays text", async () => {
+  const rig = await startLine();
+  const before = stateOf(rig);
+  const replace = (...replace) => rig.data("set_pou", { path: "PRG_Main", replace });
+  await expect(replace({ old: "+ 1", new: "+ 2" }, { old: "nCycles", new: "n" })).rejects.toThrow("occurs 3 times");
+  await expect(replace({ old: "if gvl.xStart", new: "" })).rejects.toMatchObject({ remedy: expect.stringContaining("letter case") });
+  expect(stateOf(rig)).toEqual(before);
+  await replace({ old: "nCycles", new: "nScans", all: true }, { old: "since the start", new: "$& $$" });
+  expect(inIde(rig, "PRG_Main").declaration).toContain("nScans : INT; // $& $$");
+});
+
+test("an edit is refused, with the difference, if the engineer has changed the object since it was read", async () => {
+  const rig = await startLine();
+  await rig.data("get_pou", { path: "Stop" });
+  rig.engineer.edit("Stop", { implementation: "xWanted := FALSE; // theirs" });
+  for (const [tool, args] of [
+    ["set_pou", { path: "Stop", implementation: ";" }],
+    ["set_pou", { path: "Stop", implementation: ";" }],
+    ["delete_object", { path: "FB_Motor" }],
+  ]) {
+    const { text, isError } = await rig.call(tool, args);
+    expect(isError).toBe(true);
+    expect(text).toContain("-xWanted := FALSE;\n+xWanted := FALSE; // theirs");
+  }
+  const [{ revision }] = (await rig.data("get_pou", { path: "Stop" })).objects;
+  await rig.data("set_pou", { path: "Stop", implementation: "// one" });
+  await rig.data("set_pou", { path: "Stop", implementation: "// two" });
+  await expect(rig.data("set_pou", { path: "Stop", implementation: ";", revision })).rejects.toMatchObject({ code: "changed" });
+  expect(inIde(rig, "Stop").implementation).toBe("// two");
+});
+
+test("the command line remembers from one call to the next what it has read", async () => {
+  const rig = await startLine();
+  const cli = (...args) => promisify(execFile)(process.execPath, [packagePath("dist/main.js"), ...args], { env: rig.env });
+  await cli("get_pou", "Stop");
+  rig.engineer.edit("Stop", { implementation: "// theirs" });
+  await expect(cli("set_pou", "Stop", "--implementation", "// ours")).rejects.toMatchObject({ code: 1 });
+  expect(inIde(rig, "Stop").implementation).toBe("// theirs");
+  await cli("get_pou", "Stop");
+  await cli("set_pou", "Stop", "--implementation", "// ours");
+  expect(inIde(rig, "Stop").implementation).toBe("// ours");
+});
+
+test("a write that the IDE drops in silence is an error", async () => {
+  const rig = await startLine();
+  rig.virtual.intercept("replace", (args) => {
+    if (args[0] === "// ours") args[0] = "// garbled";
+  });
+  await expect(rig.data("set_pou", { path: "Stop", implementation: "// ours" })).rejects.toMatchObject({ code: "not_applied" });
+  expect(inIde(rig, "Stop").implementation).toBe("xWanted := FALSE;");
+});
+
+test("text edits keep the login, and what the IDE refuses while logged in fails before any change", async () => {
+  const rig = await startLine({ loggedIn: true });
+  await rig.data("set_pou", { path: "Stop", implementation: "xWanted := FALSE; // online" });
+  expect(await rig.data("run_state")).toMatchObject({ logged_in: true });
+  const before = stateOf(rig);
+  let writes = 0;
+  rig.virtual.intercept("replace", () => writes++);
+  const calls = [
+    { tool: "set_pou", args: { path: "Stop", implementation: ";" } },
+    { tool: "create_gvl", args: { name: "GVL_New" } },
+  ];
+  await expect(rig.data("batch", { calls })).rejects.toMatchObject({ code: "logged_in", remedy: expect.stringContaining("logout") });
+  await expect(rig.data("delete_object", { path: "FB_Valve" })).rejects.toMatchObject({ code: "logged_in" });
+  expect([writes, stateOf(rig)]).toEqual([0, before]);
+});
+
+test("the reply says when an edit rules out an online change", async () => {
+  const rig = await startLine();
+  expect((await rig.data("set_pou", { path: "GVL", add_variables: [{ declaration: "xNew : BOOL" }] })).notes).toEqual([]);
+  expect((await rig.call("delete_object", { path: "PRG_Lamp" })).text).toContain("rules out an online change");
+});
+
+test("read-only access changes nothing, and leaves no edit open", async () => {
+  const rig = await startLine({ env: { CTRLX_MCP_ACCESS: "read" } });
+  await expect(rig.data("set_pou", { path: "Stop", implementation: ";" })).rejects.toMatchObject({ code: "access_denied" });
+  expect((await rig.call("get_pou", { path: "Stop" })).text).not.toContain("interrupted");
+  expect(await rig.data("build")).toMatchObject({ verdict: "clean" });
+});
+
+describe("a declaration", () => {
+  const block = { name: "FB_A", kind: "pou", declaration: "FUNCTION_BLOCK FB_A" } as const;
+
+  test.each([
+    ["VAR\nEND_VAR", "lacks its header"],
+    ["// FUNCTION_BLOCK FB_A\nVAR\nEND_VAR", "lacks its header"],
+    ["FUNCTION_BLOCK FB_B", "names FB_B"],
+    ["METHOD FB_A", "starts with METHOD"],
+    ["FUNCTION_BLOCK FB_A\nVAR\nEND_VAR\nx := 1;\nEND_FUNCTION_BLOCK", "contains END_FUNCTION_BLOCK"],
+  ])("%j is refused", (declaration, reason) => {
+    expect(() => checkHeader(block, declaration)).toThrow(reason);
+  });
+
+  test.each([
+    "(* a (* nested *) PROGRAM X *) {attribute 'a' := '}'} function_block public final fb_a EXTENDS FB_B",
+    "FUNCTION_BLOCK FB_A\nVAR\n\ts : STRING := 'END_FUNCTION_BLOCK';\nEND_VAR",
+  ])("%j is taken", (declaration) => {
+    expect(() => checkHeader(block, declaration)).not.toThrow();
+  });
+});
+
+describe("single variables", () => {
+  const pou = { name: "P", kind: "pou" } as const;
+
+  test.each([
+    ["PROGRAM P\nVAR\n  a : INT;\nEND_VAR", "b : BOOL // why", undefined, "PROGRAM P\nVAR\n  a : INT;\n  b : BOOL; // why\nEND_VAR"],
+    ["PROGRAM P\nVAR a : INT; END_VAR", "b : BOOL;", undefined, "PROGRAM P\nVAR a : INT;\n\tb : BOOL;\nEND_VAR"],
+    ["PROGRAM P\nVAR CONSTANT\nEND_VAR", "b : BOOL;", undefined, "PROGRAM P\nVAR CONSTANT\nEND_VAR\nVAR\n\tb : BOOL;\nEND_VAR\n"],
+    ["PROGRAM P\nVAR_INPUT\nEND_VAR", "b : BOOL;", "var_input", "PROGRAM P\nVAR_INPUT\n\tb : BOOL;\nEND_VAR"],
+    ["PROGRAM P\nVAR\nEND_VAR", "s : STRING := 'a;//b'", undefined, "PROGRAM P\nVAR\n\ts : STRING := 'a;//b';\nEND_VAR"],
+  ])("%j takes %j", (text, added, section, expected) => {
+    expect(addVariables(pou, text, added, section)).toBe(expected);
+  });
+
+  test("a struct takes a field, and a name is never declared twice", () => {
+    const struct = "TYPE P :\nSTRUCT\n\ta : INT;\nEND_STRUCT\nEND_TYPE";
+    expect(addVariables({ name: "P", kind: "dut" }, struct, "b : INT;")).toBe(struct.replace("INT;", "INT;\n\tb : INT;"));
+    expect(() => addVariables({ name: "P", kind: "dut" }, struct, "A : INT;")).toThrow("declares A already");
+    expect(() => addVariables(pou, "PROGRAM P", "just words")).toThrow("syntax error");
+  });
+
+  test.each([
+    ["\ta : INT; // gone\n\tb : INT; // stays\n", "A", "\tb : INT; // stays\n"],
+    ["\t{attribute 'hide'}\n\ta : ARRAY[1..2] OF INT := [1,\n2]; (* gone *)\n\tb : INT;\n", "a", "\tb : INT;\n"],
+    ["\ta, b, c : INT;\n", "b", "\ta, c : INT;\n"],
+    ["\ta, b : INT;\n", "b", "\ta : INT;\n"],
+    ["\ta : INT; b : INT;\n", "a", "\t b : INT;\n"],
+  ])("%j loses %s and nothing else", (variables, name, expected) => {
+    expect(removeVariable(pou, `PROGRAM P\nVAR\n${variables}END_VAR`, name)).toBe(`PROGRAM P\nVAR\n${expected}END_VAR`);
+  });
+});
