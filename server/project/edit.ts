@@ -92,7 +92,15 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
 
   return withJournal(access, journal, async () => {
     const applied = await access.ide.call("edit.apply", request).catch((error) => afterFailure(access, journal, error));
-    const view = await settleApplied(access, journal, applied);
+    const view = await settleApplied(access, journal, applied).catch((error) => {
+      if (hasCode(error, "drawing_damaged")) throw error;
+      const remedy = "Do not repeat it. The next call that reads the project completes the check.";
+      throw new Failure(
+        "not_verified",
+        `The edit has been applied, but checking it failed: ${messageOf(error)}`,
+        remedy,
+      );
+    });
     await keepSeenCurrent(draft, view, applied);
     return [
       ...draft.notes,

@@ -70,22 +70,41 @@ export interface Imported {
   copied: string[];
   /** Members of replaced objects that the file lacks. */
   dropped: string[];
+  /** Tasks, devices and libraries, which an import would merge or duplicate. */
+  ignored: string[];
 }
 
 /** Plans the import of a PLCopenXML document. As in the IDE, an object's namesake is found in any folder. */
-export async function importXml(draft: Draft, into: Target, xml: string, conflict: Conflict): Promise<Imported> {
+export async function importXml(draft: Draft, into: Target, document: string, conflict: Conflict): Promise<Imported> {
   const parent = idOf(into);
-  const incoming = allObjects(readPlcopen(xml).objects).filter(isTopLevelCode);
+  const { objects } = readPlcopen(document);
+  const incoming = allObjects(objects).filter(isTopLevelCode);
   if (incoming.length === 0) {
     const remedy = "Export POUs, DUTs, GVLs or interfaces. A member goes in with its POU.";
     throw new Failure("nothing_to_import", "The XML holds no code objects.", remedy);
   }
+  const names = new Set<string>();
+  for (const { name } of incoming) {
+    if (names.size === names.add(name.toLowerCase()).size) {
+      throw new Failure("name_taken", `The XML holds ${name} twice.`, "Export one application at a time.");
+    }
+  }
+  const others = allObjects(objects).filter((object) => !isCode(object) && object.kind !== "folder");
+  const xml = others.length > 0 ? writePlcopen(codeIn(objects)) : document;
+  const ignored = others.filter(({ task, device, libraries }) => task || device || libraries?.length);
+
   const view = await draft.all();
   const scopeOf = (id: string) => lineage(id, view.entries).find(({ content }) => content.kind === "application")?.id;
-  const report: Imported = { added: [], replaced: [], skipped: [], copied: [], dropped: [] };
+  const report: Imported = {
+    added: [],
+    replaced: [],
+    skipped: [],
+    copied: [],
+    dropped: [],
+    ignored: ignored.map(({ name }) => name),
+  };
   const arriving: Entry[] = [];
   const replaces: string[] = [];
-  const dropped: string[] = [];
   for (const object of incoming) {
     const old = view.named(object.name).find((other) => isTopLevelCode(other) && scopeOf(other.id) === scopeOf(parent));
     if (old && conflict !== "Replace") {
@@ -94,34 +113,46 @@ export async function importXml(draft: Draft, into: Target, xml: string, conflic
     }
     report[old ? "replaced" : "added"].push(old?.path ?? object.name);
     if (old) replaces.push(old.id);
-    const unmatched = new Map(allObjects(old ? [old] : []).map((other) => [memberKey(other, old ?? other), other]));
+    const unmatched = membersOf(old);
+    const keys = new Map([...membersOf(object)].map(([key, member]) => [member, key]));
     const adopt = (node: ProjectObject): ProjectObject => {
-      const key = memberKey(node, object);
+      const key = keys.get(node) ?? "";
       const id = unmatched.get(key)?.id ?? draft.newId();
       unmatched.delete(key);
       return { ...node, id, children: node.children.map(adopt) };
     };
     arriving.push(...entriesOf([adopt(object)], old ? draft.entry(old).parent : parent).values());
-    for (const member of unmatched.values()) {
-      dropped.push(member.id ?? "");
-      if (isCode(member)) report.dropped.push(member.path);
+    // Some IDEs drop the members that a file lacks and some keep them, so we delete them first.
+    for (const member of [...unmatched.values()].filter(isCode)) {
+      if (report.dropped.some((path) => member.path.startsWith(`${path}/`))) continue;
+      report.dropped.push(member.path);
+      draft.plan({ kind: "delete", id: idOf(member) }, [], allObjects([member]).map(idOf));
     }
   }
-  planImport(draft, { parent, xml, conflict, replaces }, arriving, dropped);
+  if (report.skipped.length < incoming.length) planImport(draft, { parent, xml, conflict, replaces }, arriving);
   return report;
 }
 
-function memberKey(member: ProjectObject, owner: ProjectObject): string {
-  return member.path.slice(owner.path.length).toLowerCase();
+/** The code and its folders, without what holds them. */
+function codeIn(objects: readonly ProjectObject[]): ProjectObject[] {
+  return objects.flatMap((object) => {
+    if (isCode(object)) return object;
+    return object.kind === "folder" ? { ...object, children: codeIn(object.children) } : codeIn(object.children);
+  });
 }
 
-function planImport(
-  draft: Draft,
-  step: Omit<StepKinds["import_xml"], "arrivals">,
-  arriving: Entry[],
-  dropped: string[] = [],
-): void {
+/** An object and all below it, by a key that folders are no part of. */
+function membersOf(object: ProjectObject | undefined, key = "", found = new Map<string, ProjectObject>()) {
+  if (!object) return found;
+  const own = `${key}/${object.kind}:${object.name.toLowerCase()}`;
+  found.set(key ? own : "", object);
+  for (const child of object.children)
+    membersOf(child, object.kind === "folder" ? key : `${key}/${key ? object.name.toLowerCase() : ""}`, found);
+  return found;
+}
+
+function planImport(draft: Draft, step: Omit<StepKinds["import_xml"], "arrivals">, arriving: Entry[]): void {
   for (const id of step.replaces) draft.endangered.add(id);
   for (const { id, content } of arriving) if (content.drawing) draft.drawn.add(id);
-  draft.plan({ kind: "import_xml", ...step, arrivals: arriving.map(arrivalOf) }, arriving, dropped);
+  draft.plan({ kind: "import_xml", ...step, arrivals: arriving.map(arrivalOf) }, arriving);
 }

@@ -1,12 +1,12 @@
 import { Failure } from "../common/failure.ts";
 import { allObjects } from "../iec/model.ts";
 import type { Access } from "./access.ts";
+import { Draft } from "./draft.ts";
 import { isCode, revisionOf } from "./entry.ts";
 import { kindLabel } from "./header.ts";
 import { Seen } from "./seen.ts";
 import { openReader } from "./snapshot.ts";
-import type { IdeObject } from "./view.ts";
-import { requireCode } from "./write-code.ts";
+import { type IdeObject, requireCode } from "./view.ts";
 
 export interface Excerpt {
   path: string;
@@ -45,7 +45,9 @@ export async function readCode(access: Access, names: string[], options: ReadOpt
       for (const object of whole ? (allObjects([found]) as IdeObject[]) : [found]) {
         if (object.kind === "folder") continue;
         results.push(excerptOf(object, { ...options, members: whole }));
-        await seen.remember(object, object);
+        // What a batch has only planned may never come to be.
+        if (reader instanceof Draft && reader.planned.has(object.id)) reader.known.add(object.id);
+        else await seen.remember(object, object);
       }
     } catch (error) {
       if (!(error instanceof Failure) || names.length === 1 || !MISSES.includes(error.code)) throw error;

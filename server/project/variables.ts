@@ -15,9 +15,7 @@ interface Group extends Span {
 /** Adds declarations such as `nCount : INT := 1; // parts` to the last block of a section, or in a new block. */
 export function addVariables({ name, kind }: Content, text: string, lines: string, section?: string): string {
   const groups = groupsOf(text, name);
-  const added = normalText(lines)
-    .trim()
-    .replace(/^([^;\n]*?)(\s*(?:\/\/[^;\n]*)?)$/, "$1;$2");
+  const added = terminated(normalText(lines).trim());
   const [probe, ...others] = groupsOf(`${section ?? "VAR"}\n${added}\nEND_VAR`, `"${lines}"`);
   if (!probe?.variables[0] || others.length > 0) {
     throw new Failure("bad_variable", `"${lines}" declares no variable.`, 'Write it like "nCount : INT := 1;".');
@@ -78,6 +76,13 @@ export function removeVariable({ name }: Content, text: string, wanted: string):
   const rest = /^[ \t]*(\/\/.*|\(\*(?:(?!\(\*|\*\)).)*\*\)[ \t]*)?\n/.exec(text.slice(end))?.[0];
   const alone = rest !== undefined && text.slice(lineStart(text, start), start).trim() === "";
   return alone ? cut(lineStart(text, start), end + rest.length) : cut(start, end);
+}
+
+/** Adds the semicolon that a single declaration is often typed without. */
+function terminated(lines: string): string {
+  const comment = parseDeclaration(lines).trivia.findLast(({ end }) => end === lines.length);
+  const code = lines.slice(0, comment?.start).trimEnd();
+  return code.endsWith(";") ? lines : `${code};${lines.slice(code.length)}`;
 }
 
 function groupsOf(text: string, owner: string): Group[] {

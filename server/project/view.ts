@@ -163,6 +163,12 @@ export function readings(name: string): string[][] {
   return (bySlash.length === byDot.length ? [bySlash] : [bySlash, byDot]).filter((names) => names.length > 0);
 }
 
+export function requireCode(object: IdeObject): void {
+  if (isCode(object)) return;
+  if (object.problem) throw new Failure("unreadable", `${object.path}: ${object.problem}`, "Open it in the IDE.");
+  throw new Failure("not_code", `${object.path} (${object.kind}) holds no code.`, "get_tree lists what is in it.");
+}
+
 export function listPaths(objects: readonly { path: string }[], limit = 10): string {
   const rest = objects.length > limit ? ` and ${objects.length - limit} more` : "";
   return `${objects

@@ -4,7 +4,7 @@ import { requireSeen } from "./edit.ts";
 import { isCode, isGraphical, normalText, revisionOf } from "./entry.ts";
 import { checkHeader, kindLabel } from "./header.ts";
 import { type Code, PARTS, type Replacement, replaceText } from "./rewrite.ts";
-import type { IdeObject } from "./view.ts";
+import { type IdeObject, requireCode } from "./view.ts";
 
 export interface CodeChange extends Code {
   replace?: Replacement[];
@@ -52,17 +52,17 @@ export async function writeCode(draft: Draft, object: IdeObject, code: Code): Pr
     checkHeader(object, code.declaration ?? "");
     draft.update(object, { declaration: code.declaration });
   }
-  if (changed.includes("implementation")) {
-    if (isGraphical(object)) {
-      throw new Failure("graphical_body", `The body of ${object.path} is ${object.language}.`, "Change it in the IDE.");
-    }
-    draft.update(object, { implementation: code.implementation });
+  if (!changed.includes("implementation")) return changed;
+  const { implementation = "" } = code;
+  // A body that starts with NETWORK is ladder, and so turns an ST body into one.
+  const ladder =
+    /\bNETWORK\b/i.test(implementation) && (await import("../iec/ladder/index.ts")).isLadderText(implementation);
+  if (!isGraphical(object) && !ladder) {
+    draft.update(object, { implementation });
+    return changed;
   }
-  return changed;
-}
-
-export function requireCode(object: IdeObject): void {
-  if (isCode(object)) return;
-  if (object.problem) throw new Failure("unreadable", `${object.path}: ${object.problem}`, "Open it in the IDE.");
-  throw new Failure("not_code", `${object.path} (${object.kind}) holds no code.`, "get_tree lists what is in it.");
+  const { setDrawings } = await import("./imports.ts");
+  const body = { language: isGraphical(object) ? object.language : "ld", implementation } as const;
+  const redrawn = await setDrawings(draft, new Map([[draft.entry(object).id, body]]));
+  return changed.filter((part) => part === "declaration" || redrawn.length > 0);
 }

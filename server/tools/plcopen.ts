@@ -78,6 +78,7 @@ export const importPlcopen = defineTool({
       copied: "Added under a new name",
       skipped: "Skipped, since they exist",
       dropped: "Deleted, since the file lacks them",
+      ignored: "Left out, since only code is imported",
     };
     const lines = Object.entries(labels).flatMap(([key, label]) => {
       const names = result[key as keyof typeof labels];

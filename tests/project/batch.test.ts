@@ -26,7 +26,10 @@ test("one bad call stops all edits, and what the batch read of its plan does not
   const before = stateOf(rig);
   const edit = call("set_pou", { path: "Stop", implementation: "// ours" });
   for (const [calls, reason] of [
-    [[edit, call("get_pou", { path: "Stop" }), call("delete_object", { path: "Nothing" })], "Call 3 (delete_object) failed"],
+    [
+      [edit, call("get_pou", { path: "Stop" }), call("delete_object", { path: "Nothing" })],
+      "Call 3 (delete_object) failed",
+    ],
     [[edit, call("plc_stop")], "cannot actuate"],
     [[edit, call("login")], "cannot actuate"],
     [[edit, call("close_project")], "cannot be undone"],
@@ -44,30 +47,40 @@ test("one bad call stops all edits, and what the batch read of its plan does not
 
 test("a batch does not save after its build has failed", async () => {
   const rig = await startLine();
-  const calls = [call("set_pou", { path: "PRG_Main", implementation: "nothing := 1;" }), call("build"), call("save_project")];
+  const calls = [
+    call("set_pou", { path: "PRG_Main", implementation: "nothing := 1;" }),
+    call("build"),
+    call("save_project"),
+  ];
   const { text, isError } = await rig.call("batch", { calls });
   expect([isError, rig.virtual.file().dirty]).toEqual([true, true]);
   expect(text).toContain("1 edit applied, 2 FAILED");
 });
 
-test.each([{}, "unhelpful"])("whichever change the IDE fails at, the project is as before (quirks: %j)", async (quirks) => {
-  const rig = await startLine({ quirks });
-  const before = stateOf(rig);
-  const folderless = (state) => JSON.parse(JSON.stringify(state, (_, value) => (value?.kind === "folder" ? "folder" : value)));
-  // How often the batch makes each call.
-  const changes = { replace: 6, create_pou: 1, create_property: 1, import_xml: 1, move: 1, remove: 6 };
-  for (const [member, times] of Object.entries(changes)) {
-    for (let nth = 1; nth <= times; nth++) {
-      const stop = failAt(rig, member, nth);
-      await expect(rig.data("batch", { calls: EVERY_STEP }), `${member} ${nth}`).rejects.toThrow("The project is unchanged");
-      stop();
-      expect(folderless(stateOf(rig)), `${member} ${nth}`).toEqual(folderless(before));
+test.each([{}, "unhelpful"])(
+  "whichever change the IDE fails at, the project is as before (quirks: %j)",
+  async (quirks) => {
+    const rig = await startLine({ quirks });
+    const before = stateOf(rig);
+    const folderless = (state) =>
+      JSON.parse(JSON.stringify(state, (_, value) => (value?.kind === "folder" ? "folder" : value)));
+    // How often the batch makes each call.
+    const changes = { replace: 6, create_pou: 1, create_property: 1, import_xml: 1, move: 1, remove: 6 };
+    for (const [member, times] of Object.entries(changes)) {
+      for (let nth = 1; nth <= times; nth++) {
+        const stop = failAt(rig, member, nth);
+        await expect(rig.data("batch", { calls: EVERY_STEP }), `${member} ${nth}`).rejects.toThrow(
+          "The project is unchanged",
+        );
+        stop();
+        expect(folderless(stateOf(rig)), `${member} ${nth}`).toEqual(folderless(before));
+      }
     }
-  }
-  await rig.data("batch", { calls: EVERY_STEP });
-  expect(inIde(rig, "Application/FB_Valve").implementation).toBe("// anew");
-  expect([inIde(rig, "Drives"), inIde(rig, "MainTask").task.calls]).toEqual([undefined, ["PRG_Main"]]);
-});
+    await rig.data("batch", { calls: EVERY_STEP });
+    expect(inIde(rig, "Application/FB_Valve").implementation).toBe("// anew");
+    expect([inIde(rig, "Drives"), inIde(rig, "MainTask").task.calls]).toEqual([undefined, ["PRG_Main"]]);
+  },
+);
 
 test("if undoing fails too, the reply says what is so, and revert completes it", async () => {
   const rig = await startLine();
@@ -78,7 +91,9 @@ test("if undoing fails too, the reply says what is so, and revert completes it",
   });
   const calls = ["FB_Motor.Stop", "FB_Valve.Start"].map((path) => call("set_pou", { path, implementation: "// ours" }));
   const { text } = await rig.call("batch", { calls });
-  expect(text).toMatch(/rollback_incomplete[\s\S]*Changed as planned: \S.*FB_Motor\/Stop\.\nUnchanged: .*FB_Valve\/Start\./);
+  expect(text).toMatch(
+    /rollback_incomplete[\s\S]*Changed as planned: \S.*FB_Motor\/Stop\.\nUnchanged: .*FB_Valve\/Start\./,
+  );
   stop();
   await rig.data("revert");
   expect(stateOf(rig)).toEqual(before);

@@ -1,25 +1,36 @@
 import { expect, test } from "vitest";
-import { allObjects } from "../../server/iec/model.ts";
 import { loadSource } from "../../server/iec/load.ts";
+import { allObjects } from "../../server/iec/model.ts";
 import { APP, FILES, startLine } from "./line.ts";
 
-test.each([{}, "unhelpful", { scripting40: true }])("build gives object, line, column, code and source (quirks: %j)", async (quirks) => {
-  const rig = await startLine({ quirks });
-  rig.engineer.edit("PRG_Main", { implementation: "fbMotor();\n    nCycles := nothing;" });
-  rig.engineer.edit("FB_Motor", { declaration: "FUNCTION_BLOCK FB_Motor\nVAR\n\txRun, xWanted : BOOL;\n\tst : ST_Gone;\nEND_VAR" });
-  for (const _twice of [1, 2]) {
-    expect(await rig.data("build")).toMatchObject({
-      verdict: "failed",
-      errors: 2,
-      messages: [
-        { object: `${APP}/Drives/FB_Motor`, part: "declaration", line: 4, source: "st : ST_Gone;" },
-        { object: `${APP}/PRG_Main`, part: "implementation", line: 2, column: 16, code: expect.stringMatching(/^C\d{4}$/) },
-      ],
+test.each([{}, "unhelpful", { scripting40: true }])(
+  "build gives object, line, column, code and source (quirks: %j)",
+  async (quirks) => {
+    const rig = await startLine({ quirks });
+    rig.engineer.edit("PRG_Main", { implementation: "fbMotor();\n    nCycles := nothing;" });
+    rig.engineer.edit("FB_Motor", {
+      declaration: "FUNCTION_BLOCK FB_Motor\nVAR\n\txRun, xWanted : BOOL;\n\tst : ST_Gone;\nEND_VAR",
     });
-  }
-  expect((await rig.data("messages")).messages).toHaveLength(2);
-  expect((await rig.call("build")).text).toMatch(/PRG_Main:2:16 error C\d+ .*\n {4}nCycles := nothing;/);
-});
+    for (const _twice of [1, 2]) {
+      expect(await rig.data("build")).toMatchObject({
+        verdict: "failed",
+        errors: 2,
+        messages: [
+          { object: `${APP}/Drives/FB_Motor`, part: "declaration", line: 4, source: "st : ST_Gone;" },
+          {
+            object: `${APP}/PRG_Main`,
+            part: "implementation",
+            line: 2,
+            column: 16,
+            code: expect.stringMatching(/^C\d{4}$/),
+          },
+        ],
+      });
+    }
+    expect((await rig.data("messages")).messages).toHaveLength(2);
+    expect((await rig.call("build")).text).toMatch(/PRG_Main:2:16 error C\d+ .*\n {4}nCycles := nothing;/);
+  },
+);
 
 test("errors of an earlier build do not count", async () => {
   const rig = await startLine();
@@ -60,5 +71,7 @@ test("a clean build needs consent, and an ordinary one keeps the download record
 
 test("a build that leaves no message is unknown, never clean", async () => {
   const { reportBuild } = await import("../../server/project/build.ts");
-  expect(await reportBuild({} as never, { app: APP, messages: [], missing_libraries: [] })).toMatchObject({ verdict: "unknown" });
+  expect(await reportBuild({} as never, { app: APP, messages: [], missing_libraries: [] })).toMatchObject({
+    verdict: "unknown",
+  });
 });

@@ -25,7 +25,8 @@ async function rehearse() {
     const { text } = await next.call("get_tree");
     const landed = inIde(rig, "GVL") === undefined;
     expect(state(), step).toEqual(landed ? after : before);
-    if (wasOpen) expect(text, step).toContain(`batch was interrupted. ${landed ? "All" : "Nothing"} of it is in the project.`);
+    if (wasOpen)
+      expect(text, step).toContain(`batch was interrupted. ${landed ? "All" : "Nothing"} of it is in the project.`);
     await next.data("revert");
     expect(state(), step).toEqual(before);
     await next.close();
@@ -58,7 +59,9 @@ test("an edit whose reply is lost happens once, and is reported as done", async 
   const tunnel = await startFaultyTunnel(rig.virtual.port);
   const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
   tunnel.at("edit.apply", "reply", "cut");
-  expect((await server.call("set_pou", { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ 1 + 1" }] })).text).toContain("Wrote");
+  expect(
+    (await server.call("set_pou", { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ 1 + 1" }] })).text,
+  ).toContain("Wrote");
   expect(inIde(rig, "PRG_Main").implementation).toContain("nCycles + 1 + 1;");
 });
 
@@ -102,5 +105,8 @@ test("an engineer's change between our read and our write wins", async () => {
   const calls = ["FB_Valve.Start", "Stop"].map((path) => call("set_pou", { path, implementation: "// ours" }));
   tunnel.at("edit.apply", "request", () => rig.engineer.edit("Stop", { implementation: "// theirs" }));
   await expect(server.data("batch", { calls })).rejects.toMatchObject({ code: "changed" });
-  expect([inIde(rig, "FB_Valve/Start").implementation, inIde(rig, "Stop").implementation]).toEqual(["xOpen := TRUE;", "// theirs"]);
+  expect([inIde(rig, "FB_Valve/Start").implementation, inIde(rig, "Stop").implementation]).toEqual([
+    "xOpen := TRUE;",
+    "// theirs",
+  ]);
 });

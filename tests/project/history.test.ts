@@ -12,10 +12,17 @@ test("get_changes shows our edits and the engineer's as a unified diff, after a 
   rig.engineer.edit("Stop", { implementation: "// theirs" });
   const { changes } = await (await rig.connect()).data("get_changes");
   expect(changes).toMatchObject([
-    { path: `${APP}/Drives/FB_Motor/Stop`, theirs: true, diff: expect.stringContaining("@@ -1,1 +1,1 @@\n-xWanted := FALSE;\n+// theirs") },
+    {
+      path: `${APP}/Drives/FB_Motor/Stop`,
+      theirs: true,
+      diff: expect.stringContaining("@@ -1,1 +1,1 @@\n-xWanted := FALSE;\n+// theirs"),
+    },
     { path: `${APP}/PRG_Lamp`, theirs: false },
   ]);
-  expect(changes[1].diff.match(/^[-+] .*/gm)).toEqual(["-  GVL.xRun /xBlink -> GVL.xLamp", "+  GVL.xRun xBlink -> GVL.xLamp"]);
+  expect(changes[1].diff.match(/^[-+] .*/gm)).toEqual([
+    "-  GVL.xRun /xBlink -> GVL.xLamp",
+    "+  GVL.xRun xBlink -> GVL.xLamp",
+  ]);
   expect((await rig.data("get_changes", { path: "Drives" })).changes).toHaveLength(1);
 });
 
@@ -24,7 +31,9 @@ test("revert brings back deleted objects with members, drawings and task calls, 
   rig.engineer.disableNetwork("PRG_Lamp", 2);
   const before = stateOf(rig, { ids: false });
   const { id } = inIde(rig, "PRG_Main");
-  await rig.data("batch", { calls: EVERY_STEP.filter(({ tool, args }) => tool !== "set_pou" || args.path !== "PRG_Lamp") });
+  await rig.data("batch", {
+    calls: EVERY_STEP.filter(({ tool, args }) => tool !== "set_pou" || args.path !== "PRG_Lamp"),
+  });
   const after = stateOf(rig, { ids: false });
 
   const restarted = await rig.connect();
@@ -51,7 +60,10 @@ test("revert keeps the engineer's edits, before ours and after, unless told", as
   expect(inIde(rig, "FB_Valve")).toBeUndefined();
 
   await rig.data("revert", { theirs: true, checkpoint: "monday" });
-  const withoutIds = (state) => Object.entries(state).map(([path, { id: _, ...content }]) => [path, content]).sort();
+  const withoutIds = (state) =>
+    Object.entries(state)
+      .map(([path, { id: _, ...content }]) => [path, content])
+      .sort();
   expect(withoutIds(stateOf(rig))).toEqual(withoutIds(before));
 });
 
@@ -66,7 +78,10 @@ test("where the engineer has worked on top of our edit, revert changes nothing a
   await expect(rig.data("revert")).rejects.toThrow(/PRG_New, .*Stop/);
   expect(stateOf(rig)).toEqual(before);
   await rig.data("revert", { path: "FB_Valve" });
-  expect([inIde(rig, "FB_Valve/Start").implementation, inIde(rig, "Stop").implementation]).toEqual(["xOpen := TRUE;", "// ours, improved"]);
+  expect([inIde(rig, "FB_Valve/Start").implementation, inIde(rig, "Stop").implementation]).toEqual([
+    "xOpen := TRUE;",
+    "// ours, improved",
+  ]);
 });
 
 test("one deleted object comes back alone, with its folder and its task call", async () => {
@@ -101,15 +116,23 @@ test("any series of edits can be reverted", async () => {
     name.map((path) => call("delete_object", { path })),
     fc.tuple(name, place).map(([path, parent]) => call("move_object", { path, parent })),
     fc.tuple(name, place).map(([name, parent]) => call("create_folder", { name, parent })),
-    fc.tuple(name, place, fc.constantFrom("FunctionBlock", "Method")).map(([name, parent, kind]) => call("create_pou", { name, parent, kind })),
-    fc.tuple(name, fc.nat(9)).map(([path, n]) => call("set_pou", { path, implementation: path === "PRG_Lamp" ? `NETWORK ${n}\n xBlink -> xBlink` : `// ${n}` })),
+    fc
+      .tuple(name, place, fc.constantFrom("FunctionBlock", "Method"))
+      .map(([name, parent, kind]) => call("create_pou", { name, parent, kind })),
+    fc
+      .tuple(name, fc.nat(9))
+      .map(([path, n]) =>
+        call("set_pou", { path, implementation: path === "PRG_Lamp" ? `NETWORK ${n}\n xBlink -> xBlink` : `// ${n}` }),
+      ),
   );
   const series = fc.array(fc.array(edit, { minLength: 1, maxLength: 2 }), { minLength: 8, maxLength: 14 });
   for (const batches of fc.sample(series, { seed: 4, numRuns: Number(process.env.RUNS ?? 12) })) {
     await rig.data("checkpoint");
     for (const calls of batches) {
       const { text } = await rig.call("batch", { calls });
-      expect(text, JSON.stringify(batches)).not.toMatch(/Error \((ide_error|internal_error|not_applied|changed|rollback_incomplete)/);
+      expect(text, JSON.stringify(batches)).not.toMatch(
+        /Error \((ide_error|internal_error|not_applied|changed|rollback_incomplete)/,
+      );
     }
     expect((await rig.call("revert")).text, JSON.stringify(batches)).not.toContain("Error");
     expect(stateOf(rig, { ids: false }), JSON.stringify(batches)).toEqual(before);

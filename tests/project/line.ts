@@ -88,7 +88,11 @@ export const call = (tool: string, args = {}) => ({ tool, args });
 
 /** A batch with a step of every kind. */
 export const EVERY_STEP = [
-  call("set_pou", { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ 2" }], add_variables: [{ declaration: "x : BOOL;" }] }),
+  call("set_pou", {
+    path: "PRG_Main",
+    replace: [{ old: "+ 1", new: "+ 2" }],
+    add_variables: [{ declaration: "x : BOOL;" }],
+  }),
   call("delete_object", { path: "FB_Valve" }),
   call("create_pou", { name: "FB_Valve", kind: "FunctionBlock", implementation: "// anew" }),
   call("set_pou", { path: "PRG_Lamp", replace: [{ old: "GVL.xRun /xBlink", new: "GVL.xRun xBlink" }] }),

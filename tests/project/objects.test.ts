@@ -11,17 +11,35 @@ test("every kind of object is created with its code, and builds", async () => {
       call("create_pou", { parent: "Pumps 1.2", name: "I_Pump", kind: "interface" }),
       call("create_pou", { parent: "I_Pump", name: "Go", kind: "Method", return_type: "BOOL" }),
       call("create_pou", { parent: "I_Pump", name: "On", kind: "Property", return_type: "BOOL", get: "" }),
-      call("create_pou", { name: "FB_Pump", declaration: "FUNCTION_BLOCK FB_Pump IMPLEMENTS I_Pump\nVAR\n\tx : BOOL;\nEND_VAR" }),
-      call("create_pou", { parent: "FB_Pump", name: "Go", kind: "method", return_type: "BOOL", implementation: "x := TRUE;" }),
+      call("create_pou", {
+        name: "FB_Pump",
+        declaration: "FUNCTION_BLOCK FB_Pump IMPLEMENTS I_Pump\nVAR\n\tx : BOOL;\nEND_VAR",
+      }),
+      call("create_pou", {
+        parent: "FB_Pump",
+        name: "Go",
+        kind: "method",
+        return_type: "BOOL",
+        implementation: "x := TRUE;",
+      }),
       call("create_pou", { parent: "FB_Pump", name: "On", kind: "Property", return_type: "BOOL", get: "On := x;" }),
       call("create_pou", { parent: "FB_Pump", name: "Halt", kind: "Action", implementation: "x := FALSE;" }),
       call("create_pou", { parent: "FB_Pump", name: "Ready", kind: "Transition", implementation: "Ready := x;" }),
-      call("create_pou", { name: "Twice", kind: "Function", return_type: "INT", declaration: "VAR_INPUT\n\tn : INT;\nEND_VAR", implementation: "Twice := 2 * n;" }),
+      call("create_pou", {
+        name: "Twice",
+        kind: "Function",
+        return_type: "INT",
+        declaration: "VAR_INPUT\n\tn : INT;\nEND_VAR",
+        implementation: "Twice := 2 * n;",
+      }),
       call("create_pou", { name: "PRG_Blocks", language: "FBD" }),
       call("create_pou", { name: "PRG_Rungs", language: "ld", implementation: "NETWORK\n  GVL.xStart -> S:GVL.xRun" }),
       call("create_dut", { name: "ST_Pump", declaration: "rFlow : REAL;" }),
       call("create_dut", { name: "E_Mode", kind: "enum", declaration: "Off, Auto", base_type: "UINT" }),
-      call("create_dut", { name: "U_Word", declaration: "TYPE U_Word :\nUNION\n\tw : WORD;\n\tn : INT;\nEND_UNION\nEND_TYPE" }),
+      call("create_dut", {
+        name: "U_Word",
+        declaration: "TYPE U_Word :\nUNION\n\tw : WORD;\n\tn : INT;\nEND_UNION\nEND_TYPE",
+      }),
       call("create_dut", { name: "T_Name", kind: "Alias", base_type: "STRING(20)" }),
       call("create_gvl", { name: "GVL_Pump", declaration: "fbPump : FB_Pump;" }),
       call("create_gvl", { name: "Kept", persistent: true, declaration: "nHours : UDINT;" }),
@@ -80,27 +98,43 @@ test("deleting lists who still uses the object, and removes its task call", asyn
   expect(await rig.data("build")).toMatchObject({ verdict: "clean" });
 });
 
-test.each([false, true])("an export imports again, the same whether the IDE drops members (%s) or not", async (importDropsMembers) => {
-  const rig = await startLine({ quirks: { importDropsMembers } });
+test.each([false, true])(
+  "an export imports again, the same whether the IDE drops members (%s) or not",
+  async (importDropsMembers) => {
+    const rig = await startLine({ quirks: { importDropsMembers } });
+    const before = stateOf(rig, { ids: false });
+    const { xml } = await rig.data("export_plcopen", { paths: ["FB_Motor", "PRG_Lamp"] });
+    await writeFile(join(rig.cwd, "saved.xml"), `\uFEFF${xml.replace(/\r?\n/g, "\r\n")}`);
+    await rig.data("set_pou", { path: "Stop", implementation: "// later" });
+    await rig.data("create_pou", { parent: "FB_Motor", name: "Extra", kind: "Method" });
+
+    expect(await rig.data("import_plcopen", { xml, conflict: "skip" })).toMatchObject({
+      skipped: ["FB_Motor", "PRG_Lamp"],
+    });
+    expect(inIde(rig, "Stop").implementation).toBe("// later");
+    expect((await rig.data("import_plcopen", { file: "saved.xml" })).dropped).toEqual([`${APP}/Drives/FB_Motor/Extra`]);
+    expect(stateOf(rig, { ids: false })).toEqual(before);
+
+    await rig.data("import_plcopen", { xml, conflict: "Copy" });
+    expect(inIde(rig, "FB_Motor_1/Stop")).toBeDefined();
+    await rig.data("revert");
+    expect(stateOf(rig, { ids: false })).toEqual(before);
+  },
+);
+
+test("of a whole application's export only the code is imported, in its folders", async () => {
+  const rig = await startLine();
   const before = stateOf(rig, { ids: false });
-  const { xml } = await rig.data("export_plcopen", { paths: ["FB_Motor", "PRG_Lamp"] });
-  await writeFile(join(rig.cwd, "saved.xml"), `\uFEFF${xml.replace(/\r?\n/g, "\r\n")}`);
-  await rig.data("set_pou", { path: "Stop", implementation: "// later" });
-  await rig.data("create_pou", { parent: "FB_Motor", name: "Extra", kind: "Method" });
-
-  expect(await rig.data("import_plcopen", { xml, conflict: "skip" })).toMatchObject({ skipped: ["FB_Motor", "PRG_Lamp"] });
-  expect(inIde(rig, "Stop").implementation).toBe("// later");
-  expect((await rig.data("import_plcopen", { file: "saved.xml" })).dropped).toEqual([`${APP}/Drives/FB_Motor/Extra`]);
-  expect(stateOf(rig, { ids: false })).toEqual(before);
-
-  await rig.data("import_plcopen", { xml, conflict: "Copy" });
-  expect(inIde(rig, "FB_Motor_1/Stop")).toBeDefined();
-  await rig.data("revert");
+  await rig.data("export_plcopen", { paths: ["Device"], file: "line.xml" });
+  await rig.data("delete_object", { path: "Drives" });
+  expect((await rig.data("import_plcopen", { file: "line.xml" })).ignored).toContain("MainTask");
   expect(stateOf(rig, { ids: false })).toEqual(before);
 });
 
 test("an export never overwrites a file", async () => {
   const rig = await startLine();
   await rig.data("export_plcopen", { paths: ["Application"], file: "line.xml" });
-  await expect(rig.data("export_plcopen", { paths: ["GVL"], file: "line.xml" })).rejects.toMatchObject({ code: "file_exists" });
+  await expect(rig.data("export_plcopen", { paths: ["GVL"], file: "line.xml" })).rejects.toMatchObject({
+    code: "file_exists",
+  });
 });

@@ -8,8 +8,13 @@ import { inIde, startLine } from "./line.ts";
 test("create_project gives a controller, the Standard library, a task and a program that builds", async () => {
   const rig = await startLine({ project: null, files: undefined });
   const path = join(rig.virtual.folder, "Pümpe 1");
-  await expect(rig.data("create_project", { path, controller: "no such" })).rejects.toMatchObject({ remedy: expect.stringContaining("ctrlX") });
-  expect(await rig.data("create_project", { path })).toMatchObject({ path: `${path}.project`, build: { verdict: "clean" } });
+  await expect(rig.data("create_project", { path, controller: "no such" })).rejects.toMatchObject({
+    remedy: expect.stringContaining("ctrlX"),
+  });
+  expect(await rig.data("create_project", { path })).toMatchObject({
+    path: `${path}.project`,
+    build: { verdict: "clean" },
+  });
   expect(rig.virtual.file().dirty).toBe(false);
   expect(inIde(rig, "MainTask").task).toMatchObject({ intervalMs: 20, calls: ["PLC_PRG"] });
   await rig.data("set_pou", { path: "PLC_PRG", add_variables: [{ declaration: "t : TON;" }], implementation: "t();" });
@@ -27,7 +32,11 @@ test("nothing closes a project with unsaved changes unless told", async () => {
   await expect(rig.data("save_project", { copy })).rejects.toMatchObject({ code: "file_exists" });
 
   await rig.data("set_pou", { path: "Stop", implementation: "// unsaved" });
-  for (const [tool, args] of [["close_project", {}], ["open_project", { path: copy }], ["create_project", { path: `${copy}2` }]]) {
+  for (const [tool, args] of [
+    ["close_project", {}],
+    ["open_project", { path: copy }],
+    ["create_project", { path: `${copy}2` }],
+  ]) {
     await expect(rig.data(tool, args)).rejects.toMatchObject({ code: "unsaved_changes" });
   }
   expect(await rig.data("open_project", { path: original })).toMatchObject({ reused: true });
@@ -48,9 +57,14 @@ test("a locked, missing or unreadable project is explained, and the open one sta
   await rig.data("save_project", { copy });
   await writeFile(copy.replace(".project", ".~u"), "");
   await writeFile(join(rig.virtual.folder, "junk.project"), "junk");
-  await expect(rig.data("open_project", { path: copy })).rejects.toMatchObject({ code: "project_locked", remedy: expect.stringContaining("copy.~u") });
+  await expect(rig.data("open_project", { path: copy })).rejects.toMatchObject({
+    code: "project_locked",
+    remedy: expect.stringContaining("copy.~u"),
+  });
   await expect(rig.data("open_project", { path: "missing" })).rejects.toMatchObject({ code: "not_found" });
-  await expect(rig.data("open_project", { path: join(rig.virtual.folder, "junk") })).rejects.toMatchObject({ code: "cannot_open" });
+  await expect(rig.data("open_project", { path: join(rig.virtual.folder, "junk") })).rejects.toMatchObject({
+    code: "cannot_open",
+  });
   expect(rig.projectPath).toBe(original);
 });
 
@@ -66,7 +80,9 @@ test.each([
   ["\\\\server\\plc\\Line.project", "\\\\server\\plc\\Line.project"],
   ["/home/me/Line.project", "\\\\wsl.localhost\\Ubuntu\\home\\me\\Line.project"],
 ])("on WSL, %s is %s", (typed, expected) => {
-  expect(translatePath(typed, ".project", { windows: true, cwd: "/mnt/c/Users/me", distribution: "Ubuntu" })).toBe(expected);
+  expect(translatePath(typed, ".project", { windows: true, cwd: "/mnt/c/Users/me", distribution: "Ubuntu" })).toBe(
+    expected,
+  );
 });
 
 test("a Linux path that Windows cannot reach is refused", () => {

@@ -5,7 +5,12 @@ import { APP, FILES, startLine } from "./line.ts";
 
 test("a unique short name is enough, in any letter case", async () => {
   const rig = await startLine();
-  for (const path of ["fb_motor.start", "FB_Motor/Start", "Application.FB_Motor.Start", `${APP}/Drives/FB_Motor/Start`]) {
+  for (const path of [
+    "fb_motor.start",
+    "FB_Motor/Start",
+    "Application.FB_Motor.Start",
+    `${APP}/Drives/FB_Motor/Start`,
+  ]) {
     const { objects } = await rig.data("get_pou", { path });
     expect(objects).toMatchObject([{ path: `${APP}/Drives/FB_Motor/Start`, implementation: "xWanted := TRUE;" }]);
   }
@@ -27,7 +32,9 @@ test("a miss lists near names and an ambiguity the candidates, and neither spoil
 test("get_pou gives a range of lines, an outline, or all members", async () => {
   const rig = await startLine();
   const read = async (args) => (await rig.data("get_pou", args)).objects;
-  expect((await read({ path: "PRG_Main", lines: "2-3" }))[0].implementation).toBe("IF GVL.xStart THEN\n\tfbMotor.Start();");
+  expect((await read({ path: "PRG_Main", lines: "2-3" }))[0].implementation).toBe(
+    "IF GVL.xStart THEN\n\tfbMotor.Start();",
+  );
   expect((await read({ path: "PRG_Main", lines: 5 }))[0].implementation).toBe("fbMotor();");
   expect((await read({ path: "GVL", lines: "5-" }))[0].declaration).toBe("\txLamp : BOOL;\nEND_VAR");
   await expect(read({ path: "PRG_Main", lines: "70-80" })).rejects.toThrow("has lines 1-6");
@@ -72,7 +79,10 @@ test("a German IDE changes nothing", async () => {
   const rig = await startLine({ quirks: { german: true } });
   expect((await rig.data("delete_object", { path: "PRG_Lamp" })).calls).toEqual(["PRG_Lamp in MainTask"]);
   await rig.data("set_pou", { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ nStep" }] });
-  expect(await rig.data("build")).toMatchObject({ errors: 1, messages: [{ part: "implementation", line: 1, column: 22 }] });
+  expect(await rig.data("build")).toMatchObject({
+    errors: 1,
+    messages: [{ part: "implementation", line: 1, column: 22 }],
+  });
   await rig.data("create_project", { path: `${rig.virtual.folder}/neu`, discard: true });
   expect(allObjects(rig.virtual.project().objects).find(({ task }) => task)?.task?.calls).toEqual(["PLC_PRG"]);
 });

@@ -9,10 +9,15 @@ import { inIde, startLine, stateOf } from "./line.ts";
 test("set_pou writes in place, takes CRLF and a BOM, and reports the checker's findings", async () => {
   const rig = await startLine();
   const { id } = inIde(rig, "FB_Motor/Stop");
-  const { findings } = await rig.data("set_pou", { path: "Stop", implementation: "\uFEFF// ü 大 🙂\r\nxWantd := FALSE;" });
+  const { findings } = await rig.data("set_pou", {
+    path: "Stop",
+    implementation: "\uFEFF// ü 大 🙂\r\nxWantd := FALSE;",
+  });
   expect(inIde(rig, "FB_Motor/Stop")).toMatchObject({ id, implementation: "// ü 大 🙂\nxWantd := FALSE;" });
   expect(findings).toMatchObject([{ severity: "error", line: 2, column: 1 }]);
-  expect((await rig.call("set_pou", { path: "Stop", replace: [{ old: "xWantd", new: "xWanted" }] })).text).toContain("No findings");
+  expect((await rig.call("set_pou", { path: "Stop", replace: [{ old: "xWantd", new: "xWanted" }] })).text).toContain(
+    "No findings",
+  );
 });
 
 test("findings rest on what the engineer has just changed elsewhere", async () => {
@@ -20,7 +25,9 @@ test("findings rest on what the engineer has just changed elsewhere", async () =
   await rig.data("checkpoint");
   rig.engineer.edit("GVL", { declaration: "VAR_GLOBAL\n\txStart, xLamp, xNew : BOOL;\nEND_VAR" });
   const errors = async (implementation) =>
-    (await rig.data("set_pou", { path: "Stop", implementation })).findings.filter(({ severity }) => severity === "error");
+    (await rig.data("set_pou", { path: "Stop", implementation })).findings.filter(
+      ({ severity }) => severity === "error",
+    );
   expect(await errors("GVL.xRun := TRUE;")).toHaveLength(1);
   rig.engineer.edit("GVL", { declaration: "VAR_GLOBAL\n\txStart, xLamp, xLater : BOOL;\nEND_VAR" });
   expect(await errors("xLater := TRUE;")).toEqual([]);
@@ -31,7 +38,9 @@ test("a replacement must match exactly once, and `$` in it stays text", async ()
   const before = stateOf(rig);
   const replace = (...replace) => rig.data("set_pou", { path: "PRG_Main", replace });
   await expect(replace({ old: "+ 1", new: "+ 2" }, { old: "nCycles", new: "n" })).rejects.toThrow("occurs 3 times");
-  await expect(replace({ old: "if gvl.xStart", new: "" })).rejects.toMatchObject({ remedy: expect.stringContaining("letter case") });
+  await expect(replace({ old: "if gvl.xStart", new: "" })).rejects.toMatchObject({
+    remedy: expect.stringContaining("letter case"),
+  });
   expect(stateOf(rig)).toEqual(before);
   await replace({ old: "nCycles", new: "nScans", all: true }, { old: "since the start", new: "$& $$" });
   expect(inIde(rig, "PRG_Main").declaration).toContain("nScans : INT; // $& $$");
@@ -53,13 +62,16 @@ test("an edit is refused, with the difference, if the engineer has changed the o
   const [{ revision }] = (await rig.data("get_pou", { path: "Stop" })).objects;
   await rig.data("set_pou", { path: "Stop", implementation: "// one" });
   await rig.data("set_pou", { path: "Stop", implementation: "// two" });
-  await expect(rig.data("set_pou", { path: "Stop", implementation: ";", revision })).rejects.toMatchObject({ code: "changed" });
+  await expect(rig.data("set_pou", { path: "Stop", implementation: ";", revision })).rejects.toMatchObject({
+    code: "changed",
+  });
   expect(inIde(rig, "Stop").implementation).toBe("// two");
 });
 
 test("the command line remembers from one call to the next what it has read", async () => {
   const rig = await startLine();
-  const cli = (...args) => promisify(execFile)(process.execPath, [packagePath("dist/main.js"), ...args], { env: rig.env });
+  const cli = (...args) =>
+    promisify(execFile)(process.execPath, [packagePath("dist/main.js"), ...args], { env: rig.env });
   await cli("get_pou", "Stop");
   rig.engineer.edit("Stop", { implementation: "// theirs" });
   await expect(cli("set_pou", "Stop", "--implementation", "// ours")).rejects.toMatchObject({ code: 1 });
@@ -74,7 +86,9 @@ test("a write that the IDE drops in silence is an error", async () => {
   rig.virtual.intercept("replace", (args) => {
     if (args[0] === "// ours") args[0] = "// garbled";
   });
-  await expect(rig.data("set_pou", { path: "Stop", implementation: "// ours" })).rejects.toMatchObject({ code: "not_applied" });
+  await expect(rig.data("set_pou", { path: "Stop", implementation: "// ours" })).rejects.toMatchObject({
+    code: "not_applied",
+  });
   expect(inIde(rig, "Stop").implementation).toBe("xWanted := FALSE;");
 });
 
@@ -89,20 +103,27 @@ test("text edits keep the login, and what the IDE refuses while logged in fails 
     { tool: "set_pou", args: { path: "Stop", implementation: ";" } },
     { tool: "create_gvl", args: { name: "GVL_New" } },
   ];
-  await expect(rig.data("batch", { calls })).rejects.toMatchObject({ code: "logged_in", remedy: expect.stringContaining("logout") });
+  await expect(rig.data("batch", { calls })).rejects.toMatchObject({
+    code: "logged_in",
+    remedy: expect.stringContaining("logout"),
+  });
   await expect(rig.data("delete_object", { path: "FB_Valve" })).rejects.toMatchObject({ code: "logged_in" });
   expect([writes, stateOf(rig)]).toEqual([0, before]);
 });
 
 test("the reply says when an edit rules out an online change", async () => {
   const rig = await startLine();
-  expect((await rig.data("set_pou", { path: "GVL", add_variables: [{ declaration: "xNew : BOOL" }] })).notes).toEqual([]);
+  expect((await rig.data("set_pou", { path: "GVL", add_variables: [{ declaration: "xNew : BOOL" }] })).notes).toEqual(
+    [],
+  );
   expect((await rig.call("delete_object", { path: "PRG_Lamp" })).text).toContain("rules out an online change");
 });
 
 test("read-only access changes nothing, and leaves no edit open", async () => {
   const rig = await startLine({ env: { CTRLX_MCP_ACCESS: "read" } });
-  await expect(rig.data("set_pou", { path: "Stop", implementation: ";" })).rejects.toMatchObject({ code: "access_denied" });
+  await expect(rig.data("set_pou", { path: "Stop", implementation: ";" })).rejects.toMatchObject({
+    code: "access_denied",
+  });
   expect((await rig.call("get_pou", { path: "Stop" })).text).not.toContain("interrupted");
   expect(await rig.data("build")).toMatchObject({ verdict: "clean" });
 });
@@ -132,18 +153,35 @@ describe("single variables", () => {
   const pou = { name: "P", kind: "pou" } as const;
 
   test.each([
-    ["PROGRAM P\nVAR\n  a : INT;\nEND_VAR", "b : BOOL // why", undefined, "PROGRAM P\nVAR\n  a : INT;\n  b : BOOL; // why\nEND_VAR"],
+    [
+      "PROGRAM P\nVAR\n  a : INT;\nEND_VAR",
+      "b : BOOL // why",
+      undefined,
+      "PROGRAM P\nVAR\n  a : INT;\n  b : BOOL; // why\nEND_VAR",
+    ],
     ["PROGRAM P\nVAR a : INT; END_VAR", "b : BOOL;", undefined, "PROGRAM P\nVAR a : INT;\n\tb : BOOL;\nEND_VAR"],
-    ["PROGRAM P\nVAR CONSTANT\nEND_VAR", "b : BOOL;", undefined, "PROGRAM P\nVAR CONSTANT\nEND_VAR\nVAR\n\tb : BOOL;\nEND_VAR\n"],
+    [
+      "PROGRAM P\nVAR CONSTANT\nEND_VAR",
+      "b : BOOL;",
+      undefined,
+      "PROGRAM P\nVAR CONSTANT\nEND_VAR\nVAR\n\tb : BOOL;\nEND_VAR\n",
+    ],
     ["PROGRAM P\nVAR_INPUT\nEND_VAR", "b : BOOL;", "var_input", "PROGRAM P\nVAR_INPUT\n\tb : BOOL;\nEND_VAR"],
-    ["PROGRAM P\nVAR\nEND_VAR", "s : STRING := 'a;//b'", undefined, "PROGRAM P\nVAR\n\ts : STRING := 'a;//b';\nEND_VAR"],
+    [
+      "PROGRAM P\nVAR\nEND_VAR",
+      "s : STRING := 'a;//b'",
+      undefined,
+      "PROGRAM P\nVAR\n\ts : STRING := 'a;//b';\nEND_VAR",
+    ],
   ])("%j takes %j", (text, added, section, expected) => {
     expect(addVariables(pou, text, added, section)).toBe(expected);
   });
 
   test("a struct takes a field, and a name is never declared twice", () => {
     const struct = "TYPE P :\nSTRUCT\n\ta : INT;\nEND_STRUCT\nEND_TYPE";
-    expect(addVariables({ name: "P", kind: "dut" }, struct, "b : INT;")).toBe(struct.replace("INT;", "INT;\n\tb : INT;"));
+    expect(addVariables({ name: "P", kind: "dut" }, struct, "b : INT;")).toBe(
+      struct.replace("INT;", "INT;\n\tb : INT;"),
+    );
     expect(() => addVariables({ name: "P", kind: "dut" }, struct, "A : INT;")).toThrow("declares A already");
     expect(() => addVariables(pou, "PROGRAM P", "just words")).toThrow("syntax error");
   });

@@ -99,7 +99,7 @@ def create(edit, id, parent, name, object_kind, fields, variant=None, language=N
         node = kinds.child_named(place, made["name"], object_kind)
         edit.bind(id, node)
         for accessor in list(node.get_children(False)) if accessors is not None else ():
-            if text(accessor.get_name()).lower() not in [wanted.lower() for wanted in accessors]:
+            if text(accessor.get_name()).lower() not in [wanted.lower() for wanted in accessors or ()]:
                 accessor.remove()
     update(edit, id, fields)
 
@@ -117,7 +117,7 @@ def import_xml(edit, parent, xml, conflict, replaces, arrivals):
     for id in replaces:
         backup = Backup(edit, edit.node(id))
         edit.on_failure(backup.restore)
-        edit.removed.update(backup.guids)
+        edit.removed.add(backup.guids[0])  # Until it turns out to have kept its GUID.
     resolve = getattr(edit.ide.engine.ConflictResolve, conflict)
     with exports.scratch_file("import.xml", xml.encode("utf-8")) as path:
         _import(edit, parent, arrivals, lambda place: place.import_xml(resolve, path, True))

@@ -158,7 +158,8 @@ class Survey(object):
                 else:
                     value = field.read(node)
                 if isinstance(value, GeneratorType):
-                    for value in value:
+                    for step in value:
+                        value = step
                         yield None
                 if value is not None:
                     row[field.name] = value
