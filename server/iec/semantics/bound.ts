@@ -173,8 +173,8 @@ export type Argument =
 
 /**
  * `:=` stores `value`, which has the target's type. `S=` and `R=` take a BOOL. With `REF=`, `target` is the reference
- * itself and `value` a place, or the constant 0. As an expression, `:=` gives the stored value; `S=` and `R=` give
- * the target afterwards, except to another `S=` or `R=`, which sees the condition.
+ * itself and `value` a place, or the constant 0. As an expression, `:=` gives the stored value, and `S=` and `R=`
+ * give their condition.
  */
 export interface Assignment extends Typed {
   kind: "assign";

@@ -118,13 +118,15 @@ export function bindArguments(
 ): Argument[] {
   const args: Argument[] = [];
   const inputs = inputsOf(pou);
-  written.forEach((argument, position) => {
+  let position = skip - 1;
+  written.forEach((argument) => {
     const { name, output, value } = argument;
+    if (!output) position++;
     const member = name
       ? "interfaces" in pou
         ? findMember(pou, name.text)
         : pou.members.get(name.text.toLowerCase())
-      : inputs[skip + position];
+      : inputs[position];
     const pin = member?.kind === "variable" && (output ? isOutput(member) : isInput(member)) ? member : undefined;
     if (!pin) {
       lost.push(

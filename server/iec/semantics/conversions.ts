@@ -1,6 +1,6 @@
 import type { Constant, Expression } from "./bound.ts";
 import { convertValue } from "./fold.ts";
-import type { Scope } from "./scope.ts";
+import { type Scope, unknown } from "./scope.ts";
 import { derivesFrom, hasAttribute, isPartlyUnknown } from "./symbols.ts";
 import * as T from "./types.ts";
 import { type IntType, type Type, typeName } from "./types.ts";
@@ -154,6 +154,11 @@ export function convert(value: Expression, to: Type, explicit = false): Expressi
 
 /** Converts as an assignment does, and reports a value that does not fit. */
 export function coerce(scope: Scope, value: Expression, to: Type): Expression {
+  if (value.kind === "call" && value.callee.kind === "function" && value.type.kind === "void") {
+    // Released libraries do this.
+    scope.warn(value, "no_result", `'${value.callee.name}' has no return type, so its result is undefined.`);
+    return unknown(`the result of ${value.callee.name}`, value, [value]);
+  }
   if (!isAssignable(value, to)) return mismatch(scope, value, typeName(to));
   const number = integerValue(value);
   if (to.kind === "int" && to.range && number !== undefined && (number < to.range.low || number > to.range.high)) {

@@ -48,20 +48,35 @@ export class Speller {
   }
 }
 
+export function isCapitals(name: string): boolean {
+  return name.length > 1 && name === name.toUpperCase();
+}
+
+/** `Axis1` and `Axis2`. */
+export function numberedAlike(a: string, b: string): boolean {
+  return a.toLowerCase().replace(/\d+/g, "") === b.toLowerCase().replace(/\d+/g, "");
+}
+
+/** `Busy`, `xBusy`, `_bBusy` and `xBusy2`: a block and its base often have one each. */
+export function sameStem(a: string, b: string): boolean {
+  const stem = (name: string) => name.replace(/^_*(?:[a-z]{1,3}_?(?=[A-Z]))?|\d+$/g, "").toLowerCase();
+  return stem(a) === stem(b);
+}
+
 export function isNear(a: string, b: string): boolean {
   return Math.abs(a.length - b.length) <= 2 && distance(a, b) <= 2;
 }
 
 /**
  * Whether `written` is so like `declared` that a slip is far likelier than a library's name: one character
- * wrong, two swapped, or two too many or too few in a long name. `Axis2` beside `Axis1` is no slip.
+ * wrong, two swapped, or two too many or too few in a long name.
  */
 export function isSlip(written: string, declared: string): boolean {
   const a = written.toLowerCase();
   const b = declared.toLowerCase();
-  if (a === b || !isNear(a, b) || a.replace(/\d+/g, "") === b.replace(/\d+/g, "")) return false;
-  // Libraries have many short names in capitals: PI, INC, SEQ.
-  if (a.length < 5 && written === written.toUpperCase()) return false;
+  if (a === b || !isNear(a, b)) return false;
+  // Libraries have many names in capitals, and many of them are short: PI, INC, SEQ.
+  if (isCapitals(written) && (a.length < 5 || !isCapitals(declared))) return false;
   if (distance(a, b) === 1) return true;
   if (a.length !== b.length) return b.length >= 6 && Math.abs(a.length - b.length) === 2 && a[0] === b[0];
   const at = [...a].findIndex((character, i) => character !== b[i]);

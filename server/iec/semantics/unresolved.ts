@@ -2,7 +2,7 @@ import { nearNames } from "../../common/names.ts";
 import type { Name } from "../syntax/ast.ts";
 import type { Expression, Unknown } from "./bound.ts";
 import type { Container, Scope } from "./scope.ts";
-import { isSlip } from "./spelling.ts";
+import { isCapitals, isSlip, numberedAlike, sameStem } from "./spelling.ts";
 import { hasAttribute, type IecSymbol, interfacesOf, isPartlyUnknown, qualifiedName } from "./symbols.ts";
 
 /** How a name is used. An `argument` goes to a pin, where a library's axis or constant is common. */
@@ -52,7 +52,7 @@ export function unresolvedName(scope: Scope, name: Name, role: Role): Unknown {
   const local = levels.flatMap((level) => (level ? membersOf(level) : [])).filter((symbol) => suits(symbol, role));
   const global = globals.spelling.near(key).filter((symbol) => suits(symbol, role));
   const inherits = container?.incomplete || (block !== undefined && isPartlyUnknown(block));
-  const capitals = name.text === name.text.toUpperCase() && key.length > 1;
+  const capitals = isCapitals(name.text);
   const plain = (role === "value" || role === "argument") && !capitals;
   const mayBeUnseen = inherits || globals.open || (!globals.surroundings.listed && !(plain && role === "value"));
 
@@ -69,8 +69,13 @@ export function unresolvedName(scope: Scope, name: Name, role: Role): Unknown {
   }
   const extended = (symbol: IecSymbol) =>
     plain && role === "value" && !inherits && symbol.name.length > 2 && key.startsWith(symbol.name.toLowerCase());
+  const isSibling = (symbol: IecSymbol) =>
+    inherits
+      ? sameStem(name.text, symbol.name)
+      : !(plain && role === "value") && global.includes(symbol) && numberedAlike(name.text, symbol.name);
   const meant =
-    inReach.find((symbol) => symbol.library === undefined && isSlip(name.text, symbol.name)) ?? local.find(extended);
+    inReach.find((symbol) => symbol.library === undefined && isSlip(name.text, symbol.name) && !isSibling(symbol)) ??
+    local.find(extended);
   if (meant) return fail(suggestion([meant.name]));
   if (plain && role === "value" && !inherits) {
     scope.warn(name, "undeclared", `'${name.text}' is not declared in the project. Only a library could supply it.`);
@@ -88,7 +93,8 @@ export function unresolvedMember(
   operands: Expression[] = [],
 ): Unknown {
   const hasMore = owner.incomplete || ("base" in owner && owner.kind !== "enum" && isPartlyUnknown(owner));
-  if (hasMore && !candidates.some((symbol) => isSlip(name.text, symbol.name))) return scope.unseen(name, operands);
+  if (hasMore && !candidates.some((symbol) => isSlip(name.text, symbol.name) && !sameStem(name.text, symbol.name)))
+    return scope.unseen(name, operands);
   const names = candidates.map((symbol) => symbol.name);
   const near = suggestion(nearNames(name.text, names, 2));
   const advice = near || (what !== "member" && names.length > 0 ? ` It has ${names.slice(0, 12).join(", ")}.` : "");
