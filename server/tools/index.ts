@@ -11,6 +11,7 @@ import { exportPlcopen, importPlcopen } from "./plcopen.ts";
 import { closeProject, createProject, openProject, saveProject } from "./projects.ts";
 import { findReferences } from "./references.ts";
 import { rename } from "./rename.ts";
+import { runTests } from "./run-tests.ts";
 import { searchCode } from "./search.ts";
 import { execScript, jobResult, ping } from "./status.ts";
 import type { Tool } from "./tool.ts";
@@ -37,7 +38,7 @@ export const areas: Record<string, Tool[]> = {
 
   Code: [getPou, setPou, createPou, createDut, createGvl, createFolder, moveObject, deleteObject, rename],
 
-  Insight: [searchCode, findReferences, checkCode],
+  Insight: [searchCode, findReferences, checkCode, runTests],
 
   History: [checkpoint, getChanges, revert],
 
