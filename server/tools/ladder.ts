@@ -4,6 +4,7 @@ import type { NetworkLogic } from "../iec/ladder/check.ts";
 import { formatDiagnostic } from "../iec/syntax/diagnostic.ts";
 import { localPath } from "../project/ide-path.ts";
 import { applyEdit, counted, editedText, objectPath, parentArgument } from "./editing.ts";
+import type { Pictures } from "./ladder-pictures.ts";
 import { conflictArgument } from "./plcopen.ts";
 import { defineTool } from "./tool.ts";
 
@@ -12,6 +13,11 @@ const sources = texts
   .refine((files) => Object.keys(files).length > 0, "Give at least one file")
   .describe("Text by .st file name");
 const libs = texts.default({}).describe("Declarations of library functions and blocks that the ladder calls");
+
+const drawing = {
+  picture: z.boolean().optional().describe("Draw the rungs, as PNG and SVG"),
+  networks: z.array(z.int().min(1)).min(1).optional().describe("Draw only these"),
+};
 
 const EXAMPLE = {
   "PRG_Pump.st":
@@ -28,6 +34,16 @@ function logicLines({ name, networks }: { name: string; networks: NetworkLogic[]
   return lines.length > 0 ? [name, ...lines] : [];
 }
 
+function pictureLines(pictures: Pictures | undefined): string[] {
+  const files = pictures?.files.map(({ body, networks, png }) => {
+    const range = networks.length > 1 ? `networks ${networks[0]} to ${networks.at(-1)}` : `network ${networks[0]}`;
+    return `Picture of ${body}, ${range}: ${png} (and .svg)`;
+  });
+  return [...(files ?? []), ...(pictures?.notes ?? [])];
+}
+
+const pngFiles = (pictures: Pictures | undefined): string[] => pictures?.files.map(({ png }) => png) ?? [];
+
 export const ladderCheck = defineTool({
   name: "ladder_check",
   effect: "read",
@@ -37,10 +53,15 @@ export const ladderCheck = defineTool({
     sources: sources.optional(),
     source: z.string().min(1).optional().describe("Or a folder, .st file or PLCopenXML"),
     libs,
+    ...drawing,
+    values: z
+      .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+      .optional()
+      .describe("By operand: draws the power flow"),
   }),
   positional: "source",
   examples: [{ sources: EXAMPLE }],
-  async run({ sources, source, libs }, { cwd }) {
+  async run({ sources, source, libs, picture, networks, values }, { cwd, home }) {
     if (!sources === !source) throw new Failure("invalid_arguments", "Pass either sources or source.");
     const [{ checkLadder, codeIn, logicOf, readTexts }, { loadSource }, { readSource }] = await Promise.all([
       import("../iec/ladder/check.ts"),
@@ -52,23 +73,32 @@ export const ladderCheck = defineTool({
       : loadSource(await readSource(localPath(cwd, source ?? "")), { lenient: true });
     const { diagnostics, bodies } = checkLadder(loaded, codeIn(readTexts(libs)));
     const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+    let pictures: Pictures | undefined;
+    if (picture ?? (networks || values)) {
+      const { givenValues, storePictures } = await import("./ladder-pictures.ts");
+      const colouring = { values: values && givenValues(values, bodies) };
+      pictures = await storePictures(home, bodies, networks, () => colouring);
+    }
     return {
+      pictures,
       errors,
       warnings: diagnostics.length - errors,
       diagnostics,
       bodies: bodies.map(({ name, networks }) => ({ name, networks: networks.map(logicOf) })),
     };
   },
-  render({ errors, warnings, diagnostics, bodies }) {
+  render({ errors, warnings, diagnostics, bodies, pictures }) {
     const networks = bodies.reduce((sum, body) => sum + body.networks.length, 0);
     const rest = diagnostics.length - MOST_DIAGNOSTICS;
     return [
       `${counted(errors, "error")}, ${counted(warnings, "warning")} in ${counted(networks, "network")}.`,
       ...diagnostics.slice(0, MOST_DIAGNOSTICS).map(formatDiagnostic),
       ...(rest > 0 ? [`${rest} more are left out.`] : []),
+      ...pictureLines(pictures),
       ...bodies.flatMap(logicLines),
     ].join("\n");
   },
+  images: ({ pictures }) => pngFiles(pictures),
   failed: ({ errors }) => errors > 0,
 });
 
@@ -108,30 +138,47 @@ export const ladderImport = defineTool({
 export const ladderExport = defineTool({
   name: "ladder_export",
   effect: "read",
-  description: "Show graphical POUs as text that ladder_import takes, with each output as a boolean expression.",
+  description:
+    "Show graphical POUs as text that ladder_import takes, with each output as a boolean expression. Pictures show power flow while logged in.",
   input: z.strictObject({
     paths: z.array(objectPath).default([]).describe("POUs or folders. Default: all"),
     include_xml: z.boolean().default(false),
+    ...drawing,
   }),
   positional: "paths",
-  examples: [{ paths: ["PRG_Interlocks"] }],
-  async run({ paths, include_xml }, context) {
+  examples: [{ paths: ["PRG_Interlocks"] }, { paths: ["PRG_Interlocks"], picture: true, networks: [4] }],
+  async run({ paths, include_xml, picture, networks }, context) {
     const [{ openReader }, { exportDrawn }, { logicOf }] = await Promise.all([
       import("../project/snapshot.ts"),
       import("../project/ladder.ts"),
       import("../iec/ladder/check.ts"),
     ]);
-    const exported = await exportDrawn(await openReader(context), paths);
+    const reader = await openReader(context);
+    const exported = await exportDrawn(reader, paths);
     const pous = exported.map(({ object, text, bodies }) => ({
       path: object.path,
       text,
       bodies: bodies.map(({ name, networks, disabled }) => ({ name, networks: networks.map(logicOf), disabled })),
     }));
-    if (!include_xml || pous.length === 0) return { pous };
+    let pictures: Pictures | undefined;
+    if (picture ?? networks) {
+      const [{ storePictures }, { liveValues }] = await Promise.all([
+        import("./ladder-pictures.ts"),
+        import("./ladder-live.ts"),
+      ]);
+      const bodies = exported.flatMap((pou) => pou.bodies);
+      pictures = await storePictures(context.home, bodies, networks, async ({ object }, drawn) => {
+        const { values, note, instance } = await liveValues(context, reader.view, object, drawn, undefined);
+        const legend = `Live values of ${instance}: green has power, grey none, dotted is unknown.`;
+        return { values, note: [values && legend, note].filter(Boolean).join(" ") };
+      });
+    }
+    if (!include_xml || pous.length === 0) return { pous, pictures };
     const ids = exported.map(({ object }) => object.id);
-    return { pous, xml: (await context.ide.call("tree.export_xml", { ids, recursive: true })).xml };
+    return { pous, pictures, xml: (await context.ide.call("tree.export_xml", { ids, recursive: true })).xml };
   },
-  render({ pous, xml }) {
+  images: ({ pictures }) => pngFiles(pictures),
+  render({ pous, pictures, xml }) {
     const sections = pous.map(({ path, text, bodies }) => {
       const hidden = bodies.flatMap(({ name, disabled }) =>
         disabled.length > 0
@@ -140,6 +187,9 @@ export const ladderExport = defineTool({
       );
       return [`// ${path}`, text, ...hidden, ...bodies.flatMap(logicLines)].join("\n");
     });
-    return [...sections, ...(xml ? [xml] : [])].join("\n\n") || "The project holds no ladder or other drawing.";
+    return (
+      [pictureLines(pictures).join("\n"), ...sections, xml].filter(Boolean).join("\n\n") ||
+      "The project holds no ladder or other drawing."
+    );
   },
 });

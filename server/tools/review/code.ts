@@ -4,9 +4,9 @@ import { positionsIn } from "../../iec/syntax/diagnostic.ts";
 import { fieldText } from "../../project/diff.ts";
 import { FIELDS } from "../../project/entry.ts";
 import type { Context } from "../context.ts";
+import { liveValues } from "../ladder-live.ts";
 import type { Calls, ObjectDetail, Rungs } from "./api.ts";
 import { shownView } from "./changes.ts";
-import { liveValues } from "./live.ts";
 import { networksOf } from "./networks.ts";
 
 async function shownObject(id: string, context: Context) {

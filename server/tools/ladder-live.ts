@@ -1,16 +1,16 @@
-import { hasCode } from "../../common/failure.ts";
-import { type Network, visitRung } from "../../iec/ladder/model.ts";
-import { ladderOperands } from "../../iec/ladder/picture/index.ts";
-import { pinVariable } from "../../iec/ladder/picture/power.ts";
-import type { Analysis, Application } from "../../iec/semantics/analysis.ts";
-import type { Expression } from "../../iec/semantics/bound.ts";
-import { analyze } from "../../iec/semantics/index.ts";
-import { allVariables, type Block, derivesFrom, findMember, qualifiedName } from "../../iec/semantics/symbols.ts";
-import type { Type } from "../../iec/semantics/types.ts";
-import { isTopLevelCode } from "../../project/entry.ts";
-import type { IdeObject, View } from "../../project/view.ts";
-import type { Context } from "../context.ts";
-import { reading } from "../variable-values.ts";
+import { hasCode } from "../common/failure.ts";
+import { type Network, visitRung } from "../iec/ladder/model.ts";
+import { ladderOperands } from "../iec/ladder/picture/index.ts";
+import { pinVariable } from "../iec/ladder/picture/power.ts";
+import type { Analysis, Application } from "../iec/semantics/analysis.ts";
+import type { Expression } from "../iec/semantics/bound.ts";
+import { analyze } from "../iec/semantics/index.ts";
+import { allVariables, type Block, derivesFrom, findMember, qualifiedName } from "../iec/semantics/symbols.ts";
+import type { Type } from "../iec/semantics/types.ts";
+import { isTopLevelCode } from "../project/entry.ts";
+import type { IdeObject, View } from "../project/view.ts";
+import type { Context } from "./context.ts";
+import { reading } from "./variable-values.ts";
 
 const MAX_INSTANCES = 200;
 const PATIENCE = { timeoutMs: 1000 };
@@ -36,7 +36,7 @@ export async function liveValues(
   const without = (note: string): Live => ({ note, instances: [] });
   try {
     const state = await context.ide.call("online.state", { app }, PATIENCE);
-    if (!state.logged_in) return without("Log in from the IDE to see power flow.");
+    if (!state.logged_in) return without("The IDE is not logged in, so there is no power flow.");
 
     const cache = context.state(memory);
     if (cache.analysis?.project !== view.project) cache.analysis = analyze(view.project, { previous: cache.analysis });
