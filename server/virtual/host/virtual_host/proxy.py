@@ -1,9 +1,9 @@
 """One proxy for every scripting object. The members themselves are written in TypeScript."""
 
 import collections
-import functools
 import numbers
 import threading
+import traceback
 
 import System
 
@@ -38,7 +38,8 @@ class Proxy(object):
     def __getattr__(self, name):
         # type: (str) -> Any
         if name in self._methods:
-            return functools.partial(_call, self, name)
+            # Not functools.partial, which on IronPython cannot be called with None alone.
+            return lambda *args, **keywords: _call(self, name, *args, **keywords)
         for known in (self._fixed, self._shared):
             if name in known:
                 self._link.enter()
@@ -128,8 +129,8 @@ class Link(object):
             target = getattr(self._lent[index], member) if member else self._lent[index]
             result = target(*self.decode(args)) if callable(target) else target
             return ["return", self.encode(result)]
-        except Exception as error:
-            return ["raise", "{0!r}".format(error)]
+        except Exception:
+            return ["raise", traceback.format_exc()]
 
     def encode(self, value):
         # type: (Any) -> Any
