@@ -19,5 +19,7 @@ exec "$winforms/bin/python" "\$@"
 END
 chmod +x "$wrapper"
 export CTRLX_MCP_PYTHON=$wrapper
-xvfb-run -a npx vitest run --project quick tests/bridge
-xvfb-run -a -s "-screen 0 1280x800x24" npx vitest run --project heavy tests/heavy/winforms
+# Without -noreset the server restarts between two tests, and refuses the second.
+screen="-screen 0 1280x800x24 -noreset"
+xvfb-run -a -s "$screen" npx vitest run --project quick tests/bridge
+xvfb-run -a -s "$screen" npx vitest run --project heavy tests/heavy/winforms
