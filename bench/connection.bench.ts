@@ -1,4 +1,4 @@
-import { deepStrictEqual } from "node:assert";
+import { deepStrictEqual, doesNotMatch } from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startComparison } from "./baseline/index.ts";
 import { type Figure, median, time } from "./measure.ts";
@@ -38,6 +38,7 @@ export default async function measure(): Promise<Figure[]> {
         stallFree: () => stallFree.call(op, args),
       };
       deepStrictEqual(await sides.ours(), await sides.baseline());
+      doesNotMatch(JSON.stringify(await sides.ours()), /null/);
       for (let call = 0; call < 300; call++) await sides.ours().then(sides.stallFree);
       const burst = await perCall(sides, 10, BURST, 20);
       const isolated = await perCall(sides, 25, 1, APART_MS);

@@ -6,6 +6,7 @@ work there, and only the way to it differs.
 import os
 import socket
 import threading
+from collections import deque
 from types import GeneratorType
 
 import scriptengine
@@ -90,18 +91,20 @@ def answer(client):
     if wire.same_proof(request["token"], host.config.token):
         control.Invoke(Action(lambda: replies.append(run(request))))
     client.sendall(wire.encode(replies[-1]))
-    client.shutdown(socket.SHUT_RDWR)
 
 
 def serve(listener):
     # type: (Any) -> None
+    # In the IDE, close() leaves a socket open until a garbage collection. That is what makes `ssh -N` stall on
+    # the next call; CPython closes at once and hides it. So each socket lingers here, on every interpreter.
+    lingering = deque(maxlen=16)  # type: Any
     while True:
         client = listener.accept()[0]
         try:
             answer(client)
         except EnvironmentError:
             pass  # The client has gone.
-        client.close()
+        lingering.append(client)
 
 
 listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
