@@ -2,6 +2,7 @@ import { copyFile, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { bundleListing } from "./bundle-listing.ts";
 import { bundlePage } from "./bundle-page.ts";
 
 const ASSETS = ["@resvg/resvg-wasm/index_bg.wasm", "dejavu-fonts-ttf/ttf/DejaVuSans.ttf"];
@@ -23,6 +24,6 @@ await build({
   banner: { js: SHIMS },
   logLevel: "warning",
 });
-await bundlePage();
+await Promise.all([bundlePage(), bundleListing()]);
 const { resolve } = createRequire(import.meta.url);
 await Promise.all(ASSETS.map((asset) => copyFile(resolve(asset), `dist/${basename(asset)}`)));

@@ -3,12 +3,11 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { VERSION } from "../package.ts";
 import { confirmsInClient } from "../setup/pairing.ts";
-import { tools } from "../tools/index.ts";
 import { fitReply } from "../tools/reply.ts";
 import type { Reply, Session } from "../tools/session.ts";
 import { PanelApp } from "./app.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
-import { listTool } from "./listing.ts";
+import { listTools } from "./listing.ts";
 
 export function createMcpServer(session: Session): Server {
   const server = new Server(
@@ -17,10 +16,9 @@ export function createMcpServer(session: Session): Server {
   );
   const app = new PanelApp(server, session);
 
-  server.setRequestHandler(ListToolsRequestSchema, () => {
-    const clientConfirms = confirmsInClient(session.env);
-    return { tools: app.extend(tools.map((tool) => listTool(tool, clientConfirms))) };
-  });
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: app.extend(listTools(confirmsInClient(session.env))),
+  }));
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     if (app.serves(params.name)) return app.call(params.arguments, signal);

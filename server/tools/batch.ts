@@ -72,7 +72,7 @@ export const batch = defineTool({
 
 /** Checks every call before any runs. */
 async function prepare(calls: { tool: string; args?: unknown }[]): Promise<Call[]> {
-  const { findTool } = await import("./session.ts");
+  const { findTool } = await import("./find.ts");
   return calls.map(({ tool: name, args }, at) => {
     const label = `Call ${at + 1} (${name})`;
     try {

@@ -1,13 +1,9 @@
-import { Failure } from "../common/failure.ts";
+import type { Failure } from "../common/failure.ts";
 import { type Environment, stateFolder } from "../common/home.ts";
-import { nearNames } from "../common/names.ts";
 import { IdeClient } from "../ide/client.ts";
-import { parseArguments } from "./arguments.ts";
 import type { Context } from "./context.ts";
 import { Counterpart, type Visit } from "./counterpart.ts";
-import { tools } from "./index.ts";
 import { asFailure, failureData, failureText } from "./reply.ts";
-import type { Tool } from "./tool.ts";
 
 const VIRTUAL_MARK = "[virtual IDE: no real controller]";
 
@@ -118,18 +114,4 @@ export class Session {
       },
     };
   }
-}
-
-export function findTool(name: string): Tool {
-  const tool = tools.find((candidate) => candidate.name === name);
-  if (tool) return tool;
-  const near = nearNames(
-    name,
-    tools.map((candidate) => candidate.name),
-  );
-  throw new Failure(
-    "unknown_tool",
-    `There is no tool ${name}.`,
-    near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "",
-  );
 }
