@@ -66,6 +66,7 @@ export async function startVirtualIde(options: VirtualOptions = {}): Promise<Vir
   const stop = async (): Promise<void> => {
     ide.network.close();
     await host.stop();
+    ide.primary?.unlock();
     await rm(folder, { recursive: true, force: true });
   };
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { allObjects } from "../../server/iec/model.ts";
@@ -218,4 +218,13 @@ one("Master").remove(); build()
 app.get_library_manager().remove_library(app.get_library_manager().get_libraries()[0])
 return seen + [errors(app.build), errors(app.rebuild)]`);
   expect(counts).toEqual([false, true, false, true]);
+});
+
+test("a file that the virtual IDE has not saved itself is never overwritten", async () => {
+  const { ide, run } = await startScripted();
+  const file = join(ide.folder, "real.project");
+  writeFileSync(file, "a year of work");
+  const errors = await run('return [fails(save, "real.project") for save in (project.save_as, project.save_archive)]');
+  expect(errors).toEqual(Array(2).fill(expect.stringMatching(/will not overwrite/)));
+  expect(readFileSync(file, "utf8")).toBe("a year of work");
 });

@@ -27,6 +27,7 @@ export interface DownloadRecord extends Pick<Stamp, "code" | "layout"> {
 }
 
 const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+const isOurs = (text: string): boolean => text.startsWith(`{"format":"${FORMAT}"`);
 const lockOf = (path: string): string => `${path.replace(/\.project$/i, "")}.~u`;
 
 /** An open project: its tree, its file, its lock and its download records. */
@@ -48,7 +49,7 @@ export class OpenProject {
 
   static read(path: string, primary: boolean): OpenProject {
     const text = readFileSync(path, "utf8");
-    if (!text.startsWith(`{"format":"${FORMAT}"`))
+    if (!isOurs(text))
       throw new Failure("not_virtual", `The virtual IDE cannot open ${path}: it opens only files that it has saved.`);
     const stored: { version: number; root: StoredItem } = JSON.parse(text);
     if (stored.version > VERSION) throw new Failure("newer_format", `${path} was saved by a newer version.`);
@@ -91,6 +92,9 @@ export class OpenProject {
   }
 
   write(path: string): void {
+    // It could be the export that was opened, or a real IDE's project.
+    if (existsSync(path) && !isOurs(readFileSync(path, "utf8")))
+      throw new Failure("not_virtual", `The virtual IDE will not overwrite ${path}, which it has not saved itself.`);
     mkdirSync(dirname(path), { recursive: true });
     writeFileAtomic.sync(path, JSON.stringify({ format: FORMAT, version: VERSION, root: this.root.store() }), {
       fsync: false,
