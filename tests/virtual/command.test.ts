@@ -1,5 +1,5 @@
 import { fork } from "node:child_process";
-import { on, once } from "node:events";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
@@ -14,24 +14,29 @@ function start(env: Record<string, string>, ...args: string[]) {
     silent: true,
   });
   onTestFinished(() => void child.kill());
-  return { child, output: text(child.stdout!), errors: text(child.stderr!), exit: once(child, "exit") };
+  const printed: Buffer[] = [];
+  child.stdout!.on("data", (chunk) => printed.push(chunk));
+  return {
+    child,
+    output: () => String(Buffer.concat(printed)),
+    errors: text(child.stderr!),
+    exit: once(child, "exit"),
+  };
 }
 
 test("ctrlx-mcp virtual prints the windows that it answers, never the token, and cleans up when its parent goes", async () => {
   const token = "a-token-that-nobody-may-see";
   const { child, output, exit } = start({ CTRLX_MCP_TOKEN: token }, "--logged-in", "--operator", "deny");
-  const messages = on(child, "message");
-  const [{ port }] = (await messages.next()).value;
+  const [{ port }] = await once(child, "message");
   const client = new IdeClient({ CTRLX_MCP_TOKEN: token, CTRLX_MCP_PORT: String(port) });
   await client.call("status.project", {});
   const project = client.project!;
   await expect(client.call("online.stop", {}, { project })).rejects.toThrow(/denied/i);
-  await messages.next();
+  await expect.poll(output, { timeout: 60_000 }).toMatch(/is running.*Stop.*clicks Deny/s);
   client.close();
   child.disconnect();
   expect(await exit).toEqual([0, null]);
-  expect(await output).toMatch(/is running.*Stop.*clicks Deny/s);
-  expect(await output).not.toContain(token);
+  expect(output()).not.toContain(token);
   expect(existsSync(project)).toBe(false);
 });
 
