@@ -83,9 +83,15 @@ def _assignments(folder, file_name):
     batch = _read(os.path.join(folder, file_name))
     if "\0" in batch:
         raise BridgeError("bad_config", file_name + " is saved as UTF-16.", "Save it as UTF-8 or ANSI.")
-    found = [ASSIGNMENT.search(line) for line in batch.splitlines() if not COMMENT.match(line)]
-    pairs = [(match.group(1) or match.group(3), match.group(2) or match.group(4) or "") for match in found if match]
-    return [(name.upper(), re.sub(r"%(\w*)%", _expand, value)) for name, value in pairs]
+    pairs = []
+    for line in batch.splitlines():
+        match = None if COMMENT.match(line) else ASSIGNMENT.search(line)
+        if match:
+            name, value = (match.group(1) or match.group(3)).upper(), match.group(2) or match.group(4) or ""
+            # Conditions are not evaluated, so a line behind one can lower the ceiling and do nothing else.
+            if name == "ACCESS" or not line[: match.start()].strip("@ \t"):
+                pairs.append((name, re.sub(r"%(\w*)%", _expand, value)))
+    return pairs
 
 
 def _expand(match):

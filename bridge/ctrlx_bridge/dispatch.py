@@ -84,9 +84,14 @@ class Dispatcher(object):
         # type: (Connection) -> None
         self.drop(lambda job: job.connection is connection, _cancelled)
 
-    def expire(self):
+    def watch(self):
         # type: () -> None
-        moment = now()
+        """Drops what has waited too long, and tells a caller when a dialog holds up its job."""
+        moment, current = now(), self._current
+        if current and moment - current.since > 1:
+            told, current.dialog = current.dialog, dotnet.modal_dialog()
+            if current.dialog and current.dialog != told:
+                current.progress("The dialog '{0}' is waiting for the engineer in the IDE.".format(current.dialog))
         self.drop(lambda job: job.state == QUEUED and job.deadline < moment, self._why_waiting)
 
     def drop(self, matches, reason):
@@ -144,7 +149,7 @@ class Dispatcher(object):
             job.state = state
             del self._jobs[job.id]
             (self._reads if job.effect == READ else self._changes).put(job.id, outcome)
-        job.connection.send(reply)
+        job.send(reply)
 
     # The UI thread.
 

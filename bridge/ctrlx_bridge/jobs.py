@@ -18,7 +18,7 @@ QUEUED, ASKING, RUNNING, DROPPED, DONE = "queued", "asking", "running", "dropped
 
 class Job(object):
     def __init__(self, job_id, operation, args, project, connection, timeout):
-        # type: (Any, Operation, Dict[Text, Any], Optional[Text], Connection, float) -> None
+        # type: (Any, Operation, Dict[Text, Any], Optional[Text], Optional[Connection], float) -> None
         self.id = job_id
         self.operation = operation
         self.effect = operation.effect  # Asking for approval raises it to ACTUATE.
@@ -35,11 +35,17 @@ class Job(object):
         self.committed = False  # It may have changed something, so it runs to its end.
         self.question = None  # type: Optional[Question]
         self.approval = None  # type: Optional[Text]
+        self.dialog = None  # type: Optional[Text]
         self.notes = []  # type: List[Text]
 
     def progress(self, message):
         # type: (Text) -> None
-        self.connection.send({"id": self.id, "progress": message})
+        self.send({"id": self.id, "progress": message})
+
+    def send(self, message):
+        # type: (Dict[Text, Any]) -> None
+        if self.connection:
+            self.connection.send(message)
 
 
 class Recent(object):

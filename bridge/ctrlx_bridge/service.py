@@ -10,9 +10,10 @@ from . import dotnet, wire
 from .config import Config
 from .dispatch import Dispatcher
 from .errors import BridgeError, message_of, text
-from .guard import Guard, paused_error, same_file
+from .guard import Guard, paused_error
 from .headless import BlockingLoop
 from .host import Host
+from .ide import Ide
 from .jobs import ASKING, Job
 from .log import close_log, log, open_log
 from .registry import ACTUATE, OPERATIONS, READ, load_operations, mismatch
@@ -50,11 +51,22 @@ class Service(object):
             "grant.revoke": lambda args: {"revoked": self._guard.grants.end("a client revoked it")},
         }  # type: Dict[Text, Callable[[Dict[Text, Any]], Any]]
 
+    def open_project(self, path):
+        # type: (Text) -> None
+        """The engineer's own setting, so no ceiling applies. It never closes a project."""
+        if self.host.project_path:
+            return
+        operation = OPERATIONS["project.open"]
+        try:
+            operation.run(Ide(self.host, self._guard, Job("start", operation, {}, None, None, 0)), path, False)
+        except Exception as error:
+            _tell(self.host.system, "Warning", "CTRLX_MCP_PROJECT was not opened: " + message_of(error))
+
     def serve(self):
         # type: () -> None
         dotnet.share(dotnet.STOP_KEY, self.stop)
         spawn(self._listener.serve, self._on_request, self._dispatcher.disconnect)
-        spawn(self._expire_jobs)
+        spawn(self._watch_jobs)
 
     def stop(self):
         # type: () -> None
@@ -76,16 +88,16 @@ class Service(object):
         if not self._stopped:
             self.ui.post(function)
 
-    def _expire_jobs(self):
+    def _watch_jobs(self):
         # type: () -> None
         while not self._stopped:
-            guarded(self._dispatcher.expire)
+            guarded(self._dispatcher.watch)
             time.sleep(0.1)
 
     def _on_request(self, connection, request):
         # type: (Connection, Any) -> None
-        if not isinstance(request, dict) or not isinstance(request.get("id"), (text, str, int)):
-            raise mismatch("bad_request", "A request must be an object with an id.")
+        if not isinstance(request, dict) or not _is_id(request.get("id")):
+            raise mismatch("bad_request", "A request must be an object with a short id.")
         try:
             name, args = text(request.get("op")), request.get("args") or {}
             if not isinstance(args, dict):
@@ -156,19 +168,9 @@ class Service(object):
         return {"paused": paused}
 
 
-def _open_project(host, path):
-    # type: (Host, Text) -> None
-    if host.project_path and same_file(host.project_path, path):
-        return  # Opening it again hangs the IDE.
-    if host.project_path:
-        log.warning("CTRLX_MCP_PROJECT was not opened, because %s is open.", host.project_path)
-        return
-    flags = host.engine.VersionUpdateFlags
-    try:
-        host.projects.open(path, update_flags=flags.NoUpdates | flags.SilentMode)
-    except Exception as error:
-        _tell(host.system, "Warning", "CTRLX_MCP_PROJECT could not be opened: " + message_of(error))
-    host.look_at_project()
+def _is_id(value):
+    # type: (Any) -> bool
+    return isinstance(value, (text, str, int)) and len(text(value)) <= 128
 
 
 def _tell(system, severity, message):
@@ -191,7 +193,7 @@ def start(home):
     log.info("Host: %s", host.version)
     host.look_at_project()
     if config.project:
-        _open_project(host, config.project)
+        service.open_project(config.project)
     service.serve()
     _tell(host.system, "Information", "ctrlx-mcp bridge on port {0}, access {1}.".format(config.port, config.access))
     if host.headless:

@@ -54,6 +54,26 @@ test("the ceiling in config.bat holds whatever the environment says, however the
   expect((await rig.call("ping", {})).isError).toBe(true);
 });
 
+test("a line of config.bat behind a condition allows nothing", async () => {
+  const folder = windowsFolder({ "config.bat": 'if "%COMPUTERNAME%"=="BENCH" set CTRLX_MCP_ALLOW_EXEC=1\r\n' });
+  const rig = await startMachine({ env: { CTRLX_MCP_DIR: folder } });
+  expect((await rig.ide.call("ping", {})).allow_exec).toBe(false);
+});
+
+test("CTRLX_MCP_PROJECT opens a project at the start, under any ceiling, and a wrong path stops nothing", async () => {
+  const rig = await startMachine({ loggedIn: false });
+  const path = rig.projectPath as string;
+  await rig.data("close_project");
+
+  await rig.virtual.runScript(undefined, { CTRLX_MCP_PROJECT: `${path}.missing`, CTRLX_MCP_ACCESS: "read" });
+  expect(rig.virtual.scriptMessages().join()).toContain("CTRLX_MCP_PROJECT was not opened");
+  expect((await rig.call("ping", {})).text).toContain("No project is open");
+  for (const _run of ["opens it", "finds it open"]) {
+    await rig.virtual.runScript(undefined, { CTRLX_MCP_PROJECT: path });
+    expect((await rig.call("ping", {})).text).toContain(`Project: ${path}`);
+  }
+});
+
 test("a change must name the project that is open", async () => {
   const rig = await startMachine();
   const raw = await openRawClient(rig);

@@ -109,6 +109,20 @@ test("under a modal dialog reads go on, changes are refused, and ping names it",
   expect((await rig.call("plc_stop", {})).text).toContain("Stopped.");
 });
 
+test("a caller is told when a dialog holds up its job, and so are those behind it", async () => {
+  const rig = await startMachine({ ...CLIENT_CONFIRMS, loggedIn: false, operator: "absent" });
+  rig.controller.user = { name: "service", password: "secret" };
+  const progress: string[] = [];
+  const login = rig.session.reply("login", {}, { onProgress: (message) => progress.push(message) });
+  const dialog = await rig.operator.nextWindow();
+
+  await eventually(() => expect(progress.join()).toContain(`The dialog '${dialog.title}' is waiting`));
+  await expect(rig.ide.call("online.state", {}, { timeoutMs: 1 })).rejects.toMatchObject({ code: "dialog_open" });
+  rig.operator.mode = "deny";
+  await dialog.close();
+  expect((await login).text).toContain("(login_failed)");
+});
+
 test("no job runs inside another that serves the message loop", async () => {
   const rig = await startMachine({ env: { CTRLX_MCP_ALLOW_EXEC: "1", CTRLX_MCP_CONFIRM: "client" } });
   const raw = await openRawClient(rig);

@@ -117,6 +117,8 @@ def _switch(ide, app, wanted):
         yield 0.25  # "Nothing to do" must not rest on a state from before the last refresh.
         plc = ide.logged_in(app)
     before = plc.state()
+    if before == "none":
+        raise BridgeError("state_unknown", "The IDE has no state from the controller yet.", "Check run_state.")
     if before == wanted:
         ide.note("{0} was already in {1}".format(plc.path, wanted.upper()))
         yield run_state(ide, plc, changed=False)
