@@ -57,7 +57,7 @@ export async function liveValues(
     }
     const note =
       (state.project_matches === false &&
-        "The controller runs other code than this. The values are live; the wiring may differ.") ||
+        "The project differs from its last transfer: the values are live, but the controller's rungs may be others.") ||
       (state.state?.toLowerCase() !== "run" && "The application is not running, so no rung is being solved.") ||
       undefined;
     return { values, note, instance, instances };

@@ -10,11 +10,14 @@ const APPROVALS = {
 };
 const LINES_SHOWN = 6;
 
+/** The tooltip keeps the whole path. */
+const shortened = (line: string): string => line.replace(/\w+\/Plc Logic\/(?:\w+\/)?/gi, "");
+
 /** An edit's first line is `tool: paths`. */
 function wording({ op, title, lines = [] }: AuditEntry): [string, string[]] {
   const [, tool, paths] = (op === "edit.apply" && /^([\w ]+): (.*)$/s.exec(lines[0] ?? "")) || [];
-  if (!tool || !paths) return [title ?? op, lines];
-  return [tool, [paths.replace(/(?<=^|, |deleted )(?!deleted )[^,]*\//g, ""), ...lines.slice(1)]];
+  if (!tool || !paths) return [title ?? op.replace(".", " "), lines];
+  return [tool, [paths, ...lines.slice(1)]];
 }
 
 function Entry({ entry }: { entry: AuditEntry }) {
@@ -28,7 +31,7 @@ function Entry({ entry }: { entry: AuditEntry }) {
         <b>{title}</b>
         <time dateTime={time}>{timeText(time)}</time>
       </div>
-      {lines.length > 0 && <p>{[...lines.slice(0, LINES_SHOWN), ...more].join("\n")}</p>}
+      {lines.length > 0 && <p>{[...lines.slice(0, LINES_SHOWN).map(shortened), ...more].join("\n")}</p>}
       {facts.length > 0 && <small>{facts.join(" · ")}</small>}
       {message && <small>{message}</small>}
     </li>

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Problem, Status } from "../../tools/review/api.ts";
+import type { AuditEntry, Overview, Problem, Status } from "../../tools/review/api.ts";
 import { Activity } from "./activity.tsx";
 import { Changes } from "./changes.tsx";
 import { type Client, problemOf } from "./client.ts";
@@ -16,6 +16,9 @@ const KEPT_ENTRIES = 500;
 /** Edits in the IDE leave no trace in the audit log, and looking for them costs the IDE time. */
 const RESCAN_MS = 30_000;
 
+const mayHaveEdited = ({ effect, op, outcome }: AuditEntry): boolean =>
+  (effect === "edit" || op === "script.exec") && (outcome === "done" || outcome === "failed");
+
 /** While the IDE is busy, what it last said stays on the screen. */
 function useStatus(client: Client, turn: number) {
   return useLoad<Status & { busy: boolean; edits: number }>(
@@ -23,14 +26,13 @@ function useStatus(client: Client, turn: number) {
       const { bridge, ide, audit } = await client.call("status", { cursor: last?.audit.cursor }, signal);
       const earlier = last?.audit.entries ?? [];
       const entries = audit.entries.length > 0 ? [...earlier, ...audit.entries].slice(-KEPT_ENTRIES) : earlier;
-      const edited = audit.entries.some(
-        ({ effect, outcome }) => effect && (outcome === "done" || outcome === "failed"),
-      );
+      const edited = audit.entries.some(mayHaveEdited);
       const edits = (last?.edits ?? 0) + Number(edited && last !== undefined);
       return { bridge, ide: ide ?? last?.ide, busy: !ide, edits, audit: { entries, cursor: audit.cursor } };
     },
-    [turn],
+    [],
     1000,
+    [turn],
   );
 }
 
@@ -71,15 +73,21 @@ export function App({ client, theme }: { client: Client; theme: Theme }) {
 
   const status = useStatus(client, turn);
   const file = status.problem ? undefined : status.data?.ide?.project;
-  const cause = [file, status.data?.bridge.instance, status.data?.edits, turn];
-  const overview = useLoad<Awaited<ReturnType<typeof client.call<"overview">>>>(
+  const cause = [status.data?.bridge.instance, status.data?.edits, turn];
+  const overview = useLoad<Overview | null>(
     file
       ? async (signal, last) => (await client.call("overview", { known: last?.stamp }, signal)) ?? last ?? null
       : undefined,
-    cause,
+    [file],
     RESCAN_MS,
+    cause,
   );
-  const problems = useLoad(file ? (signal) => client.call("problems", {}, signal) : undefined, cause, RESCAN_MS);
+  const problems = useLoad(
+    file ? (signal) => client.call("problems", {}, signal) : undefined,
+    [file],
+    RESCAN_MS,
+    cause,
+  );
   const project = overview.data?.file === status.data?.ide?.project ? overview.data : undefined;
   const counts: Record<string, number | undefined> = {
     Changes: project?.changes.length,

@@ -26,52 +26,60 @@ export const useServices = () => useContext(ServicesContext) as Services;
 export interface Loaded<T> {
   data?: T;
   problem?: Problem;
-  /** `data` still answers an earlier question. */
-  stale: boolean;
 }
 
 /** A hidden page still calls now and then, which keeps its server alive. */
 const HIDDEN_MS = 60_000;
 
 /**
- * Loads whenever `question` changes, and again `everyMs` after each answer. Calls never pile up, and the last data
- * stays on the screen meanwhile. Without `load` it rests.
+ * Loads whenever `question` changes, and again `everyMs` after each answer or when `cause` changes. Only a new question
+ * cancels a call; calls never pile up, and the last data stays on the screen meanwhile. Without `load` it rests.
  */
 export function useLoad<T>(
   load: ((signal: AbortSignal, last: T | undefined) => Promise<T>) | undefined,
   question: unknown[],
   everyMs?: number,
+  cause: unknown[] = [],
 ): Loaded<T> {
-  const key = JSON.stringify([question, load !== undefined]);
-  const [state, setState] = useState<{ data?: T; problem?: Problem; key?: string }>({});
-  const latest = useRef({ load, everyMs, data: state.data });
-  latest.current = { load, everyMs, data: state.data };
+  const [state, setState] = useState<Loaded<T>>({});
+  const latest = useRef({ load, everyMs });
+  latest.current = { load, everyMs };
+  const kept = useRef<{ data?: T; again?(): void }>({}).current;
+  // Before the effect below, so that a new question with a new cause loads once.
+  useEffect(() => kept.again?.(), [JSON.stringify(cause)]);
   useEffect(() => {
     const stop = new AbortController();
     const { signal } = stop;
     let timer: number | undefined;
-    const run = async () => {
+    let isLoading = false;
+    let isDue = false;
+    const run = async (): Promise<void> => {
+      const { load } = latest.current;
+      isDue = isLoading;
+      if (!load || isLoading) return;
       clearTimeout(timer);
-      timer = undefined;
-      const { load, data } = latest.current;
-      if (!load) return;
-      const outcome = await load(signal, data).then(
-        (data) => ({ data, key, problem: undefined }),
-        (error) => ({ problem: problemOf(error) }),
+      isLoading = true;
+      const outcome: Loaded<T> = await load(signal, kept.data).then(
+        (data) => ({ data }),
+        (error) => ({ data: kept.data, problem: problemOf(error) }),
       );
+      isLoading = false;
       if (signal.aborted) return;
-      setState((before) => ({ ...before, ...outcome }));
+      kept.data = outcome.data;
+      setState(outcome);
       const { everyMs } = latest.current;
+      if (isDue) return run();
       if (everyMs) timer = setTimeout(run, document.hidden ? HIDDEN_MS : everyMs);
     };
-    document.addEventListener("visibilitychange", () => timer !== undefined && !document.hidden && run(), { signal });
+    kept.again = () => void (signal.aborted || run());
+    document.addEventListener("visibilitychange", () => everyMs && !document.hidden && run(), { signal });
     void run();
     return () => {
       stop.abort();
       clearTimeout(timer);
     };
-  }, [key]);
-  return { data: state.data, problem: state.problem, stale: state.key !== key };
+  }, [JSON.stringify(question), load !== undefined]);
+  return state;
 }
 
 /** The element's inner size, zero until it is known. */

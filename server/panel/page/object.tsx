@@ -42,13 +42,13 @@ function RungPage({ question, stamp, marked, onLive }: PageProps) {
   useLayoutEffect(() => {
     if (holdsMarked) (ref.current?.querySelector(".marked") ?? ref.current)?.scrollIntoView({ block: "center" });
   }, [marked, holdsMarked, isDrawn]);
-  const height = data?.pictures.reduce((sum, { picture }) => sum + Number(picture.attributes.height) + 1, 0);
+  const height = useRef(question.count * GUESSED_HEIGHT);
+  const isShown = isNear && isDrawn;
+  useLayoutEffect(() => {
+    if (isShown && ref.current) height.current = ref.current.offsetHeight;
+  }, [isShown, data]);
   return (
-    <div
-      ref={ref}
-      class={problem ? "outdated" : ""}
-      style={{ minHeight: `${height ?? question.count * GUESSED_HEIGHT}px` }}
-    >
+    <div ref={ref} class={problem ? "outdated" : ""} style={{ minHeight: isShown ? undefined : `${height.current}px` }}>
       <Trouble problem={problem} />
       {isNear &&
         data?.pictures.map(({ number, picture }) => (

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { BuildProblem, Overview } from "../../tools/review/api.ts";
 import { type Loaded, useServices } from "./hooks.ts";
 import { branchesOf } from "./project.tsx";
@@ -24,6 +24,7 @@ function placeText({ object, part, line, position }: BuildProblem): string {
 export function Problems({ project, problems: { data = [], problem }, apps, paused }: ProblemsProps) {
   const { client, open } = useServices();
   const ids = useMemo(() => new Map(branchesOf(project.nodes).map(({ path, id }) => [path, id])), [project]);
+  const [current, setCurrent] = useState(-1);
   const errors = data.filter(({ severity }) => severity === "error").length;
   const jump = ({ object = "", part, line, position }: BuildProblem) => {
     const id = ids.get(object);
@@ -52,7 +53,13 @@ export function Problems({ project, problems: { data = [], problem }, apps, paus
       {data.length === 0 ? (
         <Empty title="No problems listed">Edits since the last build show here after the next one.</Empty>
       ) : (
-        <Rows label="Problems" items={data} height={52} onPick={(item, how) => how === "click" && jump(item)}>
+        <Rows
+          label="Problems"
+          items={data}
+          height={52}
+          current={current}
+          onPick={(item, how) => (how === "click" ? jump(item) : setCurrent(data.indexOf(item)))}
+        >
           {(item) => (
             <>
               <span class={`letter ${item.severity === "error" ? "bad" : "warn"}`} title={item.severity}>

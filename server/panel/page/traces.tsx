@@ -18,7 +18,7 @@ function TraceView({ file: { name, title, time } }: { file: TraceFile }) {
   const toggle = (index: number) =>
     setChosen(shown.includes(index) ? shown.filter((at) => at !== index) : [...shown, index]);
   const digital = shown.filter((index) => signals[index]?.kind === "digital").length;
-  const share = (height - 110 - shown.length * 30 - digital * 44) / Math.max(1, shown.length - digital);
+  const share = (height - 90 - shown.length * 30 - digital * 44) / Math.max(1, shown.length - digital);
 
   /** Keeps the window's length while it pushes it back inside the recording. */
   const zoomTo = (span: Span | undefined) => {
@@ -61,7 +61,7 @@ function TraceView({ file: { name, title, time } }: { file: TraceFile }) {
                     key={index}
                     {...{ name, points, digital: kind === "digital", colour: `--series-${index % 6}` }}
                     width={width - 36}
-                    height={kind === "digital" ? 44 : Math.round(Math.min(360, Math.max(120, share)))}
+                    height={kind === "digital" ? 44 : Math.round(Math.min(360, Math.max(90, share)))}
                     hasTimeAxis={index === shown.at(-1)}
                     span={zoom ?? data}
                     onZoom={zoomTo}

@@ -69,11 +69,13 @@ interface ActionProps {
   children: ComponentChildren;
 }
 
-/** A button that waits for its work, so that a double click asks once. */
+/** A button that waits for its work. */
 export function Action({ run, look = "", blocked, children }: ActionProps) {
   const { act } = useServices();
   const [isBusy, setBusy] = useState(false);
-  const click = async () => {
+  const click = async ({ detail }: MouseEvent) => {
+    // The second half of a double click would decide on the change that has just moved up.
+    if (detail > 1) return;
     setBusy(true);
     await act(run);
     setBusy(false);
@@ -108,7 +110,9 @@ export function Trouble({ problem }: { problem: Problem | undefined }) {
 export function Picture({ of }: { of: XmlElement }) {
   const build = ({ name, attributes, children, text }: XmlElement): VNode<object> =>
     h(name, attributes, ...children.map(build), text || undefined) as VNode<object>;
-  return build(of);
+  // A rung that is a little too wide shrinks; a much wider one scrolls.
+  const style = `min-width: ${Number(of.attributes.width) * 0.75}px`;
+  return build({ ...of, attributes: { ...of.attributes, style } });
 }
 
 interface RowsProps<T> {

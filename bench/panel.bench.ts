@@ -1,0 +1,71 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { readLadder } from "../server/iec/ladder/index.ts";
+import { ladderPages } from "../server/iec/ladder/picture/index.ts";
+import { loadSource } from "../server/iec/load.ts";
+import { startPanel } from "../server/panel/server.ts";
+import type { Answer, Calls } from "../server/tools/review/api.ts";
+import { Session } from "../server/tools/session.ts";
+import { storeTable } from "../server/trace/store.ts";
+import { startVirtualIde } from "../server/virtual/index.ts";
+import { type Figure, race } from "./measure.ts";
+import { largeFiles, largeLadder, largeTable } from "./panel-inputs.ts";
+
+/** A panel on a virtual IDE, called over HTTP as its page does. */
+async function open(objects: number, samples: number) {
+  const home = await mkdtemp(join(tmpdir(), "ctrlx-bench-"));
+  await storeTable(home, "Long", largeTable(samples));
+  const { project } = loadSource({ name: "line", files: largeFiles(objects) });
+  const ide = await startVirtualIde({ project, loggedIn: true, clock: "manual" });
+  const env = { CTRLX_MCP_HOME: home, CTRLX_MCP_TOKEN: ide.token, CTRLX_MCP_PORT: String(ide.port) };
+  const session = new Session({ env, cwd: home });
+  const panel = await startPanel(session);
+  const { origin, hash } = new URL(panel.unlockedAddress);
+  async function ask<Name extends keyof Calls>(call: Name, args: Calls[Name]["args"]) {
+    const body = JSON.stringify({ call, args, key: hash.slice(1) });
+    const response = await fetch(`${panel.address}call`, { method: "POST", headers: { origin }, body });
+    const answer = (await response.json()) as Answer<Calls[Name]["result"]>;
+    if ("error" in answer) throw new Error(answer.error.message);
+    return answer.result;
+  }
+  const id = (await ask("overview", {}))?.nodes.find(({ name }) => name === "PRG_Ladder")?.id ?? "";
+  const name = (await ask("traces", {}))[0]?.name ?? "";
+  let edits = 0;
+  return {
+    change() {
+      ide.engineer.edit("FB_Unit7", { implementation: `n := ${++edits};` });
+      return ask("overview", {});
+    },
+    rungs: () => ask("rungs", { id, first: 24, count: 12, theme: "light", width: 900 }),
+    zoom: () => ask("trace", { name, columns: 1200, fromMs: samples * 0.1, toMs: samples * 0.9 }),
+    async close() {
+      panel.close();
+      session.close();
+      await ide.stop();
+      await rm(home, { recursive: true });
+    },
+  };
+}
+
+export default async function measure(): Promise<Figure[]> {
+  const [small, large] = [await open(300, 100_000), await open(3000, 1_000_000)];
+  const figures: Figure[] = [];
+  const compare = async (name: string, other: string, within: number, few: () => unknown, many: () => unknown) => {
+    const times = await race({ few, many }, { rounds: 5 });
+    figures.push({ name, unit: "ms", ours: times.many, other: { name: other, value: times.few }, target: { within } });
+  };
+  await compare("Panel: find an edit made in the IDE among 3,000 objects", "300", 12, small.change, large.change);
+  await compare("Panel: a screen of live rungs, with 3,000 objects", "300", 3, small.rungs, large.rungs);
+  await compare("Panel: zoom in 3 signals of 1,000,000 samples", "100,000", 12, small.zoom, large.zoom);
+  await Promise.all([small.close(), large.close()]);
+
+  const drawing = (count: number) => {
+    const { networks } = readLadder(largeLadder(count));
+    return () => {
+      for (const _page of ladderPages(networks));
+    };
+  };
+  await compare("Draw 10,000 networks as SVG", "1,000", 12, drawing(1000), drawing(10_000));
+  return figures;
+}

@@ -1,0 +1,128 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { request } from "node:http";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
+import { expect, onTestFinished, test } from "vitest";
+import { createMcpServer } from "../../server/mcp/server.ts";
+import { tools } from "../../server/tools/index.ts";
+import { confined } from "../../server/tools/review/desk.ts";
+import { startRig } from "../support/rig.ts";
+import { caller, startReview } from "./support.ts";
+
+const change = { path: "PRG_Main", implementation: ";" };
+
+test("only the panel's own page, with the secret, gets an answer", async () => {
+  const { panel } = await startReview({ project: null });
+  const { origin, pathname, port, hostname } = new URL(panel.address);
+  const status = async (path: string, headers = {}, method = "GET") => {
+    const sent = request(origin, { path, headers, method }).end(method === "POST" ? '{"call":"traces"}' : undefined);
+    const [response] = await once(sent, "response");
+    return response.resume().statusCode;
+  };
+  const call = `${pathname}call`;
+
+  expect(hostname).toBe("127.0.0.1");
+  expect(await status(pathname)).toBe(200);
+  expect(await status(pathname, { host: `localhost:${port}` })).toBe(200);
+  expect(await status(call, { origin }, "POST")).toBe(200);
+  expect(await status("/")).toBe(403);
+  expect(await status(`${pathname.slice(0, -2)}/`)).toBe(403);
+  expect(await status("/call", { origin }, "POST")).toBe(403);
+  expect(await status(pathname, { host: `127.0.0.1.example:${port}` })).toBe(403);
+  expect(await status(call, {}, "POST")).toBe(403);
+  for (const other of ["null", "http://example.test", "http://127.0.0.1:1"])
+    expect(await status(call, { origin: other }, "POST")).toBe(403);
+  expect(await status(call, { origin })).toBe(404);
+  expect(await status(call, { origin, "content-length": 5e6, connection: "close" }, "POST")).toBe(413);
+  const policy = (await fetch(panel.address)).headers.get("content-security-policy");
+  expect(policy).toMatch(/default-src 'none'; script-src 'sha256-[^ ]+';.*frame-ancestors 'none'/);
+});
+
+test("even unlocked, the panel runs no tool and no operation that actuates", async () => {
+  const { rig, ask } = await startReview({ loggedIn: true });
+  const before = [...rig.controller.events];
+  for (const { name } of tools.filter(({ name }) => name !== "build" && name !== "revert"))
+    await expect(ask(name)).rejects.toMatchObject({ code: "unknown_call" });
+  await expect(ask("constructor")).rejects.toMatchObject({ code: "unknown_call" });
+  await expect(ask("build", { clean: true })).rejects.toMatchObject({ code: "invalid_arguments" });
+  await expect(confined(rig.ide).call("online.stop", {})).rejects.toMatchObject({ code: "not_allowed" });
+  expect(rig.controller.events).toEqual(before);
+});
+
+test("Pause refuses the edits and actuation of every client until Resume", async () => {
+  const { rig, ask } = await startReview({ loggedIn: true });
+  await ask("pause");
+  const other = await rig.connect();
+  await expect(rig.data("set_pou", change)).rejects.toMatchObject({ code: "paused" });
+  await expect(other.data("plc_stop")).rejects.toMatchObject({ code: "paused" });
+  const { bridge, audit } = await ask("status");
+  expect(bridge.paused).toBe(true);
+  expect(audit.entries.map(({ outcome }) => outcome)).toEqual(["done", "refused", "refused"]);
+
+  await ask("resume");
+  await rig.data("set_pou", change);
+});
+
+test("the address that open_panel gives a model can look and pause, but decide only after a click in the IDE", async () => {
+  const rig = await startRig({ operator: "deny" });
+  await rig.data("set_pou", change);
+  const { text } = await rig.call("open_panel");
+  const [address] = /http\S+/.exec(text)!;
+  expect((await rig.data("open_panel")).address).toBe(address);
+  const ask = caller(address);
+  const changes = (await ask("overview")).changes.map(({ id, revision }) => ({ id, revision }));
+  await ask("pause");
+
+  for (const key of ["", new URL(address).pathname.replaceAll("/", "")]) {
+    await expect(ask("resume", {}, key)).rejects.toMatchObject({ code: "locked" });
+    await expect(ask("accept", { changes }, key)).rejects.toMatchObject({ code: "locked" });
+    await expect(ask("revert", { changes }, key)).rejects.toMatchObject({ code: "locked" });
+  }
+  await expect(ask("unlock", { code: 4711 })).rejects.toMatchObject({ code: "denied" });
+  expect(rig.operator.windows[0].text).toContain("4711");
+
+  rig.operator.mode = "approve";
+  await ask("resume", {}, (await ask("unlock", { code: 1234 })).key);
+  expect((await rig.data("ping")).paused).toBe(false);
+});
+
+test("where the client confirms actuation, nothing unlocks the page unasked", async () => {
+  const env = { CTRLX_MCP_CONFIRM: "client" };
+  const { panel } = await startReview({ env, serverEnv: env });
+  await expect(caller(panel.address)("unlock", { code: 1 })).rejects.toMatchObject({ code: "no_window" });
+});
+
+test("only a client that renders MCP Apps gets the page's tool, and that is locked too", async () => {
+  const rig = await startRig();
+  expect((await rig.client.listTools()).tools.map(({ name }) => name)).not.toContain("panel_call");
+  expect((await rig.call("panel_call", { call: "pause" })).text).toContain("unknown_tool");
+
+  const mimeType = "text/html;profile=mcp-app";
+  const capabilities = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: [mimeType] } } };
+  const client = new Client({ name: "host", version: "1" }, { capabilities });
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await Promise.all([createMcpServer(rig.session).connect(far), client.connect(near)]);
+  onTestFinished(() => client.close());
+  const listed: any[] = (await client.listTools()).tools;
+  const forPage = listed.filter(({ _meta }) => _meta.ui.visibility.includes("app"));
+  expect(forPage).toMatchObject([{ name: "panel_call", _meta: { ui: { visibility: ["app"] } } }]);
+  const uri = listed.find(({ name }) => name === "open_panel")._meta.ui.resourceUri;
+  expect((await client.readResource({ uri })).contents).toMatchObject([
+    { mimeType, text: expect.stringMatching(/^<!doctype html>/) },
+  ]);
+  const { structuredContent } = await client.callTool({ name: "panel_call", arguments: { call: "resume" } });
+  expect(structuredContent).toMatchObject({ error: { code: "locked" } });
+});
+
+test("`ctrlx-mcp panel` prints an unlocked address, and its page says why the IDE is out of reach", async () => {
+  const rig = await startRig();
+  const child = spawn(process.execPath, ["dist/main.js", "panel"], { env: rig.env });
+  onTestFinished(() => void child.kill());
+  const [printed] = await once(child.stdout, "data");
+  const ask = caller(/http\S+/.exec(String(printed))![0]);
+  await ask("resume");
+
+  await rig.virtual.stop();
+  await expect(ask("status")).rejects.toMatchObject({ remedy: expect.stringMatching(/\w/) });
+});
