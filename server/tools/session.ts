@@ -4,8 +4,12 @@ import { IdeClient } from "../ide/client.ts";
 import type { Context } from "./context.ts";
 import { Counterpart, type Visit } from "./counterpart.ts";
 import { asFailure, failureData, failureText } from "./reply.ts";
+import type { Tool } from "./tool.ts";
 
 const VIRTUAL_MARK = "[virtual IDE: no real controller]";
+
+/** The tool records load with the first call. */
+let records: typeof import("./find.ts") | undefined;
 
 export interface SessionOptions {
   env: Environment;
@@ -63,6 +67,8 @@ export class Session {
     let visit: Visit | undefined;
     let reply: Reply;
     try {
+      records ??= await import("./find.ts");
+      const { findTool, parseArguments } = records;
       const tool = typeof wanted === "string" ? findTool(wanted) : wanted;
       visit = this.counterpart.visit(tool.effect, options);
       const data = await tool.run(parseArguments(tool, args), this.context(visit, notices, options));
