@@ -37,9 +37,11 @@ const SUMMARY = /--\D*(\d+)\D+\d+/;
 const MOST_OBJECTS = 100;
 
 export async function reportBuild(access: Access, built: Built): Promise<BuildReport> {
+  // The IDE may build on without a library, as long as nothing that it compiles needs it.
+  const broken = built.messages.some(({ severity }) => SEVERITIES[severity] === "error");
   const missing = built.missing_libraries.map(
     (name): Message => ({
-      severity: "error",
+      severity: broken ? "error" : "warning",
       code: "missing_library",
       message: `The library ${name} is not installed. Fix this first: other errors may follow from it.`,
     }),

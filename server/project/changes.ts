@@ -101,12 +101,24 @@ export async function planRevert(draft: Draft, { path, checkpoint: name, theirs 
 
 /** What cannot be read now or could not then counts as unchanged. */
 export function comparable(then: Entries, now: Entries): Entries {
-  const unreadable = [...then.values(), ...now.values()].filter((entry) => isUnreadable(entry) && now.has(entry.id));
-  if (unreadable.length === 0) return then;
+  const places = new Set([...then.values(), ...now.values()].filter(isUnreadable).map(({ parent }) => parent));
+  if (places.size === 0) return then;
   const [result, earlier, present] = [new Map(then), byParent(then), byParent(now)];
-  for (const { id } of unreadable.filter((entry) => then.has(entry.id))) {
-    for (const entry of below(id, earlier)) result.delete(entry.id);
-    for (const entry of [now.get(id) as Entry, ...below(id, present)]) result.set(entry.id, entry);
+  for (const place of places) {
+    const [was, is] = [earlier.get(place) ?? [], present.get(place) ?? []];
+    const unreadable = new Set([...was, ...is].filter(isUnreadable).map(({ id }) => id));
+    // One that does not even tell its GUID may be any of those that the other side has alone.
+    const doubtful = (side: Entries, other: Entries) => {
+      const nameless = [...unreadable].some((id) => other.has(id) && !side.has(id));
+      return ({ id }: Entry) => unreadable.has(id) || (nameless && !other.has(id));
+    };
+    for (const root of was.filter(doubtful(then, now))) {
+      for (const { id } of [root, ...below(root.id, earlier)]) result.delete(id);
+    }
+    for (const root of is.filter(doubtful(now, then))) {
+      for (const entry of result.has(place) || !place ? [root, ...below(root.id, present)] : [])
+        result.set(entry.id, entry);
+    }
   }
   return result;
 }

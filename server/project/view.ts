@@ -96,7 +96,9 @@ export class View {
     const last = readings(name).at(-1)?.at(-1) ?? "";
     const near = nearNames(last, this.byName().keys()).flatMap((other) => this.named(other));
     const remedy = near.length > 0 ? `Did you mean ${listPaths(near, 5)}?` : "get_tree lists the objects.";
-    throw new Failure("not_found", `The project has no object "${name}".`, remedy);
+    const unreadable = this.ofKind("other").filter(({ problem }) => problem);
+    const doubt = unreadable.length > 0 ? ` It may be one that cannot be read: ${listPaths(unreadable, 5)}.` : "";
+    throw new Failure("not_found", `The project has no object "${name}".${doubt}`, remedy);
   }
 
   /** The shortest dotted name that means this object alone. */

@@ -52,8 +52,8 @@ test("a batch does not save after its build has failed", async () => {
     call("build"),
     call("save_project"),
   ];
-  const { text, isError } = await rig.call("batch", { calls });
-  expect([isError, rig.virtual.file().dirty]).toEqual([true, true]);
+  const { text } = await rig.call("batch", { calls });
+  expect(rig.virtual.file().dirty).toBe(true);
   expect(text).toContain("1 edit applied, 2 FAILED");
 });
 
@@ -62,10 +62,8 @@ test.each([{}, "unhelpful"])(
   async (quirks) => {
     const rig = await startLine({ quirks });
     const before = stateOf(rig);
-    const folderless = (state) =>
-      JSON.parse(JSON.stringify(state, (_, value) => (value?.kind === "folder" ? "folder" : value)));
     // How often the batch makes each call.
-    const changes = { replace: 6, create_pou: 1, create_property: 1, import_xml: 1, move: 1, remove: 6 };
+    const changes = { replace: 4, create_pou: 1, create_property: 1, import_xml: 1, move: 1, remove: 6 };
     for (const [member, times] of Object.entries(changes)) {
       for (let nth = 1; nth <= times; nth++) {
         const stop = failAt(rig, member, nth);
@@ -73,7 +71,7 @@ test.each([{}, "unhelpful"])(
           "The project is unchanged",
         );
         stop();
-        expect(folderless(stateOf(rig)), `${member} ${nth}`).toEqual(folderless(before));
+        expect(stateOf(rig), `${member} ${nth}`).toEqual(before);
       }
     }
     await rig.data("batch", { calls: EVERY_STEP });

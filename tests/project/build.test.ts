@@ -12,7 +12,8 @@ test.each([{}, "unhelpful", { scripting40: true }])(
       declaration: "FUNCTION_BLOCK FB_Motor\nVAR\n\txRun, xWanted : BOOL;\n\tst : ST_Gone;\nEND_VAR",
     });
     for (const _twice of [1, 2]) {
-      expect(await rig.data("build")).toMatchObject({
+      const report = await rig.data("build");
+      expect({ ...report, messages: report.messages.slice(0, 2) }).toMatchObject({
         verdict: "failed",
         errors: 2,
         messages: [
@@ -27,7 +28,7 @@ test.each([{}, "unhelpful", { scripting40: true }])(
         ],
       });
     }
-    expect((await rig.data("messages")).messages).toHaveLength(2);
+    expect((await rig.data("messages", { severity: "error" })).messages).toHaveLength(2);
     expect((await rig.call("build")).text).toMatch(/PRG_Main:2:16 error C\d+ .*\n {4}nCycles := nothing;/);
   },
 );
@@ -35,7 +36,7 @@ test.each([{}, "unhelpful", { scripting40: true }])(
 test("errors of an earlier build do not count", async () => {
   const rig = await startLine();
   await rig.data("set_pou", { path: "PRG_Main", implementation: "nothing := 1;" });
-  expect((await rig.call("build")).isError).toBe(true);
+  expect(await rig.data("build")).toMatchObject({ verdict: "failed" });
   await rig.data("revert");
   expect(await rig.data("build")).toMatchObject({ verdict: "clean", errors: 0 });
   expect((await rig.data("messages", { severity: "error" })).messages).toEqual([]);
@@ -44,7 +45,7 @@ test("errors of an earlier build do not count", async () => {
 test("a missing library comes first", async () => {
   const { project } = loadSource({ name: "line", files: FILES });
   const manager = allObjects(project.objects).find(({ kind }) => kind === "library_manager");
-  manager.libraries.push({ name: "Vendor_Axis, 1.0.0.0 (Vendor)" });
+  manager.libraries.push({ name: "#Vendor_Axis" });
   const rig = await startLine({ files: undefined, project });
   rig.engineer.edit("PRG_Main", { implementation: "nCycles := TRUE;" });
   const libraries = await rig.data("build");

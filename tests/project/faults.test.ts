@@ -41,11 +41,11 @@ test("a tunnel that breaks at any message of an edit loses nothing", async () =>
   for (const { op, skip } of steps) {
     for (const on of ["request", "reply"] as const) {
       const server = await rig.connect(port);
-      const sprung = tunnel.at(op, on, "down", skip);
+      // Closing the server spares the test its wait for the tunnel.
+      const broken = tunnel.at(op, on, "down", skip).then(() => server.session.close());
       const { text } = await server.call("batch", { calls: EVERY_STEP });
-      await sprung;
+      await broken;
       tunnel.up();
-      await server.close();
       const landed = await expectNothingLost(`${op} ${skip} ${on}`, op === "edit.apply");
       if (landed) expect(text).toMatch(/edits applied|outcome_unknown|has been applied/);
       outcomes.add(landed);
@@ -89,7 +89,7 @@ test("after the bridge has restarted too, the next call finds out from the proje
   const { rig, tunnel, port, expectNothingLost } = await rehearse();
   for (const on of ["request", "reply"] as const) {
     const server = await rig.connect(port);
-    tunnel.at("edit.apply", on, "down");
+    tunnel.at("edit.apply", on, "down").then(() => server.session.close());
     expect((await server.call("batch", { calls: EVERY_STEP })).text).toContain("outcome_unknown");
     await server.close();
     tunnel.up();

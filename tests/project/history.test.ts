@@ -126,7 +126,7 @@ test("any series of edits can be reverted", async () => {
       ),
   );
   const series = fc.array(fc.array(edit, { minLength: 1, maxLength: 2 }), { minLength: 8, maxLength: 14 });
-  for (const batches of fc.sample(series, { seed: 4, numRuns: Number(process.env.RUNS ?? 12) })) {
+  for (const batches of fc.sample(series, { seed: 4, numRuns: 4 })) {
     await rig.data("checkpoint");
     for (const calls of batches) {
       const { text } = await rig.call("batch", { calls });

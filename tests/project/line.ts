@@ -48,6 +48,7 @@ VAR
 END_VAR
 NETWORK Lamp
   GVL.xRun /xBlink -> GVL.xLamp
+
 NETWORK Blink
   /xBlink -> xBlink
 END_PROGRAM`,
@@ -69,10 +70,10 @@ export function inIde(rig: Rig, end: string) {
 /** All that the IDE holds, by path, to compare before and after. */
 export function stateOf(rig: Rig, { ids = true } = {}) {
   return Object.fromEntries(
-    allObjects(rig.virtual.project().objects).map(({ path, id, children: _, drawing: __, ...content }) => [
-      path,
-      ids ? { id, ...content } : content,
-    ]),
+    allObjects(rig.virtual.project().objects).map(({ path, id, children: _, drawing: __, ...content }) => {
+      if (content.language === "ld") content.implementation = content.implementation?.trim();
+      return [path, ids ? { id, ...content } : content];
+    }),
   );
 }
 

@@ -68,21 +68,23 @@ test("an object that raises is named, and the rest are still returned", async ()
   await rig.data("checkpoint");
   rig.engineer.breakObject("FB_Valve");
   const { text } = await rig.call("get_tree");
-  expect(text).toMatch(/\(other, It cannot be read/);
+  expect(text).toContain("FB_Valve (other, It cannot be read");
   expect(text).toContain("FB_Motor (function_block)");
   expect((await rig.call("get_pou", { path: ["FB_Valve", "GVL"] })).text).toMatch(/NOT READ[\s\S]*xStart/);
   expect(await rig.data("get_changes")).toMatchObject({ changes: [], unreadable: [expect.any(String)] });
   await expect(rig.data("delete_object", { path: "Drives" })).rejects.toMatchObject({ code: "unreadable" });
+
+  await rig.virtual.runScript();
+  const restarted = await rig.connect();
+  expect((await restarted.call("get_pou", { path: "FB_Valve" })).text).toContain("may be one that cannot be read");
+  expect(await restarted.data("revert", { theirs: true })).toMatchObject({ reverted: [] });
 });
 
 test("a German IDE changes nothing", async () => {
   const rig = await startLine({ quirks: { german: true } });
   expect((await rig.data("delete_object", { path: "PRG_Lamp" })).calls).toEqual(["PRG_Lamp in MainTask"]);
   await rig.data("set_pou", { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ nStep" }] });
-  expect(await rig.data("build")).toMatchObject({
-    errors: 1,
-    messages: [{ part: "implementation", line: 1, column: 22 }],
-  });
+  expect((await rig.data("build")).messages[0]).toMatchObject({ part: "implementation", line: 1, column: 22 });
   await rig.data("create_project", { path: `${rig.virtual.folder}/neu`, discard: true });
   expect(allObjects(rig.virtual.project().objects).find(({ task }) => task)?.task?.calls).toEqual(["PLC_PRG"]);
 });

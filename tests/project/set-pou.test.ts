@@ -116,7 +116,7 @@ test("the reply says when an edit rules out an online change", async () => {
   expect((await rig.data("set_pou", { path: "GVL", add_variables: [{ declaration: "xNew : BOOL" }] })).notes).toEqual(
     [],
   );
-  expect((await rig.call("delete_object", { path: "PRG_Lamp" })).text).toContain("rules out an online change");
+  expect((await rig.call("delete_object", { path: "MainTask" })).text).toContain("rules out an online change");
 });
 
 test("read-only access changes nothing, and leaves no edit open", async () => {

@@ -133,21 +133,22 @@ def _import(edit, parent, arrivals, run):
     # type: (Edit, Text, List[Dict[Text, Text]], Callable[[Any], None]) -> None
     """An import says nothing of what it did, so we compare the tree before and after."""
     known = set(guid for guid, _ in _contents(edit.node(parent), None))
-
-    def newcomers():
-        # type: () -> List[Any]
-        return [node for guid, node in _contents(edit.node(parent), known) if guid not in known]
+    added = []  # type: List[Text]
 
     def undo():
         # type: () -> None
-        for node in newcomers():
-            node.remove()
+        for guid in added:
+            edit.mirror.node(guid).remove()
 
     edit.on_failure(undo)
-    run(edit.node(parent))
-    for node in newcomers():
-        edit.added.append(kinds.guid_of(node))
-        edit.mirror.nodes[edit.added[-1]] = node
+    try:
+        run(edit.node(parent))
+    finally:
+        for guid, node in _contents(edit.node(parent), known):
+            if guid not in known:
+                added.append(guid)
+                edit.mirror.nodes[guid] = node
+    edit.added += added
     for arrival in arrivals:
         edit.bind(arrival["id"], _arrived(edit, arrival, parent))
 

@@ -35,7 +35,8 @@ def step(kind, needs_logout=False):
 
 def not_applied(what):
     # type: (Text) -> BridgeError
-    return BridgeError("not_applied", "The IDE reported no error, but {0}.".format(what), "Make this change in the IDE.")
+    message = "The IDE reported no error, but {0}.".format(what)
+    return BridgeError("not_applied", message, "Make this change in the IDE.")
 
 
 class Edit(object):
@@ -116,6 +117,8 @@ class Backup(object):
             usurper.remove()
         import_native(mirror.node(self._parent), self._data)
         for guid, parent, name, kind in self._layout:
+            if kind == "folder" and not kinds.children_named(mirror.node(parent), name):
+                mirror.node(parent).create_folder(name)
             mirror.nodes[guid] = kinds.child_named(mirror.node(parent), name, kind)
 
 

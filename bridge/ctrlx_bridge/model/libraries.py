@@ -28,7 +28,8 @@ def newest_installed(ide, title):
 
 def unresolved(manager):
     # type: (Any) -> List[Text]
-    return [text(reference.name) for reference in manager.references if _resolution(reference) is None]
+    missing = [reference for reference in manager.references if _resolution(reference) is None]
+    return [text(reference.name) for reference in missing if not getattr(reference, "optional", False)]
 
 
 def _resolution(reference):

@@ -107,20 +107,12 @@ def _delete(edit, node):
         # type: () -> bool
         return any(kinds.guid_of(other) == guid for other in kinds.children_named(edit.mirror.node(parent), name))
 
-    def recreate_folder():
-        # type: () -> None
-        edit.mirror.node(parent).create_folder(name)
-        edit.mirror.nodes[guid] = kinds.child_named(edit.mirror.node(parent), name, "folder")
-
-    if kinds.kind_of(node) == "folder":
+    if kinds.kind_of(node) == "folder":  # No report says that a folder's native export holds what is in it.
         for child in list(node.get_children(False)):
             _delete(edit, child)
-        restore, guids = recreate_folder, [guid]
-    else:
-        backup = Backup(edit, node)
-        restore, guids = backup.restore, backup.guids
-    edit.on_failure(lambda: None if remains() else restore())
+    backup = Backup(edit, node)
+    edit.on_failure(lambda: None if remains() else backup.restore())
     node.remove()
     if remains():
         raise not_applied("{0} is still there".format(name))
-    edit.removed.update(guids)
+    edit.removed.update(backup.guids)

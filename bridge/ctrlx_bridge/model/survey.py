@@ -12,7 +12,7 @@ from .mirror import hash_of
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Iterator, List, Optional, Set, Text
+    from typing import Any, Dict, Iterable, Iterator, List, Optional, Set, Text
 
     from .mirror import Mirror, Row
 
@@ -66,6 +66,9 @@ class Survey(object):
         for node in found.values():
             for _ in self.around(node):
                 yield None
+        broken = self._recognise(found[""], candidates) if "" in found else None
+        for _ in self._visit(found[""], mirror.rows[broken]["parent"], None, False, False, None) if broken else ():
+            yield None
         for guid in candidates:
             if guid not in self.read and self._is_reached(guid, names):
                 mirror.drop(guid)
@@ -110,6 +113,14 @@ class Survey(object):
                 return
             parent = guid
 
+    def _recognise(self, node, guids):
+        # type: (Any, Iterable[Text]) -> Optional[Text]
+        """An object that no longer tells its GUID may still equal the handle that we have of it."""
+        try:
+            return next((guid for guid in guids if self._mirror.nodes.get(guid) == node), None)
+        except Exception:
+            return None
+
     def _is_reached(self, guid, names):
         # type: (Text, List[Text]) -> bool
         rows = self._mirror.rows
@@ -135,7 +146,8 @@ class Survey(object):
         # type: (Any, Text, Optional[Dict[Text, int]], bool, bool, Optional[List[Row]]) -> Iterator[None]
         """`unit` collects the rows of one POU, whose graphical bodies come from one export."""
         mirror = self._mirror
-        guid = _guid(node) or "{0}#{1}".format(parent, place and place["position"])
+        guid = _guid(node) or self._recognise(node, mirror.children.get(parent, ()))
+        guid = guid or "{0}#{1}".format(parent, place and place["position"])
         old = mirror.rows.get(guid, {})
         row = {"id": guid, "parent": parent, "name": old.get("name", "(unreadable)")}  # type: Row
         members = unit
