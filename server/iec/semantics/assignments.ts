@@ -2,6 +2,7 @@ import type * as Ast from "../syntax/ast.ts";
 import type { Assignment, Expression } from "./bound.ts";
 import { coerce, integerValue, isAssignable, isKindOf, mismatch, nominalType, sameLayout } from "./conversions.ts";
 import { bindExpression } from "./expressions.ts";
+import { lacksAccessor } from "./names.ts";
 import { type Scope, UNASSIGNED } from "./scope.ts";
 import { derivesFrom, qualifiedName, type Variable } from "./symbols.ts";
 import { BOOL, type Type, typeName } from "./types.ts";
@@ -51,11 +52,7 @@ export function bindTarget(scope: Scope, node: Ast.Expression): Expression {
   const root = rootVariable(target);
   const text = () => `'${scope.textOf(node)}'`;
   if (target.kind === "property") {
-    const { get, set, owner, modifiers } = target.property;
-    // A derived block may add the accessor, or inherit it.
-    const complete =
-      owner.kind !== "function_block" || (!owner.base && !modifiers.includes("ABSTRACT") && !owner.unknownBase);
-    if (get && !set && complete) scope.error(node, "not_writable", `The property ${text()} has no Set accessor.`);
+    if (lacksAccessor(target.property, "set")) scope.error(node, "not_writable", `The property ${text()} has no Set accessor.`);
   } else if (!isPlace(target)) {
     return scope.fail(node, "not_writable", `${text()} is no variable, so nothing can be assigned to it.`, [target]);
   } else if (root?.constant && root.section !== "VAR_INPUT") {

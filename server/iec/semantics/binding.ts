@@ -46,7 +46,9 @@ export function bindApplication(source: ApplicationSource, earlier: Binding | un
       // A graphical body has added variables to its unit, so the two are only replaced together.
       const stands =
         old && (text.isGraphical || (old.text.implementation === text.implementation && !changes.affect(old.findings)));
-      bodies.set(pou, stands ? old : bindBody(globals, unit, pou, text));
+      const bound = stands ? old : bindBody(globals, unit, pou, text);
+ if (!stands && text.isGraphical) unit.drawn.push(bound.findings);
+ bodies.set(pou, bound);
     });
   }
   return { signature, globals, units, bodies };
@@ -77,14 +79,12 @@ function declareChanged(
     const { names } = declare(source);
     if (previous) changes.added(names);
   }
-  // What names a replaced unit is replaced too, until no more follow.
+  const isAffected = (findings: Findings) => changes.affect(findings);
+// What names a replaced unit is replaced too, until no more follow.
   for (let spreading = previous !== undefined; spreading; ) {
     spreading = false;
     for (const [key, unit] of kept) {
-      const graphical = unit.pous.flatMap(
-        (pou, i) => (pou && unit.texts[i]?.isGraphical && previous?.bodies.get(pou)?.findings) || [],
-      );
-      if (![...unit.findings, ...graphical].some((findings) => changes.affect(findings))) continue;
+      if (!unit.findings.some(isAffected) && !unit.drawn.some(isAffected)) continue;
       kept.delete(key);
       changes.renewed(declare(sources.get(key) as UnitSource).names);
       spreading = true;

@@ -30,7 +30,7 @@ class Declarer {
     private readonly globals: Globals,
     private readonly agenda: Agenda,
   ) {
-    this.unit = { ...source, symbols: [], names: [], pous: [], findings: [] };
+    this.unit = { symbols: [], names: [], pous: [], findings: [], drawn: [], ...source };
     const { symbols, names, pous } = this.unit;
     for (const text of source.texts) pous.push(pous.length === 0 ? this.topLevel(text) : this.member(text));
     for (const symbol of symbols) {
@@ -69,7 +69,7 @@ class Declarer {
     const { findings, tree, declared } = this.read(text);
     const { symbols } = this.unit;
     if (text.kind === "gvl" || text.kind === "persistent_gvl") {
-      const list: VariableList = { ...declared, name: text.name, kind: "list", variables: [], members: new Map() };
+      const list: VariableList = { kind: "list", ...declared, name: text.name, variables: [], members: new Map() };
       if (tree?.kind === "variables") declareBlocks(this.scope(findings, list), list, tree.blocks, this.agenda.rest);
       if (this.unit.origin === "mapping") for (const variable of list.variables) variable.implicit = true;
       symbols.push(list);
@@ -112,8 +112,8 @@ class Declarer {
       }
       case "property": {
         const property: Property = {
-          ...declared,
           kind: "property",
+          ...declared,
           modifiers: header?.modifiers ?? [],
           owner,
           type: UNKNOWN,
@@ -149,8 +149,8 @@ class Declarer {
     owner?: Block,
   ): Routine {
     const routine: Routine = {
-      ...declared,
       kind,
+      ...declared,
       modifiers: header?.modifiers ?? [],
       owner,
       variables: [],
@@ -190,8 +190,8 @@ class Declarer {
 
   private block(findings: Findings, declared: Declared, kind: Block["kind"], header: Ast.PouDeclaration): Block {
     const block: Block = {
-      ...declared,
       kind,
+      ...declared,
       modifiers: header.modifiers,
       variables: [],
       members: new Map(),
@@ -222,7 +222,7 @@ class Declarer {
     const { type, initial } = node;
     if (type.kind === "enum") return declareEnum(this.scope(findings), declared, type, initial, this.agenda.rest);
     if ("fields" in type) {
-      const struct: Struct = { ...declared, kind: type.kind, variables: [], members: new Map(), base: undefined };
+      const struct: Struct = { kind: type.kind, variables: [], members: new Map(), ...declared, base: undefined };
       const scope = this.scope(findings, struct);
       declareVariables(scope, struct, type.fields, storage("FIELD"), this.agenda.rest);
       const base = node.extends;
@@ -233,7 +233,7 @@ class Declarer {
       }
       return struct;
     }
-    const alias: Alias = { ...declared, kind: "alias", type: UNKNOWN };
+    const alias: Alias = { kind: "alias", ...declared, type: UNKNOWN };
     this.settle(alias, "type", this.scope(findings), node.name, (scope) => bindType(scope, type));
     if (initial)
       this.settle(alias, "initial", this.scope(findings), node.name, (scope) =>

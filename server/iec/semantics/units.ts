@@ -81,6 +81,8 @@ export interface Unit extends UnitSource {
   /** By the position of their text. */
   pous: (Pou | undefined)[];
   findings: Findings[];
+ /** Those of its graphical bodies. */
+ drawn: Findings[];
 }
 
 export interface BoundBody {

@@ -181,7 +181,7 @@ export function declareEnum(
   initial: Ast.Initializer | undefined,
   later: Later,
 ): Enum {
-  const symbol: Enum = { ...declared, kind: "enum", base: INT, members: new Map(), initial: 0n };
+  const symbol: Enum = { kind: "enum", ...declared, base: INT, members: new Map(), initial: 0n };
   const scope = outer.container ? outer : new Scope(outer.globals, outer.findings, symbol, outer.library);
   const { base } = node;
   const settle = <O extends object, K extends keyof O>(target: O, key: K, at: Ast.Span, compute: () => O[K]) =>
