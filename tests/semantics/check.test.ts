@@ -114,7 +114,11 @@ describe("a fault draws exactly one finding", () => {
   ])("%s", (X, code) => expect(codes(check({ ...WORLD, X }))).toEqual([`error ${code}`]));
 
   test("a global that two lists declare must be qualified", () => {
-    const analysis = check({ ...WORLD, Other: "VAR_GLOBAL xRun : BOOL; END_VAR", Main: program("", "xRun := Other.xRun;") });
+    const analysis = check({
+      ...WORLD,
+      Other: "VAR_GLOBAL xRun : BOOL; END_VAR",
+      Main: program("", "xRun := Other.xRun;"),
+    });
     expect(codes(analysis)).toEqual(["error ambiguous_name"]);
   });
 });
@@ -128,7 +132,9 @@ describe("libraries", () => {
   test("what an unseen library may declare is counted, and is no error", () => {
     const analysis = check({ Main: main }, [{ name: "SM3_Basic, 4.1 (3S)" }]);
     expect(notable(analysis)).toEqual([]);
-    expect([...analysis.unchecked.names.keys()]).toEqual(expect.arrayContaining(["MC_Power", "Axis1", "Util", "MAX_AXES"]));
+    expect([...analysis.unchecked.names.keys()]).toEqual(
+      expect.arrayContaining(["MC_Power", "Axis1", "Util", "MAX_AXES"]),
+    );
     expect(analysis.unchecked.libraries).toEqual(["SM3_Basic"]);
   });
 
@@ -137,11 +143,14 @@ describe("libraries", () => {
   });
 
   test("a slip of the project's own name is an error beside an unseen library", () => {
-    expect(codes(check({ Main: main.replace("(nCounter)", "(nCuonter)") }, [{ name: "SM3_Basic" }]))).toEqual(["error unknown_name"]);
+    expect(codes(check({ Main: main.replace("(nCounter)", "(nCuonter)") }, [{ name: "SM3_Basic" }]))).toEqual([
+      "error unknown_name",
+    ]);
   });
 
   test("a block may use what it inherits from an unseen base", () => {
-    const X = "FUNCTION_BLOCK X EXTENDS CBM.ETrig VAR _xBusy : BOOL; END_VAR _xBusy := xBusy; SUPER^.Abort(); THIS^.xDone := TRUE; END_FUNCTION_BLOCK";
+    const X =
+      "FUNCTION_BLOCK X EXTENDS CBM.ETrig VAR _xBusy : BOOL; END_VAR _xBusy := xBusy; SUPER^.Abort(); THIS^.xDone := TRUE; END_FUNCTION_BLOCK";
     expect(codes(check({ X }, [{ name: "CBM", qualifiedOnly: true }]))).toEqual([]);
   });
 
@@ -166,9 +175,18 @@ describe("what the compiler never tells", () => {
   };
 
   test("a program that no task calls, directly or through others", () => {
-    const sources = { A: program("", "C();", "A"), B: program("", "", "B"), C: program("", "", "C"), D: program("", "E();", "D"), E: program("", "", "E") };
+    const sources = {
+      A: program("", "C();", "A"),
+      B: program("", "", "B"),
+      C: program("", "", "C"),
+      D: program("", "E();", "D"),
+      E: program("", "", "E"),
+    };
     const { diagnostics, applications } = analyze(twoTasks(sources));
-    expect(diagnostics.map(({ code, object }) => `${code} ${object.at(-1)}`)).toEqual(["program_not_called D", "program_not_called E"]);
+    expect(diagnostics.map(({ code, object }) => `${code} ${object.at(-1)}`)).toEqual([
+      "program_not_called D",
+      "program_not_called E",
+    ]);
     expect([...applications[0]!.reachable()].map((path) => path.at(-1)).sort()).toEqual(["A", "B", "C"]);
   });
 
@@ -181,7 +199,11 @@ describe("what the compiler never tells", () => {
       B: program("fb : FB_Act; it : I_Act := fb;", "it.Act(); aLamps[2] := TRUE;", "B"),
     });
     expect(analyze(project).diagnostics).toMatchObject([
-      { severity: "warning", code: "written_from_two_tasks", message: expect.stringMatching(/IO.xValve.*Slow.*MainTask/) },
+      {
+        severity: "warning",
+        code: "written_from_two_tasks",
+        message: expect.stringMatching(/IO.xValve.*Slow.*MainTask/),
+      },
     ]);
   });
 
@@ -214,7 +236,10 @@ test("each application has its own names, and shares the objects at project leve
   const shared = objectIn(projectOf({ F: "FUNCTION F : INT F := nOnlyHere; END_FUNCTION" }), "F");
   const first = device("One", { G: "VAR_GLOBAL nOnlyHere : INT; END_VAR", Main: program("", "nOnlyHere := F();") });
   const analyzeWith = (body, app?) =>
-    analyze({ name: "two", objects: [{ ...shared, path: "F" }, first, device("Two", { Main: program("", body) })] }, { app });
+    analyze(
+      { name: "two", objects: [{ ...shared, path: "F" }, first, device("Two", { Main: program("", body) })] },
+      { app },
+    );
   expect(notable(analyzeWith(""))).toEqual([]);
   expect(notable(analyzeWith("F();"))).toMatchObject([{ object: "F", code: "unknown_name" }]);
   expect(notable(analyzeWith("F();", "One/Plc Logic/Application"))).toEqual([]);
@@ -228,8 +253,13 @@ test("ladder is checked like ST, and a body that cannot be interpreted is named"
   });
   Object.assign(objectIn(project, "Old"), { language: "il", implementation: "LD n" });
   const analysis = analyze(project);
-  expect(analysis.diagnostics.map(({ code, line }) => `${code}:${line}`)).toEqual(["unknown_name:2", "type_mismatch:2"]);
-  expect(analysis.unchecked.objects).toMatchObject([{ path: expect.stringContaining("Old"), reason: expect.stringContaining("IL") }]);
+  expect(analysis.diagnostics.map(({ code, line }) => `${code}:${line}`)).toEqual([
+    "unknown_name:2",
+    "type_mismatch:2",
+  ]);
+  expect(analysis.unchecked.objects).toMatchObject([
+    { path: expect.stringContaining("Old"), reason: expect.stringContaining("IL") },
+  ]);
 });
 
 test("a long chain of definitions ends in a diagnostic, not a crash", () => {

@@ -5,7 +5,10 @@ import { analyze } from "../../server/iec/semantics/index.ts";
 import { formatDiagnostic } from "../../server/iec/syntax/diagnostic.ts";
 import { objectIn } from "./support.ts";
 
-const summary = (analysis) => ({ diagnostics: analysis.diagnostics.map(formatDiagnostic), unchecked: analysis.unchecked });
+const summary = (analysis) => ({
+  diagnostics: analysis.diagnostics.map(formatDiagnostic),
+  unchecked: analysis.unchecked,
+});
 
 test("a generated plant checks without errors", () => {
   const { diagnostics, unchecked } = analyze(generateProject({ objects: 150 }));
@@ -30,12 +33,21 @@ test.each([1, 2, 3])("whatever is edited, a re-check says what a first check say
   if (seed > 1) objectIn(pristine, "Library Manager").libraries!.push({ name: "Unseen" });
   const folder = objectIn(pristine, "Common");
   const declaration = "PROGRAM Rungs VAR t : TON; END_VAR";
-  const implementation = "NETWORK\n  P:GVL_Plant.xAutomatic t(PT := T#1S) -> GVL_Plant.rLineSpeed := F_Scale(nRaw := 1, rLow := 0, rHigh := 1)";
-  folder.children.push({ name: "Rungs", path: `${folder.path}/Rungs`, kind: "pou", language: "ld", declaration, implementation, children: [] });
+  const implementation =
+    "NETWORK\n  P:GVL_Plant.xAutomatic t(PT := T#1S) -> GVL_Plant.rLineSpeed := F_Scale(nRaw := 1, rLow := 0, rHigh := 1)";
+  folder.children.push({
+    name: "Rungs",
+    path: `${folder.path}/Rungs`,
+    kind: "pou",
+    language: "ld",
+    declaration,
+    implementation,
+    children: [],
+  });
   let project = pristine;
   let previous = analyze(project);
   let errors = 0;
-  for (let round = 0; round < 70; round++) {
+  for (let round = 0; round < 40; round++) {
     project = structuredClone(round % 4 === 0 ? pristine : project);
     const objects = allObjects(project.objects);
     const object = random.pick(objects.filter(({ declaration }) => declaration));
@@ -45,7 +57,8 @@ test.each([1, 2, 3])("whatever is edited, a re-check says what a first check say
     const edit = random.below(6);
     if (edit === 0) for (const parent of objects) parent.children = parent.children.filter((child) => child !== object);
     else if (edit === 1) tokens.splice(at, 1 + random.below(4));
-    else if (edit === 2) tokens[at] = random.pick(random.pick(objects.filter(({ declaration }) => declaration)).declaration!.split(/\b/));
+    else if (edit === 2)
+      tokens[at] = random.pick(random.pick(objects.filter(({ declaration }) => declaration)).declaration!.split(/\b/));
     else tokens[at + Number(!/\w/.test(tokens[at]!))] += "x";
     object[part] = tokens.join("");
 

@@ -19,8 +19,10 @@ function renamed(analysis, name: string, to: string) {
 
 const DRIVES = {
   I_Drive: "INTERFACE I_Drive METHOD Start : BOOL VAR_INPUT rSpeed : REAL; END_VAR END_METHOD END_INTERFACE",
-  FB_Base: "FUNCTION_BLOCK FB_Base VAR nCount : INT; END_VAR METHOD Start : BOOL VAR_INPUT rSpeed : REAL; END_VAR Start := rSpeed > 0; END_METHOD END_FUNCTION_BLOCK",
-  FB_Motor: "FUNCTION_BLOCK FB_Motor EXTENDS FB_Base IMPLEMENTS I_Drive METHOD Halt END_METHOD PROPERTY Speed : REAL GET Speed := 1; END_GET END_PROPERTY END_FUNCTION_BLOCK",
+  FB_Base:
+    "FUNCTION_BLOCK FB_Base VAR nCount : INT; END_VAR METHOD Start : BOOL VAR_INPUT rSpeed : REAL; END_VAR Start := rSpeed > 0; END_METHOD END_FUNCTION_BLOCK",
+  FB_Motor:
+    "FUNCTION_BLOCK FB_Motor EXTENDS FB_Base IMPLEMENTS I_Drive METHOD Halt END_METHOD PROPERTY Speed : REAL GET Speed := 1; END_GET END_PROPERTY END_FUNCTION_BLOCK",
   FB_Other: "FUNCTION_BLOCK FB_Other METHOD Start END_METHOD END_FUNCTION_BLOCK",
   Main: program("it : I_Drive; m : FB_Motor; o : FB_Other;", "it.Start(rSpeed := m.Speed); m.Start(2); o.Start();"),
 };
@@ -61,9 +63,17 @@ test("a property changes in its accessors, and can be named through an instance"
 
 test("task calls and I/O mappings follow", () => {
   const project = projectOf({ GVL: "VAR_GLOBAL xIn : BOOL; END_VAR", Main: program("", "GVL.xIn := xAuto;") });
-  const channels = ["Application.GVL.xIn", "xAuto"].map((variable) => ({ name: variable, direction: "input" as const, type: "BIT", variable }));
+  const channels = ["Application.GVL.xIn", "xAuto"].map((variable) => ({
+    name: variable,
+    direction: "input" as const,
+    type: "BIT",
+    variable,
+  }));
   objectIn(project, "Device").device = { type: 1, id: "1", version: "1", enabled: true, channels };
-  const mapped = (name, to) => renamed(analyze(project), name, to).changes.flatMap(({ device }) => device?.channels.map(({ variable }) => variable) ?? []);
+  const mapped = (name, to) =>
+    renamed(analyze(project), name, to).changes.flatMap(
+      ({ device }) => device?.channels.map(({ variable }) => variable) ?? [],
+    );
   expect(mapped("GVL", "IO")).toEqual(["Application.IO.xIn", "xAuto"]);
   expect(mapped("xAuto", "xSensor")).toEqual(["Application.GVL.xIn", "xSensor"]);
   expect(renamed(analyze(project), "Main", "Line").changes.flatMap(({ task }) => task?.calls ?? [])).toEqual(["Line"]);
@@ -83,7 +93,11 @@ test.each([
   ["FB_Motor.Halt", "FB_Exit", "bad_name"],
   ["TON.PT", "Preset", "cannot_rewrite"],
 ])("%s cannot become %s", (name, to, code) => {
-  const sources = { ...DRIVES, GVL: "VAR_GLOBAL nA, nB : INT; END_VAR", Main: program("nLocal : INT;", "nLocal := nA + LIB_LIMIT;") };
+  const sources = {
+    ...DRIVES,
+    GVL: "VAR_GLOBAL nA, nB : INT; END_VAR",
+    Main: program("nLocal : INT;", "nLocal := nA + LIB_LIMIT;"),
+  };
   expect(() => renamed(check(sources, [{ name: "Unseen" }]), name, to)).toThrow(expect.objectContaining({ code }));
 });
 
@@ -101,7 +115,8 @@ test("it warns of a retained value that would be lost, and of a published symbol
     FB: "FUNCTION_BLOCK FB_Hours VAR RETAIN nHours : INT; END_VAR END_FUNCTION_BLOCK",
     Main: program("fbHours : FB_Hours;", ""),
   });
-  for (const name of ["stRecipe", "rMass", "GVL", "fbHours"]) expect(renamed(analysis, name, "Other").warnings[0]).toContain("retained");
+  for (const name of ["stRecipe", "rMass", "GVL", "fbHours"])
+    expect(renamed(analysis, name, "Other").warnings[0]).toContain("retained");
   expect(renamed(analysis, "nShown", "Other").warnings).toEqual([expect.stringContaining("HMI")]);
   expect(renamed(analysis, "GVL.n", "Other").warnings).toEqual([]);
 });
@@ -113,7 +128,13 @@ describe.skipIf(!corpus)("real projects", () => {
       const analysis = analyze(readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8")));
       const symbols = analysis.applications
         .flatMap(allSymbols)
-        .filter((symbol) => !symbol.library && symbol.span && !/^fb_(init|exit|reinit)$/i.test(symbol.name) && !("section" in symbol && symbol.section === "RESULT"));
+        .filter(
+          (symbol) =>
+            !symbol.library &&
+            symbol.span &&
+            !/^fb_(init|exit|reinit)$/i.test(symbol.name) &&
+            !("section" in symbol && symbol.section === "RESULT"),
+        );
       const random = new Random(5);
       for (let round = 0; round < 60; round++) {
         const { path, name, kind } = random.pick(symbols);

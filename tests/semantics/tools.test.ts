@@ -6,9 +6,14 @@ import { asFiles, program } from "./support.ts";
 
 const files = asFiles({
   GVL: "VAR_GLOBAL\n  xRun : BOOL;\nEND_VAR",
-  FB_Lamp: "FUNCTION_BLOCK FB_Lamp\nVAR_INPUT xOn, xDim : BOOL; END_VAR\nVAR_OUTPUT xLit : BOOL; END_VAR\nxLit := xOn;\nEND_FUNCTION_BLOCK",
+  FB_Lamp:
+    "FUNCTION_BLOCK FB_Lamp\nVAR_INPUT xOn, xDim : BOOL; END_VAR\nVAR_OUTPUT xLit : BOOL; END_VAR\nxLit := xOn;\nEND_FUNCTION_BLOCK",
   Main: program("xStart : BOOL;", "GVL.xRun := xStart; // sets xRun\nRungs();"),
-  Rungs: program("lamp : FB_Lamp; xLit : BOOL;", "NETWORK\n  lamp(xOn := xRun, xLit => xLit)\nNETWORK\n  GVL.xRun xLit -> S:xLit", "Rungs"),
+  Rungs: program(
+    "lamp : FB_Lamp; xLit : BOOL;",
+    "NETWORK\n  lamp(xOn := xRun, xLit => xLit)\nNETWORK\n  GVL.xRun xLit -> S:xLit",
+    "Rungs",
+  ),
 });
 
 test("check_code sees an edit of the open project at once", async () => {
@@ -43,13 +48,18 @@ test("search_code finds text and patterns, and says what it left out", async () 
 
 test("a pattern that would never finish is refused, and the server goes on", async () => {
   const rig = await startRig({ files: asFiles({ Main: program("", `// ${"a".repeat(60)}!`) }) });
-  await expect(rig.data("search_code", { pattern: "(a+)+$", regex: true })).rejects.toMatchObject({ code: "slow_pattern" });
+  await expect(rig.data("search_code", { pattern: "(a+)+$", regex: true })).rejects.toMatchObject({
+    code: "slow_pattern",
+  });
   expect((await rig.data("search_code", { pattern: "a!" })).total).toBe(1);
 });
 
 test("find_references sorts uses by kind, in ST and ladder, and goes by scope", async () => {
   const rig = await startRig({ files });
-  const uses = async (name) => (await rig.data("find_references", { name })).references.map(({ kind, object, line }) => `${kind} ${object.split("/").at(-1)}:${line ?? ""}`);
+  const uses = async (name) =>
+    (await rig.data("find_references", { name })).references.map(
+      ({ kind, object, line }) => `${kind} ${object.split("/").at(-1)}:${line ?? ""}`,
+    );
   expect(await uses("xrun")).toEqual(["declaration GVL:2", "write Main:1", "read Rungs:2", "read Rungs:4"]);
   expect(await uses("FB_Lamp.xLit")).toEqual(["declaration FB_Lamp:3", "write FB_Lamp:1", "read Rungs:2"]);
   expect(await uses("FB_Lamp")).toEqual(["declaration FB_Lamp:1", "call Rungs:2", "name Rungs:3"]);
@@ -63,7 +73,9 @@ test("rename previews, then changes ST and ladder in the IDE, and revert takes i
   const preview = await rig.call("rename", { name: "xRun", to: "xRunning", preview: true });
   expect(preview.text).toMatch(/Main:1:5 GVL.xRunning := xStart; \/\/ sets xRun$/m);
   expect(await hits("xRunning")).toBe(0);
-  expect((await rig.call("rename", { name: "xRun", to: "xRunning" })).text).toMatch(/^Renamed GVL.xRun to xRunning: 4 places in 3 objects/);
+  expect((await rig.call("rename", { name: "xRun", to: "xRunning" })).text).toMatch(
+    /^Renamed GVL.xRun to xRunning: 4 places in 3 objects/,
+  );
   expect(await hits("xRunning")).toBe(4);
   expect((await rig.data("check_code")).errors).toBe(0);
   await rig.data("revert");
@@ -72,7 +84,14 @@ test("rename previews, then changes ST and ladder in the IDE, and revert takes i
 
 test("renames of a block, its pins and a program land together in a batch, drawings and task calls included", async () => {
   const rig = await startRig({ files });
-  const renames = { FB_Lamp: "FB_Light", "FB_Light.xDim": "xLow", "FB_Light.xOn": "xSwitch", Rungs: "Ladder", Main: "Line", MainTask: "Fast" };
+  const renames = {
+    FB_Lamp: "FB_Light",
+    "FB_Light.xDim": "xLow",
+    "FB_Light.xOn": "xSwitch",
+    Rungs: "Ladder",
+    Main: "Line",
+    MainTask: "Fast",
+  };
   const calls = Object.entries(renames).map(([name, to]) => ({ tool: "rename", args: { name, to } }));
   expect(await rig.call("batch", { calls })).toMatchObject({ isError: false });
   expect((await rig.call("check_code")).text).toBe("0 errors, 0 warnings in 4 objects.");
@@ -93,7 +112,13 @@ test("renaming a block or an open pin reaches the boxes whose text does not show
 
 test("a refused rename changes nothing, also for the calls before it in a batch", async () => {
   const rig = await startRig({ files });
-  const calls = [{ name: "xDim", to: "xLow" }, { name: "xStart", to: "GVL" }].map((args) => ({ tool: "rename", args }));
-  expect(await rig.call("batch", { calls })).toMatchObject({ isError: true, text: expect.stringContaining("clash with GVL") });
+  const calls = [
+    { name: "xDim", to: "xLow" },
+    { name: "xStart", to: "GVL" },
+  ].map((args) => ({ tool: "rename", args }));
+  expect(await rig.call("batch", { calls })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("clash with GVL"),
+  });
   expect((await rig.data("search_code", { pattern: "xLow" })).total).toBe(0);
 });

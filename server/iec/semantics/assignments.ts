@@ -52,7 +52,8 @@ export function bindTarget(scope: Scope, node: Ast.Expression): Expression {
   const root = rootVariable(target);
   const text = () => `'${scope.textOf(node)}'`;
   if (target.kind === "property") {
-    if (lacksAccessor(target.property, "set")) scope.error(node, "not_writable", `The property ${text()} has no Set accessor.`);
+    if (lacksAccessor(target.property, "set"))
+      scope.error(node, "not_writable", `The property ${text()} has no Set accessor.`);
   } else if (!isPlace(target)) {
     return scope.fail(node, "not_writable", `${text()} is no variable, so nothing can be assigned to it.`, [target]);
   } else if (root?.constant && root.section !== "VAR_INPUT") {

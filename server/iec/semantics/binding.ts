@@ -47,8 +47,8 @@ export function bindApplication(source: ApplicationSource, earlier: Binding | un
       const stands =
         old && (text.isGraphical || (old.text.implementation === text.implementation && !changes.affect(old.findings)));
       const bound = stands ? old : bindBody(globals, unit, pou, text);
- if (!stands && text.isGraphical) unit.drawn.push(bound.findings);
- bodies.set(pou, bound);
+      if (!stands && text.isGraphical) unit.drawn.push(bound.findings);
+      bodies.set(pou, bound);
     });
   }
   return { signature, globals, units, bodies };
@@ -80,7 +80,7 @@ function declareChanged(
     if (previous) changes.added(names);
   }
   const isAffected = (findings: Findings) => changes.affect(findings);
-// What names a replaced unit is replaced too, until no more follow.
+  // What names a replaced unit is replaced too, until no more follow.
   for (let spreading = previous !== undefined; spreading; ) {
     spreading = false;
     for (const [key, unit] of kept) {

@@ -184,15 +184,20 @@ function dispatch(scope: Scope, member: Routine | Property, name: Name, given: E
 }
 
 export function lacksAccessor(property: Property, wanted: "get" | "set"): boolean {
- const { owner, modifiers, library } = property;
- // A block may inherit the accessor, and an heir may add it to an abstract property.
- const mayGainIt = library !== undefined || modifiers.includes("ABSTRACT") || (owner.kind !== "list" && (owner.base || owner.unknownBase || (owner.kind === "interface" && owner.interfaces.length > 0)));
- return !property[wanted] && property[wanted === "get" ? "set" : "get"] !== undefined && !mayGainIt;
+  const { owner, modifiers, library } = property;
+  // A block may inherit the accessor, and an heir may add it to an abstract property.
+  const mayGainIt =
+    library !== undefined ||
+    modifiers.includes("ABSTRACT") ||
+    (owner.kind !== "list" &&
+      (owner.base || owner.unknownBase || (owner.kind === "interface" && owner.interfaces.length > 0)));
+  return !property[wanted] && property[wanted === "get" ? "set" : "get"] !== undefined && !mayGainIt;
 }
 
 function propertyUse(scope: Scope, property: Property, name: Name, span: Span, access: Access, given?: Expression) {
   scope.refer(property, name, access);
- if (access === "read" && lacksAccessor(property, "get")) scope.error(name, "not_readable", `The property '${name.text}' has no Get accessor.`);
+  if (access === "read" && lacksAccessor(property, "get"))
+    scope.error(name, "not_readable", `The property '${name.text}' has no Get accessor.`);
   const { start, end } = span;
   return followed({
     kind: "property",

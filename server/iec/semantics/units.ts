@@ -34,7 +34,7 @@ export class Text {
 
   matches(object: ProjectObject): boolean {
     return (
-      this.kind === object.kind &&
+      this.name === object.name && this.kind === object.kind && this.drawing === object.drawing &&
       this.declaration === object.declaration &&
       this.implementation === object.implementation &&
       this.language === object.language &&
@@ -46,8 +46,8 @@ export class Text {
   declaresSameAs(other: Text | undefined): boolean {
     if (other === this) return true;
     if (other?.path !== this.path || other.kind !== this.kind || other.declaration !== this.declaration) return false;
-    if (other.language !== this.language || other.problem !== this.problem) return false;
-    return !this.isGraphical || other.implementation === this.implementation;
+    if (other.name !== this.name || other.language !== this.language || other.problem !== this.problem) return false;
+    return !this.isGraphical || (other.implementation === this.implementation && other.drawing === this.drawing);
   }
 
   get isGraphical(): boolean {
@@ -81,8 +81,8 @@ export interface Unit extends UnitSource {
   /** By the position of their text. */
   pous: (Pou | undefined)[];
   findings: Findings[];
- /** Those of its graphical bodies. */
- drawn: Findings[];
+  /** Those of its graphical bodies. */
+  drawn: Findings[];
 }
 
 export interface BoundBody {
