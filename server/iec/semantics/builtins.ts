@@ -229,7 +229,8 @@ rule("ASSERT", 1, 2, (use) => {
 });
 rule("ASSERT_EQ", 2, 3, (use) => {
   const [actual, expected, ...rest] = values(use);
-  const type = comparedType(actual, expected);
+  const isCompound = ["struct", "union", "array"].includes(actual.type.kind);
+  const type = isCompound ? commonType([actual, expected])?.type : comparedType(actual, expected);
   if (!type) return mismatch(use.scope, expected, T.typeName(nominalType(actual)));
   return node(use, T.VOID, [convert(actual, type), convert(expected, type), ...messages(use, rest)]);
 });

@@ -34,6 +34,7 @@ import {
 } from "./places.ts";
 import { functionOf, pinsOf, returnsByAddress, takesSelf } from "./routines.ts";
 import { type Code, literal, scalarOf } from "./scalars.ts";
+import { isExact } from "./tree.ts";
 import { Refusal, type Unit } from "./unit.ts";
 
 /** `__SYSTEM.TYPE_CLASS`, by position. */
@@ -49,7 +50,7 @@ function typeClassOf(type: Type): number {
 }
 
 /** What an input or in-out pin receives. An ANY and an `ARRAY[*]` get the address of a descriptor. */
-function passed(unit: Unit, { kind, pin, value }: Argument & { value: Expression }): Code {
+export function passed(unit: Unit, { kind, pin, value }: Argument & { value: Expression }): Code {
   if (kind === "input") return codeOf(unit, value);
   const { type } = value;
   if (pin.type.kind !== "any" && !isOpenArray(pin.type))
@@ -110,21 +111,28 @@ function methodOf(block: Block, name: string): Routine | undefined {
   return member?.kind === "variable" || member?.kind === "property" ? undefined : member;
 }
 
-export function call(unit: Unit, { callee, instance, virtual, args }: Call): Code {
+export function call(unit: Unit, expression: Call): Code {
+  const { callee, instance, args } = expression;
   const self = instance && instancePlace(unit, instance);
+  const virtual = expression.virtual && instance !== undefined && !isExact(instance);
   if (!("interfaces" in callee)) {
     const pick = virtual ? (actual: Block) => methodOf(actual, callee.name) : undefined;
     return callRoutine(unit, callee, target(unit, callee, self, pick), self, args);
   }
   const [setup, block] = settled(unit, self ?? containerPlace(unit, callee));
   const name = target(unit, callee, self, virtual ? (actual) => actual : undefined);
-  const pin = (argument: Argument) => fieldPlace(unit, block, argument.pin);
+  const inputs = args.filter((argument) => argument.kind !== "output");
   return sequence(
     ...setup,
-    ...args.map((argument) => (argument.kind === "output" ? "" : store(unit, pin(argument), passed(unit, argument)))),
+    ...inputs.map((input) => store(unit, fieldPlace(unit, block, input.pin), passed(unit, input))),
     `${name}(${takesSelf(callee) ? addressCode(block) : ""})`,
-    ...args.map((argument) => (argument.kind === "output" ? collect(unit, pin(argument), argument.target) : "")),
+    ...outputsOf(unit, block, args),
   );
+}
+
+export function outputsOf(unit: Unit, block: MemoryPlace, args: Argument[]): Code[] {
+  const outputs = args.filter((argument) => argument.kind === "output");
+  return outputs.map(({ pin, target }) => collect(unit, fieldPlace(unit, block, pin), target));
 }
 
 function callRoutine(unit: Unit, callee: Routine, name: string, self: MemoryPlace | undefined, args: Argument[]): Code {

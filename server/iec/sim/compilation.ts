@@ -163,9 +163,9 @@ export class Compilation {
 
   link(entries: string[]): Linked {
     const dispatches = this.complete().map((it): Generated => ({ ...it, code: this.dispatchCode(it) }));
-    const functions = [...this.functions.values()].flatMap((jobs) => [...jobs.values()]).concat(dispatches);
-    const recursive = recursiveAmong(functions);
-    const definitions = functions.map(({ name, unit, code = "" }) => {
+    const functions = [...this.functions.values()].flatMap((jobs) => [...jobs.values()]);
+    const recursive = recursiveAmong(functions, dispatches);
+    const definitions = [...functions, ...dispatches].map(({ name, unit, code = "" }) => {
       return `const ${name}=${recursive.has(name) ? limitDepth(unit, code) : code};`;
     });
     this.linked = true;
@@ -180,8 +180,9 @@ export class Compilation {
     const covered = new Uint8Array(this.counters?.size ?? 0);
     const environment = { ...environmentOf(memory), H: this.hooks, COVERED: covered, END: end };
     const evaluate = (result: Code, prelude = ""): Compiled[] => {
-      const source = `"use strict";const{${Object.keys(environment)}}=environment;\n${prelude}\nreturn ${result};//${serial++}`;
-      return new Function("environment", source)(environment);
+      // As parameters, V8 takes the arrays for constants and needs no check that they are initialised.
+      const source = `"use strict";${prelude}\nreturn ${result};//${serial++}`;
+      return new Function(...Object.keys(environment), source)(...Object.values(environment));
     };
     const initialisers = this.initialisers.toSorted((a, b) => a.phase - b.phase).map(({ name }) => name);
     const compiled = evaluate(`[${[...entries, ...initialisers]}]`, definitions.join("\n"));
@@ -228,8 +229,11 @@ function heirsOf(blocks: Iterable<Block>): Map<Block, Block[]> {
 }
 
 /** At least one function of every cycle of calls. Only these pay for counting their depth. */
-function recursiveAmong(functions: Generated[]): Set<string> {
-  const callees = new Map(functions.map(({ name, unit }) => [name, unit.callees]));
+function recursiveAmong(functions: Generated[], dispatches: Generated[]): Set<string> {
+  const choices = new Map(dispatches.map(({ name, unit }) => [name, [...unit.callees]]));
+  const callees = new Map(
+    functions.map(({ name, unit }) => [name, [...unit.callees].flatMap((it) => choices.get(it) ?? it)]),
+  );
   const [open, done, recursive] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const visit = (name: string): void => {
     if (open.has(name)) recursive.add(name);

@@ -120,7 +120,7 @@ function members(unit: Unit, place: MemoryPlace, type: Block | Struct): Code {
   const { compilation } = unit;
   const name = compilation.functionFor(type, "initialise", compilation.declarationOf(type.path), (inner) => {
     inner.parameters.push("self");
-    inner.hasSelf = type.kind === "function_block";
+    if (type.kind === "function_block") inner.self = at("self", type);
     const variables = lineage(type).flatMap(storedVariables);
     const wanted = type.kind === "union" ? variables.filter(({ initial }) => initial) : variables;
     return inner.finish(initialiseAll(inner, wanted, (variable) => fieldPlace(inner, at("self", type), variable)));

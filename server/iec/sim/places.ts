@@ -61,6 +61,7 @@ function elementOf(place: MemoryPlace, scalar: Scalar): Code | undefined {
   const size = scalar.bits / 8;
   if (place.offset % size !== 0 || (place.base !== undefined && place.align < size)) return undefined;
   if (place.base === undefined) return `${storageOf(scalar)}[${place.offset / size}]`;
+  if (place.base === "self") return `${storageOf(scalar)}[self${size}+${place.offset / size}]`;
   return `${storageOf(scalar)}[${addressCode(place)}${size > 1 ? `>>${Math.log2(size)}` : ""}]`;
 }
 
@@ -173,8 +174,8 @@ export function containerPlace(unit: Unit, container: Container): MemoryPlace {
   const type = container.kind === "list" ? BYTE : container;
   if (container.kind === "list" || container.kind === "program")
     return at(String(unit.compilation.addressOf(container)), type);
-  if (!unit.hasSelf) throw new Refusal(`${container.name} is a type; name one of its instances.`);
-  return at("self", type);
+  if (!unit.self) throw new Refusal(`${container.name} is a type; name one of its instances.`);
+  return { ...unit.self, type };
 }
 
 /** What of a variable's type or initial value comes from code that we cannot see. */

@@ -1,6 +1,6 @@
 import { sameName } from "../../common/names.ts";
 import type { Body } from "../semantics/bound.ts";
-import { type Pou, qualifiedName, type Routine, type Variable } from "../semantics/symbols.ts";
+import { type Block, type Pou, qualifiedName, type Routine, type Variable } from "../semantics/symbols.ts";
 import type { Compilation } from "./compilation.ts";
 import { initialise, zero } from "./initial.ts";
 import { at, load, type Place, store } from "./places.ts";
@@ -45,8 +45,8 @@ function generate(unit: Unit, { pou, statements }: Body): Code {
   const pins = routine ? pinsOf(routine) : [];
   const result = routine && !isSetter(routine) ? routine.result : undefined;
   const parameters = routine && result && returnsByAddress(routine) ? [...pins, result] : pins;
-  unit.hasSelf = takesSelf(pou);
-  unit.parameters.push(...(unit.hasSelf ? ["self"] : []), ...parameters.map((_, index) => `p${index}`));
+  if (takesSelf(pou)) unit.self = at("self", routine?.owner ?? (pou as Block), 8);
+  unit.parameters.push(...(unit.self ? ["self"] : []), ...parameters.map((_, index) => `p${index}`));
 
   const variables = callVariables(pou);
   const addressed = addressedIn(statements, variables);

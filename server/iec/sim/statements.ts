@@ -3,10 +3,11 @@ import { UDINT } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
 import { convert } from "./conversions.ts";
 import { assignment, assignTo, codeOf, conditionOf } from "./expressions.ts";
+import { inlinedCall } from "./inlining.ts";
 import { DEPTH, FUEL, STACK, Stop, WATCHDOG_PASSES } from "./memory.ts";
 import { load, type Place, placeOf, scalarFor, settled, store } from "./places.ts";
 import { type Code, convertScalar, literal, wrapped } from "./scalars.ts";
-import { mayChange } from "./tree.ts";
+import { staysUnchanged } from "./tree.ts";
 import type { Fault } from "./types.ts";
 import { Refusal, type Unit } from "./unit.ts";
 
@@ -53,7 +54,7 @@ function generate(unit: Unit, statement: Statement, targets: Targets): string {
     case "assign":
       return assignment(unit, statement);
     case "evaluate":
-      return codeOf(unit, statement.expression);
+      return inlinedCall(unit, statement.expression) ?? codeOf(unit, statement.expression);
     case "if": {
       const branches = statement.branches.map(
         ({ condition, body }) => `if(${conditionOf(unit, condition)})${block(body)}`,
@@ -130,8 +131,8 @@ function forLoop(unit: Unit, statement: For, targets: Targets): string {
   const first = codeOf(unit, from);
   // A counter that nothing else can write is read from a register, and only written to its memory.
   const variable = counter.kind === "variable" ? counter.variable : undefined;
-  const isPrivate = variable && !variable.address && variable.section !== "VAR_IN_OUT" && home.kind === "memory";
-  const isCached = isPrivate && !mayChange([body, to, by], variable);
+  const isCached =
+    variable && home.kind === "memory" && staysUnchanged(variable, [body, to, by], unit.compilation.application);
   const place: Place = isCached ? { kind: "local", type: counter.type, name: unit.temporary() } : home;
   const before = variable && unit.locals.get(variable);
   if (isCached) unit.locals.set(variable, place);

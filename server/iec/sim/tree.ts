@@ -1,5 +1,6 @@
+import type { Application } from "../semantics/analysis.ts";
 import type { Argument, Expression, Initializer, Statement } from "../semantics/bound.ts";
-import type { Variable } from "../semantics/symbols.ts";
+import type { Pou, Variable } from "../semantics/symbols.ts";
 
 export type Node = Statement | Expression | Initializer | Argument;
 
@@ -49,13 +50,42 @@ function mayOverlap(target: Expression, variable: Variable): boolean {
   }
 }
 
-/** Whether the code may write the variable, by name, through a pointer or in a call. */
-export function mayChange(code: object, variable: Variable): boolean {
-  return !!findNode(code, (node) => {
-    if (node.kind === "assign") return mayOverlap(node.target, variable) || node.target.type.kind === "function_block";
-    if (node.kind === "for") return mayOverlap(node.counter, variable);
-    if (node.kind === "builtin") return /^(__|TEST_AND_SET|ADVANCE)/.test(node.name);
-    return node.kind === "call" || node.kind === "property" || node.kind === "try";
+/** Whether the instance is declared with its type, and so cannot be of a derived one. */
+export function isExact(instance: Expression): boolean {
+  if (instance.type.kind !== "function_block") return false;
+  if (instance.kind === "index") return instance.target.type.kind === "array";
+  return (instance.kind === "variable" || instance.kind === "member") && instance.variable.section !== "VAR_IN_OUT";
+}
+
+/** Whether the code cannot write the variable: not by name, through a pointer or in a call. */
+export function staysUnchanged(
+  variable: Variable,
+  code: object,
+  application: Application,
+  seen = new Set<Pou>(),
+): boolean {
+  if (variable.address || variable.section === "VAR_IN_OUT") return false;
+  return !findNode(code, (node) => {
+    switch (node.kind) {
+      case "assign":
+      case "output":
+        return mayOverlap(node.target, variable) || node.target.type.kind === "function_block";
+      case "input":
+        return node.pin === variable;
+      case "for":
+        return mayOverlap(node.counter, variable);
+      case "builtin":
+        return /^(__|TEST_AND_SET|ADVANCE)/.test(node.name);
+      case "call": {
+        const { callee, instance } = node;
+        const isKnown = callee.kind === "function" || (instance !== undefined && isExact(instance));
+        if (!isKnown || seen.has(callee)) return !isKnown;
+        const body = [application.body(callee)?.statements, callee.variables.map(({ initial }) => initial)];
+        return !staysUnchanged(variable, body, application, seen.add(callee));
+      }
+      default:
+        return node.kind === "property" || node.kind === "try";
+    }
   });
 }
 

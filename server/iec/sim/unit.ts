@@ -32,11 +32,13 @@ type Describe = string | ((memory: Memory, ...values: Raw[]) => string);
 /** One JavaScript function while it is being generated. */
 export class Unit {
   /** The variables of the call, and loop counters while a loop keeps them in a JavaScript variable. */
-  readonly locals = new Map<Variable, Place>();
+  locals = new Map<Variable, Place>();
   readonly callees = new Set<string>();
   readonly parameters: string[] = [];
-  /** Whether the parameter `self` holds the address of an instance. */
-  hasSelf = false;
+  /** The current instance. */
+  self: MemoryPlace | undefined;
+  /** How many nodes of other bodies were put in place of their calls. */
+  inlined = 0;
   private temporaries = 0;
   private mostTemporaries = 0;
   private frame = 0;
@@ -113,6 +115,10 @@ export class Unit {
   finish(statements: string, result = ""): Code {
     const names = Array.from({ length: this.mostTemporaries }, (_, index) => `t${index + 1}`);
     let [enter, leave] = [names.length > 0 ? `let ${names};` : "", ""];
+    // `self` as an index into the arrays of each element size. The mask tells V8 that adding to it cannot overflow.
+    for (const size of [1, 2, 4, 8])
+      if (`${statements}${result}`.includes(`[self${size}+`))
+        enter += `const self${size}=(self&${2 ** 29 - 1})>>${Math.log2(size)};`;
     if (this.largestFrame > 0) {
       this.compilation.frames += this.largestFrame;
       const overflow = this.trap("out_of_memory", { start: 0 }, "The stack is full.");
