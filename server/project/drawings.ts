@@ -55,7 +55,11 @@ export async function drawBodies(draft: Draft, bodies: ReadonlyMap<string, Body>
       ? redraw(body.implementation ?? "", { path, drawing: old, find: findFor(object) })
       : body.drawing;
     const declarations = ownersOf(view, object).flatMap(({ declaration }) => declaration ?? []);
-    const { language, implementation } = drawing === undefined ? body : drawingText(drawing, declarations);
+    const shown = drawing === undefined ? undefined : drawingText(drawing, declarations);
+    if (isText(body) && shown?.problem && !object.problem) {
+      throw new Failure("bad_ladder", `${path} could not be read back: ${shown.problem}`, "Give it a simpler shape.");
+    }
+    const { language, implementation } = shown ?? body;
     drawn.set(id, { language, drawing, implementation });
   }
   return drawn;

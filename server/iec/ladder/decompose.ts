@@ -1,8 +1,22 @@
-import { sameName } from "../../common/names.ts";
-import { STRING } from "../syntax/lexical.ts";
-import type { Box, InputPin, Modifiers, Operand, Output, OutputPin, Rung, Term } from "./model.ts";
+import type { Box, InputPin, Operand, Output, OutputPin, Rung, Term } from "./model.ts";
 import { holds, implicit, isPin, isPlain, OPEN } from "./model.ts";
-import { COMPARISONS, endOfOperand, endOfValue, FENCE, LADDER_LIMITS } from "./notation.ts";
+import { FENCE, LADDER_LIMITS } from "./notation.ts";
+import {
+  compare,
+  isCompare,
+  isEn,
+  isTarget,
+  joined,
+  NO_SPAN,
+  operand,
+  operandOf,
+  readersOf,
+  rungInlet,
+  skipsBox,
+  variable,
+  wiredTo,
+} from "./parts.ts";
+import { after, join, path, type Step } from "./paths.ts";
 import { type Inlet, type Outlet, type Part, refuse, type Wiring } from "./wiring.ts";
 
 /**
@@ -21,81 +35,12 @@ export function decompose(wiring: Wiring): Rung | undefined {
 
 class Tangle extends Error {}
 
-/** The paths from the left rail to all points of a network form a tree, in which a parallel group is one step. */
-interface Step {
-  parent?: Step;
-  depth: number;
-  part?: Part;
-  wire?: Outlet;
-  /** The group's own branches, and the points where they end. */
-  group?: { branches: Step[][]; ends: Outlet[] };
-  /** The steps that lead from here to outputs. */
-  next?: Step[];
-}
-
 const DEEPEST = 1000;
-const NO_SPAN = { start: 0, end: 0 };
-const STRINGS = new RegExp(STRING, "g");
 const keyOf = (outlets: readonly Outlet[]) =>
   outlets
     .map(({ part, name }) => `${part.kind} ${part.index} ${name}`)
     .sort()
     .join();
-const isEn = ({ name }: Inlet) => sameName(name, "EN");
-const modifiers = ({ negated, edge, storage }: Modifiers): Modifiers => ({
-  ...(negated && { negated }),
-  ...(edge && { edge }),
-  ...(storage && { storage }),
-});
-
-function operand(text: string): Operand {
-  const bare = text.replace(STRINGS, "''");
-  if (endOfValue(text, 0) !== text.length || /\/\/|\$/.test(bare))
-    refuse(`the operand ${text.split("\n")[0]}, which is no ST`);
-  return implicit(text || OPEN);
-}
-
-function variable(text: string): Operand {
-  if (endOfOperand(text, 0) !== text.length) refuse(`${text.split("\n")[0]} where a name must stand`);
-  return operand(text);
-}
-
-/** The operand on a pin that is not wired. */
-function operandOf({ sources: [source, other] }: Inlet): Part | undefined {
-  return source?.part.kind === "read" && !other ? source.part : undefined;
-}
-
-const rungInlet = (part: Part) =>
-  part.inputs.find((inlet) => inlet.sources.length > 0 && (!part.box || !operandOf(inlet)));
-
-/** The modifiers of a pin and of its operand, as one set. */
-function joined(first: Modifiers, second: Modifiers, only: "edge" | "storage"): Modifiers {
-  const other = only === "edge" ? "storage" : "edge";
-  if (first[other] || second[other])
-    refuse(only === "edge" ? "a set or reset mark on an input" : "an edge mark on an output");
-  if (first[only] && !isPlain(second)) refuse("marks on both a pin and its operand");
-  return modifiers({ negated: !!first.negated !== !!second.negated, [only]: first[only] ?? second[only] });
-}
-
-function isCompare({ box, inputs, outputs }: Part): boolean {
-  if (box?.role !== "operator" || !COMPARISONS.has(box.type.toUpperCase()) || inputs.length !== 3) return false;
-  const [en, ...operands] = inputs as [Inlet, Inlet, Inlet];
-  const result = outputs.find(({ name }) => !name);
-  const stored = outputs.length > 1 && result?.readers.some(({ kind }) => kind === "write");
-  const plain =
-    [...inputs, ...outputs].every(isPlain) && operands.every((inlet) => isPlain(operandOf(inlet) ?? { negated: true }));
-  const used = outputs.every((outlet) => outlet.readers.length > 0 === (outlet === result));
-  return plain && used && !stored && isEn(en) && en.sources.length > 0 && !operandOf(en);
-}
-
-/** A variable that sits directly on an output pin. */
-function isTarget({ kind, inputs: [inlet] }: Part): boolean {
-  const [source, other] = inlet?.sources ?? [];
-  return kind === "write" && !other && !!source?.part.box && !isCompare(source.part);
-}
-
-const wiredTo = ({ readers }: Outlet) => readers.filter((reader) => !isTarget(reader)).length;
-const readersOf = ({ outputs }: Part) => outputs.reduce((sum, outlet) => sum + wiredTo(outlet), 0);
 
 class Decomposition {
   private readonly rail: Step = { depth: 0 };
@@ -111,7 +56,7 @@ class Decomposition {
     private readonly wiring: Wiring,
     private readonly cutting: boolean,
   ) {
-    this.bypasses = new Map(wiring.bypasses.map((branches) => [keyOf(branches.flat()), branches.length]));
+    this.bypasses = new Map(wiring.bypasses.filter(skipsBox).map(({ ends }) => [keyOf(ends.flat()), ends.length]));
   }
 
   rung(): Rung | undefined {
@@ -313,39 +258,4 @@ class Decomposition {
     const wire = steps.length === 1 && steps[0]?.wire;
     return [{ name, source: wire ? this.wire(wire) : this.nested(() => this.series(steps)), ...marks }];
   }
-}
-
-function compare({ box, inputs }: Part): Term {
-  const [left, right] = inputs.slice(1).map((inlet) => operand(operandOf(inlet)?.text ?? "")) as [Operand, Operand];
-  return { kind: "compare", operator: COMPARISONS.get(box?.type.toUpperCase() ?? "") ?? "=", left, right, ...NO_SPAN };
-}
-
-const after = (parent: Step, step: Omit<Step, "depth">): Step => ({ parent, depth: parent.depth + 1, ...step });
-
-function path(from: Step, to: Step): Step[] {
-  const steps: Step[] = [];
-  for (let step = to; step !== from; step = step.parent as Step) steps.push(step);
-  return steps.reverse();
-}
-
-function commonStart(a: Step, b: Step): Step {
-  while (a !== b) {
-    if (a.depth >= b.depth) a = a.parent as Step;
-    else b = b.parent as Step;
-  }
-  return a;
-}
-
-/** The parallel group that ends where these points meet. Points that share their first step are one branch. */
-function join(points: { end: Outlet; step: Step }[]): Step {
-  const start = points.map(({ step }) => step).reduce(commonStart);
-  const sharing = new Map<Step | undefined, typeof points>();
-  for (const point of points) {
-    const [first] = path(start, point.step);
-    sharing.set(first, [...(sharing.get(first) ?? []), point]);
-  }
-  const branches = [...sharing.values()].map((shared) =>
-    path(start, shared[1] ? join(shared) : (shared[0]?.step as Step)),
-  );
-  return after(start, { group: { branches, ends: points.map(({ end }) => end) } });
 }

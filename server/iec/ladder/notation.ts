@@ -48,6 +48,13 @@ export function endOfOperand(text: string, at: number): number {
   return end;
 }
 
+const STRINGS = new RegExp(STRING, "g");
+
+/** Whether an operand can stand in ladder text without being taken for something else. */
+export function isSpellable(operand: string): boolean {
+  return endOfValue(operand, 0) === operand.length && !/\/\/|\$/.test(operand.replace(STRINGS, "''"));
+}
+
 export const COMPARISONS = new Map<string, Comparison>([
   ["LT", "<"],
   ["LE", "<="],

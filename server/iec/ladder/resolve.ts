@@ -3,7 +3,7 @@ import type { Span } from "../syntax/ast.ts";
 import type { Problem } from "../syntax/diagnostic.ts";
 import type { Box, Callee, FindCallee, InputPin, Network, Operand, OutputPin, Rung, Term } from "./model.ts";
 import { implicit, isEnable, isPin, isPlain, isWire, OPEN, visitRung } from "./model.ts";
-import { hasResult, isTimer, lastName, operandCount } from "./notation.ts";
+import { hasResult, isSpellable, isTimer, lastName, operandCount } from "./notation.ts";
 import { type Ladder, parseLadder } from "./parse.ts";
 
 /** Findings that rest on an interface. Where the ST checker follows, it reports them itself. */
@@ -56,6 +56,7 @@ class Resolver {
   }
 
   private use(operand: Operand): void {
+    if (!isWire(operand) && !isSpellable(operand.text)) this.error(operand, `${operand.text} is no ST.`);
     if (operand.text === OPEN) this.error(operand, "??? marks an open place. Put a variable there.", "open_pin");
     if (isWire(operand) && !this.wires.has(operand.text))
       this.error(operand, `Nothing above feeds the wire ${operand.text}.`);

@@ -37,8 +37,8 @@ export interface Outlet extends Modifiers {
 
 export interface Wiring {
   parts: Part[];
-  /** For each group whose boxes are bypassed: the ends of its branches. */
-  bypasses: Outlet[][][];
+  /** The parallel groups in which a branch without a box bypasses the others. */
+  bypasses: { feed: Outlet[]; ends: Outlet[][] }[];
 }
 
 const KINDS: Record<string, Part["kind"]> = {
@@ -165,9 +165,10 @@ export function readWiring(elements: readonly XmlElement[], rails: ReadonlySet<s
   });
   const bypasses = groups
     .filter(({ attributes }) => attributes.mode?.toLowerCase() === "sce")
-    .map((group) =>
-      childrenNamed(child(group, "BranchTrees"), "Tree").map((tree) => follow(child(tree, "connectionPointIn"))),
-    );
+    .map((group) => ({
+      feed: follow(child(group, "BranchInput", "connectionPointIn")),
+      ends: childrenNamed(child(group, "BranchTrees"), "Tree").map((tree) => follow(child(tree, "connectionPointIn"))),
+    }));
   return { parts, bypasses };
 }
 
