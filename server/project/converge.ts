@@ -64,7 +64,8 @@ export async function converge(draft: Draft, target: Entries, natives: readonly 
     if (draft.entry(id).content.name !== content.name) draft.rename(id, content.name, content.declaration);
     const actual = draft.entry(id).content;
     const graphical = isGraphical(content) || isGraphical(actual);
-    if (graphical && !sameBody(content, actual)) bodies.set(id, content);
+    const retyped = content.language === "ld" && !content.drawing && content.declaration !== actual.declaration;
+    if (graphical && (retyped || !sameBody(content, actual))) bodies.set(id, content);
     const differing = FIELDS.filter(
       (field) => !(graphical && field === "implementation") && !isDeepStrictEqual(content[field], actual[field]),
     );
@@ -76,6 +77,9 @@ export async function converge(draft: Draft, target: Entries, natives: readonly 
 
 /** Ids and layout inside a drawing do not count. */
 export function sameBody(a: Content, b: Content | undefined): boolean {
+  // The text leaves out the types of boxes and their open pins.
+  const boxes = (drawing: string) => drawing.match(/(?:typeName|<variable formalParameter)="[^"]*"/g)?.join();
+  if (a.drawing && b?.drawing && boxes(a.drawing) !== boxes(b.drawing)) return false;
   return a.language === b?.language && (a.implementation ?? a.drawing) === (b?.implementation ?? b?.drawing);
 }
 

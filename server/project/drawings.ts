@@ -65,6 +65,12 @@ export async function drawBodies(draft: Draft, bodies: ReadonlyMap<string, Body>
   return drawn;
 }
 
+/** Whether a new declaration gives an instance another type than its box has. */
+export function retypesBox({ drawing, implementation = "" }: Body, declaration: string): boolean {
+  const spelt = (text = "") => text.match(/:[\w.]+\(/g)?.length ?? 0;
+  return !!drawing && spelt(drawingText(drawing, [declaration]).implementation) > spelt(implementation);
+}
+
 /** The numbers of the disabled networks of each object in a native export, by the object's name. */
 export function disabledNetworks(data: string): Map<string, number[]> {
   const bodies = nativeNetworks(Buffer.from(data, "base64").toString());

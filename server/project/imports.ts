@@ -22,7 +22,7 @@ export async function setDrawings(
 ): Promise<string[]> {
   const bodies = await drawBodies(draft, given, libs);
   const { view } = draft;
-  for (const [id, body] of bodies) if (isDrawnAs(view.get(id) as IdeObject, body)) bodies.delete(id);
+  for (const [id, body] of bodies) if (body.drawing === view.get(id)?.drawing) bodies.delete(id);
   const owners = new Set([...bodies.keys()].map((id) => view.enclosing(view.get(id) as IdeObject, isTopLevelCode)));
   const redrawn = (object: IdeObject): IdeObject => {
     const { language, drawing, implementation } = bodies.get(object.id) ?? object;
@@ -52,14 +52,6 @@ export async function setDrawings(
     }
   }
   return [...bodies.keys()];
-}
-
-/** A renaming may change a drawing where its text does not show it. */
-function isDrawnAs(object: IdeObject, { language, drawing, implementation }: Body): boolean {
-  return (
-    object.language === language &&
-    (language === "ld" ? object.implementation === implementation : object.drawing === drawing)
-  );
 }
 
 export interface Imported {

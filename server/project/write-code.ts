@@ -52,8 +52,12 @@ export async function writeCode(draft: Draft, object: IdeObject, code: Code): Pr
     checkHeader(object, code.declaration ?? "");
     draft.update(object, { declaration: code.declaration });
   }
-  if (!changed.includes("implementation")) return changed;
-  const { implementation = "" } = code;
+  const { declaration = "", implementation = object.implementation ?? "" } = code;
+  const retyped =
+    object.language === "ld" &&
+    changed.includes("declaration") &&
+    (await import("./drawings.ts")).retypesBox(object, declaration);
+  if (!changed.includes("implementation") && !retyped) return changed;
   // A body that starts with NETWORK is ladder, and so turns an ST body into one.
   const ladder =
     /\bNETWORK\b/i.test(implementation) && (await import("../iec/ladder/index.ts")).isLadderText(implementation);

@@ -48,7 +48,9 @@ describe.skipIf(!corpus).each(files)("in the export %s", (file) => {
       expect(drawingText(drawn, [pou.declaration]).implementation).toBe(implementation);
       expect(wiringOf(drawn)).toEqual(wiringOf(drawing));
       expect(logicDifference(drawing, drawn)).toBeUndefined();
-      expect(wiringOf(redraw(implementation, { drawing, find }))).toEqual(wiringOf(drawing));
+      expect(redraw(implementation, { drawing, find })).toBe(drawing);
+      const extended = redraw(`NETWORK\n${implementation}`, { drawing, find });
+      expect(wiringOf(extended).slice(1)).toEqual(wiringOf(drawing));
     }
   });
 });

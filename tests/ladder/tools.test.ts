@@ -84,6 +84,8 @@ test("a POU of the new editor stays one, and a new timer type reaches its box", 
   await shown(rig);
   await rig.data("set_pou", { path: "PRG_Pump", declaration: `PROGRAM PRG_Pump\n${VARIABLES.replace("TOF", "TON")}` });
   expect(await xmlOf(rig)).toMatch(/ObjectVersion: LD2[\s\S]*typeName="TON"/);
+  await rig.data("revert", { path: "PRG_Pump" });
+  expect(await xmlOf(rig)).toMatch(/typeName="TOF"/);
 });
 
 test("a POU with a disabled network is not replaced, and its networks keep the editor's numbers", async () => {

@@ -21,7 +21,7 @@ export interface RedrawOptions {
   find?: FindCallee;
 }
 
-/** Ladder text as a body for PLCopenXML. Throws `bad_ladder`, with lines and columns, if it cannot be drawn. */
+/** Ladder text as a body for PLCopenXML. Text that changes nothing returns the old drawing. Throws `bad_ladder`, with lines and columns, if it cannot be drawn. */
 export function redraw(text: string, { path = "ladder", drawing, find }: RedrawOptions = {}): string {
   const old = drawing === undefined ? undefined : contentOf(parseDrawing(drawing));
   if (old && old.name !== "LD") {
@@ -37,7 +37,9 @@ export function redraw(text: string, { path = "ladder", drawing, find }: RedrawO
     return learnt(name);
   });
   const { networks, problems } = readLadder(text.trim() ? text : "NETWORK", known);
-  const unchanged = reusableNetworks(old, find);
+  const before = old ? readNetworks(old) : [];
+  const unchanged = reusableNetworks(before, old ? railsOf(old) : new Set(), find);
+  let untouched = before.length === networks.length;
   const body = new LadderDrawing(formOf(old), known);
   const errors: Problem[] = [];
   let next = 0;
@@ -52,6 +54,7 @@ export function redraw(text: string, { path = "ladder", drawing, find }: RedrawO
     // A wrong pin that the IDE holds already is no reason to refuse an edit elsewhere.
     const reusable = unchanged.size > 0 && own.every(({ code }) => code !== "ladder_syntax");
     const elements = reusable ? unchanged.get(printNetwork(network))?.pop() : undefined;
+    untouched &&= elements === before[index]?.drawn.all;
     if (elements) body.keep(elements);
     else if (network.unreadable) errors.push(unreadable(network));
     else if (own.length > 0) errors.push(...own);
@@ -63,7 +66,7 @@ export function redraw(text: string, { path = "ladder", drawing, find }: RedrawO
     const lines = toDiagnostics(errors.slice(0, 20), text, path).map(formatDiagnostic);
     throw new Failure("bad_ladder", lines.join("\n"), "Correct the text. ladder_check tries it without the IDE.");
   }
-  return printXml(body.body(), 2);
+  return drawing !== undefined && untouched ? drawing : printXml(body.body(), 2);
 }
 
 const error = (start: number, message: string): Problem => ({
@@ -78,11 +81,13 @@ const unreadable = ({ number, start }: Network) =>
   error(start, `Network ${number} has no text form, so it cannot be changed or copied. Leave its lines as they were.`);
 
 /** The elements of the old networks by their text, the first of equal ones last. */
-function reusableNetworks(old: XmlElement | undefined, find: FindCallee | undefined): Map<string, XmlElement[][]> {
+function reusableNetworks(
+  networks: ReturnType<typeof readNetworks>,
+  rails: Set<string>,
+  find: FindCallee | undefined,
+): Map<string, XmlElement[][]> {
   const byText = new Map<string, XmlElement[][]>();
-  if (!old) return byText;
-  const rails = railsOf(old);
-  for (const { network, drawn } of readNetworks(old).reverse()) {
+  for (const { network, drawn } of networks.toReversed()) {
     // An open pin is not in the text, yet the block may have lost it.
     if (boxesIn(drawn.logic, rails).some((box) => hasLostPin(box, find))) continue;
     const text = printNetwork(network);
