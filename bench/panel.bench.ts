@@ -20,6 +20,7 @@ async function open(objects: number, samples: number) {
   const ide = await startVirtualIde({ project, loggedIn: true, clock: "manual" });
   const env = { CTRLX_MCP_HOME: home, CTRLX_MCP_TOKEN: ide.token, CTRLX_MCP_PORT: String(ide.port) };
   const session = new Session({ env, cwd: home });
+  const agent = session.sibling();
   const panel = await startPanel(session);
   const { origin, hash } = new URL(panel.unlockedAddress);
   async function ask<Name extends keyof Calls>(call: Name, args: Calls[Name]["args"]) {
@@ -33,6 +34,10 @@ async function open(objects: number, samples: number) {
   const name = (await ask("traces", {}))[0]?.name ?? "";
   let edits = 0;
   return {
+    async agentEdit() {
+      await agent.run("set_pou", { path: "FB_Unit8", implementation: `n := ${++edits};` });
+      return ask("overview", { quick: true });
+    },
     change() {
       ide.engineer.edit("FB_Unit7", { implementation: `n := ${++edits};` });
       return ask("overview", {});
@@ -42,6 +47,7 @@ async function open(objects: number, samples: number) {
     async close() {
       panel.close();
       session.close();
+      agent.close();
       await ide.stop();
       await rm(home, { recursive: true });
     },
@@ -56,6 +62,13 @@ export default async function measure(): Promise<Figure[]> {
     figures.push({ name, unit: "ms", ours: times.many, other: { name: other, value: times.few }, target: { within } });
   };
   await compare("Panel: find an edit made in the IDE among 3,000 objects", "300", 12, small.change, large.change);
+  await compare(
+    "Panel: set_pou until its change is listed, 3,000 objects",
+    "300",
+    12,
+    small.agentEdit,
+    large.agentEdit,
+  );
   await compare("Panel: a screen of live rungs, with 3,000 objects", "300", 3, small.rungs, large.rungs);
   await compare("Panel: zoom in 3 signals of 1,000,000 samples", "100,000", 12, small.zoom, large.zoom);
   await Promise.all([small.close(), large.close()]);

@@ -47,10 +47,35 @@ test("a decision on a change that has changed again is refused", async () => {
   const [{ id, revision }] = await pending();
   rig.engineer.edit("A", { implementation: "n := 2; n := 99;" });
 
-  for (const call of ["accept", "revert"])
+  for (const call of ["revert", "accept"])
     await expect(ask(call, { changes: [{ id, revision }] })).rejects.toMatchObject({ code: "changed" });
   expect(await pending()).toMatchObject([{ tools: ["set_pou"], foreign: true }]);
   expect(await code("A")).toBe("n := 2; n := 99;");
+});
+
+test("Accept covers only what was shown", async () => {
+  const { rig, ask, pending } = await startReview({ files });
+  await rig.data("set_pou", { path: "A", implementation: "n := 2;" });
+  const [{ id, revision }] = await pending();
+  await rig.data("set_pou", { path: "A", implementation: "n := 99;" });
+  await ask("accept", { changes: [{ id, revision }] });
+
+  expect(await pending()).toHaveLength(1);
+  expect((await ask("change", { id, ...look })).parts).toMatchObject([{ before: "n := 2;", after: "n := 99;" }]);
+});
+
+test("the agent's edits show without a scan of the project, and a restarted bridge gets one", async () => {
+  const { rig, ask, pending } = await startReview();
+  await pending();
+  await rig.data("set_pou", invertJam);
+  await rig.data("delete_object", { path: "FB_PID" });
+  await rig.virtual.counters();
+  const { changes } = await ask("overview", { quick: true });
+  expect((await rig.virtual.counters()).calls).toBeLessThan(10);
+  expect(changes).toEqual(await pending());
+
+  await rig.virtual.runScript();
+  await expect.poll(async () => (await ask("overview", { quick: true })).changes, { timeout: 60_000 }).toEqual(changes);
 });
 
 test("an edit made in the IDE can be had back after Revert", async () => {

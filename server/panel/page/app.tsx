@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { AuditEntry, Overview, Problem, Status } from "../../tools/review/api.ts";
 import { Activity } from "./activity.tsx";
 import { Changes } from "./changes.tsx";
@@ -13,11 +13,11 @@ import { Empty, Icon, Trouble } from "./widgets.tsx";
 
 const TABS = ["Changes", "Project", "Problems", "Traces", "Activity"] as const;
 const KEPT_ENTRIES = 500;
-/** Edits in the IDE leave no trace in the audit log, and looking for them costs the IDE time. */
-const RESCAN_MS = 30_000;
+const OVERVIEW_MS = 5000;
+const PROBLEMS_MS = 30_000;
 
-const mayHaveEdited = ({ effect, op, outcome }: AuditEntry): boolean =>
-  (effect === "edit" || op === "script.exec") && (outcome === "done" || outcome === "failed");
+const mayHaveEdited = ({ effect, outcome }: AuditEntry): boolean =>
+  effect === "edit" && (outcome === "done" || outcome === "failed");
 
 /** While the IDE is busy, what it last said stays on the screen. */
 function useStatus(client: Client, turn: number) {
@@ -43,7 +43,12 @@ export function App({ client, theme }: { client: Client; theme: Theme }) {
   const [outcome, setOutcome] = useState<{ text?: string; problem?: Problem }>({});
   const [code, setCode] = useState<number>();
   client.onUnlocking = setCode;
+  const wantsScan = useRef(true);
   const refresh = () => setTurn((count) => count + 1);
+  const rescan = () => {
+    wantsScan.current = true;
+    refresh();
+  };
 
   const services = useMemo(
     (): Services => ({
@@ -67,25 +72,23 @@ export function App({ client, theme }: { client: Client; theme: Theme }) {
     [client, theme],
   );
   useEffect(() => {
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
+    addEventListener("focus", rescan);
+    return () => removeEventListener("focus", rescan);
   }, []);
 
   const status = useStatus(client, turn);
   const file = status.problem ? undefined : status.data?.ide?.project;
   const cause = [status.data?.bridge.instance, status.data?.edits, turn];
-  const overview = useLoad<Overview | null>(
-    file
-      ? async (signal, last) => (await client.call("overview", { known: last?.stamp }, signal)) ?? last ?? null
-      : undefined,
-    [file],
-    RESCAN_MS,
-    cause,
-  );
+  const loadOverview = async (signal: AbortSignal, last: Overview | undefined) => {
+    const quick = !wantsScan.current;
+    wantsScan.current = false;
+    return (await client.call("overview", { known: last?.stamp, quick }, signal)) ?? last;
+  };
+  const overview = useLoad<Overview | undefined>(file ? loadOverview : undefined, [file], OVERVIEW_MS, cause);
   const problems = useLoad(
     file ? (signal) => client.call("problems", {}, signal) : undefined,
     [file],
-    RESCAN_MS,
+    PROBLEMS_MS,
     cause,
   );
   const project = overview.data?.file === status.data?.ide?.project ? overview.data : undefined;
@@ -141,7 +144,7 @@ export function App({ client, theme }: { client: Client; theme: Theme }) {
             {!!counts[name] && <span class={`count ${name}`}>{counts[name]}</span>}
           </button>
         ))}
-        <button type="button" class="plain end" title="Look for edits made in the IDE" onClick={refresh}>
+        <button type="button" class="plain end" title="Look for edits made in the IDE" onClick={rescan}>
           <Icon name="refresh" />
           <span class="wide">Refresh</span>
         </button>

@@ -124,8 +124,8 @@ type None = Record<string, never>;
 /** All that the page can ask for. */
 export interface Calls {
   status: Call<{ cursor?: number }, Status>;
-  /** Null if the stamp is still `known`. */
-  overview: Call<{ known?: string }, Overview | null>;
+  /** Null if the stamp is still `known`. A `quick` one scans the project only when that is due. */
+  overview: Call<{ known?: string; quick?: boolean }, Overview | null>;
   object: Call<{ id: string }, ObjectDetail>;
   rungs: Call<Look & { id: string; first: number; count: number; instance?: string }, Rungs>;
   change: Call<Look & { id: string }, { revision: string; parts: PartDiff[] }>;

@@ -25,7 +25,11 @@ interface Review {
   stamp: string;
 }
 
-const memory = () => ({ turn: inTurn(), last: undefined as Review | undefined });
+const LEAST_REST_MS = 30_000;
+/** Scanning takes at most this share of the IDE's time. */
+const SCAN_SHARE = 0.03;
+
+const memory = () => ({ turn: inTurn(), last: undefined as Review | undefined, scanDue: 0 });
 
 /** The project as the page last saw it. */
 export async function shownView(context: Context): Promise<View> {
@@ -34,14 +38,26 @@ export async function shownView(context: Context): Promise<View> {
 
 async function shownReview(context: Context): Promise<Review> {
   const state = context.state(memory);
-  return state.last ?? state.turn(() => review(context));
+  return state.last ?? state.turn(async () => review(context, await look(context, false)));
+}
+
+/** Edits through the bridge are known at once. Only a scan of the whole project finds those made in the IDE. */
+async function look(context: Context, isQuick: boolean): Promise<View> {
+  const state = context.state(memory);
+  if (isQuick && state.last && Date.now() < state.scanDue) {
+    const view = await new Reader(context).refresh({});
+    if (view.epoch === state.last.view.epoch) return view;
+  }
+  const start = Date.now();
+  const view = await new Reader(context).all();
+  state.scanDue = Date.now() + Math.max(LEAST_REST_MS, (Date.now() - start) / SCAN_SHARE);
+  return view;
 }
 
 /** Compares the project with what the engineer has accepted, which no tool of the agent's can move. */
-async function review(context: Context, reader = new Reader(context)): Promise<Review> {
+async function review(context: Context, view: View): Promise<Review> {
   const state = context.state(memory);
   const { last } = state;
-  const view = await reader.all();
   const history = new History(context.home, view.file);
   const items = await history.items();
   const checkpoint = items.findLast(({ kind }) => kind === "review") ?? (await firstReview(history, view));
@@ -67,8 +83,13 @@ async function firstReview(history: History, view: View): Promise<Item> {
   return history.addCheckpoint("review", "reviewed", (oldest ? await history.open(oldest) : view).entries);
 }
 
-export async function overview({ known }: { known?: string }, context: Context): Promise<Overview | null> {
-  const { view, pending, stamp } = await context.state(memory).turn(() => review(context));
+export async function overview(
+  { known, quick = false }: Calls["overview"]["args"],
+  context: Context,
+): Promise<Overview | null> {
+  const { view, pending, stamp } = await context
+    .state(memory)
+    .turn(async () => review(context, await look(context, quick)));
   if (stamp === known) return null;
   const unreadable = [...view.entries.values()].filter(isUnreadable).map(({ id }) => pathOf(id, view.entries));
   const changes = pending.map(({ summary }) => summary);
@@ -83,7 +104,7 @@ function flat(objects: readonly IdeObject[], depth = 0, nodes: TreeNode[] = []):
   return nodes;
 }
 
-export async function changeDetail({ id, ...look }: Calls["change"]["args"], context: Context) {
+export async function changeDetail({ id, ...style }: Calls["change"]["args"], context: Context) {
   const { view, accepted, pending } = await shownReview(context);
   const change = pending.find(({ summary }) => summary.id === id);
   if (!change) throw new Failure("not_found", "This change is no longer waiting for review.");
@@ -94,7 +115,7 @@ export async function changeDetail({ id, ...look }: Calls["change"]["args"], con
       const texts = { before: fieldText(before?.content, field), after: fieldText(after?.content, field) };
       if (texts.before === texts.after) return [];
       const sides = [before && { view: accepted, id: before.id }, after && { view, id: after.id }] as const;
-      return [{ member, field, ...texts, ...(field === "implementation" && changedRungs(...sides, look)) }];
+      return [{ member, field, ...texts, ...(field === "implementation" && changedRungs(...sides, style)) }];
     });
   });
   return { revision: change.summary.revision, parts };
@@ -110,9 +131,10 @@ function chosen({ pending }: Review, keys: readonly ChangeKey[]): Pending[] {
   });
 }
 
+/** Accepts the objects as they were shown. What has happened to them since is a new change. */
 export function accept({ changes }: { changes: ChangeKey[] }, context: Context): Promise<{ notes: string[] }> {
   return context.state(memory).turn(async () => {
-    const state = await review(context);
+    const state = await review(context, context.state(memory).last?.view ?? (await look(context, false)));
     const entries = adopt(state.stored.entries, state.view.entries, chosen(state, changes), "after");
     await new History(context.home, state.view.file).addCheckpoint("review", "reviewed", entries);
     return { notes: [] };
@@ -122,7 +144,7 @@ export function accept({ changes }: { changes: ChangeKey[] }, context: Context):
 export function revert({ changes }: { changes: ChangeKey[] }, context: Context): Promise<{ notes: string[] }> {
   return context.state(memory).turn(() =>
     edit(context, "revert in the panel", async (draft) => {
-      const state = await review(context, draft);
+      const state = await review(context, await draft.all());
       const { view, accepted, edits } = state;
       const target: Entries = adopt(view.entries, accepted.entries, chosen(state, changes), "before");
       // Edits made in the IDE have no record, so this is what brings them back if need be.

@@ -65,7 +65,7 @@ const decision = z.strictObject({ changes: z.array(z.strictObject({ id, revision
 function handlers(key: string): { [Name in keyof Calls]: Handler<Name> } {
   return {
     status: { input: z.strictObject({ cursor: whole.optional() }), run: status },
-    overview: { input: z.strictObject({ known: id.optional() }), run: overview },
+    overview: { input: z.strictObject({ known: id.optional(), quick: z.boolean().optional() }), run: overview },
     object: { input: z.strictObject({ id }), run: objectDetail },
     rungs: {
       input: z.strictObject({ ...look, id, first: whole, count: whole.max(100), instance: id.optional() }),

@@ -111,28 +111,36 @@ function layOut(networks: readonly Network[], options: PictureOptions) {
     const viewBox = `0 0 ${size.width} ${size.height}`;
     return element("svg", { xmlns: "http://www.w3.org/2000/svg", ...size, viewBox, ...look }, canvas.shapes);
   };
-  return { sheets: networks.map((network) => measure(network, scene, inner)), draw };
+  return { sheetOf: (network: Network) => measure(network, scene, inner), draw };
 }
 
 /** The networks in one picture, as a tree of SVG elements. */
 export function ladderPicture(networks: readonly Network[], options: PictureOptions = {}): XmlElement {
-  const { sheets, draw } = layOut(networks, options);
-  return draw(sheets);
+  const { sheetOf, draw } = layOut(networks, options);
+  return draw(networks.map(sheetOf));
 }
 
 /** The networks as SVG documents of a size that can be read as a PNG. Each is drawn when it is asked for. */
 export function* ladderPages(networks: readonly Network[], options: PictureOptions = {}): Generator<LadderPage> {
-  const { sheets, draw } = layOut(networks, options);
-  for (let next = 0; next < sheets.length; ) {
-    const first = next;
-    let height = sheets[next++]?.height ?? 0;
-    for (let sheet = sheets[next]; sheet && height + sheet.height <= PAGE_HEIGHT; sheet = sheets[++next])
-      height += sheet.height;
-    const page = sheets.slice(first, next);
-    const picture = draw(page);
+  const { sheetOf, draw } = layOut(networks, options);
+  let sheets: Sheet[] = [];
+  let height = 0;
+  const page = (): LadderPage => {
+    const picture = draw(sheets);
     const { attributes } = picture;
     const scale = Math.min(1, MAX_PIXELS / Math.max(Number(attributes.width), height));
-    for (const side of ["width", "height"]) attributes[side] = String(Math.ceil(Number(attributes[side]) * scale));
-    yield { svg: printXml(picture, 1), networks: page.map((sheet) => sheet.network.number) };
+    for (const side of ["width", "height"])
+      attributes[side] = String(Math.round(Number(attributes[side]) * scale) || 1);
+    return { svg: printXml(picture, 1), networks: sheets.map((sheet) => sheet.network.number) };
+  };
+  for (const network of networks) {
+    const sheet = sheetOf(network);
+    if (height > 0 && height + sheet.height > PAGE_HEIGHT) {
+      yield page();
+      [sheets, height] = [[], 0];
+    }
+    sheets.push(sheet);
+    height += sheet.height;
   }
+  if (height > 0) yield page();
 }
