@@ -71,7 +71,8 @@ export async function setup(options: SetupOptions, environment: Environment): Pr
     const written = await writeFolder(windowsDir, files);
     const authorizedIn = await updateAuthorizedKeys(pairing, previous, env);
     await savePairing(pairing, env);
-    if (hubChanged) await stopHub(env); // A client may have started one from the old pairing meanwhile.
+    // A client may have started one from the old pairing meanwhile.
+    if (hubChanged && previous?.route.kind === "hub") await stopHub(env);
 
     const steps = await nextSteps(pairing, authorizedIn, Boolean(previous) && written.length > 0, env);
     return { port, route, confirm, windowsDir, written, text: steps.join("\n") };

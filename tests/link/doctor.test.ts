@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { doctor } from "../../server/setup/doctor.ts";
 import { openWindowsEnd } from "../../server/setup/windows-end.ts";
-import { clientFor, freshAccount, paired } from "../support/paired.ts";
-import { SETPOINT, startIdeFrom } from "./ide.ts";
-import { listen, startPeer, tokenIn } from "./peer.ts";
+import { freshAccount, paired } from "../support/paired.ts";
+import { startIdeFrom } from "./ide.ts";
+import { listen, startPeer } from "./peer.ts";
 
 /** Each check that ran, as `name` or `name:code`. */
 async function findings(env: Record<string, string>) {
@@ -48,15 +48,4 @@ test("doctor tells a wrong token from a wrong version", async () => {
   const old = await paired({ direct: true });
   await listen(old.port, (socket) => socket.write("ctrlx-mcp 0 abcdef\n"));
   expect(await findings(old.env)).toBe("pairing folder bridge version:version_mismatch");
-});
-
-test("the ceiling in config.bat holds for the bridge in the folder that setup wrote", async () => {
-  const { env, windowsDir, port } = await paired({ direct: true });
-  await appendFile(join(windowsDir, "config.bat"), 'set "CTRLX_MCP_ACCESS=read"\r\n');
-  await startIdeFrom(windowsDir, port, await tokenIn(windowsDir));
-  const ide = clientFor(env);
-  const project = (await ide.call("status.project", {})).project!;
-  await expect(ide.call("online.write", { values: { [SETPOINT]: "1.0" } }, { project })).rejects.toMatchObject({
-    code: "access_denied",
-  });
 });

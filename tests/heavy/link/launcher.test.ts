@@ -138,7 +138,7 @@ test("ssh is started again whenever it ends, and a second launcher adds no secon
   await prepare(["AUTORUN=0"], {});
   doubleClick();
   for (const [line] of await started(3))
-    expect(line).toMatch(/ssh(\.exe)? -F ssh_config -N -R (127\.0\.0\.1:\d+):\1 ctrlx-mcp ?$/);
+    expect(line).toMatch(/ssh(\.exe)? -F ssh_config -N -R (127\.0\.0\.1:\d+):\2 ctrlx-mcp ?$/);
   expect(readFileSync(onC(`${FOLDER}\\tunnel.log`), "utf8")).toContain("Connection refused");
   expect(await doubleClick().exit).toBe(0);
 });
