@@ -30,7 +30,8 @@ export function parseXml(text: string, remedy = "Export the file again."): XmlEl
     if (parents.length >= MAX_XML_DEPTH)
       throw refuse(`The XML nests deeper than the limit of ${MAX_XML_DEPTH} levels.`);
     const name = tag.name.slice(tag.name.indexOf(":") + 1);
-    const opened: XmlElement = { name, attributes: tag.attributes, children: [], text: "" };
+    // The parser's own attribute objects are hash tables, several times the size of a copy.
+    const opened: XmlElement = { name, attributes: { ...tag.attributes }, children: [], text: "" };
     current.text = "";
     current.children.push(opened);
     parents.push(current);

@@ -215,3 +215,8 @@ test("a wire in a circle, or to nowhere, is refused by network", () => {
   );
   expect(drawingText(ladder([coil(1, 77, "x")])).problem).toMatch(/^Network 1 holds a connection to the element 77/);
 });
+
+test("a wire between two networks is never rewired by an edit", () => {
+  const old = ladder([contact(1, 0, "a"), coil(2, 1, "x")], [coil(3, 1, "y")]);
+  expect(() => draw(textOf(old)!.replace("a -> x", "b -> x"), old)).toThrow(/Network 2 has no text form/);
+});

@@ -1,5 +1,5 @@
 import { sameName } from "../../common/names.ts";
-import { element, type XmlElement } from "../../common/xml.ts";
+import { element, printXml, type XmlElement } from "../../common/xml.ts";
 import { addData, data, formatted } from "../plcopen/extensions.ts";
 import type {
   Box,
@@ -50,7 +50,10 @@ const marks = ({ negated, edge, storage }: Modifiers) => ({ negated: negated || 
 
 /** Collects networks, drawn anew or taken over from an older drawing, into the body of a POU. */
 export class LadderDrawing {
-  private readonly elements: XmlElement[] = [];
+  /** Printed network by network: a tree of them all would take many times the memory. */
+  private readonly printed: string[] = [];
+  private lastId = 0;
+  private elements: XmlElement[] = [];
   private wires = new Map<string, Source[]>();
 
   constructor(
@@ -58,7 +61,7 @@ export class LadderDrawing {
     private readonly find: FindCallee,
   ) {}
 
-  body(): XmlElement {
+  body(): string {
     const left = element("leftPowerRail", { localId: 0 }, [
       POSITION,
       element("connectionPointOut", { formalParameter: "none" }),
@@ -67,26 +70,25 @@ export class LadderDrawing {
       POSITION,
       from([]),
     ]);
-    const ladder = { ...element("LD", {}, [left, ...this.elements, right]), comment: `ObjectVersion: ${this.form}` };
-    return element("body", {}, [ladder]);
+    const head = `<body>\n<LD>\n<!--ObjectVersion: ${this.form}-->`;
+    return [head, printXml(left), ...this.printed, printXml(right), "</LD>\n</body>"].join("\n");
   }
 
   /** Takes over a network's elements as they are, but for their ids. */
   keep(elements: readonly XmlElement[]): void {
-    const ids = new Map(
-      elements.map(({ attributes }, index) => [attributes.localId, String(this.elements.length + 1 + index)]),
-    );
+    const ids = new Map(elements.map(({ attributes }) => [attributes.localId, String(++this.lastId)]));
     const renumber = (node: XmlElement): XmlElement => {
       const attributes = { ...node.attributes };
       for (const key of ["localId", "refLocalId"])
         if (key in attributes) attributes[key] = ids.get(attributes[key]) ?? "0";
       return { ...node, attributes, children: node.children.map(renumber) };
     };
-    for (const node of elements) this.elements.push(renumber(node));
+    this.print(elements.map(renumber));
   }
 
   draw({ title, comment, label, rung }: Network): void {
     this.wires = new Map();
+    this.elements = [];
     this.add("comment", { height: 0, width: 0 }, [formatted("content", comment)]);
     if (label) this.add("label", { label: label.text }, []);
     this.add("vendorElement", {}, [
@@ -94,10 +96,15 @@ export class LadderDrawing {
       addData(vendor("fbdelementtype", "ElementType", "networktitle")),
     ]);
     if (rung) this.output(rung, RAIL);
+    this.print(this.elements);
+  }
+
+  private print(elements: readonly XmlElement[]): void {
+    this.printed.push(elements.map((node) => printXml(node)).join("\n"));
   }
 
   private add(tag: string, attributes: Attributes, content: Content): Source[] {
-    const id = this.elements.length + 1;
+    const id = ++this.lastId;
     this.elements.push(element(tag, { localId: id, ...attributes }, [POSITION, ...content]));
     return [{ id }];
   }

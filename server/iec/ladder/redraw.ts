@@ -1,6 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
-import { NOT_IN_XML, printXml, type XmlElement } from "../../common/xml.ts";
+import { descendants, NOT_IN_XML, type XmlElement } from "../../common/xml.ts";
 import { contentOf, parseDrawing, readNetworks } from "../diagram/text.ts";
 import type { ProjectObject } from "../model.ts";
 import { formatDiagnostic, type Problem, toDiagnostics } from "../syntax/diagnostic.ts";
@@ -66,7 +66,7 @@ export function redraw(text: string, { path = "ladder", drawing, find }: RedrawO
     const lines = toDiagnostics(errors.slice(0, 20), text, path).map(formatDiagnostic);
     throw new Failure("bad_ladder", lines.join("\n"), "Correct the text. ladder_check tries it without the IDE.");
   }
-  return drawing !== undefined && untouched ? drawing : printXml(body.body(), 2);
+  return drawing !== undefined && untouched ? drawing : body.body();
 }
 
 const error = (start: number, message: string): Problem => ({
@@ -78,7 +78,10 @@ const error = (start: number, message: string): Problem => ({
 });
 
 const unreadable = ({ number, start }: Network) =>
-  error(start, `Network ${number} has no text form, so it cannot be changed or copied. Leave its lines as they were.`);
+  error(
+    start,
+    `Network ${number} has no text form, so it cannot be changed or copied. Leave its lines as they were, or edit in the IDE.`,
+  );
 
 /** The elements of the old networks by their text, the first of equal ones last. */
 function reusableNetworks(
@@ -88,12 +91,19 @@ function reusableNetworks(
 ): Map<string, XmlElement[][]> {
   const byText = new Map<string, XmlElement[][]>();
   for (const { network, drawn } of networks.toReversed()) {
+    if (network.unreadable && !isSelfContained(drawn.all, rails)) continue;
     // An open pin is not in the text, yet the block may have lost it.
     if (boxesIn(drawn.logic, rails).some((box) => hasLostPin(box, find))) continue;
     const text = printNetwork(network);
     if (!byText.get(text)?.push(drawn.all)) byText.set(text, [drawn.all]);
   }
   return byText;
+}
+
+/** A wire to another network would not survive new ids. */
+function isSelfContained(elements: XmlElement[], rails: Set<string>): boolean {
+  const ids = new Set([undefined, ...rails, ...elements.map(({ attributes }) => attributes.localId)]);
+  return elements.every((node) => descendants(node).every(({ attributes }) => ids.has(attributes.refLocalId)));
 }
 
 /** The objects, with a drawing for each ladder text that lacks one. `context` holds what their boxes call. */

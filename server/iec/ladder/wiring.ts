@@ -1,5 +1,5 @@
 import { sameName } from "../../common/names.ts";
-import { child, childrenNamed, type XmlElement } from "../../common/xml.ts";
+import { child, childrenNamed, descendants, type XmlElement } from "../../common/xml.ts";
 import { extension, flag, formattedText } from "../plcopen/extensions.ts";
 import type { Box, Modifiers } from "./model.ts";
 import { hasResult, lastName, operandCount } from "./notation.ts";
@@ -53,6 +53,15 @@ const KINDS: Record<string, Part["kind"]> = {
   label: "label",
 };
 const WITHOUT_LOGIC = ["comment", "connector", "continuation", "error"];
+
+/** A page-oriented CFC has one for each page. */
+function isPageMark(node: XmlElement): boolean {
+  const inside = descendants(node).slice(1);
+  return (
+    inside.some(({ attributes }) => attributes.name?.endsWith("/cfcpage")) &&
+    inside.every(({ attributes }) => !attributes.localId)
+  );
+}
 
 function modifiersOf(node: XmlElement, side = ""): Modifiers {
   const { [`edge${side}`]: edge, [`storage${side}`]: storage } = node.attributes;
@@ -119,7 +128,7 @@ export function readWiring(elements: readonly XmlElement[], rails: ReadonlySet<s
       if (kind !== "read" && kind !== "label") connect(added, node);
       made.set(node, added);
       parts.push(added);
-    } else if (!WITHOUT_LOGIC.includes(node.name)) {
+    } else if (!WITHOUT_LOGIC.includes(node.name) && !isPageMark(node)) {
       const name = formattedText(child(node, "alternativeText")) || extension(node, "ElementType")?.text || node.name;
       throw new Refusal(`an element of the kind "${name}"`);
     }

@@ -19,7 +19,8 @@ export const QUALIFIERS = ["constant", "retain", "persistent"];
 export const MODIFIERS = ["Public", "Private", "Protected", "Internal", "Abstract", "Final"];
 
 /** Attributes that the compiler adds to an export, and that no one typed. */
-const GENERATED = /^(checksumnoinit_override|init_related_code|variable_length_array.*|Dimensions|object_name)$/;
+const GENERATED =
+  /^(checksumnoinit_override|init_related_code|order_in_persistent_editor|variable_length_array.*|Dimensions|object_name)$/;
 
 /** The exact text if the export has it; otherwise the text that its typed form describes. */
 export function readDeclaration(object: XmlElement): string {
