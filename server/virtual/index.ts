@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Failure } from "../common/failure.ts";
+import { freePort } from "../common/free-port.ts";
 import type { Environment } from "../common/home.ts";
 import { packagePath } from "../package.ts";
 import { activeApplication, createEngineer } from "./engineer.ts";
@@ -18,14 +17,6 @@ import { CATEGORIES, Workbench } from "./state/workbench.ts";
 import type { Counters, VirtualIde, VirtualOptions } from "./types.ts";
 
 export type * from "./types.ts";
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
 
 /** The virtual PC's environment: this one's, less the settings that are meant for the Linux side. */
 function environmentOf(folder: string, settings: Environment): Environment {
