@@ -78,7 +78,7 @@ function rank({ severity, part, position }: Message): number {
 /** Turns the IDE's wording of each place into part, line and column, and adds that line of the source. */
 export async function locate(access: Access, messages: IdeMessage[]): Promise<Message[]> {
   const paths = [...new Set(messages.flatMap(({ object, position }) => (object && position ? `/${object}` : [])))];
-  const reader = new Reader(access);
+  const reader = new Reader(access, true);
   const view =
     paths.length === 0 ? undefined : await (paths.length > MOST_OBJECTS ? reader.all("code") : reader.some(paths));
   const lines = new Map<string | undefined, string[]>();

@@ -34,7 +34,7 @@ export interface ReadOptions {
 
 /** What cannot be read is named in its place in the list. Only if nothing can be read does the call fail. */
 export async function readCode(access: Access, names: string[], options: ReadOptions): Promise<(Excerpt | Miss)[]> {
-  const reader = await openReader(access);
+  const reader = await openReader(access, { brief: !options.outline && !options.members });
   const seen = new Seen(access, (await reader.some(names)).file);
   const results: (Excerpt | Miss)[] = [];
   for (const name of names) {

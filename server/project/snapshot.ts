@@ -17,7 +17,11 @@ export class Reader {
   private scanned?: Look["scan"];
   private readonly lookedUp = new Set<string>();
 
-  constructor(readonly access: Access) {}
+  /** A `brief` reader checks the code of the very objects that are named, and not that of their owners and members. */
+  constructor(
+    readonly access: Access,
+    private readonly brief = false,
+  ) {}
 
   /** The whole project. `code` is quicker on a large bus, and leaves the I/O channels unchecked. */
   async all(scan: "code" | "all" = "all"): Promise<View> {
@@ -30,7 +34,7 @@ export class Reader {
 
   /** Every object's name and place, but not its code. */
   async names(): Promise<View> {
-    return this.scanned ? this.view : this.refresh({ scan: "names" });
+    return this.scanned ? this.view : this.refresh({ scan: "code", brief: true });
   }
 
   /**
@@ -39,7 +43,7 @@ export class Reader {
    */
   async some(names: readonly string[]): Promise<View> {
     const unchecked = this.scanned ? [] : names.filter((name) => !this.lookedUp.has(name));
-    if (unchecked.length > 0 || !this.latest) await this.refresh({ names: unchecked.flatMap(readings) });
+    if (unchecked.length > 0 || !this.latest) await this.refresh({ names: unchecked.flatMap(readings), brief: this.brief });
     for (const name of unchecked) this.lookedUp.add(name);
     return this.view;
   }
@@ -92,8 +96,8 @@ export class Reader {
 }
 
 /** A reader for one call. In a batch it shows the project as planned so far. */
-export async function openReader(access: Access): Promise<Reader> {
-  return access.state(batchSlot).draft ?? new Reader(access);
+export async function openReader(access: Access, { brief = false } = {}): Promise<Reader> {
+  return access.state(batchSlot).draft ?? new Reader(access, brief);
 }
 
 /** The whole open project, checked against the IDE just now. Unchanged objects keep their identity. */

@@ -36,7 +36,7 @@ test("a snapshot costs at most 10 calls an object, and after one edit under 1% o
     diffProjects(rig.virtual.project(), before).filter(({ diff }) => /\((declaration|implementation)\)/.test(diff)),
   ).toEqual([]);
 
-  const { path } = objects.find(({ kind }) => kind === "method");
+  const { path } = objects.find(({ kind, language }) => kind === "method" && language);
   rig.engineer.edit(path, { implementation: "// new" });
   const sent = bytesOf(first);
   const after = await readProject(first);

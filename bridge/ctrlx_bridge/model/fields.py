@@ -52,18 +52,18 @@ class Field(object):
 
 
 def _text_of(document):
-    # type: (Any) -> Text
-    return text(document.text or "").replace("\r\n", "\n")
+    # type: (Any) -> Optional[Text]
+    return None if document is None else text(document.text or "").replace("\r\n", "\n")
 
 
 def _read_declaration(node):
     # type: (Any) -> Optional[Text]
-    return _text_of(node.textual_declaration) if node.has_textual_declaration else None
+    return _text_of(getattr(node, "textual_declaration", None))
 
 
 def _read_implementation(node):
     # type: (Any) -> Optional[Text]
-    return _text_of(node.textual_implementation) if node.has_textual_implementation else None
+    return _text_of(getattr(node, "textual_implementation", None))
 
 
 def _write_declaration(ide, node, old, new):

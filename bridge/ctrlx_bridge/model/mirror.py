@@ -43,6 +43,7 @@ class Mirror(object):
         self.hashes = {}  # type: Dict[Text, Text]
         self.nodes = {}  # type: Dict[Text, Any]
         self.children = {}  # type: Dict[Text, Set[Text]]
+        self.by_name = {}  # type: Dict[Text, Set[Text]]
         self._types = {}  # type: Dict[Text, Text]
         self._log = []  # type: List[Text]
         self._generations = {}  # type: Dict[Text, int]
@@ -65,7 +66,8 @@ class Mirror(object):
         if old == row:
             return
         if old:
-            self.children[old["parent"]].discard(guid)
+            self._unlist(old)
+        self.by_name.setdefault(row["name"].lower(), set()).add(guid)
         self.children.setdefault(row["parent"], set()).add(guid)
         self.rows[guid] = row
         self.hashes[guid] = hash_of(value for key, value in sorted(row.items()) if key != "index")
@@ -77,7 +79,7 @@ class Mirror(object):
             self.drop(child)
         row = self.rows.pop(guid, None)
         if row:
-            self.children[row["parent"]].discard(guid)
+            self._unlist(row)
             for table in (self.hashes, self.nodes):
                 table.pop(guid, None)
             self._record(guid)
@@ -105,6 +107,11 @@ class Mirror(object):
                 gone.append(guid)
         more = generation < len(self._log)
         return {"epoch": self.epoch, "generation": generation, "rows": rows, "gone": gone, "more": more}
+
+    def _unlist(self, row):
+        # type: (Row) -> None
+        self.children[row["parent"]].discard(row["id"])
+        self.by_name[row["name"].lower()].discard(row["id"])
 
     def _record(self, guid):
         # type: (Text) -> None

@@ -16,24 +16,27 @@ if MYPY:
 
     from .mirror import Mirror, Row
 
+RARE = 2
 _EXPORT_TIMES = re.compile(r'((?:creation|modification)DateTime=)"[^"]*"')
 
 
 class Survey(object):
-    """One round of reading. It reads no object twice."""
+    """One round of reading. It reads no object twice.
 
-    def __init__(self, mirror):
-        # type: (Mirror) -> None
-        self._mirror = mirror
+    A brief one takes the text of known objects from the mirror, except for those that it is asked for.
+    """
+
+    def __init__(self, mirror, brief=False, wanted=()):
+        # type: (Mirror, bool, Iterable[Text]) -> None
         self.read = set()  # type: Set[Text]
+        self._mirror = mirror
+        self._brief = brief
+        self._wanted = set(wanted)
         self._missed = []  # type: List[Text]
-        self._keeps_text = False
 
-    def everything(self, scan):
-        # type: (Text) -> Iterator[None]
-        """`code` leaves the I/O channels as they were last read, and `names` the text of code too."""
-        self._keeps_text = scan == "names"
-        for _ in self._below(self._mirror.project, "", scan == "all", None):
+    def everything(self, channels):
+        # type: (bool) -> Iterator[None]
+        for _ in self._below(self._mirror.project, "", channels, None):
             yield None
         for guid in self._missed:
             row = self._mirror.rows.get(guid)
@@ -46,32 +49,39 @@ class Survey(object):
                     self._mirror.drop(guid)
             yield None
 
-    def named(self, names):
-        # type: (List[Text]) -> Iterator[None]
-        """Reads the objects that the names lead to, and forgets those that they used to."""
+    def named(self, queries):
+        # type: (List[List[Text]]) -> Iterator[None]
+        """Reads the objects that each list of names leads to, and forgets those that it used to."""
         mirror = self._mirror
-        spellings = {name.lower(): {name} for name in names}
-        candidates = []
-        for row in mirror.rows.values():
-            lower = row["name"].lower()
-            if lower in spellings:
-                spellings[lower].add(row["name"])  # In case `find` minds the case.
-                candidates.append(row["id"])
-
-        found = {"": mirror.project}
-        for name in names:
-            hits = [hit for node in found.values() for one in spellings[name.lower()] for hit in node.find(one, True)]
-            found = {_guid(hit) or "": hit for hit in hits}
+        candidates, found = [], []  # type: List[Text], List[Any]
+        for names in queries:
+            namesakes = mirror.by_name.get(names[-1].lower(), ())
+            candidates += [guid for guid in namesakes if self._is_reached(guid, names)]
+            hits = self._find(names)
+            self._wanted.update(hits)
+            found += hits.items()
             yield None
-        for node in found.values():
-            for _ in self.around(node):
+        for guid, node in found:
+            broken = None if guid else self._recognise(node, candidates)
+            parent = mirror.rows[broken]["parent"] if broken in mirror.rows else None
+            for _ in self.around(node) if parent is None else self._visit(node, parent, None, False, False, None):
                 yield None
-        broken = self._recognise(found[""], candidates) if "" in found else None
-        for _ in self._visit(found[""], mirror.rows[broken]["parent"], None, False, False, None) if broken else ():
-            yield None
         for guid in candidates:
-            if guid not in self.read and self._is_reached(guid, names):
+            if guid not in self.read:
                 mirror.drop(guid)
+
+    def _find(self, names):
+        # type: (List[Text]) -> Dict[Text, Any]
+        known = [self._mirror.by_name.get(name.lower(), set()) for name in names]
+        # Each search walks the tree, so skip the levels above the last name that is rare.
+        start = max([level for level, guids in enumerate(known) if 0 < len(guids) <= RARE] or [0])
+        found = {"": self._mirror.project}
+        for name, guids in list(zip(names, known))[start:]:
+            # With each known spelling, in case `find` minds the case.
+            spellings = set([name] + [self._mirror.rows[guid]["name"] for guid in guids])
+            hits = [hit for node in found.values() for spelling in spellings for hit in node.find(spelling, True)]
+            found = {_guid(hit) or "": hit for hit in hits}
+        return found
 
     def applications(self, found):
         # type: (List[Any]) -> Iterator[None]
@@ -79,9 +89,8 @@ class Survey(object):
         for node in found:
             for _ in self.around(node):
                 yield None
-        for row in [row for row in known if row["id"] not in self.read]:
-            for _ in self.named([row["name"]]):
-                yield None
+        for _ in self.named([[row["name"]] for row in known if row["id"] not in self.read]):
+            yield None
 
     def around(self, node, deep=False):
         # type: (Any, bool) -> Iterator[None]
@@ -161,9 +170,11 @@ class Survey(object):
                 row["index"] = place["devices"] if place else old.get("index", 0)
                 if place:
                     place["devices"] += 1
-            unmoved = self._keeps_text and all(old.get(key) == row[key] for key in row)
+            wanted = guid in self._wanted or (kind == "accessor" and parent in self._wanted)
+            known = self._brief and not wanted and all(old.get(key) == row[key] for key in row)
             for field in FIELDS_OF_KIND.get(kind, ()):
-                if unmoved and isinstance(old.get(field.name), text):
+                # The outline of a project shows which devices are disabled.
+                if known and (isinstance(old.get(field.name), text) or (field.name == "device" and not deep)):
                     value = old[field.name]
                 elif field.name == "device" and not channels:
                     value = dict(devices.identity(node), channels=old.get("device", {}).get("channels", []))

@@ -86,8 +86,8 @@ def _sentence(error):
 
 
 def _read_again(mirror, guids, with_children=()):
-    # type: (Mirror, Iterable[Text], Iterable[Text]) -> Survey
-    survey = Survey(mirror)
+    # type: (Mirror, Set[Text], Iterable[Text]) -> Survey
+    survey = Survey(mirror, True, guids)
     for deep, group in ((True, with_children), (False, guids)):
         for guid in group:
             for _ in survey.around(mirror.nodes[guid], deep) if guid in mirror.nodes else ():
@@ -98,7 +98,7 @@ def _read_again(mirror, guids, with_children=()):
 def _check_unchanged(mirror, hashes):
     # type: (Mirror, Dict[Text, Text]) -> None
     paths = {guid: mirror.path(guid) or "An object" for guid in hashes}
-    read = _read_again(mirror, hashes).read
+    read = _read_again(mirror, set(hashes)).read
     changed = sorted(paths[guid] for guid in hashes if guid not in read or mirror.hashes.get(guid) != hashes[guid])
     if changed:
         message = "{0} changed in the IDE just now. Nothing was written.".format(", ".join(changed[:10]))

@@ -23,14 +23,14 @@ def project(ide):
 
 
 @operation("tree.read", READ)
-def read(ide, epoch=None, since=0, scan=None, names=(), applications=False):
-    # type: (Ide, Optional[Text], int, Optional[Text], Any, bool) -> Iterator[Optional[Dict[Text, Any]]]
+def read(ide, epoch=None, since=0, scan=None, names=(), applications=False, brief=False):
+    # type: (Ide, Optional[Text], int, Optional[Text], Any, bool, bool) -> Iterator[Optional[Dict[Text, Any]]]
     mirror = mirror_of(ide)
     edits = None
     while edits != mirror.edits:
         edits = mirror.edits
-        survey = Survey(mirror)
-        readings = [survey.everything(scan)] if scan else [survey.named(levels) for levels in names]
+        survey = Survey(mirror, brief)
+        readings = [survey.everything(scan == "all") if scan else survey.named(names)]
         if applications:
             readings.append(survey.applications([node for _, node in ide.applications()]))
         for _ in (pause for reading in readings for pause in reading):

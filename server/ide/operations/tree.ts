@@ -29,8 +29,10 @@ export interface Row extends Fields {
 
 /** What to look at afresh. */
 export interface Look {
-  /** Every object; `code` leaves the I/O channels as they were last read, and `names` the code too. */
-  scan?: "names" | "code" | "all";
+  /** Every object; `code` leaves the I/O channels as they were last read. */
+  scan?: "code" | "all";
+  /** Reads the text only of new objects, and of those that `names` leads to. */
+  brief?: boolean;
   /** The objects that each list of names leads to, levels skipped or not, with their owners and members. */
   names?: string[][];
   /** Every application, without its children. */
