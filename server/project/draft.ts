@@ -15,7 +15,7 @@ import {
   pathOf,
 } from "./entry.ts";
 import { Reader } from "./snapshot.ts";
-import { contentOf, View } from "./view.ts";
+import { contentOf, type View } from "./view.ts";
 
 /** An object of the draft's view, or an id that the draft has handed out. `""` is the project's root. */
 export type Target = ProjectObject | string;
@@ -47,13 +47,16 @@ export class Draft extends Reader {
 
   private entries = new Map<string, Entry>();
   private children?: Map<string, Entry[]>;
+  private basis?: View;
   private shown?: View;
+  private readonly unshown = new Map<string, Entry | undefined>();
   private readonly removals = new Map<Step, Set<string>>();
   private lastId = 0;
 
   override get view(): View {
-    if (this.planned.size === 0) return this.base;
-    this.shown ??= new View(this.base.file, new Map(this.entries));
+    this.shown ??= this.base;
+    if (this.unshown.size > 0) this.shown = this.shown.with(this.unshown);
+    this.unshown.clear();
     return this.shown;
   }
 
@@ -63,9 +66,13 @@ export class Draft extends Reader {
   }
 
   override async refresh(look: Look): Promise<View> {
-    this.entries = new Map((await super.refresh(look)).entries);
-    for (const [id, entry] of this.planned) this.put(id, entry);
-    this.shown = this.children = undefined;
+    const base = await super.refresh(look);
+    if (base !== this.basis) {
+      this.basis = this.shown = base;
+      this.entries = new Map(base.entries);
+      this.children = undefined;
+      for (const [id, entry] of this.planned) this.put(id, entry);
+    }
     return this.view;
   }
 
@@ -181,10 +188,10 @@ export class Draft extends Reader {
     if (old?.parent !== entry?.parent) this.children = undefined;
     this.planned.set(id, entry);
     this.put(id, entry);
-    this.shown = undefined;
   }
 
   private put(id: string, entry: Entry | undefined): void {
+    this.unshown.set(id, entry);
     if (entry) this.entries.set(id, entry);
     else this.entries.delete(id);
   }

@@ -43,15 +43,16 @@ export function byId(entries: Iterable<Entry>): Map<string, Entry> {
   return new Map(Array.from(entries, (entry) => [entry.id, entry]));
 }
 
-export function byParent(entries: Entries): Map<string, Entry[]> {
-  const children = new Map<string, Entry[]>();
+export function groupedBy(entries: Entries, keyOf: (entry: Entry) => string): Map<string, Entry[]> {
+  const groups = new Map<string, Entry[]>();
   for (const entry of entries.values()) {
-    const siblings = children.get(entry.parent);
-    if (siblings) siblings.push(entry);
-    else children.set(entry.parent, [entry]);
+    const key = keyOf(entry);
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
   }
-  return children;
+  return groups;
 }
+
+export const byParent = (entries: Entries): Map<string, Entry[]> => groupedBy(entries, ({ parent }) => parent);
 
 /** The entries below `id`, parents first. */
 export function below(id: string, children: ReadonlyMap<string, Entry[]>, found: Entry[] = []): Entry[] {

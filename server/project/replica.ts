@@ -15,7 +15,7 @@ interface Cache {
 }
 
 /** The disk copy may lag, at the price of receiving the difference again: it is rewritten past this share of objects. */
-const LAG = 0.001;
+const LAG = 0.004;
 
 /**
  * Our copy of the bridge's mirror of the project. The bridge numbers each change that it notices, so asking for
@@ -47,8 +47,8 @@ export class Replica {
       }
       if (changes.size === 0 && epoch === this.epoch) return this.view;
 
-      const old = this.view.entries;
-      this.view = new View(project, await merge(old, new Map(epoch === this.epoch ? old : []), changes), epoch);
+      const kept = epoch === this.epoch ? this.view : new View(project, new Map(), epoch);
+      this.view = kept.with(await decode(changes, kept.entries, this.view.entries));
       this.unsaved += changes.size;
       this.epoch = epoch;
       this.generation = generation;
@@ -74,27 +74,26 @@ export class Replica {
   }
 }
 
-async function merge(old: Entries, entries: Map<string, Entry>, changes: Map<string, Row | undefined>) {
-  const changed: Entry[] = [];
+/** Content that equals the `old` keeps its identity. */
+async function decode(rows: Map<string, Row | undefined>, kept: Entries, old: Entries) {
+  const changes = new Map<string, Entry | undefined>();
   const drawn: Entry[] = [];
-  for (const [id, row] of changes) {
-    if (!row) {
-      entries.delete(id);
-      continue;
-    }
+  for (const [id, row] of rows) {
+    changes.set(id, undefined);
+    if (!row) continue;
     const { id: _, parent, hash, index, xml, drawn: graphical, ...fields } = row;
     const content: Content = fields.implementation === undefined ? fields : { ...fields, language: "st" };
     const entry: Entry = { id, parent, content, hash, index, xml };
-    entries.set(id, entry);
-    changed.push(entry);
+    changes.set(id, entry);
     if (graphical) drawn.push(entry);
   }
-  if (drawn.length > 0) await addDrawings(drawn, entries);
+  const changed = [...changes.values()].filter((entry) => entry !== undefined);
+  if (drawn.length > 0) await addDrawings(drawn, byId([...kept.values(), ...changed]));
   for (const entry of changed) {
     const content = old.get(entry.id)?.content;
     if (content && isDeepStrictEqual(content, entry.content)) entry.content = content;
   }
-  return entries;
+  return changes;
 }
 
 /** Takes each graphical body from the export of the POU that holds it. */

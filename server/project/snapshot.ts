@@ -43,7 +43,8 @@ export class Reader {
    */
   async some(names: readonly string[]): Promise<View> {
     const unchecked = this.scanned ? [] : names.filter((name) => !this.lookedUp.has(name));
-    if (unchecked.length > 0 || !this.latest) await this.refresh({ names: unchecked.flatMap(readings), brief: this.brief });
+    if (unchecked.length > 0 || !this.latest)
+      await this.refresh({ names: unchecked.flatMap(readings), brief: this.brief });
     for (const name of unchecked) this.lookedUp.add(name);
     return this.view;
   }

@@ -1,7 +1,16 @@
 import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
 import type { ObjectKind, Project, ProjectObject } from "../iec/model.ts";
-import { byParent, type Content, type Entries, type Entry, isCode, isTopLevelCode, lineage } from "./entry.ts";
+import {
+  byParent,
+  type Content,
+  type Entries,
+  type Entry,
+  groupedBy,
+  isCode,
+  isTopLevelCode,
+  lineage,
+} from "./entry.ts";
 
 /** An object of the open project. */
 export interface IdeObject extends ProjectObject {
@@ -11,6 +20,13 @@ export interface IdeObject extends ProjectObject {
 
 export type Wanted = (object: { kind: ObjectKind }) => boolean;
 
+type Index = ReadonlyMap<string, readonly Entry[]>;
+
+/** Past this many changes it is quicker to index anew. */
+const MOST_PATCHES = 200;
+
+const nameKey = ({ content }: Entry) => content.name.toLowerCase();
+
 // An object that has not changed keeps its identity, so that analyses can cache by it.
 const objectByContent = new WeakMap<Content, IdeObject>();
 const contentByObject = new WeakMap<ProjectObject, Content>();
@@ -19,9 +35,9 @@ export const contentOf = (object: ProjectObject): Content | undefined => content
 
 /** A project at one moment, as a tree and by name. */
 export class View {
-  private children?: Map<string, Entry[]>;
-  private names?: Map<string, Entry[]>;
-  private readonly objects = new Map<string, IdeObject>();
+  private children?: Index;
+  private names?: Index;
+  private objects = new Map<string, IdeObject>();
   private tree?: Project & { objects: IdeObject[] };
 
   constructor(
@@ -32,6 +48,27 @@ export class View {
     readonly epoch = "",
   ) {}
 
+  /** The view after some changes. It inherits all that they leave valid, since one edit asks for many views. */
+  with(changes: ReadonlyMap<string, Entry | undefined>): View {
+    const entries = new Map(this.entries);
+    for (const [id, entry] of changes) entry ? entries.set(id, entry) : entries.delete(id);
+    const next = new View(this.file, entries, this.epoch);
+    if (changes.size > MOST_PATCHES) return next;
+    next.children = this.children && patched(this.children, this.entries, changes, ({ parent }) => parent);
+    next.names = this.names && patched(this.names, this.entries, changes, nameKey);
+    next.objects = new Map(this.objects);
+    for (const id of changes.keys()) {
+      for (const above of [...lineage(id, this.entries), ...lineage(id, entries)]) next.objects.delete(above.id);
+    }
+    // What lies below a moved or renamed object has another path.
+    const displaced = ([id, entry]: [string, Entry | undefined]) => {
+      const old = this.entries.get(id);
+      return old && entry && (old.parent !== entry.parent || old.content.name !== entry.content.name);
+    };
+    if ([...changes].some(displaced)) next.objects.clear();
+    return next;
+  }
+
   get project(): Project & { objects: IdeObject[] } {
     this.tree ??= { name: (this.file.split(/[\\/]/).at(-1) ?? "").replace(/\.\w+$/, ""), objects: this.childrenOf("") };
     return this.tree;
@@ -41,12 +78,15 @@ export class View {
     const line = lineage(id, this.entries);
     const [entry] = line;
     if (!entry || line.at(-1)?.parent !== "") return undefined;
-    return this.build(
-      entry,
-      line
-        .map(({ content }) => content.name)
-        .reverse()
-        .join("/"),
+    return (
+      this.objects.get(id) ??
+      this.build(
+        entry,
+        line
+          .map(({ content }) => content.name)
+          .reverse()
+          .join("/"),
+      )
     );
   }
 
@@ -60,7 +100,9 @@ export class View {
   }
 
   ofKind(kind: ObjectKind): IdeObject[] {
-    return [...this.entries.values()].flatMap(({ id, content }) => (content.kind === kind && this.get(id)) || []);
+    return [...this.entries.values()]
+      .filter(({ content }) => content.kind === kind)
+      .flatMap(({ id }) => this.get(id) ?? []);
   }
 
   named(name: string): IdeObject[] {
@@ -94,7 +136,10 @@ export class View {
       throw new Failure("ambiguous_name", `"${name}" could be: ${listPaths(hits)}.`, "Give more of the path.");
     }
     const last = readings(name).at(-1)?.at(-1) ?? "";
-    const near = nearNames(last, this.byName().keys()).flatMap((other) => this.named(other));
+    const near = nearNames(
+      last,
+      [...this.byName()].flatMap(([key, entries]) => (entries.length > 0 ? key : [])),
+    ).flatMap((other) => this.named(other));
     const remedy = near.length > 0 ? `Did you mean ${listPaths(near, 5)}?` : "get_tree lists the objects.";
     const unreadable = this.ofKind("other").filter(({ problem }) => problem);
     const doubt = unreadable.length > 0 ? ` It may be one that cannot be read: ${listPaths(unreadable, 5)}.` : "";
@@ -120,22 +165,15 @@ export class View {
     return left === 0;
   }
 
-  private byName(): Map<string, Entry[]> {
-    if (this.names) return this.names;
-    this.names = new Map();
-    for (const entry of this.entries.values()) {
-      const name = entry.content.name.toLowerCase();
-      const namesakes = this.names.get(name);
-      if (namesakes) namesakes.push(entry);
-      else this.names.set(name, [entry]);
-    }
+  private byName(): Index {
+    this.names ??= groupedBy(this.entries, nameKey);
     return this.names;
   }
 
   private childrenOf(id: string, path = ""): IdeObject[] {
     this.children ??= byParent(this.entries);
     return (this.children.get(id) ?? [])
-      .sort(inTreeOrder)
+      .toSorted(inTreeOrder)
       .map((child) => this.build(child, path ? `${path}/${child.content.name}` : child.content.name));
   }
 
@@ -177,6 +215,21 @@ export function listPaths(objects: readonly { path: string }[], limit = 10): str
     .slice(0, limit)
     .map(({ path }) => path)
     .join(", ")}${rest}`;
+}
+
+function patched(
+  index: Index,
+  old: Entries,
+  changes: ReadonlyMap<string, Entry | undefined>,
+  keyOf: (entry: Entry) => string,
+): Index {
+  const next = new Map(index);
+  for (const [id, entry] of changes) {
+    const before = old.get(id);
+    if (before) next.set(keyOf(before), next.get(keyOf(before))?.filter((other) => other !== before) ?? []);
+    if (entry) next.set(keyOf(entry), [...(next.get(keyOf(entry)) ?? []), entry]);
+  }
+  return next;
 }
 
 /** Folders, then objects by name, then devices in the order of their bus. */
