@@ -6,6 +6,7 @@ import { analyze } from "../semantics/index.ts";
 import { type Diagnostic, toDiagnostics } from "../syntax/diagnostic.ts";
 import { Callees } from "./callees.ts";
 import { describeNetwork } from "./describe.ts";
+import { calleesIn, withLearnt } from "./learn.ts";
 import type { Network } from "./model.ts";
 import { lastName } from "./notation.ts";
 import { readLadder } from "./resolve.ts";
@@ -54,7 +55,15 @@ export function checkLadder(source: LoadedSource, libs: readonly ProjectObject[]
     const owners = object.kind === "folder" ? around : [object, ...around];
     const own =
       object.language === "ld"
-        ? [{ ...readLadder(object.implementation ?? "", callees.seenFrom(owners)), owners }]
+        ? [
+            {
+              ...readLadder(
+                object.implementation ?? "",
+                withLearnt(callees.seenFrom(owners), calleesIn(object.drawing ? [object.drawing] : [])),
+              ),
+              owners,
+            },
+          ]
         : [];
     return [...own, ...object.children.flatMap((child) => read(child, owners))];
   };

@@ -1,6 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
 import { renameInDrawing } from "../diagram/rename.ts";
+import { drawingText } from "../diagram/text.ts";
 import { allObjects, type ProjectObject } from "../model.ts";
 import type { Span } from "../syntax/ast.ts";
 import type { Part } from "../syntax/diagnostic.ts";
@@ -137,15 +138,19 @@ function renameInDrawings(
     const pinOf = called.filter(hasPin).map(({ name }) => name);
     const isType =
       symbol.kind === "function_block" &&
-      findings.references.some((use) => family.has(use.symbol) || family.has(ownerOf(use.symbol) ?? use.symbol));
+      (called.some((callee) => family.has(callee)) ||
+        findings.references.some((use) => family.has(use.symbol) || family.has(ownerOf(use.symbol) ?? use.symbol)));
     const offsets = changes.get(text.path)?.spans.implementation.map(({ start }) => start) ?? [];
     if (offsets.length + pinOf.length === 0 && !isType) continue;
     const declarations = [text.declaration ?? "", unit.texts[0]?.declaration ?? ""];
-    changeOf(text.path).drawing = renameInDrawing(
-      drawing,
-      { from: symbol.name, to, offsets, isType, pinOf },
-      declarations,
+    const change = changeOf(text.path);
+    change.drawing = renameInDrawing(drawing, { from: symbol.name, to, offsets, isType, pinOf }, declarations);
+    if (!isType) continue;
+    // Ladder text spells the type of an instance that is declared elsewhere.
+    const renamed = [text, unit.texts[0]].map(
+      (owner) => changes.get(owner?.path ?? "")?.declaration ?? owner?.declaration ?? "",
     );
+    change.implementation = drawingText(change.drawing, renamed).implementation;
   }
 }
 
