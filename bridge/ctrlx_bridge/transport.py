@@ -163,8 +163,8 @@ class Listener(object):
         self._closed = False
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
         # Windows needs no option. There SO_REUSEADDR lets two bridges share the port, and SO_EXCLUSIVEADDRUSE keeps
-        # a restarted bridge from binding while the old connections linger.
-        if os.name != "nt":
+        # a restarted bridge from binding while the old connections linger. Mono shares the port like Windows.
+        if os.name != "nt" and sys.platform != "cli":
             self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             self._socket.bind(("127.0.0.1", port))
