@@ -242,13 +242,13 @@ VAR odd : BOOL; ${each((n) => `x${n} : BOOL; n${n} : DINT;`)} END_VAR
 odd := NOT odd;
 ${each((n, m) => `x${n} := (x${m} XOR odd) AND NOT x${n}; IF x${n} THEN n${n} := n${n} + 1; END_IF`)}
 END_PROGRAM`,
-    result: `Main.n${rungs - 1}`,
+    result: "Main.n0",
     byHand: new Function(`let odd = false; ${each((n) => `let x${n} = false, n${n} = 0;`)}
       return {
         scan() { odd = !odd; ${each((n, m) => `x${n} = x${m} !== odd && !x${n}; if (x${n}) n${n} = (n${n} + 1) | 0;`)} },
-        result: () => n${rungs - 1},
+        result: () => n0,
       };`) as Workload["byHand"],
   };
 }
 
-export const WORKLOADS = [booleans, integers, reals, blocks, longProgram(100), longProgram(1000)];
+export const WORKLOADS = [booleans, integers, reals, blocks, longProgram(1000)];

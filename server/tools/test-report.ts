@@ -85,6 +85,8 @@ export async function testReport(args: Arguments, context: Context): Promise<Tes
   const hasSource = allObjects(code.project.objects).some(({ declaration }) => declaration !== undefined);
   const notes = [
     errors > 0 && `The project has ${counted(errors, "compile error")}; check_code lists them.`,
+    tests.some(({ detail }) => detail?.includes("library")) &&
+      "To stand in for a library's block or function, declare it in a *.test.st file.",
     !hasSource &&
       passed < tests.length &&
       "source holds only tests. Pass it as tests, with the project as source or open.",

@@ -62,6 +62,14 @@ describe("faults name the object and line", () => {
   });
 });
 
+test("a very long body keeps its temporaries, jumps and RETURN", () => {
+  const filler = "n := n + 1;\n".repeat(600);
+  const body = `${filler}t := 7;${filler}n := n + t;${filler}JMP on;${filler}on: ${filler}IF n > 0 THEN RETURN; END_IF ${filler}${filler}`;
+  const machine = machineOf(program("n : DINT; END_VAR VAR_TEMP t : DINT;", body));
+  machine.cycle();
+  expect(read(machine, "Main.n")).toEqual(["DINT#2407"]);
+});
+
 test("no name, string or comment of the source becomes JavaScript", () => {
   const attack = ");globalThis.escaped=1;(";
   const name = `\`${attack}\``;

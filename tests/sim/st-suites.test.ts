@@ -3,7 +3,7 @@ import { readSource } from "../../server/common/source.ts";
 import { packagePath } from "../../server/package.ts";
 import { resultsOf } from "./support.ts";
 
-for (const folder of ["tests/sim/language", "patterns", "examples/demo-line"]) {
+for (const folder of ["tests/sim/language", "patterns", "examples/demo-line", "examples/heat-pump"]) {
   const { analysis, results } = resultsOf((await readSource(packagePath(folder))).files);
 
   describe(folder, () => {

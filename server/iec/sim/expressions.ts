@@ -113,7 +113,7 @@ function arithmetic(unit: Unit, expression: Binary, left: Code, right: Code, sca
   let checked = right;
   if (divisor.kind !== "constant" || Number(divisor.value) === 0) {
     const value = unit.temporary();
-    const trap = unit.trap("division_by_zero", divisor, `Division by zero in ${unit.textOf(expression)}.`);
+    const trap = unit.trap("division_by_zero", divisor, `Division by zero: ${unit.textOf(divisor)} is 0.`);
     checked = `((${value}=${right})===${literal(0, scalar)}?${trap}:${value})`;
   }
   return wrapped(`${left}${operator === "/" ? "/" : "%"}${checked}`, scalar);

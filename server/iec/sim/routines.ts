@@ -3,6 +3,7 @@ import type { Body } from "../semantics/bound.ts";
 import { type Block, type Pou, qualifiedName, type Routine, type Variable } from "../semantics/symbols.ts";
 import type { Compilation } from "./compilation.ts";
 import { initialise, zero } from "./initial.ts";
+import { type Part, partsOf } from "./parts.ts";
 import { at, load, type Place, store } from "./places.ts";
 import { type Code, scalarOf } from "./scalars.ts";
 import { statementsOf } from "./statements.ts";
@@ -34,13 +35,29 @@ export function returnsByAddress(routine: Routine): boolean {
 export function functionOf(compilation: Compilation, pou: Pou, body = compilation.application.body(pou)): string {
   const origin = { object: pou.path, part: "implementation" as const, source: body?.source ?? "" };
   return compilation.functionFor(pou, "body", origin, (unit) => {
-    if (body && !body.problem) return generate(unit, body);
+    if (body && !body.problem) return generateBody(unit, body);
     const reason = body?.problem ? `cannot run: ${body.problem.message}` : "has no code.";
     return unit.finish(unit.refuse(body?.problem ?? { start: 0 }, `${qualifiedName(pou)} ${reason}`));
   });
 }
 
-function generate(unit: Unit, { pou, statements }: Body): Code {
+function generateBody(unit: Unit, { pou, statements }: Body): Code {
+  const variables = callVariables(pou);
+  const parts = "interfaces" in pou || pou.kind === "action" ? partsOf(statements, variables) : [];
+  if (parts.length < 2) return generate(unit, pou, { statements, variables });
+  if (takesSelf(pou)) unit.parameters.push("self");
+  const calls = parts.map((part, index) => {
+    const name = unit.compilation.functionFor(pou, `part ${index}`, unit.origin, (inner) =>
+      generate(inner, pou, part, true),
+    );
+    unit.callees.add(name);
+    return `if(!${name}(${unit.parameters}))break body;`;
+  });
+  return unit.finish(calls.join(""));
+}
+
+/** A function for only a part of the body gives whether it reached its end, rather than a RETURN. */
+function generate(unit: Unit, pou: Pou, { statements, variables }: Part, isPart = false): Code {
   const routine = "interfaces" in pou ? undefined : pou;
   const pins = routine ? pinsOf(routine) : [];
   const result = routine && !isSetter(routine) ? routine.result : undefined;
@@ -48,8 +65,8 @@ function generate(unit: Unit, { pou, statements }: Body): Code {
   if (takesSelf(pou)) unit.self = at("self", routine?.owner ?? (pou as Block), 8);
   unit.parameters.push(...(unit.self ? ["self"] : []), ...parameters.map((_, index) => `p${index}`));
 
-  const variables = callVariables(pou);
   const addressed = addressedIn(statements, variables);
+  const ended = isPart && unit.temporary();
   const fresh: Variable[] = [];
   const entry = variables.map((variable) => {
     const { type, section } = variable;
@@ -71,6 +88,7 @@ function generate(unit: Unit, { pou, statements }: Body): Code {
     entry.push(unit.scoped(() => initialise(unit, unit.locals.get(variable) as Place, variable)));
 
   const code = `${entry.filter(Boolean).join(";")};\n${statementsOf(unit, statements)}`;
+  if (ended) return unit.finish(`${code}${ended}=1`, ended);
   return unit.finish(code, result && load(unit.locals.get(result) as Place));
 }
 
