@@ -73,7 +73,9 @@ ${PASSING}`;
   expect(text).toContain("tests/a.test.st:2 level: r: expected 0.2 +/- 0.05, actual 0.1");
   expect(text).toContain("tests/a.test.st:3 GVL.nDivisor > 5: expected TRUE, actual FALSE (1 > 5)");
   expect(text).toContain("tests/a.test.st:4 a[2]: expected 4, actual 0");
-  expect(text).toContain("Main.st:4 Division by zero: GVL.nDivisor is 0. (at T#10ms, in the ADVANCE at tests/a.test.st:5)");
+  expect(text).toContain(
+    "Main.st:4 Division by zero: GVL.nDivisor is 0. (at T#10ms, in the ADVANCE at tests/a.test.st:5)",
+  );
   expect(text).toMatch(/Main\.st:6 .*Mqtt\.FB_Publish/);
   expect(text).toMatch(/a\.test\.st:7 .*xPomp.*\n.*\n.*a\.test\.st:8 .*\n.*\n.*a\.test\.st:9 .*real time/);
   const xml = parseXml(readFileSync(join(cwd, "out/results.xml"), "utf8"));

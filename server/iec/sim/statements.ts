@@ -26,7 +26,7 @@ const WATCHDOG = `The watchdog tripped: over ${WATCHDOG_PASSES.toLocaleString("e
 const EXCEPTION_CODES: Partial<Record<Fault["code"], number>> = {
   bad_pointer: 0x51,
   division_by_zero: 0x102,
-  bad_index: 0x56,
+  bad_index: 0x101,
 };
 
 export function statementsOf(unit: Unit, statements: Statement[], outer: Targets = { labels: new Map() }): string {
@@ -166,5 +166,5 @@ function tryBlock(unit: Unit, statement: Try, block: (statements: Statement[]) =
   const report = exception ? assignTo(unit, exception, convert(unit, code, UDINT, exception.type)) : "";
   const unwind = `${code}=${unit.compilation.hook(classify, "error")};R[${STACK}]=${stack};R[${DEPTH}]=${depth};${report};`;
   const attempt = `try${block(statement.body)}catch(error){${unwind}${block(statement.catch ?? [])}}`;
-  return `${stack}=R[${STACK}];${depth}=R[${DEPTH}];${attempt}${block(statement.finally)}`;
+  return `${stack}=R[${STACK}];${depth}=R[${DEPTH}];${attempt}finally${block(statement.finally)}`;
 }

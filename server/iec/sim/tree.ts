@@ -57,14 +57,14 @@ export function isExact(instance: Expression): boolean {
   return (instance.kind === "variable" || instance.kind === "member") && instance.variable.section !== "VAR_IN_OUT";
 }
 
-/** Whether the code cannot write the variable: not by name, through a pointer or in a call. */
+/** Whether the code neither takes the variable's address nor can write it: by name, through a pointer or in a call. */
 export function staysUnchanged(
   variable: Variable,
   code: object,
   application: Application,
   seen = new Set<Pou>(),
 ): boolean {
-  if (variable.address || variable.section === "VAR_IN_OUT") return false;
+  if (variable.address || variable.section === "VAR_IN_OUT" || addressedIn(code, []).has(variable)) return false;
   return !findNode(code, (node) => {
     switch (node.kind) {
       case "assign":
@@ -90,7 +90,7 @@ export function staysUnchanged(
 }
 
 /** The variables whose address the code takes. They must live in memory, not in a JavaScript variable. */
-export function addressedIn(statements: Statement[], variables: Variable[]): Set<Variable> {
+export function addressedIn(code: object, variables: Variable[]): Set<Variable> {
   const found = new Set<Variable>();
   const mark = (node: Node | undefined): void => {
     if (node?.kind === "variable") found.add(node.variable);
@@ -98,7 +98,7 @@ export function addressedIn(statements: Statement[], variables: Variable[]): Set
     else if (node?.kind === "convert") mark(node.operand);
   };
   for (const { type, initial } of variables) if (type.kind === "reference") mark(initial);
-  eachNode([statements, variables.map(({ initial, initArguments }) => [initial, initArguments])], (node) => {
+  eachNode([code, variables.map(({ initial, initArguments }) => [initial, initArguments])], (node) => {
     if (node.kind === "reference" || (node.kind === "assign" && node.operator === "REF=")) mark(node.value);
     else if (node.kind === "builtin" && node.name === "ADR") mark(node.args[0]);
     else if (node.kind === "struct_init")

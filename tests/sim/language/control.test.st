@@ -3,13 +3,27 @@ VAR_IN_OUT n : INT; END_VAR
 n := n + 1; F_Touch := TRUE;
 END_FUNCTION
 
+FUNCTION F_Peek : INT
+VAR_IN_OUT CONSTANT n : INT; END_VAR
+F_Peek := n;
+END_FUNCTION
+
+FUNCTION_BLOCK FB_Echo
+VAR_INPUT a, b : INT; END_VAR
+VAR_OUTPUT n : INT; END_VAR
+VAR p : POINTER TO INT; END_VAR
+p := ADR(a);
+n := p^ + b;
+END_FUNCTION_BLOCK
+
 PROGRAM PRG_Loops
-VAR i, j, nPasses : INT; p : POINTER TO INT; END_VAR
+VAR i, j, nPasses, nSum : INT; p : POINTER TO INT; END_VAR
 VAR_TEMP nFresh : INT := 5; END_VAR
 nFresh := nFresh + 1;
 nPasses := nFresh - 6;
 p := ADR(i);
 FOR i := 1 TO 10 DO p^ := p^ + 1; nPasses := nPasses + 1; END_FOR
+FOR j := 1 TO 3 DO nSum := nSum + F_Peek(j); END_FOR
 FOR j := 1 TO 10 DO IF j = 4 THEN RETURN; END_IF END_FOR
 END_PROGRAM
 
@@ -40,6 +54,13 @@ TEST 'a loop counter is one variable, however it is reached'
 PRG_Loops(); PRG_Loops();
 ASSERT_EQ(PRG_Loops.nPasses, 5);
 ASSERT_EQ(PRG_Loops.j, 4);
+ASSERT_EQ(PRG_Loops.nSum, 12);
+END_TEST
+
+TEST 'the inputs of a block are stored one by one'
+VAR fb : FB_Echo; END_VAR
+fb(a := 2, b := fb.a * 10);
+ASSERT_EQ(fb.n, 22);
 END_TEST
 
 TEST 'JMP goes back and forth'
@@ -61,4 +82,8 @@ __FINALLY
     log := CONCAT(log, 'done');
 __ENDTRY
 ASSERT_EQ(log, 'caught done');
+WHILE TRUE DO
+    __TRY EXIT; __FINALLY n := 5; __ENDTRY
+END_WHILE
+ASSERT_EQ(n, 5);
 END_TEST
