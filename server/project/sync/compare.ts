@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import { createTwoFilesPatch } from "diff";
+import { Failure } from "../../common/failure.ts";
+import { sameName } from "../../common/names.ts";
+import { digest, load, projectFolder, store } from "../access.ts";
+import type { Piece, Side } from "./side.ts";
+
+export type SideName = "ide" | "folder";
+
+/** Each piece's hash on both sides when they were last in step. The two differ where the IDE respells what it is given. */
+export type Base = Map<string, Partial<Record<SideName, string>>>;
+
+export interface Difference {
+  key: string;
+  path: string;
+  ide?: Piece;
+  folder?: Piece;
+  changedIn: SideName | "both";
+}
+
+const MAX_CONFLICT_CHARACTERS = 12_000;
+
+/** The base belongs to this machine's pair of project and folder, so it is not kept in the folder, which travels. */
+export function baseFile(home: string, project: string, folder: string): string {
+  return join(projectFolder(home, project), "folders", `${digest(folder, 16)}.json`);
+}
+
+export async function loadBase(file: string): Promise<Base> {
+  return new Map((await load<{ pieces: [string, Record<SideName, string>][] }>(file))?.pieces);
+}
+
+export function saveBase(file: string, folder: string, base: Base): Promise<void> {
+  return store(file, { folder, pieces: [...base] });
+}
+
+export function settle(base: Base, key: string, ide: Piece | undefined, folder: Piece | undefined): void {
+  if (ide || folder) base.set(key, { ide: ide?.hash, folder: folder?.hash });
+  else base.delete(key);
+}
+
+/** Compares three ways. What is equal on both sides becomes part of the base. */
+export function compare(sides: Record<SideName, Side>, base: Base): Difference[] {
+  const differences: Difference[] = [];
+  for (const key of new Set([...sides.ide.pieces.keys(), ...sides.folder.pieces.keys(), ...base.keys()])) {
+    const [ide, folder, was] = [sides.ide.pieces.get(key), sides.folder.pieces.get(key), base.get(key)];
+    const [inIde, inFolder] = [ide?.hash !== was?.ide, folder?.hash !== was?.folder];
+    if (ide?.hash === folder?.hash) settle(base, key, ide, folder);
+    else if (inIde || inFolder) {
+      const changedIn = inIde && inFolder ? "both" : inIde ? "ide" : "folder";
+      differences.push({ key, path: (ide ?? folder)?.object.path ?? "", ide, folder, changedIn });
+    }
+  }
+  return differences;
+}
+
+/** What goes from `source` to the other side, and what stays. `overwrite` names objects for which `source` wins. */
+export function decide(
+  differences: Difference[],
+  source: SideName,
+  overwrite: readonly string[] = [],
+): { moving: Difference[]; staying: Difference[] } {
+  const named = new Set(
+    overwrite.map((name) => {
+      const found = differences.filter(({ path }) => sameName(`/${path}`.slice(-name.length - 1), `/${name}`));
+      if (found.length === 1) return found[0];
+      const cause = found.length === 0 ? "does not differ between the IDE and the folder" : "could be several objects";
+      const paths = (found.length > 0 ? found : differences).slice(0, 20).map(({ path }) => path);
+      throw new Failure("invalid_arguments", `overwrite: "${name}" ${cause}.`, `These differ: ${paths.join(", ") || "none"}.`);
+    }),
+  );
+  const conflicts = differences.filter((difference) => difference.changedIn === "both" && !named.has(difference));
+  if (conflicts.length > 0) throw conflictFailure(conflicts);
+  const moves = (difference: Difference): boolean => difference.changedIn === source || named.has(difference);
+  return { moving: differences.filter(moves), staying: differences.filter((difference) => !moves(difference)) };
+}
+
+/** A unified diff from the IDE's version to the folder's. */
+export function diffOf({ ide, folder }: Difference): string {
+  const label = (side: string, piece?: Piece): string => (piece ? `${side}: ${piece.object.path}` : `${side}: (absent)`);
+  const labels = [label("IDE", ide), label("folder", folder)] as const;
+  const patch = createTwoFilesPatch(...labels, ide?.text ?? "", folder?.text ?? "", undefined, undefined, { maxEditLength: 2000 });
+  return patch?.replace(/^=+\n/, "").trimEnd() ?? `--- ${labels[0]}\n+++ ${labels[1]}\n(rewritten)`;
+}
+
+function conflictFailure(conflicts: Difference[]): Failure {
+  let shown = "";
+  for (const conflict of conflicts) if (shown.length < MAX_CONFLICT_CHARACTERS) shown += `\n${diffOf(conflict)}`;
+  const paths = conflicts.map(({ path }) => path);
+  const listed = `${paths.slice(0, 20).join(", ")}${paths.length > 20 ? ` and ${paths.length - 20} more` : ""}`;
+  return new Failure(
+    "conflict",
+    `Changed both in the IDE and in the folder, so nothing was done: ${listed}${shown.slice(0, MAX_CONFLICT_CHARACTERS)}`,
+    "Merge in the file and name the object in push_source's overwrite; or name it in pull_source's to take the IDE's.",
+    { conflicts: paths },
+  );
+}

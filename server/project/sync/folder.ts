@@ -1,0 +1,42 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { Failure } from "../../common/failure.ts";
+import { readSource } from "../../common/source.ts";
+import { type LoadedSource, readFolder } from "../../iec/folder/read.ts";
+import { MANIFEST, sourceFiles } from "../../iec/folder/write.ts";
+import { allObjects, type ProjectObject } from "../../iec/model.ts";
+import { type Side, sideOf } from "./side.ts";
+
+export interface Folder extends Side {
+  /** With links resolved, so that one folder has one base. */
+  root: string;
+  files: Record<string, string>;
+  locate: LoadedSource["locate"];
+}
+
+/** Without a manifest the folder says nothing about devices, tasks or libraries, and takes those of the IDE. */
+export async function openFolder(path: string, ide: Side, application?: () => Promise<ProjectObject>): Promise<Folder> {
+  if (existsSync(path) && !statSync(path).isDirectory()) {
+    throw new Failure("not_a_folder", `${path} is a file.`, "Name a source folder.");
+  }
+  const { files } = await readSource(path);
+  let complete = files;
+  if (files[MANIFEST] === undefined) {
+    const prefix = application ? directoryOf(await application(), ide) : "";
+    const inside = (file: string): boolean => file.toLowerCase().startsWith(prefix.toLowerCase());
+    const placed = Object.entries(files).map(([file, text]) => [inside(file) ? file : prefix + file, text]);
+    complete = { ...Object.fromEntries(placed), [MANIFEST]: ide.manifest };
+  }
+  const { project, locate } = readFolder(complete);
+  return { ...sideOf(project), root: realpathSync(path), files, locate };
+}
+
+/** Where the files of the application's own objects lie. */
+function directoryOf(application: ProjectObject, { project }: Side): string {
+  const probe: ProjectObject = { name: "GVL", path: "", kind: "gvl", children: [] };
+  const leadingTo = (objects: ProjectObject[]): ProjectObject[] =>
+    objects
+      .filter((object) => allObjects([object]).some(({ id }) => id === application.id))
+      .map((object) => ({ ...object, children: object.id === application.id ? [probe] : leadingTo(object.children) }));
+  const file = sourceFiles({ ...project, objects: leadingTo(project.objects) }).at(-1)?.file ?? "";
+  return file.slice(0, file.lastIndexOf("/") + 1);
+}

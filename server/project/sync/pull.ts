@@ -1,0 +1,112 @@
+import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { Failure } from "../../common/failure.ts";
+import { normalized } from "../../iec/folder/unit.ts";
+import { MANIFEST } from "../../iec/folder/write.ts";
+import { allObjects } from "../../iec/model.ts";
+import type { Access } from "../access.ts";
+import { isTopLevelCode } from "../entry.ts";
+import { entriesOf } from "../pairing.ts";
+import { openReader } from "../snapshot.ts";
+import { View } from "../view.ts";
+import { baseFile, compare, type Difference, decide, loadBase, saveBase, settle } from "./compare.ts";
+import { type Folder, openFolder } from "./folder.ts";
+import { merge } from "./merge.ts";
+import { type Side, sideOf } from "./side.ts";
+
+export interface Pulled {
+  dir: string;
+  written: string[];
+  deleted: string[];
+  /** Objects that have changed only in the folder. */
+  unpushed: string[];
+  /** Objects that the folder has only by name, or that could not be read. */
+  uncovered: string[];
+}
+
+const BY_NAME_ONLY = ["symbol_configuration", "trace", "visualization", "alarm", "recipe", "other"];
+
+const isSettings = ({ ide, folder }: Difference): boolean => (ide ?? folder)?.files.length === 0;
+
+export async function pull(access: Access, dir: string, overwrite?: string[]): Promise<Pulled> {
+  const view = await (await openReader(access)).all();
+  const ide = sideOf(view.project);
+  mkdirSync(dir, { recursive: true });
+  const folder = await openFolder(dir, ide);
+  const stored = baseFile(access.home, view.file, folder.root);
+  // A folder that was emptied or removed is asked for anew, not a wish to delete everything.
+  const base = Object.keys(folder.files).length > 0 ? await loadBase(stored) : new Map();
+  const { moving, staying } = decide(compare({ ide, folder }, base), "ide", overwrite);
+
+  const { written, deleted } = changedFiles(moving, folder);
+  written.set(MANIFEST, staying.some(isSettings) ? mergedManifest(moving, ide, folder) : ide.manifest);
+  for (const [file, text] of written) if (normalized(folder.files[file] ?? "") === text) written.delete(file);
+  if (overwrite?.length) keepCopies(stored, folder, [...written.keys(), ...deleted], access);
+  apply(folder, written, deleted);
+  for (const difference of moving) settle(base, difference.key, difference.ide, difference.ide);
+  await saveBase(stored, folder.root, base);
+
+  const uncovered = allObjects(ide.project.objects).flatMap(({ path, kind, problem }) =>
+    problem || BY_NAME_ONLY.includes(kind) ? [`${path} (${problem ?? kind})`] : [],
+  );
+  return { dir, written: [...written.keys()], deleted, unpushed: staying.map(({ path }) => path), uncovered };
+}
+
+function changedFiles(moving: Difference[], folder: Folder): { written: Map<string, string>; deleted: string[] } {
+  const written = new Map(moving.flatMap(({ ide }) => ide?.files.map(({ file, text }) => [file, text] as const) ?? []));
+  const movingKeys = new Set(moving.map(({ key }) => key));
+  const outdated = new Set<string>();
+  const others = new Map<string, string>();
+  for (const { key, object, files } of folder.pieces.values()) {
+    const own = isTopLevelCode(object) ? folder.locate(object.path)?.file : undefined;
+    if (own === undefined) continue;
+    for (const file of [own, ...files.slice(0, -1).map((sidecar) => sidecar.file)]) {
+      if (movingKeys.has(key)) outdated.add(file);
+      else others.set(file.toLowerCase(), object.name);
+    }
+  }
+  const present = new Set(Object.keys(folder.files).map((file) => file.toLowerCase()));
+  const ours = new Set([...outdated].map((file) => file.toLowerCase()));
+  for (const file of [...outdated, ...written.keys()]) {
+    const other = others.get(file.toLowerCase());
+    if (other || (present.has(file.toLowerCase()) && !ours.has(file.toLowerCase()))) {
+      const message = `${file} would be replaced, but it holds ${other ?? "something else"}. Nothing was changed.`;
+      throw new Failure("file_in_the_way", message, "Give each object a file of its own name, and pull again.");
+    }
+  }
+  return { written, deleted: [...outdated].filter((file) => !written.has(file)) };
+}
+
+function mergedManifest(moving: Difference[], ide: Side, folder: Folder): string {
+  if (!moving.some(isSettings)) return normalized(folder.files[MANIFEST] ?? ide.manifest);
+  const keys = moving.map(({ key }) => key);
+  const { objects } = new View("", merge(entriesOf(folder.project.objects), folder, ide, keys)).project;
+  return sideOf({ name: ide.project.name, objects }).manifest;
+}
+
+/** `overwrite` is the one way to lose an edit that exists nowhere else. */
+function keepCopies(stored: string, { files }: Folder, names: string[], { notice }: Access): void {
+  const copies = `${stored.slice(0, -".json".length)}-${Date.now()}`;
+  for (const name of names.filter((file) => file in files)) {
+    mkdirSync(dirname(join(copies, name)), { recursive: true, mode: 0o700 });
+    writeFileSync(join(copies, name), files[name] as string);
+  }
+  if (names.some((file) => file in files)) notice(`Copies of the replaced files are in ${copies}.`);
+}
+
+/** Synchronous, which is several times faster for thousands of small files. */
+function apply({ root, files }: Folder, written: Map<string, string>, deleted: string[]): void {
+  // First, so that an interrupted move never leaves an object in two files.
+  for (const file of deleted) {
+    rmSync(join(root, file), { force: true });
+    for (let parent = dirname(file); parent !== "." && readdirSync(join(root, parent)).length === 0; parent = dirname(parent)) {
+      rmdirSync(join(root, parent));
+    }
+  }
+  for (const directory of new Set([...written.keys()].map(dirname))) mkdirSync(join(root, directory), { recursive: true });
+  for (const [file, text] of written) {
+    const crlf = files[file]?.includes("\r\n");
+    writeFileAtomic.sync(join(root, file), crlf ? text.replaceAll("\n", "\r\n") : text, { fsync: false });
+  }
+}

@@ -1,0 +1,73 @@
+import { Failure } from "../../common/failure.ts";
+import { MANIFEST } from "../../iec/folder/write.ts";
+import { converge } from "../converge.ts";
+import { Draft } from "../draft.ts";
+import { isCode } from "../entry.ts";
+import { baseFile, compare, type Difference, decide, diffOf, loadBase, saveBase, settle } from "./compare.ts";
+import { openFolder } from "./folder.ts";
+import { merge } from "./merge.ts";
+import { sideOf } from "./side.ts";
+
+export interface PushRequest {
+  preview: boolean;
+  delete: boolean;
+  overwrite?: string[];
+}
+
+export interface Pushed {
+  changes: { path: string; change: "added" | "changed" | "moved" | "deleted" }[];
+  /** In a preview. */
+  diff?: string;
+  /** Gone from the folder, and kept in the IDE since `delete` was not given. */
+  kept: string[];
+  /** Objects that have changed only in the IDE. */
+  unpulled: string[];
+}
+
+/** Plans the folder's changes. `record` is to be called once they have landed. */
+export async function planPush(draft: Draft, dir: string, request: PushRequest): Promise<{ pushed: Pushed; record(): Promise<void> }> {
+  const view = await draft.all();
+  const ide = sideOf(view.project);
+  const folder = await openFolder(dir, ide, () => draft.application());
+  if (Object.keys(folder.files).length === 0) {
+    throw new Failure("bad_source", `${dir} holds no .st file and no ${MANIFEST}.`, "Name a source folder, or call pull_source.");
+  }
+  const stored = baseFile(draft.access.home, view.file, folder.root);
+  const base = await loadBase(stored);
+  const { moving, staying } = decide(compare({ ide, folder }, base), "folder", request.overwrite);
+  const sending = moving.filter((difference) => request.delete || difference.folder || isEmptied(difference, moving));
+  const paths = (differences: Difference[]): string[] => differences.filter((one) => !isFolder(one)).map(({ path }) => path);
+  const sent = new Set(sending);
+  const pushed: Pushed = {
+    changes: sending.filter((one) => !isFolder(one) || one.folder?.object.children.length === 0).map(changeOf),
+    kept: paths(moving.filter((difference) => !sent.has(difference))),
+    unpulled: paths(staying),
+  };
+  for (const { path, ide } of sending) {
+    const problem = ide?.object.problem;
+    if (problem) throw new Failure("unreadable_object", `${path} could not be read: ${problem}`, "Change it in the IDE.");
+  }
+
+  // Also for a preview, which then fails where the push would.
+  const planning = request.preview ? new Draft(draft.access) : draft;
+  await converge(planning, merge(view.entries, ide, folder, sending.map(({ key }) => key)));
+  if (request.preview) {
+    return { pushed: { ...pushed, diff: sending.filter((one) => !isFolder(one)).map(diffOf).join("\n") }, record: async () => {} };
+  }
+  for (const [id, entry] of draft.planned) if (entry && isCode(entry.content)) draft.known.add(id);
+  const planned = sending.length > 0 ? sideOf(draft.view.project) : ide;
+  for (const { key, folder } of sending) settle(base, key, planned.pieces.get(key), folder);
+  return { pushed, record: () => saveBase(stored, folder.root, base) };
+}
+
+const isFolder = ({ ide, folder }: Difference): boolean => (ide ?? folder)?.object.kind === "folder";
+
+/** A folder needs no `delete`: it goes only if all in it has moved away. */
+function isEmptied(difference: Difference, moving: Difference[]): boolean {
+  return isFolder(difference) && moving.some(({ ide, folder }) => folder && ide?.object.path.startsWith(`${difference.path}/`));
+}
+
+function changeOf({ ide, folder, path }: Difference): Pushed["changes"][number] {
+  if (!folder) return { path, change: "deleted" };
+  return { path: folder.object.path, change: !ide ? "added" : ide.text === folder.text ? "moved" : "changed" };
+}

@@ -1,0 +1,53 @@
+import { writeManifest } from "../../iec/folder/manifest.ts";
+import { type SourceFile, sourceFiles } from "../../iec/folder/write.ts";
+import type { Project, ProjectObject } from "../../iec/model.ts";
+import { digest } from "../access.ts";
+import { isTopLevelCode } from "../entry.ts";
+
+/** What is compared as a whole: a top-level object with its members, or the settings of any other object. */
+export interface Piece {
+  /** Code keeps its key when it moves to another folder. */
+  key: string;
+  object: ProjectObject;
+  parent?: Piece;
+  /** As `pull_source` writes it, so that line ends and the layout of files do not count. */
+  text: string;
+  /** Empty for what lives in the manifest. */
+  files: SourceFile[];
+  hash: string;
+}
+
+/** The IDE's project or the folder's. */
+export interface Side {
+  project: Project;
+  manifest: string;
+  /** Parents first. */
+  pieces: Map<string, Piece>;
+}
+
+export function sideOf(project: Project): Side {
+  const [manifest, ...codeFiles] = sourceFiles(project);
+  const filesOf = new Map<ProjectObject | undefined, SourceFile[]>();
+  for (const file of codeFiles) filesOf.set(file.object, [...(filesOf.get(file.object) ?? []), file]);
+  const pieces = new Map<string, Piece>();
+
+  const visit = (objects: ProjectObject[], scope: string, parent?: Piece): void => {
+    for (const object of objects) {
+      const { name, path, kind, children } = object;
+      const code = isTopLevelCode(object);
+      let key = (code ? `${scope}|${name}` : `${path}|${kind}`).toLowerCase();
+      // The IDE holds namesakes when one is excluded from the build.
+      while (pieces.has(key)) key += "~";
+      const files = filesOf.get(object) ?? [];
+      const text = code ? (files.at(-1)?.text ?? "") : writeManifest("", [{ ...object, children: undefined }]);
+      // A drawing's ids may differ between exports, so it counts only where there is no text to speak for it.
+      const drawings = text.includes("//@ problem") ? files.slice(0, -1).map((file) => file.text) : [];
+      const place = code ? `${parent?.object.path.toLowerCase()}/${name}` : "";
+      const piece = { key, object, parent, text, files, hash: digest([place, text, ...drawings].join("\0"), 20) };
+      pieces.set(key, piece);
+      if (!code) visit(children, kind === "folder" ? scope : path, piece);
+    }
+  };
+  visit(project.objects, "");
+  return { project, manifest: manifest?.text ?? "", pieces };
+}

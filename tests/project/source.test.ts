@@ -1,0 +1,166 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { readSource } from "../../server/common/source.ts";
+import { allObjects } from "../../server/iec/model.ts";
+import { corpus, corpusPath } from "../support/corpus.ts";
+import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import { startRig } from "../support/rig.ts";
+
+const APP = "Device/Plc Logic/Application";
+const dir = "plc";
+
+async function pulled(options = {}) {
+  const rig = await startRig({ clock: "manual", ...options });
+  await rig.data("pull_source", { dir });
+  const path = (file: string) => join(rig.cwd, dir, file === "ctrlx.json" ? "" : APP, file);
+  const read = (file: string) => readFileSync(path(file), "utf8");
+  const write = (file: string, text: string) => {
+    mkdirSync(dirname(path(file)), { recursive: true });
+    writeFileSync(path(file), text);
+  };
+  const replace = (file: string, from: string, to: string) => {
+    expect(read(file)).toContain(from);
+    write(file, read(file).replace(from, to));
+  };
+  const object = (name: string) => allObjects(rig.virtual.project().objects).find((one) => one.name === name);
+  const files = async () => (await readSource(join(rig.cwd, dir))).files;
+  return { rig, path, read, write, replace, object, files };
+}
+
+const nothingMoves = async (rig) => {
+  expect(await rig.data("pull_source", { dir })).toMatchObject({ written: [], deleted: [], unpushed: [] });
+  expect(await rig.data("push_source", { dir })).toMatchObject({ changes: [], kept: [], unpulled: [] });
+};
+
+test("a pulled folder is complete, and neither a second pull nor CRLF changes anything", async () => {
+  const { rig, files } = await pulled();
+  expect((await rig.call("check_code", { source: dir })).text).toMatch(/0 errors|No errors|No findings/i);
+  await nothingMoves(rig);
+  for (const [file, text] of Object.entries(await files())) {
+    writeFileSync(join(rig.cwd, dir, file), `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+  }
+  await nothingMoves(rig);
+  expect(rig.virtual.file().dirty).toBe(false);
+});
+
+test("each direction carries its own side's changes and leaves the other's alone", async () => {
+  const { rig, read, replace, object } = await pulled();
+  replace("GVL.st", "wanted level", "Sollfüllstand 液位");
+  rig.engineer.edit("PRG_Main", { implementation: "PRG_Tank();" });
+
+  expect(await rig.data("push_source", { dir })).toMatchObject({
+    changes: [{ path: `${APP}/GVL`, change: "changed" }],
+    unpulled: [`${APP}/PRG_Main`],
+  });
+  expect(object("GVL").declaration).toContain("Sollfüllstand 液位");
+  expect(object("PRG_Main").implementation).toBe("PRG_Tank();");
+
+  replace("GVL.st", "measured level", "Istwert");
+  expect(await rig.data("pull_source", { dir })).toMatchObject({ written: [`${APP}/PRG_Main.st`], unpushed: [`${APP}/GVL`] });
+  expect(read("GVL.st")).toContain("Istwert");
+});
+
+test("a conflict shows both versions and changes nothing, until a side is chosen", async () => {
+  const { rig, read, replace, object, files } = await pulled();
+  replace("GVL.st", "wanted level", "from the file");
+  replace("PRG_Main.st", "END_PROGRAM", "// more\nEND_PROGRAM");
+  rig.engineer.edit("GVL", { declaration: object("GVL").declaration.replace("wanted level", "from the IDE") });
+  const before = [await files(), rig.virtual.project()];
+
+  for (const tool of ["pull_source", "push_source"]) {
+    expect((await rig.call(tool, { dir })).text).toMatch(/\(conflict\)[\s\S]*\n-.*from the IDE.*\n\+.*from the file/);
+  }
+  expect([await files(), rig.virtual.project()]).toEqual(before);
+
+  const { text } = await rig.call("pull_source", { dir, overwrite: ["gvl"] });
+  expect(read("GVL.st")).toContain("from the IDE");
+  expect(readFileSync(join(/replaced files are in (.*)\./.exec(text)[1], APP, "GVL.st"), "utf8")).toContain("from the file");
+});
+
+test("a preview changes nothing; a push adds and moves, and deletes only when asked", async () => {
+  const { rig, path, write, object } = await pulled();
+  write("Pumps/FB_Pump.st", "FUNCTION_BLOCK FB_Pump\nVAR x : BOOL; END_VAR\nMETHOD Start\nx := TRUE;\nEND_METHOD\nEND_FUNCTION_BLOCK\n");
+  renameSync(path("Tank"), path("Vessel"));
+  rmSync(path("GVL_IO.st"));
+  const [before, id] = [rig.virtual.project(), object("PRG_Tank").id];
+
+  expect((await rig.call("push_source", { dir, preview: true })).text).toMatch(/added .*FB_Pump[\s\S]*\+METHOD Start/);
+  expect(rig.virtual.project()).toEqual(before);
+
+  expect((await rig.data("push_source", { dir })).kept).toEqual([`${APP}/GVL_IO`]);
+  expect(object("Start").path).toBe(`${APP}/Pumps/FB_Pump/Start`);
+  expect(object("PRG_Tank")).toMatchObject({ id, path: `${APP}/Vessel/PRG_Tank` });
+  expect([object("Tank"), object("GVL_IO")?.name]).toEqual([undefined, "GVL_IO"]);
+
+  await rig.data("push_source", { dir, delete: true });
+  expect(object("GVL_IO")).toBeUndefined();
+  await nothingMoves(rig);
+  await rig.data("revert");
+  expect((await rig.call("get_changes")).text).not.toContain("+++");
+});
+
+test("ladder and task settings travel both ways, and merge in the manifest", async () => {
+  const { rig, read, replace, object } = await pulled();
+  replace("Conveyor/PRG_Interlocks.st", "GVL_IO.xGuardClosed", "  /GVL_IO.xGuardClosed");
+  replace("ctrlx.json", '"intervalMs": 10', '"intervalMs": 20');
+  await rig.data("trace_setup", { trace: "Trace", samples: 5, variables: ["GVL.rLevel"] });
+  rig.engineer.remove("Library Manager");
+
+  expect((await rig.data("pull_source", { dir })).uncovered).toEqual([`${APP}/Trace (trace)`]);
+  expect(read("ctrlx.json")).toContain('"intervalMs": 20');
+  expect(read("ctrlx.json")).not.toContain("library_manager");
+
+  await rig.data("push_source", { dir });
+  expect(object("MainTask").task.intervalMs).toBe(20);
+  expect(object("PRG_Interlocks")).toMatchObject({ language: "ld", implementation: expect.stringContaining("/GVL_IO.xGuardClosed") });
+  expect((await rig.data("push_source", { dir })).changes).toEqual([]);
+});
+
+test("a pull removes what the engineer deleted, and no file of anyone else's", async () => {
+  const { rig, path, write, read } = await pulled();
+  write("notes.txt", "mine");
+  write("mine.st", "FUNCTION F_Mine : INT\nEND_FUNCTION");
+  rig.engineer.remove("PRG_Tank");
+  expect((await rig.data("pull_source", { dir })).deleted).toEqual([`${APP}/Tank/PRG_Tank.st`]);
+  expect([read("notes.txt"), existsSync(path("mine.st"))]).toEqual(["mine", true]);
+
+  write("FB_New.st", "FUNCTION F_Other : INT\nEND_FUNCTION");
+  await rig.data("create_pou", { name: "FB_New", kind: "FunctionBlock" });
+  expect((await rig.call("pull_source", { dir })).text).toContain("holds F_Other");
+  expect(read("FB_New.st")).toContain("F_Other");
+});
+
+test("names cannot lead out of the folder", async () => {
+  const gvl = { name: "G", path: "", kind: "gvl", declaration: "VAR_GLOBAL\nEND_VAR", children: [] };
+  const outward = (children) => [{ name: "..", path: "", kind: "folder", children }];
+  const { rig, files } = await pulled({ project: { name: "p", objects: outward(outward([gvl])) } });
+  expect(Object.keys(await files()).sort()).toEqual([expect.stringMatching(/^%2E.*G\.st$/), "ctrlx.json"]);
+  await nothingMoves(rig);
+});
+
+test("a folder written by hand goes into the application, and deletes nothing", async () => {
+  const rig = await startRig({ clock: "manual" });
+  mkdirSync(join(rig.cwd, dir));
+  writeFileSync(join(rig.cwd, dir, "two.st"), "function F_A : int\nF_A := 1;\nend_function\nfunction F_B : int\nend_function\n");
+  const { changes, kept } = await rig.data("push_source", { dir, delete: true });
+  expect([changes, kept]).toEqual([["F_A", "F_B"].map((name) => ({ path: `${APP}/${name}`, change: "added" })), []]);
+});
+
+test.each(["request", "reply"])("a push that is cut at its %s lands once", async (when) => {
+  const { rig, write, object } = await pulled();
+  write("F_A.st", "FUNCTION F_A : INT\nEND_FUNCTION\n");
+  const tunnel = await startFaultyTunnel(rig.virtual.port);
+  const cut = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  tunnel.at("edit.apply", when, "cut");
+  await cut.call("push_source", { dir });
+  await rig.data("push_source", { dir });
+  expect(object("F_A")).toBeDefined();
+  await nothingMoves(rig);
+});
+
+describe.skipIf(!corpus)("real projects", () => {
+  test.each(["project_sp21_home_automation", "project_sp18_tasks_ld_fbd_cfc", "library_sp16_unitest"])("%s is in step after a pull", async (name) => {
+    await nothingMoves((await pulled({ project: corpusPath("plcopen", `${name}.xml`) })).rig);
+  });
+});
