@@ -13,6 +13,7 @@ import { findReferences } from "./references.ts";
 import { rename } from "./rename.ts";
 import { runTests } from "./run-tests.ts";
 import { searchCode } from "./search.ts";
+import { pullSource, pushSource } from "./source.ts";
 import { execScript, jobResult, ping } from "./status.ts";
 import type { Tool } from "./tool.ts";
 import { traceRun, traceSave, traceStop, traceWait } from "./trace.ts";
@@ -40,7 +41,7 @@ export const areas: Record<string, Tool[]> = {
 
   Insight: [searchCode, findReferences, checkCode, runTests],
 
-  History: [checkpoint, getChanges, revert],
+  History: [checkpoint, getChanges, revert, pullSource, pushSource],
 
   Ladder: [ladderCheck, ladderImport, ladderExport],
 

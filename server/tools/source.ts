@@ -70,7 +70,10 @@ function headline({ changes, diff }: Pushed): string {
 
 function details({ changes, kept, unpulled, diff }: Pushed): string[] {
   return [
-    ...listed("Objects", changes.map(({ path, change }) => `${change} ${path}`)),
+    ...listed(
+      "Objects",
+      changes.map(({ path, change }) => `${change} ${path}`),
+    ),
     ...listed("Gone from the folder but kept in the IDE (delete: true removes them)", kept),
     ...listed("Changed in the IDE and left alone (pull_source fetches them)", unpulled),
     ...(diff ? [diff] : []),

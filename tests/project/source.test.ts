@@ -57,7 +57,10 @@ test("each direction carries its own side's changes and leaves the other's alone
   expect(object("PRG_Main").implementation).toBe("PRG_Tank();");
 
   replace("GVL.st", "measured level", "Istwert");
-  expect(await rig.data("pull_source", { dir })).toMatchObject({ written: [`${APP}/PRG_Main.st`], unpushed: [`${APP}/GVL`] });
+  expect(await rig.data("pull_source", { dir })).toMatchObject({
+    written: [`${APP}/PRG_Main.st`],
+    unpushed: [`${APP}/GVL`],
+  });
   expect(read("GVL.st")).toContain("Istwert");
 });
 
@@ -75,12 +78,17 @@ test("a conflict shows both versions and changes nothing, until a side is chosen
 
   const { text } = await rig.call("pull_source", { dir, overwrite: ["gvl"] });
   expect(read("GVL.st")).toContain("from the IDE");
-  expect(readFileSync(join(/replaced files are in (.*)\./.exec(text)[1], APP, "GVL.st"), "utf8")).toContain("from the file");
+  expect(readFileSync(join(/replaced files are in (.*)\./.exec(text)[1], APP, "GVL.st"), "utf8")).toContain(
+    "from the file",
+  );
 });
 
 test("a preview changes nothing; a push adds and moves, and deletes only when asked", async () => {
   const { rig, path, write, object } = await pulled();
-  write("Pumps/FB_Pump.st", "FUNCTION_BLOCK FB_Pump\nVAR x : BOOL; END_VAR\nMETHOD Start\nx := TRUE;\nEND_METHOD\nEND_FUNCTION_BLOCK\n");
+  write(
+    "Pumps/FB_Pump.st",
+    "FUNCTION_BLOCK FB_Pump\nVAR x : BOOL; END_VAR\nMETHOD Start\nx := TRUE;\nEND_METHOD\nEND_FUNCTION_BLOCK\n",
+  );
   renameSync(path("Tank"), path("Vessel"));
   rmSync(path("GVL_IO.st"));
   const [before, id] = [rig.virtual.project(), object("PRG_Tank").id];
@@ -113,7 +121,10 @@ test("ladder and task settings travel both ways, and merge in the manifest", asy
 
   await rig.data("push_source", { dir });
   expect(object("MainTask").task.intervalMs).toBe(20);
-  expect(object("PRG_Interlocks")).toMatchObject({ language: "ld", implementation: expect.stringContaining("/GVL_IO.xGuardClosed") });
+  expect(object("PRG_Interlocks")).toMatchObject({
+    language: "ld",
+    implementation: expect.stringContaining("/GVL_IO.xGuardClosed"),
+  });
   expect((await rig.data("push_source", { dir })).changes).toEqual([]);
 });
 
@@ -135,14 +146,17 @@ test("names cannot lead out of the folder", async () => {
   const gvl = { name: "G", path: "", kind: "gvl", declaration: "VAR_GLOBAL\nEND_VAR", children: [] };
   const outward = (children) => [{ name: "..", path: "", kind: "folder", children }];
   const { rig, files } = await pulled({ project: { name: "p", objects: outward(outward([gvl])) } });
-  expect(Object.keys(await files()).sort()).toEqual([expect.stringMatching(/^%2E.*G\.st$/), "ctrlx.json"]);
+  expect(Object.keys(await files()).sort()).toEqual([`${APP}/%2E%2E/%2E%2E/G.st`, "ctrlx.json"]);
   await nothingMoves(rig);
 });
 
 test("a folder written by hand goes into the application, and deletes nothing", async () => {
   const rig = await startRig({ clock: "manual" });
   mkdirSync(join(rig.cwd, dir));
-  writeFileSync(join(rig.cwd, dir, "two.st"), "function F_A : int\nF_A := 1;\nend_function\nfunction F_B : int\nend_function\n");
+  writeFileSync(
+    join(rig.cwd, dir, "two.st"),
+    "function F_A : int\nF_A := 1;\nend_function\nfunction F_B : int\nend_function\n",
+  );
   const { changes, kept } = await rig.data("push_source", { dir, delete: true });
   expect([changes, kept]).toEqual([["F_A", "F_B"].map((name) => ({ path: `${APP}/${name}`, change: "added" })), []]);
 });
@@ -160,7 +174,10 @@ test.each(["request", "reply"])("a push that is cut at its %s lands once", async
 });
 
 describe.skipIf(!corpus)("real projects", () => {
-  test.each(["project_sp21_home_automation", "project_sp18_tasks_ld_fbd_cfc", "library_sp16_unitest"])("%s is in step after a pull", async (name) => {
-    await nothingMoves((await pulled({ project: corpusPath("plcopen", `${name}.xml`) })).rig);
-  });
+  test.each(["project_sp21_home_automation", "project_sp18_tasks_ld_fbd_cfc", "library_sp16_unitest"])(
+    "%s is in step after a pull",
+    async (name) => {
+      await nothingMoves((await pulled({ project: corpusPath("plcopen", `${name}.xml`) })).rig);
+    },
+  );
 });

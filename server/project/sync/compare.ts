@@ -65,7 +65,11 @@ export function decide(
       if (found.length === 1) return found[0];
       const cause = found.length === 0 ? "does not differ between the IDE and the folder" : "could be several objects";
       const paths = (found.length > 0 ? found : differences).slice(0, 20).map(({ path }) => path);
-      throw new Failure("invalid_arguments", `overwrite: "${name}" ${cause}.`, `These differ: ${paths.join(", ") || "none"}.`);
+      throw new Failure(
+        "invalid_arguments",
+        `overwrite: "${name}" ${cause}.`,
+        `These differ: ${paths.join(", ") || "none"}.`,
+      );
     }),
   );
   const conflicts = differences.filter((difference) => difference.changedIn === "both" && !named.has(difference));
@@ -76,9 +80,12 @@ export function decide(
 
 /** A unified diff from the IDE's version to the folder's. */
 export function diffOf({ ide, folder }: Difference): string {
-  const label = (side: string, piece?: Piece): string => (piece ? `${side}: ${piece.object.path}` : `${side}: (absent)`);
+  const label = (side: string, piece?: Piece): string =>
+    piece ? `${side}: ${piece.object.path}` : `${side}: (absent)`;
   const labels = [label("IDE", ide), label("folder", folder)] as const;
-  const patch = createTwoFilesPatch(...labels, ide?.text ?? "", folder?.text ?? "", undefined, undefined, { maxEditLength: 2000 });
+  const patch = createTwoFilesPatch(...labels, ide?.text ?? "", folder?.text ?? "", undefined, undefined, {
+    maxEditLength: 2000,
+  });
   return patch?.replace(/^=+\n/, "").trimEnd() ?? `--- ${labels[0]}\n+++ ${labels[1]}\n(rewritten)`;
 }
 

@@ -4,12 +4,15 @@ import { readSource } from "../../common/source.ts";
 import { type LoadedSource, readFolder } from "../../iec/folder/read.ts";
 import { MANIFEST, sourceFiles } from "../../iec/folder/write.ts";
 import { allObjects, type ProjectObject } from "../../iec/model.ts";
+import { isTopLevelCode } from "../entry.ts";
 import { type Side, sideOf } from "./side.ts";
 
 export interface Folder extends Side {
   /** With links resolved, so that one folder has one base. */
   root: string;
   files: Record<string, string>;
+  /** It has neither a manifest nor code. */
+  empty: boolean;
   locate: LoadedSource["locate"];
 }
 
@@ -27,7 +30,8 @@ export async function openFolder(path: string, ide: Side, application?: () => Pr
     complete = { ...Object.fromEntries(placed), [MANIFEST]: ide.manifest };
   }
   const { project, locate } = readFolder(complete);
-  return { ...sideOf(project), root: realpathSync(path), files, locate };
+  const empty = files[MANIFEST] === undefined && !allObjects(project.objects).some(isTopLevelCode);
+  return { ...sideOf(project), root: realpathSync(path), files, empty, locate };
 }
 
 /** Where the files of the application's own objects lie. */

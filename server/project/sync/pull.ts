@@ -36,7 +36,7 @@ export async function pull(access: Access, dir: string, overwrite?: string[]): P
   const folder = await openFolder(dir, ide);
   const stored = baseFile(access.home, view.file, folder.root);
   // A folder that was emptied or removed is asked for anew, not a wish to delete everything.
-  const base = Object.keys(folder.files).length > 0 ? await loadBase(stored) : new Map();
+  const base = folder.empty ? new Map() : await loadBase(stored);
   const { moving, staying } = decide(compare({ ide, folder }, base), "ide", overwrite);
 
   const { written, deleted } = changedFiles(moving, folder);
@@ -100,11 +100,16 @@ function apply({ root, files }: Folder, written: Map<string, string>, deleted: s
   // First, so that an interrupted move never leaves an object in two files.
   for (const file of deleted) {
     rmSync(join(root, file), { force: true });
-    for (let parent = dirname(file); parent !== "." && readdirSync(join(root, parent)).length === 0; parent = dirname(parent)) {
+    for (
+      let parent = dirname(file);
+      parent !== "." && readdirSync(join(root, parent)).length === 0;
+      parent = dirname(parent)
+    ) {
       rmdirSync(join(root, parent));
     }
   }
-  for (const directory of new Set([...written.keys()].map(dirname))) mkdirSync(join(root, directory), { recursive: true });
+  for (const directory of new Set([...written.keys()].map(dirname)))
+    mkdirSync(join(root, directory), { recursive: true });
   for (const [file, text] of written) {
     const crlf = files[file]?.includes("\r\n");
     writeFileAtomic.sync(join(root, file), crlf ? text.replaceAll("\n", "\r\n") : text, { fsync: false });

@@ -25,18 +25,27 @@ export interface Pushed {
 }
 
 /** Plans the folder's changes. `record` is to be called once they have landed. */
-export async function planPush(draft: Draft, dir: string, request: PushRequest): Promise<{ pushed: Pushed; record(): Promise<void> }> {
+export async function planPush(
+  draft: Draft,
+  dir: string,
+  request: PushRequest,
+): Promise<{ pushed: Pushed; record(): Promise<void> }> {
   const view = await draft.all();
   const ide = sideOf(view.project);
   const folder = await openFolder(dir, ide, () => draft.application());
-  if (Object.keys(folder.files).length === 0) {
-    throw new Failure("bad_source", `${dir} holds no .st file and no ${MANIFEST}.`, "Name a source folder, or call pull_source.");
+  if (folder.empty) {
+    throw new Failure(
+      "bad_source",
+      `${dir} holds no .st file and no ${MANIFEST}.`,
+      "Name a source folder, or call pull_source.",
+    );
   }
   const stored = baseFile(draft.access.home, view.file, folder.root);
   const base = await loadBase(stored);
   const { moving, staying } = decide(compare({ ide, folder }, base), "folder", request.overwrite);
   const sending = moving.filter((difference) => request.delete || difference.folder || isEmptied(difference, moving));
-  const paths = (differences: Difference[]): string[] => differences.filter((one) => !isFolder(one)).map(({ path }) => path);
+  const paths = (differences: Difference[]): string[] =>
+    differences.filter((one) => !isFolder(one)).map(({ path }) => path);
   const sent = new Set(sending);
   const pushed: Pushed = {
     changes: sending.filter((one) => !isFolder(one) || one.folder?.object.children.length === 0).map(changeOf),
@@ -45,14 +54,32 @@ export async function planPush(draft: Draft, dir: string, request: PushRequest):
   };
   for (const { path, ide } of sending) {
     const problem = ide?.object.problem;
-    if (problem) throw new Failure("unreadable_object", `${path} could not be read: ${problem}`, "Change it in the IDE.");
+    if (problem)
+      throw new Failure("unreadable_object", `${path} could not be read: ${problem}`, "Change it in the IDE.");
   }
 
   // Also for a preview, which then fails where the push would.
   const planning = request.preview ? new Draft(draft.access) : draft;
-  await converge(planning, merge(view.entries, ide, folder, sending.map(({ key }) => key)));
+  await converge(
+    planning,
+    merge(
+      view.entries,
+      ide,
+      folder,
+      sending.map(({ key }) => key),
+    ),
+  );
   if (request.preview) {
-    return { pushed: { ...pushed, diff: sending.filter((one) => !isFolder(one)).map(diffOf).join("\n") }, record: async () => {} };
+    return {
+      pushed: {
+        ...pushed,
+        diff: sending
+          .filter((one) => !isFolder(one))
+          .map(diffOf)
+          .join("\n"),
+      },
+      record: async () => {},
+    };
   }
   for (const [id, entry] of draft.planned) if (entry && isCode(entry.content)) draft.known.add(id);
   const planned = sending.length > 0 ? sideOf(draft.view.project) : ide;
@@ -64,7 +91,10 @@ const isFolder = ({ ide, folder }: Difference): boolean => (ide ?? folder)?.obje
 
 /** A folder needs no `delete`: it goes only if all in it has moved away. */
 function isEmptied(difference: Difference, moving: Difference[]): boolean {
-  return isFolder(difference) && moving.some(({ ide, folder }) => folder && ide?.object.path.startsWith(`${difference.path}/`));
+  return (
+    isFolder(difference) &&
+    moving.some(({ ide, folder }) => folder && ide?.object.path.startsWith(`${difference.path}/`))
+  );
 }
 
 function changeOf({ ide, folder, path }: Difference): Pushed["changes"][number] {

@@ -33,13 +33,14 @@ export function sideOf(project: Project): Side {
 
   const visit = (objects: ProjectObject[], scope: string, parent?: Piece): void => {
     for (const object of objects) {
-      const { name, path, kind, children } = object;
+      const { id: _, path, children, ...settings } = object;
+      const { name, kind } = settings;
       const code = isTopLevelCode(object);
       let key = (code ? `${scope}|${name}` : `${path}|${kind}`).toLowerCase();
       // The IDE holds namesakes when one is excluded from the build.
       while (pieces.has(key)) key += "~";
       const files = filesOf.get(object) ?? [];
-      const text = code ? (files.at(-1)?.text ?? "") : writeManifest("", [{ ...object, children: undefined }]);
+      const text = code ? (files.at(-1)?.text ?? "") : writeManifest("", [settings]);
       // A drawing's ids may differ between exports, so it counts only where there is no text to speak for it.
       const drawings = text.includes("//@ problem") ? files.slice(0, -1).map((file) => file.text) : [];
       const place = code ? `${parent?.object.path.toLowerCase()}/${name}` : "";
