@@ -31,6 +31,8 @@ async function cold(project: Project) {
   return { ms, megabytes: heapMegabytes() - before, analysis };
 }
 
+const SHARED = "the GVL that all code uses";
+
 const EDITS: Record<string, (object: ProjectObject, round: number) => void> = {
   "a body": (object, round) => {
     object.implementation += `\nnPosition := ${round};`;
@@ -38,16 +40,21 @@ const EDITS: Record<string, (object: ProjectObject, round: number) => void> = {
   "a declaration": (object, round) => {
     object.declaration += `\nVAR\n    nAdded${round} : INT;\nEND_VAR`;
   },
+  [SHARED]: (object, round) => {
+    object.declaration += `\nVAR_GLOBAL\n    nAdded${round} : INT;\nEND_VAR`;
+  },
 };
 
 /** Each round gets fresh objects and strings, as from reading a folder again. */
-async function recheck(project: Project, first: Analysis | undefined, edit: (typeof EDITS)[string]): Promise<number> {
+async function recheck(project: Project, first: Analysis | undefined, edit: string): Promise<number> {
   const times: number[] = [];
   let analysis = first;
-  for (let round = 0; round < 7; round++) {
+  for (let round = 0; round < (edit === SHARED ? 1 : 7); round++) {
     const fresh = structuredClone(analysis?.project ?? project);
-    const blocks = allObjects(fresh.objects).filter(({ name }) => /^FB_\D+\d+$/.test(name));
-    edit(blocks[(round * 37) % blocks.length] as ProjectObject, round);
+    const blocks = allObjects(fresh.objects).filter(({ name }) =>
+      edit === SHARED ? name === "GVL_Plant" : /^FB_\D+\d+$/.test(name),
+    );
+    EDITS[edit]?.(blocks[(round * 37) % blocks.length] as ProjectObject, round);
     times.push(
       await time(() => {
         analysis = check(fresh, analysis);
@@ -71,8 +78,7 @@ export default async function (): Promise<Figure[]> {
       runs[i]?.ms.push(ms);
       runs[i]?.megabytes.push(megabytes);
       if (round < 2) continue;
-      for (const [name, edit] of Object.entries(EDITS))
-        runs[i]?.again.set(name, await recheck(project, analysis, edit));
+      for (const edit of Object.keys(EDITS)) runs[i]?.again.set(edit, await recheck(project, analysis, edit));
     }
   }
   const [small, large] = runs as [(typeof runs)[0], (typeof runs)[0]];
@@ -89,7 +95,7 @@ export default async function (): Promise<Figure[]> {
       unit: "ms",
       ours,
       other: { name: "first check", value: median(ms) },
-      target: { faster: 20 },
+      target: edit === SHARED ? undefined : { faster: 20 },
     }));
   return [
     growth("Check 500,000 lines", "ms", "ms"),

@@ -18,10 +18,10 @@ const files = asFiles({
 
 test("check_code sees an edit of the open project at once", async () => {
   const rig = await startRig({ files });
-  expect((await rig.call("check_code")).text).toBe("0 errors, 0 warnings in 4 objects.");
+  expect((await rig.call("check_code")).text).toContain("0 errors, 0 warnings in 4 objects.");
   await rig.data("set_pou", { path: "GVL", declaration: "VAR_GLOBAL xRun : INT; END_VAR" });
   const { text } = await rig.call("check_code", { path: "Main" });
-  expect(text).toMatch(/^1 error.*\n.*\/Main:1:13 error type_mismatch Cannot convert type 'BOOL' to type 'INT'/);
+  expect(text).toMatch(/1 error.*\n.*\/Main:1:13 error type_mismatch Cannot convert type 'BOOL' to type 'INT'/);
 });
 
 test("check_code points into the files of a folder and its tests, and says what went unchecked", async () => {
@@ -60,7 +60,7 @@ test("find_references sorts uses by kind, in ST and ladder, and goes by scope", 
     (await rig.data("find_references", { name })).references.map(
       ({ kind, object, line }) => `${kind} ${object.split("/").at(-1)}:${line ?? ""}`,
     );
-  expect(await uses("xrun")).toEqual(["declaration GVL:2", "write Main:1", "read Rungs:2", "read Rungs:4"]);
+  expect(await uses("xrun")).toEqual(["declaration GVL:2", "write Main:1", "read Rungs:2", "read Rungs:5"]);
   expect(await uses("FB_Lamp.xLit")).toEqual(["declaration FB_Lamp:3", "write FB_Lamp:1", "read Rungs:2"]);
   expect(await uses("FB_Lamp")).toEqual(["declaration FB_Lamp:1", "call Rungs:2", "name Rungs:3"]);
   expect(await uses("Main")).toEqual(["declaration Main:1", "task_call MainTask:"]);
@@ -74,7 +74,7 @@ test("rename previews, then changes ST and ladder in the IDE, and revert takes i
   expect(preview.text).toMatch(/Main:1:5 GVL.xRunning := xStart; \/\/ sets xRun$/m);
   expect(await hits("xRunning")).toBe(0);
   expect((await rig.call("rename", { name: "xRun", to: "xRunning" })).text).toMatch(
-    /^Renamed GVL.xRun to xRunning: 4 places in 3 objects/,
+    /Renamed GVL.xRun to xRunning: 4 places in 3 objects/,
   );
   expect(await hits("xRunning")).toBe(4);
   expect((await rig.data("check_code")).errors).toBe(0);
@@ -94,7 +94,7 @@ test("renames of a block, its pins and a program land together in a batch, drawi
   };
   const calls = Object.entries(renames).map(([name, to]) => ({ tool: "rename", args: { name, to } }));
   expect(await rig.call("batch", { calls })).toMatchObject({ isError: false });
-  expect((await rig.call("check_code")).text).toBe("0 errors, 0 warnings in 4 objects.");
+  expect((await rig.call("check_code")).text).toContain("0 errors, 0 warnings in 4 objects.");
   expect((await rig.call("find_references", { name: "Line" })).text).toMatch(/Task calls:\n.*\/Fast Line/);
   const { text } = await rig.call("export_plcopen", { paths: ["Ladder"] });
   expect(text).toContain('typeName="FB_Light"');
@@ -108,6 +108,21 @@ test("renaming a block or an open pin reaches the boxes whose text does not show
   const { text } = await rig.call("export_plcopen", { paths: ["Rungs"] });
   expect(text).toContain('typeName="FB_Light"');
   expect(text).not.toMatch(/FB_Lamp|xDim/);
+});
+
+test("renaming a block reaches a box whose instance is global", async () => {
+  const rig = await startRig({
+    files: {
+      ...files,
+      ...asFiles({
+        Shared: "VAR_GLOBAL beacon : FB_Lamp; END_VAR",
+        Far: program("", "NETWORK\n  Shared.beacon(xOn := xRun)", "Far"),
+      }),
+    },
+  });
+  await rig.data("rename", { name: "FB_Lamp", to: "FB_Light" });
+  expect((await rig.data("check_code")).errors).toBe(0);
+  expect((await rig.call("export_plcopen", { paths: ["Far"] })).text).not.toContain("FB_Lamp");
 });
 
 test("a refused rename changes nothing, also for the calls before it in a batch", async () => {

@@ -1,14 +1,20 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames } from "../../common/names.ts";
 import type { BoundApplication } from "./application.ts";
+import type { Globals } from "./globals.ts";
 import type { ProjectAnalysis } from "./index.ts";
 import { inlineValues } from "./names.ts";
 import { ancestorsOf, findMember, type IecSymbol, qualifiedName } from "./symbols.ts";
 import { typeName } from "./types.ts";
 
+const catalogs = new WeakMap<Globals, IecSymbol[]>();
+
 /** Every symbol of an application, owners before their members, in an order that only the declarations decide. */
 export function allSymbols({ binding }: BoundApplication): IecSymbol[] {
+  const known = catalogs.get(binding.globals);
+  if (known) return known;
   const found: IecSymbol[] = [];
+  catalogs.set(binding.globals, found);
   const visit = (symbol: IecSymbol | undefined): void => {
     if (!symbol) return;
     found.push(symbol);

@@ -22,8 +22,9 @@ const LIFECYCLE = new Set(["fb_init", "fb_reinit", "fb_exit"]);
 function report(unit: Unit, symbol: IecSymbol, code: string, message: string): void {
   const findings = unit.findings.find(({ path }) => path === symbol.path) as Findings;
   const { start, end } = symbol.span ?? { start: 0, end: 0 };
-  if (findings.problems.some((known) => known.start === start && known.code === code && code === "signature_mismatch")) return;
-findings.problems.push({ start, end, severity: "error", code, message });
+  if (findings.problems.some((known) => known.start === start && known.code === code && code === "signature_mismatch"))
+    return;
+  findings.problems.push({ start, end, severity: "error", code, message });
 }
 
 /** Checks declarations against each other, once all their types are known. `finite` remembers sound types. */

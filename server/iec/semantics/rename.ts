@@ -142,15 +142,12 @@ function renameInDrawings(
         findings.references.some((use) => family.has(use.symbol) || family.has(ownerOf(use.symbol) ?? use.symbol)));
     const offsets = changes.get(text.path)?.spans.implementation.map(({ start }) => start) ?? [];
     if (offsets.length + pinOf.length === 0 && !isType) continue;
-    const declarations = [text.declaration ?? "", unit.texts[0]?.declaration ?? ""];
+    const owners = [text, unit.texts[0] ?? text];
+    const before = owners.map(({ declaration }) => declaration ?? "");
+    const after = owners.map(({ path, declaration }) => changes.get(path)?.declaration ?? declaration ?? "");
     const change = changeOf(text.path);
-    change.drawing = renameInDrawing(drawing, { from: symbol.name, to, offsets, isType, pinOf }, declarations);
-    if (!isType) continue;
-    // Ladder text spells the type of an instance that is declared elsewhere.
-    const renamed = [text, unit.texts[0]].map(
-      (owner) => changes.get(owner?.path ?? "")?.declaration ?? owner?.declaration ?? "",
-    );
-    change.implementation = drawingText(change.drawing, renamed).implementation;
+    change.drawing = renameInDrawing(drawing, { from: symbol.name, to, offsets, isType, pinOf }, before);
+    change.implementation = drawingText(change.drawing, after).implementation;
   }
 }
 

@@ -34,7 +34,9 @@ export class Text {
 
   matches(object: ProjectObject): boolean {
     return (
-      this.name === object.name && this.kind === object.kind && this.drawing === object.drawing &&
+      this.name === object.name &&
+      this.kind === object.kind &&
+      this.drawing === object.drawing &&
       this.declaration === object.declaration &&
       this.implementation === object.implementation &&
       this.language === object.language &&
