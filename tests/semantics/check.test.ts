@@ -34,7 +34,7 @@ const codes = (analysis) => notable(analysis).map(({ severity, code }) => `${sev
 describe("valid code draws no finding", () => {
   test.each([
     "i := i + 1; b := b + 1; d := i * 40000; r := d / 2.0; b := -1; x := 1; i := b;",
-    "b := NOT b AND 16#0F; b := SHL(b, 2) OR ROL(b, 1); x := i.15; i.COUNT := TRUE; b := d.%B3;",
+    "b := b AND NOT 16#80; b := NOT b AND 16#0F; b := SHL(b, 2) OR ROL(b, 1); x := i.15; i.COUNT := TRUE; b := d.%B3;",
     "t := t * 2 + T#1S; x := t > T#5MS; d := TIME_TO_DINT(t); r := TO_REAL(i); x := r = 0.0;",
     "XRUN := gvl.XRUN; .xRun := TRUE; aLevel[COUNT] := F_Sum(aLevel); GVL_Q.nHidden := 1;",
     "mode := E_Mode.Auto; mode := 6; colour := Green; i := mode; step := Go;",

@@ -61,6 +61,14 @@ test("a property changes in its accessors, and can be named through an instance"
   });
 });
 
+test("an input of FB_Init changes in declarations and in __NEW", () => {
+  const analysis = check({
+    FB: "FUNCTION_BLOCK FB METHOD FB_Init VAR_INPUT a, b : BOOL; nId : INT; END_VAR END_METHOD END_FUNCTION_BLOCK",
+    Main: program("one : FB(nId := 1); p : POINTER TO FB;", "p := __NEW(FB(nId := 2));"),
+  });
+  expect(renamed(analysis, "nId", "nNo").texts.Main).toMatch(/FB\(nNo := 1\).*__NEW\(FB\(nNo := 2/);
+});
+
 test("task calls and I/O mappings follow", () => {
   const project = projectOf({ GVL: "VAR_GLOBAL xIn : BOOL; END_VAR", Main: program("", "GVL.xIn := xAuto;") });
   const channels = ["Application.GVL.xIn", "xAuto"].map((variable) => ({

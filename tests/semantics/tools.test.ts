@@ -64,7 +64,7 @@ test("find_references sorts uses by kind, in ST and ladder, and goes by scope", 
   expect(await uses("FB_Lamp.xLit")).toEqual(["declaration FB_Lamp:3", "write FB_Lamp:1", "read Rungs:2"]);
   expect(await uses("FB_Lamp")).toEqual(["declaration FB_Lamp:1", "call Rungs:2", "name Rungs:3"]);
   expect(await uses("Main")).toEqual(["declaration Main:1", "task_call MainTask:"]);
-  expect((await rig.call("find_references", { name: "xRum" })).text).toContain("Did you mean GVL.xRun?");
+  expect((await rig.call("find_references", { name: "xRum" })).text).toContain("Did you mean GVL.xRun");
 });
 
 test("rename previews, then changes ST and ladder in the IDE, and revert takes it back", async () => {
@@ -123,6 +123,16 @@ test("renaming a block reaches a box whose instance is global", async () => {
   await rig.data("rename", { name: "FB_Lamp", to: "FB_Light" });
   expect((await rig.data("check_code")).errors).toBe(0);
   expect((await rig.call("export_plcopen", { paths: ["Far"] })).text).not.toContain("FB_Lamp");
+});
+
+test("on the demo line, a mapped input and its list can be renamed, and the project still builds", async () => {
+  const rig = await startRig();
+  await rig.data("rename", { name: "GVL_IO.xStart", to: "xStartButton" });
+  await rig.data("rename", { name: "GVL_IO", to: "IO" });
+  expect((await rig.call("find_references", { name: "xStartButton" })).text).toMatch(
+    /I\/O mappings:\n.*Application.IO.xStartButton/,
+  );
+  expect((await rig.data("build")).errors).toBe(0);
 });
 
 test("a refused rename changes nothing, also for the calls before it in a batch", async () => {

@@ -115,16 +115,18 @@ export function bindInitArguments(scope: Scope, node: Ast.TypeReference, type: T
   }
   const lists = node.kind === "array" ? node.elementArgs : node.kind === "named" && node.args ? [node.args] : undefined;
   const block = type.kind === "array" ? type.element : type;
+  return lists?.map((args) => bindInitCall(scope, block, args));
+}
+
+export function bindInitCall(scope: Scope, block: Type, args: readonly Ast.Argument[]): Argument[] {
   const method = block.kind === "function_block" ? findMember(block, "FB_Init") : undefined;
-  return lists?.map((args) => {
-    if (method?.kind === "method") return bindArguments(scope, method, args, [], 2);
-    const [first] = args;
-    if (first && block.kind === "function_block" && !isPartlyUnknown(block) && block.library === undefined) {
-      scope.error(first, "unknown_pin", `'${block.name}' has no FB_Init that takes arguments.`);
-    }
-    bindLoosely(scope, args);
-    return [];
-  });
+  if (method?.kind === "method") return bindArguments(scope, method, args, [], 2);
+  const [first] = args;
+  if (first && block.kind === "function_block" && !isPartlyUnknown(block) && block.library === undefined) {
+    scope.error(first, "unknown_pin", `'${block.name}' has no FB_Init that takes arguments.`);
+  }
+  bindLoosely(scope, args);
+  return [];
 }
 
 export function bindInitializer(scope: Scope, node: Ast.Initializer, type: Type): Initializer {

@@ -1,7 +1,7 @@
 import { sizeOf } from "../layout.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { unfollowed } from "./assignments.ts";
-import { bindType } from "./bind-type.ts";
+import { bindInitCall, bindType } from "./bind-type.ts";
 import type { BinaryOperator, BuiltinName, Expression } from "./bound.ts";
 import { bindLoosely } from "./calls.ts";
 import {
@@ -169,9 +169,7 @@ function typeOf({ scope, args: [arg] }: Use): Type {
       length: arg.args[0]?.value,
     });
   }
-  // `__NEW(FB_Axis(nId := 3))` passes arguments to FB_Init.
-  if (arg.kind === "call") bindLoosely(scope, arg.args);
-  const meaning = resolve(scope, arg.kind === "call" ? arg.callee : arg, "name", "argument");
+  const meaning = resolve(scope, arg, "name", "argument");
   if (meaning.kind !== "named") return asValue(scope, meaning, "name").type;
   const { symbol } = meaning;
   if (symbol.kind === "alias") return symbol.type;
@@ -200,9 +198,13 @@ rule("LOWER_BOUND UPPER_BOUND", 2, 2, (use) => {
 });
 
 rule("__NEW", 1, 2, (use) => {
-  const type = typeOf(use);
+  const [first] = use.args;
+  // `__NEW(FB_Axis(nId := 3))` passes arguments to FB_Init.
+  const initialises = first.kind === "call" && !/^w?string$/i.test(use.scope.textOf(first.callee));
+  const type = typeOf({ ...use, args: [initialises ? first.callee : first] });
   const count = use.args.slice(1).map((arg) => toInteger(use.scope, bindExpression(use.scope, arg)));
-  if (use.args[0].kind === "call" && type.kind === "function_block" && use.args[0].args.length > 0) {
+  if (initialises && first.args.length > 0) {
+    bindInitCall(use.scope, type, first.args);
     return { ...unknown("__NEW with arguments for FB_Init", use.span), type: { kind: "pointer", target: type } };
   }
   return node(use, { kind: "pointer", target: type }, count, type);

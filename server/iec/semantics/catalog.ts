@@ -75,8 +75,8 @@ export function findSubject(analysis: ProjectAnalysis, name: string): Subject {
     throw new Failure("ambiguous_name", `"${name}" could be: ${listNames(hits)}.`, "Name one of them.");
   }
   const last = levels.at(-1) ?? "";
-  const near = new Set(nearNames(last, new Set(symbols.map((symbol) => symbol.name))));
-  const meant = symbols.filter((symbol) => near.has(symbol.name));
+  const near = nearNames(last, new Set(symbols.map((symbol) => symbol.name)));
+  const meant = near.flatMap((each) => symbols.filter((symbol) => symbol.name === each));
   const remedy = meant.length > 0 ? `Did you mean ${listNames(meant)}?` : "For a library's names, use search_code.";
   throw new Failure("not_found", `The project declares no "${name}".`, remedy);
 }

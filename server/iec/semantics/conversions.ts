@@ -9,7 +9,7 @@ const LITERAL_TYPES = [T.SINT, T.USINT, T.INT, T.UINT, T.DINT, T.UDINT, T.LINT, 
 
 /** The type that the compiler's checks see. */
 export function nominalType(value: Expression): Type {
-  if (value.kind !== "constant" || !value.untyped) return value.nominal ?? value.type;
+  if (value.kind !== "constant" || !value.untyped || value.nominal) return value.nominal ?? value.type;
   const number = value.value;
   if (typeof number !== "bigint") return T.REAL;
   return LITERAL_TYPES.find((type) => T.wrap(number, type) === number) ?? T.ULINT;

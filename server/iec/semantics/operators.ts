@@ -15,7 +15,7 @@ import {
   widerNumber,
 } from "./conversions.ts";
 import { foldBinary, normalize } from "./fold.ts";
-import type { Scope } from "./scope.ts";
+import { type Scope, unknown } from "./scope.ts";
 import * as T from "./types.ts";
 import { isDuration, type Type, typeName } from "./types.ts";
 
@@ -139,6 +139,9 @@ function arithmetic(scope: Scope, operator: BinaryOperator, a: Expression, b: Ex
   const wrong = [a, b].find(({ type }) => !isNumber(type) && !["time", "pointer", "unknown"].includes(type.kind));
   if (wrong) return mismatch(scope, wrong, "ANY_NUM");
   if (a.type.kind === "unknown" || b.type.kind === "unknown") return binary(operator, a, b, T.UNKNOWN, span);
+  if (isDuration(a.type) && isDuration(b.type) && (operator === "/" || operator === "MOD")) {
+    return unknown(`${operator} of two durations, which the standard does not define`, span, [a, b]);
+  }
   const hasPointer = a.type.kind === "pointer" || b.type.kind === "pointer";
   const result = hasPointer ? pointerArithmetic(operator, a, b, span) : timeArithmetic(operator, a, b, span);
   const message = `'${operator}' cannot combine type '${typeName(nominalType(a))}' with type '${typeName(nominalType(b))}'.`;
@@ -224,5 +227,8 @@ function bindNot(scope: Scope, operand: Expression, span: Span): Expression {
   }
   if (typeof operand.value !== "bigint") return constant(!operand.value, type, span);
   if (!operand.untyped) return constant(~operand.value, type, span);
-  return untyped(BigInt.asIntN(operand.value > 0xffffffffn ? 64 : 32, ~operand.value), span);
+  // The mask takes the width of what it is used with.
+  const mask = untyped(~operand.value, span);
+  mask.nominal = type;
+  return mask;
 }

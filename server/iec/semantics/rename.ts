@@ -165,7 +165,14 @@ function warningsFor(analysis: ProjectAnalysis, subject: Subject): string[] {
     const owner = member.kind === "method" || member.kind === "property" ? member.owner : undefined;
     return owner && owner.kind !== "list" && (owner.unknownInterface || isPartlyUnknown(owner)) ? owner : [];
   })[0];
+  const broken = analysis.diagnostics.find(
+    ({ part, code }) => part === "declaration" && (code === "syntax" || code === "unknown_type"),
+  );
+  const isMember = !["list", "enum", undefined].includes(ownerOf(subject.symbol)?.kind);
   return [
+    isMember &&
+      broken &&
+      `The declaration of ${broken.object} has an error, so uses through its variables may have been missed.`,
     retained.length > 0 &&
       `The controller loses the retained value of ${someOf(retained)} at the next transfer. Note the value and write it back.`,
     publicationWarning(analysis, subject),
