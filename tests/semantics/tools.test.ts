@@ -127,10 +127,10 @@ test("renaming a block reaches a box whose instance is global", async () => {
 
 test("on the demo line, a mapped input and its list can be renamed, and the project still builds", async () => {
   const rig = await startRig();
-  await rig.data("rename", { name: "GVL_IO.xStart", to: "xStartButton" });
+  await rig.data("rename", { name: "GVL_IO.xEStopOk", to: "xRenamed" });
   await rig.data("rename", { name: "GVL_IO", to: "IO" });
-  expect((await rig.call("find_references", { name: "xStartButton" })).text).toMatch(
-    /I\/O mappings:\n.*Application.IO.xStartButton/,
+  expect((await rig.call("find_references", { name: "xRenamed" })).text).toMatch(
+    /I\/O mappings:\n.*Application.IO.xRenamed/,
   );
   expect((await rig.data("build")).errors).toBe(0);
 });

@@ -54,7 +54,10 @@ export function unresolvedName(scope: Scope, name: Name, role: Role): Unknown {
   const inherits = container?.incomplete || (block !== undefined && isPartlyUnknown(block));
   const capitals = isCapitals(name.text);
   const plain = (role === "value" || role === "argument") && !capitals;
-  const mayBeUnseen = inherits || globals.open || (!globals.surroundings.listed && !(plain && role === "value"));
+  // Even a qualified-only library can pass on the namespace of another.
+  const mayBeNamespace = role === "qualifier" && globals.surroundings.libraries.some(({ seen }) => !seen);
+  const mayBeUnseen =
+    inherits || mayBeNamespace || globals.open || (!globals.surroundings.listed && !(plain && role === "value"));
 
   const namesake = global.find((symbol) => symbol.name.toLowerCase() === key);
   if (namesake && !inherits && !(mayBeUnseen && capitals && namesake.kind === "enum_value")) {
