@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
@@ -34,6 +35,10 @@ export async function withJournal<T>(access: Access, journal: Journal, work: () 
   try {
     await store(fileOf(access.home, journal), journal);
     return await work();
+  } catch (error) {
+    // We have given up on it, so no other process needs to wait for us.
+    if (existsSync(fileOf(access.home, journal))) await store(fileOf(access.home, journal), { ...journal, time: 0 });
+    throw error;
   } finally {
     inFlight.delete(journal.id);
   }

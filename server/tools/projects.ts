@@ -84,12 +84,15 @@ export const saveProject = defineTool({
   description: "Save the project, with the engineer's unsaved changes too. Can also write a copy or an archive.",
   input: z.strictObject({ copy: file.optional(), archive: file.optional(), overwrite: z.boolean().optional() }),
   examples: [{}, { archive: "C:\\PLC\\Line.projectarchive" }],
-  run: async ({ copy, archive, overwrite }, context) =>
-    context.ide.call("project.save", {
+  async run({ copy, archive, overwrite }, context) {
+    // A read settles an interrupted edit, which must not be saved unchecked.
+    await (await (await import("../project/snapshot.ts")).openReader(context)).some([]);
+    return context.ide.call("project.save", {
       copy: copy && (await forIde(context, copy)),
       archive: archive && (await forIde(context, archive, ".projectarchive")),
       overwrite,
-    }),
+    });
+  },
   render: ({ path, wrote }) => [`Saved ${path}.`, ...wrote.map((other) => `Wrote ${other}.`)].join("\n"),
 });
 

@@ -98,6 +98,26 @@ test("after the bridge has restarted too, the next call finds out from the proje
   }
 });
 
+test("a rename happens whole or not at all, wherever the tunnel is cut", async () => {
+  const rig = await startLine();
+  const tunnel = await startFaultyTunnel(rig.virtual.port);
+  const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const before = stateOf(rig);
+  for (const op of ["tree.read", "tree.export_native", "edit.apply"]) {
+    for (const on of ["request", "reply"] as const) {
+      const cut = tunnel.at(op, on, "cut");
+      const { isError } = await server.call("rename", { name: "GVL.xRun", to: "xGoing" });
+      await cut;
+      const renamed = ["GVL", "PRG_Main", "PRG_Lamp"].map((path) =>
+        JSON.stringify(inIde(rig, path)).includes("xGoing"),
+      );
+      expect(renamed, `${op} ${on}`).toEqual(Array(3).fill(!isError));
+      await server.data("revert");
+      expect(stateOf(rig), `${op} ${on}`).toEqual(before);
+    }
+  }
+});
+
 test("an engineer's change between our read and our write wins", async () => {
   const rig = await startLine();
   const tunnel = await startFaultyTunnel(rig.virtual.port);

@@ -95,6 +95,19 @@ test("one deleted object comes back alone, with its folder and its task call", a
   expect((await rig.data("get_changes")).changes).toEqual([]);
 });
 
+test("a whole controller comes back, and so do a renamed object and a ladder POU that the engineer deleted", async () => {
+  const rig = await startLine();
+  const before = stateOf(rig, { ids: false });
+  await rig.data("rename", { name: "FB_Motor", to: "FB_Drive" });
+  await rig.data("delete_object", { path: "Device" });
+  await rig.data("revert");
+  expect(stateOf(rig, { ids: false })).toEqual(before);
+  await rig.data("checkpoint");
+  rig.engineer.remove("PRG_Lamp");
+  await rig.data("revert", { path: "PRG_Lamp", theirs: true });
+  expect(stateOf(rig, { ids: false })).toEqual(before);
+});
+
 test("a checkpoint of a later format or a damaged one is named, not misread", async () => {
   const rig = await startLine();
   await rig.data("checkpoint");
