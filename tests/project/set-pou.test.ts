@@ -135,6 +135,8 @@ describe("a declaration", () => {
     ["VAR\nEND_VAR", "lacks its header"],
     ["// FUNCTION_BLOCK FB_A\nVAR\nEND_VAR", "lacks its header"],
     ["FUNCTION_BLOCK FB_B", "names FB_B"],
+    [`{${"'a' ".repeat(60)}`, "lacks its header"],
+    [`'${"$a".repeat(60)}`, "lacks its header"],
     ["METHOD FB_A", "starts with METHOD"],
     ["FUNCTION_BLOCK FB_A\nVAR\nEND_VAR\nx := 1;\nEND_FUNCTION_BLOCK", "contains END_FUNCTION_BLOCK"],
   ])("%j is refused", (declaration, reason) => {
