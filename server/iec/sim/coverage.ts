@@ -10,7 +10,7 @@ export interface ObjectCoverage {
   missed: number[];
 }
 
-function pousOf(symbol: IecSymbol): Pou[] {
+export function pousOf(symbol: IecSymbol): Pou[] {
   if (symbol.kind === "property") return [symbol.get, symbol.set].filter((accessor) => accessor !== undefined);
   const members = "members" in symbol ? [...symbol.members.values()].flatMap(pousOf) : [];
   return "modifiers" in symbol ? [symbol, ...members] : members;

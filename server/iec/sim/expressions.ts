@@ -99,11 +99,9 @@ function binary(unit: Unit, expression: Binary): Code {
   }
   if (leftType.kind === "time" && rightType.kind === "real")
     return convertScalar(compute(convertScalar(left, scalar, DOUBLE), right, DOUBLE), DOUBLE, scalar);
-  return compute(
-    convertScalar(left, scalarFor(leftType), scalar),
-    convertScalar(right, scalarFor(rightType), scalar),
-    scalar,
-  );
+  // Only the factor or divisor of a duration can be of another type. It keeps its sign.
+  const other = scalarFor(rightType);
+  return compute(left, convertScalar(right, other, { ...scalar, signed: other.signed }), scalar);
 }
 
 function arithmetic(unit: Unit, expression: Binary, left: Code, right: Code, scalar: Scalar): Code {

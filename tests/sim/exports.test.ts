@@ -1,0 +1,24 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { readPlcopen } from "../../server/iec/plcopen/index.ts";
+import { analyze } from "../../server/iec/semantics/index.ts";
+import { Compilation } from "../../server/iec/sim/compilation.ts";
+import { pousOf } from "../../server/iec/sim/coverage.ts";
+import { Simulator } from "../../server/iec/sim/machine.ts";
+import { functionOf } from "../../server/iec/sim/routines.ts";
+import { corpus, corpusPath } from "../support/corpus.ts";
+
+describe.skipIf(!corpus)("real exports", () => {
+  const files = corpus ? readdirSync(corpusPath("plcopen")).filter((file) => /^(app|library|project)_/.test(file)) : [];
+
+  test.each(files)("all code of %s compiles, unless it needs a library or the checker refuses it", (file) => {
+    const { project, applications } = analyze(readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8")));
+    for (const application of applications) {
+      const compilation = new Compilation(application, project.objects);
+      const pous = application.symbols.flatMap(pousOf).filter((pou) => application.body(pou));
+      for (const pou of pous) functionOf(compilation, pou);
+      const reasons = new Simulator(compilation).obstacles.map(({ message }) => message);
+      expect(reasons.filter((reason) => !/library|does not have|cannot run/.test(reason))).toEqual([]);
+    }
+  });
+});
