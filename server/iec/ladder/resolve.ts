@@ -103,6 +103,7 @@ class Resolver {
     const explicit =
       box.inputs.some((pin) => pin.source === "rung" || isPin(pin, "EN")) ||
       box.outputs.some((pin) => pin.target === "rung");
+    if (!isSpellable(box.callee.text)) this.error(box.callee, `${box.callee.text} cannot be called.`);
     const known = this.identify(box, explicit);
     if (!explicit) this.takeRung(box, known);
     this.passRung(box, known);
