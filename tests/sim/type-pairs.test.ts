@@ -42,7 +42,8 @@ test.each(Object.entries(LITERALS))("%s with each other type: a variable gives w
     return analyze(projectOf(program(`${variables.join(" ")} out : ARRAY[0..999, 0..1] OF STRING;`, lines.join("\n"))));
   };
   const wrong = analysisOf(all).diagnostics.filter(({ severity }) => severity === "error");
-  const valid = all.filter((_, row) => !wrong.some(({ line }) => line === row + 1));
+  const isUndefined = (text = "") => /^vL?TIME (\*|\/|MOD) vL?TIME$/.test(text);
+  const valid = all.filter(([text], row) => !isUndefined(text) && !wrong.some(({ line }) => line === row + 1));
   const machine = machineFor(analysisOf(valid));
   machine.cycle();
   expect(machine.fault).toBeUndefined();

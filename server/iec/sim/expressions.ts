@@ -99,9 +99,11 @@ function binary(unit: Unit, expression: Binary): Code {
   }
   if (leftType.kind === "time" && rightType.kind === "real")
     return convertScalar(compute(convertScalar(left, scalar, DOUBLE), right, DOUBLE), DOUBLE, scalar);
-  // Only the factor or divisor of a duration can be of another type. It keeps its sign.
+  // Only the factor or divisor of a duration can be of another type. It keeps its sign and its width.
   const other = scalarFor(rightType);
-  return compute(left, convertScalar(right, other, { ...scalar, signed: other.signed }), scalar);
+  const form = other.bits > scalar.bits ? other : scalar;
+  const operand = convertScalar(right, other, { ...form, signed: other.signed });
+  return convertScalar(compute(convertScalar(left, scalar, form), operand, form), form, scalar);
 }
 
 function arithmetic(unit: Unit, expression: Binary, left: Code, right: Code, scalar: Scalar): Code {

@@ -25,7 +25,11 @@ export type Place =
   | { kind: "local"; type: Type; name: Code }
   | { kind: "bits"; type: Type; whole: Place; offset: number; width: number };
 
+const UNSEEN_BOUNDS = "an array whose bounds come from a library";
+
+/** `name` is what the checker could not resolve: a name, or a phrase. */
 export function unseen(name: string): string {
+  if (name.includes(" ")) return `The simulator cannot run ${name}.`;
   return `${name} is not declared in the project, and the simulator has no library code for it.`;
 }
 
@@ -183,14 +187,14 @@ export function missingIn({ type, initial, initArguments }: Variable): string | 
   let inner = type;
   while (inner.kind === "array" && inner.bounds !== "unknown") inner = inner.element;
   if (inner.kind === "unknown") return inner.name;
-  if (inner.kind === "array") return "A bound of this array";
+  if (inner.kind === "array") return UNSEEN_BOUNDS;
   const node = (initial || initArguments) && findNode([initial, initArguments], ({ kind }) => kind === "unknown");
   return node?.kind === "unknown" ? node.name : undefined;
 }
 
 export function variablePlace(unit: Unit, variable: Variable, span: Span, container?: MemoryPlace): Place {
   const missing = missingIn(variable);
-  if (missing) throw new Refusal(`${qualifiedName(variable)} needs ${missing}. ${unseen(missing)}`, span);
+  if (missing) throw new Refusal(`${qualifiedName(variable)}: ${unseen(missing)}`, span);
   const local = container ? undefined : unit.locals.get(variable);
   if (local) return local;
   if (variable.section === "VAR_STAT") return at(String(unit.compilation.addressOf(variable)), variable.type);
@@ -239,8 +243,7 @@ function indexPlace(unit: Unit, expression: Index): MemoryPlace {
     if (isBorrowed) return pointedAt(unit, `${addressCode(place)}+${numberOf(unit, first)}*${size}`, type, expression);
     return strided(place, checkedIndex(unit, first, "0", String(target.type.length), target), size);
   }
-  if (target.type.kind !== "array" || target.type.bounds === "unknown")
-    throw new Refusal(unseen(`A bound of ${unit.textOf(target)}`));
+  if (target.type.kind !== "array" || target.type.bounds === "unknown") throw new Refusal(unseen(UNSEEN_BOUNDS));
   let stride = unit.compilation.layouts.of(target.type).size;
   for (const [dimension, { low, high }] of target.type.dimensions.entries()) {
     const index = indexes[dimension] as Expression;
