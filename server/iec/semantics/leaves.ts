@@ -1,52 +1,50 @@
-import { allVariables, type Variable } from "./symbols.ts";
+import { allVariables, type Block, type Struct, type Variable, type VariableList } from "./symbols.ts";
 import type { Dimension, Type } from "./types.ts";
 
-/** A value or a part of one, named as a watch window needs it. */
-export interface Part {
+/** A variable, member or element, with the expression that reads it online. */
+export interface Place {
   name: string;
-  type: Type;
-  /** The innermost variable on the way to it. */
+  type: Type | VariableList;
+  /** For an element, that of its array. */
   variable?: Variable;
 }
 
-/** What a call brings along has no value between cycles, and what nobody declared has no name on the controller. */
-export function isLasting({ section, implicit, name }: Variable): boolean {
-  return section !== "VAR_TEMP" && section !== "VAR_IN_OUT" && !(implicit && name.startsWith("__"));
+/** The variables that keep a value between cycles. Properties are not among them: reading one runs its getter. */
+export function storedIn(owner: Block | Struct | VariableList): Variable[] {
+  const hidesLocals = owner.kind === "function_block" && owner.library !== undefined;
+  return allVariables(owner).filter(
+    ({ section, implicit }) =>
+      !(implicit && owner.kind !== "list") &&
+      section !== "VAR_TEMP" &&
+      section !== "VAR_IN_OUT" &&
+      !(hidesLocals && section !== "VAR_INPUT" && section !== "VAR_OUTPUT"),
+  );
 }
 
-/** The fields, variables or elements one level down. Never a property, since reading one runs its code. */
-export function* partsOf({ name, type, variable }: Part): Generator<Part> {
-  if (type.kind === "array" && type.bounds === "fixed") {
-    for (const indexes of indexesIn(type.dimensions))
-      yield { name: `${name}[${indexes}]`, type: type.element, variable };
-  } else if ("variables" in type) {
-    for (const inner of allVariables(type))
-      if (isLasting(inner)) yield { name: `${name}.${inner.name}`, type: inner.type, variable: inner };
+/** Its members or elements. Undefined for a single value, and for what we cannot look into. Pointers are not followed. */
+export function partsOf({ name, type, variable }: Place): Iterable<Place> | undefined {
+  if (type.kind === "array") {
+    if (type.bounds !== "fixed") return undefined;
+    return (function* () {
+      for (const index of indices(type.dimensions)) yield { name: `${name}[${index}]`, type: type.element, variable };
+    })();
   }
+  if (!("variables" in type) || type.kind === "interface") return undefined;
+  return storedIn(type).map((member) => ({ name: `${name}.${member.name}`, type: member.type, variable: member }));
 }
 
-function* indexesIn([first, ...rest]: readonly Dimension[], before = ""): Generator<string> {
+/** The places at or below `place` that have no parts, in order of declaration. Lazy, since an array can be huge. */
+export function* leavesOf(place: Place, above: readonly Place["type"][] = []): Generator<Place> {
+  // A type that contains itself is an error, but must not hang us.
+  const parts = above.includes(place.type) ? undefined : partsOf(place);
+  if (!parts) return void (yield place);
+  const line = [...above, place.type];
+  for (const part of parts) yield* leavesOf(part, line);
+}
+
+function* indices([first, ...rest]: Dimension[]): Generator<string> {
   for (let index = first?.low ?? 0; first && index <= first.high; index++) {
-    if (rest.length === 0) yield `${before}${index}`;
-    else yield* indexesIn(rest, `${before}${index},`);
+    if (rest.length === 0) yield `${index}`;
+    else for (const more of indices(rest)) yield `${index},${more}`;
   }
-}
-
-/**
- * The single values below `part`, lazily and in order of declaration. Pointers, references, interfaces and what we
- * cannot look into (a library's type, an array of unknown size) are leaves too; `isElementary` tells them apart.
- */
-export function* leavesOf(part: Part, within: readonly Type[] = []): Generator<Part> {
-  const { type } = part;
-  const opens = type.kind === "array" ? type.bounds === "fixed" : "variables" in type && type.kind !== "interface";
-  if (!opens || within.includes(type)) return yield part;
-  const inside = [...within, type];
-  for (const inner of partsOf(part)) {
-    // The private state of a library's block differs between its versions.
-    if (!(inner.variable?.library && inner.variable.section === "VAR")) yield* leavesOf(inner, inside);
-  }
-}
-
-export function isElementary({ kind }: Type): boolean {
-  return ["bool", "int", "real", "time", "string", "enum"].includes(kind);
 }
