@@ -15,6 +15,8 @@ trap 'rm -f "$wrapper"' EXIT
 cat >"$wrapper" <<END
 #!/bin/sh
 export LD_LIBRARY_PATH="$winforms/lib" PATH="$winforms/bin:\$PATH"
+# Otherwise a garbage collection can wait for ever on a thread that is waiting for the GIL.
+export MONO_THREADS_SUSPEND=preemptive
 exec "$winforms/bin/python" "\$@"
 END
 chmod +x "$wrapper"
