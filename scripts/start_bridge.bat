@@ -67,7 +67,7 @@ echo exec(compile(text, "bridge.py", "exec"))
 exit /b
 
 :find
-rem The last match wins.
+rem The last product found wins.
 call :look "%ProgramFiles%\Schneider Electric\EcoStruxure Machine Expert" LogicBuilder.exe
 call :look "%ProgramFiles(x86)%" CODESYS\Common\CODESYS.exe
 call :look "%ProgramFiles%" CODESYS\Common\CODESYS.exe
@@ -78,7 +78,8 @@ exit /b
 :look
 if not exist %1 exit /b
 pushd %1
-for /d %%D in (*) do if exist "%%~fD\%2" set "IDE_EXE=%%~fD\%2"
+set "BEST=0"
+for /d %%D in (*) do if exist "%%~fD\%2" call :newest "%%~nxD" IDE_EXE "%%~fD\%2"
 popd
 exit /b
 
@@ -95,9 +96,27 @@ exit /b
 :name
 if not exist %1 exit /b
 pushd %1
-for %%P in (*.profile.xml) do set "IDE_PROFILE=%%~nxP"
+set "BEST=0"
+for %%P in (*.profile.xml) do call :newest "%%~nxP" IDE_PROFILE "%%~nxP"
 popd
 exit /b
+
+rem Sets a variable, unless a name with higher numbers has come before: 4.10 is newer than 4.6.
+:newest
+set "RANK="
+set "BETWEEN=ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz._-() "
+for /f "tokens=1-5 delims=%BETWEEN%" %%A in ("%~1 0 0 0 0 0") do call :pad "%%A" "%%B" "%%C" "%%D" "%%E"
+if "v%RANK%" lss "v%BEST%" exit /b
+set "BEST=%RANK%"
+set "%2=%~3"
+exit /b
+
+:pad
+if "%~1"=="" exit /b
+set "NUMBER=000000%~1"
+set "RANK=%RANK%%NUMBER:~-6%"
+shift
+goto pad
 
 :fail
 echo %PROBLEM%

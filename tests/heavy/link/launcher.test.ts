@@ -89,6 +89,16 @@ test.each([
     "--profile=CODESYS V3.5 SP16 Patch 4 ",
   ],
   ["Machine Expert", [EXPERT], ""],
+  ["the newest version by number", ["4.10.0", "4.6.2", "4.9", "3.20.11"].map((to) => PLE.replace("4.6.2", to)), ""],
+  [
+    "the newest CODESYS and its newest profile",
+    [
+      `${CODESYS}\\Common\\CODESYS.exe`,
+      `${CODESYS.replace("21", "9")}\\Common\\CODESYS.exe`,
+      ...["", " Patch 4", " Patch 10"].map((patch) => `${CODESYS}\\Profiles\\CODESYS V3.5 SP21${patch}.profile.xml`),
+    ],
+    "--profile=CODESYS V3.5 SP21 Patch 10 ",
+  ],
 ])("the launcher finds %s", async (_name, files, args) => {
   install(...files);
   await prepare(["CTRLX_MCP_ACCESS=read"]);
