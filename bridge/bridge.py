@@ -33,8 +33,9 @@ def main():
     if globals().pop("CTRLX_MCP_STOP", False):
         return
     # The engine keeps modules between runs, which would hide an update.
-    for name in [name for name in sys.modules if name.split(".")[0] == "ctrlx_bridge"]:
-        del sys.modules[name]
+    # Python 2 empties a module that nothing refers to, and the old bridge's threads are still sending its last replies.
+    names = [name for name in sys.modules if name.split(".")[0] == "ctrlx_bridge"]
+    vars(sys)["ctrlx_bridge_replaced"] = [sys.modules.pop(name) for name in names]
 
     from ctrlx_bridge import service
 
