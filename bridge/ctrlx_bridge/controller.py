@@ -13,6 +13,11 @@ if MYPY:
     from .ide import Ide
 
 LOADED, TRANSFERRING, EXCEPTION, EXITING, BOOT_MATCHES = 1, 2 | 4, 32, 256, 4096
+OUTPUTS_IN_STOP = {
+    "KeepCurrentValues": "In STOP the outputs KEEP their last values, by the PLC settings: what is on stays on.",
+    "SetToDefault": "In STOP the outputs go to their default values, by the PLC settings.",
+    "ExecuteProgram": "In STOP the program {0} sets the outputs, by the PLC settings.",
+}
 
 
 class Controller(object):
@@ -66,6 +71,17 @@ class Controller(object):
     def flags(self):
         # type: () -> int
         return int(self.online.operation_state)
+
+    def outputs_in_stop(self):
+        # type: () -> Text
+        """What the project's PLC settings say."""
+        try:
+            settings = self.device().driver_info
+            words = OUTPUTS_IN_STOP[text(settings.behaviour_for_outputs_on_stop)]
+            return words.format(text(settings.user_program_for_stop_reset_behaviour or ""))
+        except Exception as error:
+            log.info("The PLC settings were not read: %s", message_of(error))
+            return "What the outputs do in STOP is unknown: see the PLC settings."
 
     def forced(self):
         # type: () -> List[Text]

@@ -20,6 +20,12 @@ if MYPY:
     from .host import Host
     from .jobs import Job
 
+# The changes that are quick, and leave the project and the login alone.
+WHILE_RUNNING = frozenset(
+    ["online." + verb for verb in ("start", "stop", "reset", "write", "pulse", "restore", "force", "release")]
+    + ["trace.run", "trace.stop"]
+)
+
 
 def same_file(a, b):
     # type: (Text, Text) -> bool
@@ -76,18 +82,30 @@ class Guard(object):
         if path and not (job.project and same_file(job.project, path)):
             message = "The IDE has {0} open, but the call is for {1}.".format(path, job.project or "no named project")
             raise BridgeError("wrong_project", message, "Check which project you mean, and read it before changing it.")
+        name = job.operation.name
+        if self._host.simulation and not (name in WHILE_RUNNING or name.startswith("simulation.")):
+            message = "A simulation is on. Its device setting is part of the project, which stays as it is meanwhile."
+            raise BridgeError("simulating", message, 'Call simulate with the action "end" first.')
+        if name not in WHILE_RUNNING:
+            self.refuse_during_pulse()
         dialog = dotnet.modal_dialog()
         if dialog:
             raise self.dialog_error(dialog)
         self._host.forget_applications()
         job.committed = job.effect == EDIT
 
+    def refuse_during_pulse(self):
+        # type: () -> None
+        """For what holds the UI thread or ends the login, either of which would draw the pulse out."""
+        if self._host.pulses:
+            raise BridgeError("pulse_active", "A pulse is under way, and this could delay its end.", "Let it end first.")
+
     def needs_click(self, job):
         # type: (Job) -> bool
         return job.approval is None and not job.client_confirms
 
-    def approve(self, job, question):
-        # type: (Job, Question) -> None
+    def approve(self, job, question, simulated=False):
+        # type: (Job, Question, bool) -> None
         """Returns only if the job may actuate now."""
         job.effect = ACTUATE
         self.admit(job)
@@ -99,6 +117,8 @@ class Guard(object):
                 message = "What was approved no longer holds, so nothing was changed. Now: " + "; ".join(changed)
                 remedy = "Check the new state, then call again."
                 raise BridgeError("approval_stale", message[:1000], remedy, {"changed": changed})
+        elif simulated:
+            job.approval = "simulation"
         elif job.client_confirms:
             job.approval = "client"
         elif self.grants.cover(question):

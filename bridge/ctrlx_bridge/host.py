@@ -12,6 +12,8 @@ if MYPY:
     from typing import Any, Dict, List, Optional, Text, Tuple
 
     from .config import Config
+    from .pulse import Pulse
+    from .simulation import Simulation
 
 APPLICATION = "639b491f-5557-464c-af91-1471bac9f549"
 PLC_LOGIC = "40b404f9-e5dc-42c6-907f-c89f4a517386"
@@ -35,6 +37,8 @@ class Host(object):
         self.project = None  # type: Any
         self.project_path = None  # type: Optional[Text]
         self.memory = {}  # type: Dict[Text, Any]
+        self.pulses = []  # type: List[Pulse]
+        self.simulation = None  # type: Optional[Simulation]
         self._applications = []  # type: List[Tuple[Text, Any]]
         self._applications_until = 0.0
 
@@ -55,6 +59,7 @@ class Host(object):
         path = None if project is None else text(project.path)
         if path != self.project_path:
             self.memory.clear()
+            self.simulation = None
             self.forget_applications()
         self.project, self.project_path = project, path
 

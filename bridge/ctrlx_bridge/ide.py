@@ -88,7 +88,10 @@ class Ide(object):
         # type: (Optional[Text]) -> Controller
         """A fresh online object, logged in or not. It is good until the operation yields."""
         path, application = self.find_application(app)
-        return Controller(self, path, application)
+        plc = Controller(self, path, application)
+        if self.host.simulation:
+            self.host.simulation.confirm(plc)
+        return plc
 
     def logged_in(self, app=None):
         # type: (Optional[Text]) -> Controller
@@ -113,10 +116,14 @@ class Ide(object):
         self._job.effect = ACTUATE
         self.guard.admit(self._job)
 
-    def needs_click(self):
-        # type: () -> bool
-        """False once the engineer has clicked, and where the window is turned off."""
-        return self.guard.needs_click(self._job)
+    def needs_click(self, plc=None):
+        # type: (Optional[Controller]) -> bool
+        """False once the engineer has clicked, where the window is turned off, and in our own simulation."""
+        return self.guard.needs_click(self._job) and not self._simulates(plc)
+
+    def _simulates(self, plc):
+        # type: (Optional[Controller]) -> bool
+        return plc is not None and self.host.simulation is not None and self.host.simulation.confirm(plc)
 
     def approve(self, title, lines, plc=None, preview=None, tuning=None):
         # type: (Text, List[Text], Optional[Controller], Optional[Text], Optional[Tuning]) -> None
@@ -128,7 +135,8 @@ class Ide(object):
         the bridge's own readings; `preview` is text from the client, and is shown as such.
         """
         controller = plc.describe() if plc else ""
-        self.guard.approve(self._job, Question(self.project_path or "", controller, title, lines, preview, tuning))
+        question = Question(self.project_path or "", controller, title, lines, preview, tuning)
+        self.guard.approve(self._job, question, self._simulates(plc))
 
     def consent(self, question):
         # type: (Question) -> None

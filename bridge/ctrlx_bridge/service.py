@@ -75,6 +75,11 @@ class Service(object):
         dotnet.share(dotnet.STOP_KEY, None)
         stopped = BridgeError("bridge_stopped", "The bridge was stopped. The call did not run.", "Call again.")
         self._dispatcher.drop(lambda job: True, lambda: stopped)
+        guarded(self.host.look_at_project)
+        for pulse in list(self.host.pulses):
+            guarded(self._take_back, "online.pulse", "Pulse ended", pulse.end)
+        if self.host.simulation:
+            guarded(self._take_back, "simulation.end", "Simulation ended", self.host.simulation.end)
         guarded(self._guard.approvals.close_window)
         guarded(self._guard.grants.close_window)
         guarded(self._guard.grants.end, "the bridge stopped")
@@ -82,6 +87,17 @@ class Service(object):
         self.ui.close()
         log.info("Stopped.")
         close_log()
+
+    def _take_back(self, op, title, end):
+        # type: (Text, Text, Callable[[], None]) -> None
+        """The next bridge would know nothing of what this one has left unfinished."""
+        entry = {"op": op, "outcome": "done", "title": title + ", since the bridge stops"}
+        try:
+            end()
+        except BridgeError as error:
+            entry.update({"outcome": "failed", "code": error.code, "message": error.message})
+            _tell(self.host.system, "Error", error.message)
+        self._guard.audit.append(entry)
 
     def _post(self, function):
         # type: (Callable[[], None]) -> None

@@ -10,7 +10,7 @@ from .log import log
 
 MYPY = False
 if MYPY:
-    from typing import Any, Optional, Text
+    from typing import Any, List, Optional, Text
 
     from .controller import Controller
     from .ide import Ide
@@ -56,11 +56,23 @@ def project_matches(ide, plc):
 def refuse_foreign_code(ide, plc):
     # type: (Ide, Controller) -> None
     """Raises if the controller's boot application is known not to come from this project's last transfer."""
-    recorded = _content((download_record(ide, plc) or "") + ".bootinfo_guids")
-    stored = _boot_ids(ide, plc) if len(recorded) == 32 else None
-    if stored is not None and stored != recorded:
+    recorded = recorded_ids(ide, plc)
+    stored = boot_ids(ide, plc) if len(recorded) == 32 else None
+    if stored is not None and stored != recorded and stored not in earlier_ids(ide, plc):
         message = "The controller holds code that was not transferred from this project. Nothing was changed."
         raise BridgeError("controller_differs", message, "Ask the engineer to find out what runs on it, in the IDE.")
+
+
+def recorded_ids(ide, plc):
+    # type: (Ide, Controller) -> bytearray
+    return _content((download_record(ide, plc) or "") + ".bootinfo_guids")
+
+
+def earlier_ids(ide, plc):
+    # type: (Ide, Controller) -> List[bytearray]
+    """Those of code that we have changed online, which leaves it in the boot application."""
+    ids = ide.memory.setdefault("earlier ids " + plc.path, [])  # type: List[bytearray]
+    return ids
 
 
 def _content(path):
@@ -71,7 +83,7 @@ def _content(path):
         return bytearray(file.read(1024))
 
 
-def _boot_ids(ide, plc):
+def boot_ids(ide, plc):
     # type: (Ide, Controller) -> Optional[bytearray]
     """The code and data ids in the header of the boot application. Not every controller hands that file out."""
     folder = tempfile.mkdtemp()

@@ -29,6 +29,7 @@ MAX_MESSAGES = 2000
 def run(ide, app=None):
     # type: (Ide, Optional[Text]) -> Dict[Text, Any]
     path, application = ide.find_application(app)
+    ide.guard.refuse_during_pulse()
     ide.progress("Building " + path)
     # The first build of a process can do nothing at all.
     found = _written_by(ide, application.build) or _written_by(ide, application.build)

@@ -1,10 +1,11 @@
 """Logging in and out, and starting and stopping the application."""
 from __future__ import unicode_literals
 
-from ..controller import BOOT_MATCHES, EXCEPTION, EXITING, TRANSFERRING
+from ..controller import BOOT_MATCHES, EXCEPTION, EXITING, LOADED, TRANSFERRING
 from ..errors import BridgeError, message_of
 from ..registry import ACTUATE, EDIT, READ, operation
 from ..sign_in import offer_credentials, project_matches, refuse_foreign_code
+from ..writing import REFRESH_SECONDS
 
 MYPY = False
 if MYPY:
@@ -15,6 +16,12 @@ if MYPY:
 
 # The IDE refreshes the state on a timer, so it lags behind a login, start or stop.
 POLLS, POLL_SECONDS = 100, 0.03
+NOT_SAVED = "Retained and persistent values have NOT ALL BEEN SAVED."
+RESETS = {
+    "warm": ("Warm", "All variables lose their values, except RETAIN and PERSISTENT ones."),
+    "cold": ("Cold", "All variables lose their values, RETAIN ones too. Only PERSISTENT ones stay."),
+    "origin": ("Original", "The APPLICATION IS ERASED, with its boot application and all values, PERSISTENT ones too."),
+}
 
 
 def run_state(ide, plc, **extra):
@@ -33,10 +40,24 @@ def run_state(ide, plc, **extra):
     return state
 
 
+def until_known(ide, plc, polls=10):
+    # type: (Ide, Controller, int) -> Iterator[float]
+    """Waits for the first state after a login. An empty controller never has one."""
+    for _ in range(polls):
+        if not plc.logged_in or plc.state() != "none":
+            return
+        yield POLL_SECONDS
+        plc = ide.online(plc.path)
+
+
 @operation("online.state", READ)
 def state(ide, app=None):
-    # type: (Ide, Optional[Text]) -> Dict[Text, Any]
-    return run_state(ide, ide.online(app))
+    # type: (Ide, Optional[Text]) -> Iterator[Any]
+    plc = ide.online(app)
+    for wait in until_known(ide, plc):
+        yield wait
+        plc = ide.online(plc.path)
+    yield run_state(ide, plc)
 
 
 @operation("online.login", READ, signs_in=True)
@@ -48,10 +69,8 @@ def login(ide, app=None):
     if not adopted:
         _attach(ide, plc)
         plc = ide.logged_in(plc.path)
-    for _ in range(POLLS):
-        if plc.state() != "none":
-            break
-        yield POLL_SECONDS
+    for wait in until_known(ide, plc, POLLS):
+        yield wait
         plc = ide.logged_in(plc.path)
     yield run_state(ide, plc, how="adopted" if adopted else "attached")
 
@@ -91,7 +110,7 @@ def logout(ide, app=None):
         forced = plc.forced()
         if forced:  # The IDE would ask whether to release them, and either answer affects the machine.
             message = "Still logged in, because these variables are forced: {0}.".format(", ".join(forced[:50]))
-            raise BridgeError("forces_active", message, "Have them released, or let the engineer log out in the IDE.")
+            raise BridgeError("forces_active", message, "Release them with force_var, or let the engineer log out in the IDE.")
         plc.online.logout()
         if ide.online(plc.path).logged_in:
             raise BridgeError("no_effect", "The IDE is still logged in.", "Log out in the IDE (Online > Logout).")
@@ -110,6 +129,36 @@ def stop(ide, app=None):
     return _switch(ide, app, "stop")
 
 
+@operation("online.reset", ACTUATE)
+def reset(ide, kind, saved, app=None):
+    # type: (Ide, Text, bool, Optional[Text]) -> Iterator[Any]
+    option, loss = RESETS[kind]
+    plc = ide.logged_in(app)
+    refuse_busy(plc)
+    lines = ["The application STOPS, and stays stopped.", plc.outputs_in_stop(), loss]
+    lines += [] if saved or kind == "warm" else [NOT_SAVED]
+    ide.approve("Reset " + kind, lines + ["Releases the force on " + name for name in plc.forced()], plc)
+    plc.online.reset(getattr(ide.engine.ResetOption, option), False)
+    yield REFRESH_SECONDS
+    for _ in range(POLLS):
+        plc = ide.online(plc.path)
+        if kind == "origin":
+            done = not plc.logged_in or not plc.flags() & LOADED
+        else:
+            done = plc.logged_in and plc.state() == "stop" and not plc.flags() & EXCEPTION
+        if done:
+            yield run_state(ide, plc)
+        yield POLL_SECONDS
+    message = "The reset was sent, but the controller does not show it."
+    raise BridgeError("no_effect", message, "Check run_state and the controller's log before you repeat it.")
+
+
+def refuse_busy(plc):
+    # type: (Controller) -> None
+    if plc.flags() & (TRANSFERRING | EXITING):
+        raise BridgeError("controller_busy", "The controller is in the middle of a transfer.", "Wait; check run_state.")
+
+
 def _switch(ide, app, wanted):
     # type: (Ide, Optional[Text], Text) -> Iterator[Any]
     plc = ide.logged_in(app)
@@ -122,17 +171,16 @@ def _switch(ide, app, wanted):
     if before == wanted:
         ide.note("{0} was already in {1}".format(plc.path, wanted.upper()))
         yield run_state(ide, plc, changed=False)
-    if plc.flags() & (TRANSFERRING | EXITING):
-        raise BridgeError("controller_busy", "The controller is in the middle of a transfer.", "Wait; check run_state.")
+    refuse_busy(plc)
     lines = ["{0} \u2192 {1}".format(before.upper(), wanted.upper())]
     if wanted == "run":
         if plc.flags() & EXCEPTION:
-            raise BridgeError("plc_exception", "An exception has halted the application.", "It needs a reset first.")
+            raise BridgeError("plc_exception", "An exception has halted the application.", "Call plc_reset first.")
         lines.append("The program runs and drives its outputs. The machine may move.")
         ide.approve("Start the application", lines + ["Forced: " + name for name in plc.forced()], plc)
         plc.online.start()
     else:
-        lines.append("The program stops. Outputs hold or reset, as the PLC settings say.")
+        lines += ["The program stops.", plc.outputs_in_stop()]
         ide.approve("Stop the application", lines, plc)
         plc.online.stop()
     for _ in range(POLLS):

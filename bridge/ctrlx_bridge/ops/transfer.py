@@ -1,0 +1,182 @@
+"""Online change, download, and the boot application. Each transfer is one `login`, which is never repeated."""
+from __future__ import unicode_literals
+
+import os
+
+from ..controller import BOOT_MATCHES, EXCEPTION, LOADED
+from ..errors import BridgeError, message_of
+from ..model.mirror import hash_of, mirror_of
+from ..model.survey import Survey
+from ..registry import ACTUATE, READ, operation
+from ..sign_in import boot_ids, download_record, earlier_ids, offer_credentials, project_matches, recorded_ids
+from ..writing import REFRESH_SECONDS
+from .online import NOT_SAVED, POLL_SECONDS, POLLS, refuse_busy, run_state, until_known
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, Iterator, List, Optional, Text
+
+    from ..controller import Controller
+    from ..ide import Ide
+
+BY_HAND = "Ask the engineer to do it in the IDE (Online > Login, with online change)."
+
+
+@operation("transfer.records", READ)
+def records(ide, app=None):
+    # type: (Ide, Optional[Text]) -> Dict[Text, Any]
+    """Of one application, or of all."""
+    paths = [app] if app else [path for path, _ in ide.applications()]
+    return {"project": ide.project_path, "records": [_record(ide, ide.online(path)) for path in paths]}
+
+
+@operation("transfer.check", READ)
+def check(ide, how, app=None):
+    # type: (Ide, Text, Optional[Text]) -> Iterator[Any]
+    """Raises what the transfer would, before the client goes to the trouble of preparing it."""
+    for wait in until_known(ide, ide.online(app)):
+        yield wait
+    plc = ide.online(app)
+    _refuse_impossible(ide, plc, how)
+    yield run_state(ide, plc, record=_record(ide, plc))
+
+
+@operation("transfer.run", ACTUATE, signs_in=True)
+def run(ide, how, source, stamp, keep, saved, preview, app=None):
+    # type: (Ide, Text, Text, Optional[Text], List[Text], bool, Text, Optional[Text]) -> Iterator[Any]
+    """`source` and `stamp` are the project and the download record that the preview was made from.
+
+    The values of `keep` are read at the last moment, and returned.
+    """
+    if not ide.needs_click():
+        for _ in Survey(mirror_of(ide)).everything(True):
+            pass  # In one go, so that nobody can edit between this and the transfer.
+    plc = ide.online(app)
+    if stamp != _stamp(ide, plc):
+        message = "There has been another transfer meanwhile, so this one was not made."
+        raise BridgeError("approval_stale", message, "Check run_state.")
+    if source != hash_of(sorted(guid + ":" + value for guid, value in mirror_of(ide).hashes.items())):
+        message = "The project has been edited since the changes were listed. Nothing was transferred."
+        raise BridgeError("approval_stale", message, "Call again, to show what would be transferred now.")
+    _refuse_impossible(ide, plc, how)
+    title = "Full download: stops the application" if how == "download" else "Online change"
+    ide.approve(title, _consequences(plc, how, saved), plc, preview)
+
+    offer_credentials(ide, plc)
+    if how != "download" and not plc.logged_in and boot_ids(ide, plc) is None:
+        # Even Force would download to a controller without the application.
+        message = "The IDE is not logged in, and cannot confirm that the controller has the application. "
+        raise BridgeError("online_change_impossible", message + "Nothing was transferred.", BY_HAND)
+    values = plc.read(keep)[0] if plc.logged_in else {}
+    problems = _log_in(ide, plc, how, source)
+    yield REFRESH_SECONDS
+    for wait in until_known(ide, ide.online(plc.path), POLLS):
+        yield wait
+    plc = ide.online(plc.path)
+    yield run_state(ide, plc, record=_record(ide, plc), values=values, problems=problems)
+
+
+@operation("transfer.boot", ACTUATE)
+def boot(ide, app=None):
+    # type: (Ide, Optional[Text]) -> Iterator[Any]
+    plc = ide.logged_in(app)  # Logged out, the IDE would open a file dialog.
+    if plc.flags() & BOOT_MATCHES or not plc.flags() & LOADED:
+        yield REFRESH_SECONDS
+        plc = ide.logged_in(app)
+    if plc.flags() & BOOT_MATCHES:
+        yield run_state(ide, plc, changed=False)
+    if not plc.flags() & LOADED:
+        raise BridgeError("no_application", "The controller has no application to save.", "Call download.")
+    refuse_busy(plc)
+    lines = ["The code that is on the controller now becomes what it starts after a power cycle.", "Nothing stops."]
+    ide.approve("Replace the boot application", lines, plc)
+    plc.online.create_boot_application()
+    for _ in range(POLLS):
+        plc = ide.logged_in(plc.path)
+        if plc.flags() & BOOT_MATCHES:
+            yield run_state(ide, plc, changed=True)
+        yield POLL_SECONDS
+    message = "The command was sent, but the controller does not confirm that its boot application matches."
+    raise BridgeError("no_effect", message, "Ask the engineer to use Online > Create Boot Application.")
+
+
+def _stamp(ide, plc):
+    # type: (Ide, Controller) -> Optional[Text]
+    """Changes with every transfer from this project, whoever makes it."""
+    record = download_record(ide, plc)
+    if record is None:
+        return None
+    info = os.stat(record + ".compileinfo")
+    return hash_of([plc.address(), "{0} {1:.6f}".format(info.st_size, info.st_mtime), list(recorded_ids(ide, plc))])
+
+
+def _record(ide, plc):
+    # type: (Ide, Controller) -> Dict[Text, Any]
+    # A simulation leaves the record alone, and runs other code than it describes.
+    real = plc.address() != "simulation"
+    stamp = _stamp(ide, plc)
+    source = ide.memory.get("transferred " + plc.path, {}).get(stamp)
+    return {"app": plc.path, "stamp": stamp, "real": real, "matches": project_matches(ide, plc), "source": source}
+
+
+def _refuse_impossible(ide, plc, how):
+    # type: (Ide, Controller, Text) -> None
+    if plc.logged_in:
+        refuse_busy(plc)
+    if how == "download":
+        return
+    possible = getattr(plc.application, "is_online_change_possible", None)
+    remedy = "Take that change back, or use download if the machine may stop."
+    if possible is None:
+        reason, remedy = "This IDE cannot tell whether an online change is possible.", BY_HAND
+    elif download_record(ide, plc) is None:
+        reason, remedy = "There is no record of an earlier transfer beside the project.", "Only download can transfer it."
+    elif plc.logged_in and not plc.flags() & LOADED:
+        reason, remedy = "The controller has no application to change.", "Use download."
+    elif possible is not True and not project_matches(ide, plc):
+        reason = "The IDE allows no online change, as after a change to tasks, devices or the bus."
+    else:
+        return
+    raise BridgeError("online_change_impossible", reason + " Nothing was transferred.", remedy)
+
+
+def _consequences(plc, how, saved):
+    # type: (Controller, Text, bool) -> List[Text]
+    if how == "download":
+        lines = ["The application STOPS, is replaced, and stays stopped.", plc.outputs_in_stop()]
+        lines.append("All variables are reset, RETAIN ones too. PERSISTENT ones stay if their types do.")
+    else:
+        lines = ["The machine does NOT stop. The new code takes over between two cycles and drives the outputs."]
+        lines.append("Variables keep their values, unless they are new or their type changes.")
+    if not saved:
+        lines.append(NOT_SAVED)
+    if not plc.logged_in:
+        return lines + ["The IDE is not logged in, so the controller's state and present code are unknown."]
+    lines.append("The application is in {0}.".format("EXCEPTION" if plc.flags() & EXCEPTION else plc.state().upper()))
+    return lines + [("Releases the force on " if how == "download" else "Forced: ") + name for name in plc.forced()]
+
+
+def _log_in(ide, plc, how, source):
+    # type: (Ide, Controller, Text, Text) -> List[Text]
+    """Returns what went wrong although the transfer was made."""
+    options = ide.engine.OnlineChangeOption
+    stamp, address, ids = _stamp(ide, plc), plc.address(), recorded_ids(ide, plc)
+    problems = []  # type: List[Text]
+    ide.progress("Transferring to " + plc.describe())
+    try:
+        # Never is "never an online change". Force gives up where Try and Keep would download.
+        plc.online.login(options.Never if how == "download" else options.Force, False)
+    except Exception as error:
+        problems.append("The IDE reported: " + ide.config.mask(message_of(error)))
+    if plc.address() != address:
+        problems.append("The IDE switched to ANOTHER CONTROLLER on the way: {0}.".format(plc.address()))
+    now = _stamp(ide, plc)
+    # An exception does not prove that nothing happened, nor its absence that something did. The record tells.
+    if now == stamp and (problems or (address != "simulation" and project_matches(ide, plc) is False)):
+        login = "logged in" if ide.online(plc.path).logged_in else "logged out"
+        problems.append("It has recorded no transfer, and is {0}. Nothing was tried again.".format(login))
+        remedy = "The controller may be unreachable, need credentials or run other code. Have the engineer check it."
+        raise BridgeError("transfer_failed", " ".join(problems), remedy)
+    ide.memory["transferred " + plc.path] = {now: source}
+    earlier_ids(ide, plc).append(ids)
+    return problems

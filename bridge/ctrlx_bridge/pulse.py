@@ -1,0 +1,53 @@
+"""A write that the bridge takes back by itself, whatever has become of its caller."""
+from __future__ import unicode_literals
+
+from .errors import BridgeError, message_of
+from .writing import commit, prepare, prepared, unprepare
+
+MYPY = False
+if MYPY:
+    from typing import Dict, Text
+
+    from .controller import Controller
+    from .ide import Ide
+
+MAX_MS = 60000
+
+
+class Pulse(object):
+    def __init__(self, ide, plc, values):
+        # type: (Ide, Controller, Dict[Text, Text]) -> None
+        """`values` are those to go back to."""
+        self.values = values
+        self._ide = ide
+        self._app = plc.path
+        self._target = (ide.project_path, plc.describe())
+        ide.host.pulses.append(self)
+
+    def end(self):
+        # type: () -> None
+        if self not in self._ide.host.pulses:
+            return
+        self._ide.host.pulses.remove(self)
+        try:
+            self._write_back()
+        except Exception as error:
+            reason = error.message if isinstance(error, BridgeError) else message_of(error)
+            names = ", ".join(sorted(self.values)[:50])
+            message = "The pulse was NOT taken back, so {0} may still be set. {1}".format(names, reason)
+            raise BridgeError("pulse_not_ended", message, "Tell the engineer at once.", {"values": self.values})
+
+    def _write_back(self):
+        # type: () -> None
+        self._ide.host.look_at_project()
+        plc = self._ide.logged_in(self._app)
+        if (self._ide.project_path, plc.describe()) != self._target:
+            raise BridgeError("project_changed", "The IDE now addresses another project or controller.")
+        # This write cannot be refused, so what the engineer has prepared meanwhile is set aside for it.
+        theirs = dict((name, plc.online.get_prepared_value(name)) for name in prepared(plc))
+        try:
+            unprepare(plc)
+            prepare(plc, self.values)
+            commit(plc)
+        finally:
+            prepare(plc, theirs)

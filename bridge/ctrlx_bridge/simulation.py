@@ -1,0 +1,55 @@
+"""The IDE's own simulation, while it is ours. It is the one target that may be actuated without a click."""
+from __future__ import unicode_literals
+
+from .controller import Controller
+from .errors import BridgeError, message_of
+
+MYPY = False
+if MYPY:
+    from .ide import Ide
+
+
+class Simulation(object):
+    def __init__(self, ide, plc):
+        # type: (Ide, Controller) -> None
+        self.app = plc.path
+        self._ide = ide
+        self._application = plc.application
+        self._device = plc.device()
+        self._was_on = bool(self._device.get_simulation_mode())
+
+    def switch_on(self):
+        # type: () -> None
+        self._device.set_simulation_mode(True)
+        if not self._device.get_simulation_mode():
+            message = "The IDE did not switch to simulation mode. Nothing was sent anywhere."
+            raise BridgeError("no_simulation", message, "Ask the engineer to try Online > Simulation, or use run_tests.")
+        self._ide.host.simulation = self
+
+    def confirm(self, plc):
+        # type: (Controller) -> bool
+        """Whether `plc` is this simulation. Raises, once, if a call that is meant for it would reach a controller."""
+        if plc.path != self.app:
+            return False
+        if plc.device().get_simulation_mode():
+            return True
+        self._ide.host.simulation = None
+        message = "Simulation mode has been switched off in the IDE, so calls now go to the REAL controller."
+        raise BridgeError("simulation_ended", message + " This one did not.", "Check with run_state before you go on.")
+
+    def end(self):
+        # type: () -> None
+        """Stays in force if it fails, so that it can be tried again."""
+        try:
+            if self._device.get_simulation_mode():  # If not, the login is no longer ours to end.
+                plc = Controller(self._ide, self.app, self._application)
+                if plc.logged_in:
+                    plc.online.unforce_all_values()
+                    plc.online.logout()
+                self._device.set_simulation_mode(self._was_on)
+                if bool(self._device.get_simulation_mode()) != self._was_on:
+                    raise RuntimeError("The IDE ignored the call.")
+        except Exception as error:
+            message = "The device is STILL IN SIMULATION MODE: " + message_of(error)
+            raise BridgeError("no_effect", message, "Ask the engineer to log out and switch off Online > Simulation.")
+        self._ide.host.simulation = None
