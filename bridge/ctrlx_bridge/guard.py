@@ -98,7 +98,7 @@ class Guard(object):
         # type: () -> None
         """For what holds the UI thread or ends the login, either of which would draw the pulse out."""
         if self._host.pulses:
-            raise BridgeError("pulse_active", "A pulse is under way, and this could delay its end.", "Let it end first.")
+            raise BridgeError("pulse_active", "This could delay the end of a pulse that is on.", "Let it end first.")
 
     def needs_click(self, job):
         # type: (Job) -> bool

@@ -23,7 +23,7 @@ class Simulation(object):
         self._device.set_simulation_mode(True)
         if not self._device.get_simulation_mode():
             message = "The IDE did not switch to simulation mode. Nothing was sent anywhere."
-            raise BridgeError("no_simulation", message, "Ask the engineer to try Online > Simulation, or use run_tests.")
+            raise BridgeError("no_simulation", message, "Have the engineer try Online > Simulation, or use run_tests.")
         self._ide.host.simulation = self
 
     def confirm(self, plc):

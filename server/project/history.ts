@@ -6,6 +6,7 @@ import { type Access, filesIn, load, projectFolder, store } from "./access.ts";
 import type { Native } from "./draft.ts";
 import { byId, type Entries, type Entry } from "./entry.ts";
 import { Reader } from "./snapshot.ts";
+import { noteMatching } from "./transfer-log.ts";
 import { View } from "./view.ts";
 
 /**
@@ -128,14 +129,9 @@ export class History {
 /** Stores the open project as it is now. A name may be used again; it then means the newest. */
 export async function takeCheckpoint(access: Access, origin: Origin, name: string): Promise<Item> {
   const { file, entries } = await new Reader(access).all();
-  return new History(access.home, file).addCheckpoint(origin, name, entries);
-}
-
-/** The newest checkpoint of that name for the project at `file`, if there is one. */
-export async function readCheckpoint(access: Access, file: string, name: string) {
-  const history = new History(access.home, file);
-  const item = (await history.checkpoints()).findLast((checkpoint) => sameName(checkpoint.name, name));
-  return item && { time: new Date(item.time), project: (await history.open(item)).project };
+  const item = await new History(access.home, file).addCheckpoint(origin, name, entries);
+  await noteMatching(access, file, item.file);
+  return item;
 }
 
 export function describeCheckpoint({ number, name, time }: Item): string {

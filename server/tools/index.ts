@@ -2,6 +2,7 @@ import { batch } from "./batch.ts";
 import { build, messages } from "./build.ts";
 import { checkCode } from "./check.ts";
 import { getPou, getTree, setPou } from "./code.ts";
+import { forceVar } from "./force.ts";
 import { checkpoint, getChanges, revert } from "./history.ts";
 import { ladderCheck, ladderExport, ladderImport } from "./ladder.ts";
 import { createDut, createFolder, createGvl, createPou, deleteObject, moveObject } from "./objects.ts";
@@ -13,12 +14,15 @@ import { findReferences } from "./references.ts";
 import { rename } from "./rename.ts";
 import { runTests } from "./run-tests.ts";
 import { searchCode } from "./search.ts";
+import { simulate } from "./simulate.ts";
 import { pullSource, pushSource } from "./source.ts";
 import { execScript, jobResult, ping } from "./status.ts";
 import type { Tool } from "./tool.ts";
 import { traceRun, traceSave, traceStop, traceWait } from "./trace.ts";
 import { traceAnalyze } from "./trace-analyze.ts";
 import { traceSetup } from "./trace-setup.ts";
+import { download, onlineChange, plcReset, saveBootApp } from "./transfer.ts";
+import { restoreValues, saveValues } from "./values.ts";
 import { readVar, writeVar } from "./variables.ts";
 
 /** Every tool, by the area under which help and the reference page list it. */
@@ -47,9 +51,9 @@ export const areas: Record<string, Tool[]> = {
 
   Configuration: [],
 
-  Online: [login, logout, runState, readVar],
+  Online: [login, logout, runState, readVar, saveValues, simulate],
 
-  Actuate: [writeVar, plcStart, plcStop],
+  Actuate: [writeVar, forceVar, plcStart, plcStop, plcReset, onlineChange, download, restoreValues, saveBootApp],
 
   Trace: [traceSetup, traceRun, traceStop, traceWait, traceSave, traceAnalyze],
 };

@@ -13,14 +13,20 @@ export function forcedLines(forced: readonly string[] = []): string[] {
 }
 
 export function stateText(state: RunState): string {
-  const running = state.exception ? "halted by an EXCEPTION" : state.state?.toUpperCase();
+  const known = state.state === "none" ? "no application, or no answer yet" : state.state?.toUpperCase();
+  const running = state.exception ? "halted by an EXCEPTION" : known;
   return [
     `${state.app} (${state.address}): ${state.logged_in ? running : "not logged in, so its state is unknown"}`,
+    state.exception && "The controller's log in the IDE says where. It runs again only after plc_reset and plc_start.",
     state.transferring && "A transfer is under way.",
     state.project_matches === null && "Whether the project matches its last transfer is unknown.",
     state.project_matches === true && "The project matches its last transfer.",
     state.project_matches === false && "The project differs from its last transfer.",
-    state.boot_matches === false && "The boot application differs: a power cycle would not bring back this code.",
+    state.boot_matches === false &&
+      state.state !== "none" &&
+      state.address !== "simulation" &&
+      "The boot application differs: a power cycle would bring back older code, or none. save_boot_app settles that.",
+    state.boot_matches === true && state.address !== "simulation" && "The boot application matches.",
     ...forcedLines(state.forced),
   ]
     .filter(Boolean)
@@ -44,7 +50,11 @@ export const login = defineTool({
   ),
   positional: "app",
   examples: [{}],
-  run: (args, { ide }) => ide.call("online.login", args),
+  async run(args, context) {
+    const state = await context.ide.call("online.login", args);
+    if (state.project_matches) await (await import("../project/transfers.ts")).rememberSource(context, state.app);
+    return state;
+  },
   render: (state) => `${state.how === "adopted" ? "Using the IDE's login." : "Logged in."} ${stateText(state)}`,
 });
 

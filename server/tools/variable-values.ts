@@ -77,7 +77,12 @@ function isUnsure(type: ValueType | undefined): boolean {
 }
 
 /** `shown` is the type in the controller's answer. It wins over `declared`, since the project may be ahead. */
-function literalOf(input: Input, shown: ValueType | undefined, declared: Type | undefined, present: string): string {
+export function literalOf(
+  input: Input,
+  shown: ValueType | undefined,
+  declared: Type | undefined,
+  present: string,
+): string {
   if (declared?.kind === "enum" && (!shown || shown.family === "integer")) return memberOf(input, declared);
   const fromProject = declared && elementary(declared);
   const agree = fromProject && (!shown || shown.name === fromProject.name);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Failure } from "../common/failure.ts";
 import { appArgument, forcedLines } from "./online.ts";
 import { defineTool } from "./tool.ts";
 import type { Reading } from "./variable-values.ts";
@@ -40,17 +41,19 @@ export const readVar = defineTool({
   failed: ({ variables }) => variables.every(({ error }) => error !== undefined),
 });
 
+export const valuesArgument = z
+  .record(variableName, z.union([z.string(), z.number(), z.boolean()]))
+  .refine((values) => Object.keys(values).length > 0, "Name at least one variable")
+  .refine((values) => Object.keys(values).length <= 1000, "Write at most 1,000 variables at a time");
+
 export const writeVar = defineTool({
   name: "write_var",
   effect: "actuate",
   description:
     "Write PLC variables once, all or none, without forcing. The program may overwrite them in its next cycle. Reports the values before and after.",
   input: z.strictObject({
-    values: z
-      .record(variableName, z.union([z.string(), z.number(), z.boolean()]))
-      .refine((values) => Object.keys(values).length > 0, "Name at least one variable")
-      .refine((values) => Object.keys(values).length <= 1000, "Write at most 1,000 variables at a time")
-      .describe('JSON values or IEC literals by name, e.g. {"GVL.tDelay": "T#2s"}'),
+    values: valuesArgument.describe('JSON values or IEC literals by name, e.g. {"GVL.tDelay": "T#2s"}'),
+    pulse_ms: z.int().min(1).max(60_000).optional().describe("Write the old values back after this time"),
     ranges: z
       .record(variableName, z.array(z.number()).length(2))
       .optional()
@@ -61,21 +64,26 @@ export const writeVar = defineTool({
   examples: [
     { values: { "GVL.rSetpoint": 55, "GVL.bEnable": true } },
     { values: { "GVL.rGain": 2.5 }, ranges: { "GVL.rGain": [0.5, 5] } },
+    { values: { "GVL.bStart": true }, pulse_ms: 200 },
   ],
-  async run({ app, values, ranges }, context) {
+  async run({ app, values, ranges, pulse_ms }, context) {
+    if (pulse_ms && ranges) throw new Failure("invalid_arguments", "Tuning covers no pulse.", "Leave out ranges.");
     const { checkedWrite, reading } = await import("./variable-values.ts");
     const request = await checkedWrite(context, app, values, ranges);
-    const { before, after, forced } = await context.ide.call("online.write", request);
+    const { before, after, forced } = await (pulse_ms
+      ? context.ide.call("online.pulse", { app: request.app, values: request.values, ms: pulse_ms })
+      : context.ide.call("online.write", request));
     const writes = Object.entries(request.values).map(([name, sent]) => ({
       name,
       before: reading(before[name] ?? "").text,
       sent,
       after: after[name] === undefined ? null : reading(after[name]).text,
     }));
-    return { writes, forced };
+    return { writes, forced, pulse_ms };
   },
-  render({ writes, forced }) {
+  render({ writes, forced, pulse_ms }) {
     const lines = writes.map(({ name, before, sent, after }) => {
+      if (pulse_ms) return `${name} = ${after ?? "?"} (set to ${sent} for ${pulse_ms} ms, then back to ${before})`;
       if (after === null) return `${name}: sent ${sent} (was ${before}), but it could not be read back`;
       const kept = after === sent || Number(after) === Number(sent);
       return `${name} = ${after} (was ${before}${kept ? "" : `; sent ${sent}, which the program may have overwritten`})`;

@@ -30,7 +30,8 @@ def force(ide, values, theirs, app=None):
         commit(plc, force=True)
     except Exception as error:
         _release(plc, [name for name in plc.forced() if key_of(name) not in earlier], True)
-        message = "The force failed: {0} Still forced: {1}.".format(message_of(error), ", ".join(plc.forced()) or "none")
+        left = ", ".join(plc.forced()[:50]) or "nothing"
+        message = "The force failed: {0} Still forced: {1}.".format(message_of(error), left)
         raise BridgeError("force_failed", message, "Check the values with read_var.")
     yield REFRESH_SECONDS
     plc = ide.online(plc.path)

@@ -110,7 +110,7 @@ def logout(ide, app=None):
         forced = plc.forced()
         if forced:  # The IDE would ask whether to release them, and either answer affects the machine.
             message = "Still logged in, because these variables are forced: {0}.".format(", ".join(forced[:50]))
-            raise BridgeError("forces_active", message, "Release them with force_var, or let the engineer log out in the IDE.")
+            raise BridgeError("forces_active", message, "Release them, or let the engineer log out in the IDE.")
         plc.online.logout()
         if ide.online(plc.path).logged_in:
             raise BridgeError("no_effect", "The IDE is still logged in.", "Log out in the IDE (Online > Logout).")

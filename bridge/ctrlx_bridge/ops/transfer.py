@@ -130,7 +130,7 @@ def _refuse_impossible(ide, plc, how):
     if possible is None:
         reason, remedy = "This IDE cannot tell whether an online change is possible.", BY_HAND
     elif download_record(ide, plc) is None:
-        reason, remedy = "There is no record of an earlier transfer beside the project.", "Only download can transfer it."
+        reason, remedy = "There is no record of an earlier transfer beside the project.", "Use download."
     elif plc.logged_in and not plc.flags() & LOADED:
         reason, remedy = "The controller has no application to change.", "Use download."
     elif possible is not True and not project_matches(ide, plc):

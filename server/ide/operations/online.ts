@@ -1,6 +1,7 @@
 import type { Operation } from "./operation.ts";
+import type { TransferOperations } from "./transfer.ts";
 
-interface Target {
+export interface Target {
   app?: string | undefined;
 }
 
@@ -27,9 +28,11 @@ export interface Readings {
   forced: string[];
 }
 
+/** IEC literals by name. */
+export type Literals = Record<string, string>;
+
 export interface WriteRequest extends Target {
-  /** IEC literals by name. */
-  values: Record<string, string>;
+  values: Literals;
   /** The lowest and highest value to offer in a tuning grant. Default: from the present value to the new one. */
   ranges?: Record<string, [number, number]> | undefined;
 }
@@ -41,7 +44,7 @@ export interface Written {
   forced: string[];
 }
 
-export interface OnlineOperations {
+export interface OnlineOperations extends TransferOperations {
   "online.state": Operation<Target, RunState>;
   "online.login": Operation<Target, RunState & { how: "adopted" | "attached" }>;
   "online.logout": Operation<Target, { app: string; changed: boolean }>;
@@ -49,5 +52,19 @@ export interface OnlineOperations {
   "online.stop": Operation<Target, RunState & { changed: boolean }>;
   "online.read": Operation<Target & { names: string[] }, Readings>;
   "online.write": Operation<WriteRequest, Written>;
+  "online.pulse": Operation<Target & { values: Literals; ms: number }, Written>;
+  "online.restore": Operation<
+    Target & { values: Literals; origin: string; while_running: boolean; preview?: string },
+    Written
+  >;
+  "online.force": Operation<Target & { values: Literals; theirs: boolean }, Written>;
+  "online.release": Operation<
+    Target & { names?: string[] | undefined; theirs: boolean; restore: boolean },
+    { released: string[]; forced: string[] }
+  >;
+  "online.reset": Operation<Target & { kind: "warm" | "cold" | "origin"; saved: boolean }, RunState>;
+  "simulation.start": Operation<Target & { stopped: boolean }, RunState>;
+  "simulation.step": Operation<{ cycles: number }, RunState & { cycles: number }>;
+  "simulation.end": Operation<Record<string, never>, { changed: boolean; state?: RunState }>;
   "script.exec": Operation<{ code: string }, { result: unknown; output: string }>;
 }

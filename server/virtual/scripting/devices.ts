@@ -7,6 +7,7 @@ import type { Subject } from "./context.ts";
 import { create } from "./creation.ts";
 import { parameterMembers } from "./device-parameters.ts";
 import { deviceId, identityOf } from "./device-repository.ts";
+import { member } from "./enums.ts";
 import { GATEWAY_GUID } from "./online.ts";
 
 function installed(identity: unknown[]): DeviceDescription {
@@ -59,6 +60,13 @@ function communicationMembers({ ide, project, item }: Subject, device: DeviceSet
     set_gateway_and_address: (_gateway: unknown, address: unknown) => set({ address: textOf(address), ip: undefined }),
     set_gateway_and_ip_address: (_gateway: unknown, ip: unknown, port: unknown = 11740) =>
       set({ address: nodeAddress(textOf(ip)), ip: `${ip}:${integerOf(port)}` }),
+    /** The virtual controller's outputs keep their values in STOP. */
+    get driver_info() {
+      return new Remote("ScriptDriverInfo", {
+        behaviour_for_outputs_on_stop: member("StopResetBehaviour", "KeepCurrentValues"),
+        user_program_for_stop_reset_behaviour: "",
+      });
+    },
     get_simulation_mode: () => !!device.simulation,
     set_simulation_mode(simulation: unknown) {
       if (!ide.quirks.noSimulation) set({ simulation: !!simulation });

@@ -46,6 +46,7 @@ export const ENUMS = {
   Resolution: { MilliSeconds: 0, MicroSeconds: 1 },
   ScriptPromptHandling: { SuppressPrompts: 0, LogPrompts: 1, ForwardUnknownPrompts: 2, AlwaysForwardPrompts: 4 },
   Severity: { FatalError: 1, Error: 2, Warning: 4, Information: 8, Text: 16 },
+  StopResetBehaviour: { KeepCurrentValues: 0, SetToDefault: 1, ExecuteProgram: 2 },
   SymbolAccess: { None: 0, Read: 1, Write: 2, ReadWrite: 3, ReadWriteExecute: 7 },
   TriggerEdge: { Undefined: 0, Positive: 1, Negative: 2, Both: 3 },
   TriggerState: { Disabled: 0, Enabled: 1, WaitForTrigger: 2, TriggerReached: 3 },

@@ -1,0 +1,91 @@
+import type { Application } from "./analysis.ts";
+import { type leavesOf, partsOf } from "./leaves.ts";
+import { allVariables, type Variable } from "./symbols.ts";
+import { type Type, typeName } from "./types.ts";
+
+type Place = Parameters<typeof leavesOf>[0];
+
+const isRetained = ({ retain, persistent, constant }: Variable): boolean => (retain || persistent) && !constant;
+
+/** The variables of the project's own lists and of the programs that are compiled. */
+function staticsOf(application: Application): Place[] {
+  const reached = application.reachable();
+  const programs = application.symbols.flatMap((symbol) =>
+    symbol.kind === "program" && reached.has(symbol.path) ? symbol : [],
+  );
+  return [...application.lists, ...programs]
+    .filter(({ library }) => !library)
+    .flatMap((owner) =>
+      stored(owner.variables).map((variable) => ({
+        name: variable.implicit ? variable.name : `${owner.name}.${variable.name}`,
+        type: variable.type,
+        variable,
+      })),
+    );
+}
+
+function stored(variables: Variable[]): Variable[] {
+  return variables.filter(
+    ({ section, constant, name }) =>
+      section !== "VAR_TEMP" && section !== "VAR_IN_OUT" && !constant && !name.startsWith("__"),
+  );
+}
+
+/** Every RETAIN or PERSISTENT variable, also inside block instances, but not its parts. */
+export function* retainedIn(application: Application): Generator<Place> {
+  const known = new Map<unknown, boolean>();
+  // Without this, every element of every large array would be visited.
+  function holdsAny(type: Place["type"]): boolean {
+    if (type.kind === "array") return holdsAny(type.element);
+    if (!("variables" in type)) return false;
+    if (!known.has(type)) {
+      known.set(type, false);
+      known.set(
+        type,
+        allVariables(type).some((variable) => isRetained(variable) || holdsAny(variable.type)),
+      );
+    }
+    return known.get(type) === true;
+  }
+  function* below(place: Place, above: readonly unknown[]): Generator<Place> {
+    if (place.variable && isRetained(place.variable)) yield place;
+    else if (holdsAny(place.type) && !above.includes(place.type))
+      for (const part of partsOf(place) ?? []) yield* below(part, [...above, place.type]);
+  }
+  for (const place of staticsOf(application)) yield* below(place, []);
+}
+
+export interface Loss {
+  name: string;
+  was: string;
+  /** Absent for a variable that is gone. */
+  now?: string;
+}
+
+/** The variables whose values no transfer can carry from `before` to `after`. `[*]` stands for every element. */
+export function lostBetween(before: Application, after: Application): Loss[] {
+  const losses: Loss[] = [];
+  const members = (name: string, type: Type) =>
+    "variables" in type
+      ? stored(allVariables(type)).map((one) => ({ name: `${name}.${one.name}`, type: one.type }))
+      : [];
+  const unchanged = new Set<Type>();
+
+  function compare(old: { name: string; type: Place["type"] }[], fresh: typeof old): void {
+    const types = new Map(fresh.map(({ name, type }) => [name.toLowerCase(), type as Type]));
+    for (const { name, type } of old) descend(name, type as Type, types.get(name.toLowerCase()));
+  }
+  function descend(name: string, was: Type, now: Type | undefined): void {
+    if (!now || typeName(was).toLowerCase() !== typeName(now).toLowerCase()) {
+      losses.push({ name, was: typeName(was), now: now && typeName(now) });
+    } else if (was.kind === "array" && now.kind === "array") descend(`${name}[*]`, was.element, now.element);
+    else if ("variables" in was && !unchanged.has(was)) {
+      const count = losses.length;
+      unchanged.add(was);
+      compare(members(name, was), members(name, now));
+      if (losses.length > count) unchanged.delete(was);
+    }
+  }
+  compare(staticsOf(before), staticsOf(after));
+  return losses;
+}

@@ -1,0 +1,149 @@
+import { rm } from "node:fs/promises";
+import { Failure, hasCode } from "../common/failure.ts";
+import type { RunState } from "../ide/operations/online.ts";
+import type { How } from "../ide/operations/transfer.ts";
+import type { Application } from "../iec/semantics/analysis.ts";
+import { lostBetween, retainedIn } from "../iec/semantics/retained.ts";
+import { reportBuild } from "../project/build.ts";
+import { type Changes, changesSince } from "../project/changes.ts";
+import { History, type Item } from "../project/history.ts";
+import { batchSlot, Reader } from "../project/snapshot.ts";
+import { TransferLog } from "../project/transfer-log.ts";
+import { fingerprint, sourceOf } from "../project/transfers.ts";
+import { buildText } from "./build.ts";
+import type { Context } from "./context.ts";
+import { counted } from "./editing.ts";
+import { withHeartbeat } from "./heartbeat.ts";
+import { asFailure } from "./reply.ts";
+import { applicationIn, listed, runningCode, Safeguard } from "./value-sets.ts";
+
+const MOST_DIFF_LINES = 1000;
+
+export interface Outcome extends RunState {
+  /** False when there was nothing to do. */
+  done: boolean;
+  /** What went wrong although it was done. */
+  problems: string[];
+  /** What it changed, and what became of the values. */
+  report: string[];
+  /** The name of the set of values that was saved first. */
+  values?: string;
+  /** The checkpoints of what the controller has now, and of what it had. */
+  checkpoint?: number;
+  previous?: number;
+}
+
+export async function transfer(context: Context, how: How, app: string | undefined): Promise<Outcome> {
+  const { ide, home } = context;
+  const built = await withHeartbeat(context, "Building", ide.call("build.run", { app }));
+  const build = await reportBuild(context, built);
+  if (build.verdict !== "clean") throw new Failure("build_failed", `Nothing was transferred. ${buildText(build)}`);
+
+  const reader = new Reader(context);
+  const view = await reader.all();
+  const { record, ...state } = await ide.call("transfer.check", { app: built.app, how });
+  if (how === "online_change" && record.matches) return { ...state, done: false, problems: [], report: [] };
+
+  const history = new History(home, view.file);
+  const previous = await sourceOf(context, view.file, record);
+  const old = previous && applicationIn(context, (await history.open(previous)).project, state.app);
+  const code = applicationIn(context, view.project, state.app);
+  const changes = previous && (await changesIn(context, reader, previous, state.app));
+  const summary = [...changeLines(changes, record), ...resetLines(how, old, code)];
+  const values = await Safeguard.take(context, how, view.file, state, old ?? code);
+
+  const source = fingerprint(view);
+  const log = new TransferLog(home, view.file, state.app);
+  const checkpoint = await history.addCheckpoint("transfer", how.replace("_", " "), view.entries);
+  await log.expect(source, checkpoint.file);
+  const sending = ide.call("transfer.run", {
+    ...{ app: state.app, how, source, stamp: record.stamp },
+    ...{ keep: values.names, saved: values.complete },
+    preview: [values.text, ...summary, ...diffLines(changes)].join("\n"),
+  });
+  const result = await withHeartbeat(context, "Transferring", sending).catch(async (error) => {
+    if (hasCode(error, "cancelled", "outcome_unknown", "ide_error", "transfer_failed")) context.notice(values.text);
+    else await rm(checkpoint.file, { force: true });
+    throw error;
+  });
+
+  const { record: made, values: latest, problems, ...after } = result;
+  const report = [...summary, values.text];
+  await afterwards(report, "record it", () => log.settle(made, checkpoint.file));
+  await afterwards(report, "update the saved values", () => values.update(latest));
+  await afterwards(report, "compare the values", async () => report.push(...(await values.compare(after, code))));
+  const checkpoints = { checkpoint: checkpoint.number, previous: previous?.number };
+  return { ...after, done: true, problems, report, values: values.name, ...checkpoints };
+}
+
+export async function reset(context: Context, kind: "warm" | "cold" | "origin", app?: string): Promise<Outcome> {
+  const state = await context.ide.call("online.state", { app });
+  const code = kind !== "warm" && state.logged_in ? await runningCode(context, state) : undefined;
+  const values = code && (await Safeguard.take(context, `reset_${kind}`, code.file, state, code.application));
+  const after = await context.ide.call("online.reset", { app: state.app, kind, saved: values?.complete ?? false });
+  const report = values ? [values.text] : [];
+  if (code && values && kind === "cold") {
+    await afterwards(report, "compare the values", async () =>
+      report.push(...(await values.compare(after, code.application))),
+    );
+  }
+  return { ...after, done: true, problems: [], report, values: values?.name };
+}
+
+/** The controller has been changed, and the reply must say so whatever fails now. */
+async function afterwards(report: string[], what: string, work: () => Promise<unknown>): Promise<void> {
+  await work().catch((error) => report.push(`Could not ${what}: ${asFailure(error).message}`));
+}
+
+/** From the very reading whose fingerprint the bridge checks. Other applications and traces are not transferred. */
+async function changesIn(context: Context, reader: Reader, since: Item, app: string): Promise<Changes> {
+  const state: Context["state"] = (create) =>
+    create === (batchSlot as unknown) ? ({ draft: reader } as never) : context.state(create);
+  const all = await changesSince({ ...context, state }, `${since.number}`, undefined);
+  const apart = [...reader.view.ofKind("application"), ...reader.view.ofKind("trace")].filter(
+    ({ path }) => !`${app}/`.startsWith(`${path}/`),
+  );
+  const changes = all.changes.filter((change) => !apart.some(({ path }) => `${change.path}/`.startsWith(`${path}/`)));
+  return { ...all, changes };
+}
+
+function changeLines(found: Changes | undefined, record: { stamp: string | null; matches: boolean | null }): string[] {
+  if (record.matches) return ["The project has not changed since its last transfer from this PC."];
+  if (!record.stamp) return ["The CHANGES ARE UNKNOWN: the project has no record of an earlier transfer."];
+  if (!found)
+    return ["The CHANGES ARE UNKNOWN: the last transfer was made from the IDE, and we do not have its source."];
+  const names = (theirs: boolean) =>
+    found.changes
+      .filter((change) => change.theirs === theirs)
+      .map(({ change, path }) => `${path.replace(/^[^/]+\/plc logic\/[^/]+\//i, "")} (${change})`);
+  const [ours, theirs] = [names(false), names(true)];
+  return [
+    ours.length > 0 && `Our changes since the last transfer: ${listed(ours, 50)}`,
+    theirs.length > 0 && `Changes NOT MADE BY US, or not by us alone, which go along: ${listed(theirs, 50)}`,
+    found.changes.length === 0 && "No code differs from the last transfer. Settings or visualizations may.",
+    found.unreadable.length > 0 && `Not compared, since they cannot be read: ${listed(found.unreadable)}`,
+  ].filter((line) => line !== false);
+}
+
+function resetLines(how: How, old: Application | undefined, code: Application): string[] {
+  const lost = (old ? lostBetween(old, code) : []).map(
+    ({ name, was, now }) => `${name} (${now ? `${was} → ${now}` : "removed"})`,
+  );
+  const lines = lost.length > 0 ? [`Values lost with their declarations: ${listed(lost, 30)}`] : [];
+  if (how === "online_change") {
+    return lines.length > 0 ? lines : [old ? "No variable loses its value." : "Which values are lost is unknown."];
+  }
+  const retained = [...retainedIn(old ?? code)].filter(({ variable }) => !variable?.persistent).map(({ name }) => name);
+  const among = retained.length > 0 ? `, among them ${counted(retained.length, "RETAIN variable")}: ` : ".";
+  return [`Reset: all but PERSISTENT variables${among}${listed(retained, 30)}`, ...lines];
+}
+
+function diffLines(found: Changes | undefined): string[] {
+  const part = (heading: string, theirs: boolean) => {
+    const diffs = (found?.changes ?? []).filter((change) => change.theirs === theirs && change.diff);
+    const lines = diffs.flatMap(({ diff }) => diff.split("\n"));
+    const rest = lines.length > MOST_DIFF_LINES ? [`(${lines.length - MOST_DIFF_LINES} more lines)`] : [];
+    return lines.length > 0 ? ["", heading, ...lines.slice(0, MOST_DIFF_LINES), ...rest] : [];
+  };
+  return [...part("Our changes:", false), ...part("Changes not made by us:", true)];
+}
