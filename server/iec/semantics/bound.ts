@@ -149,6 +149,8 @@ export interface Builtin extends Typed {
   name: BuiltinName;
   args: Expression[];
   typeArgument?: Type;
+  /** What `__NEW` passes to FB_Init. */
+  initArguments?: Argument[];
 }
 
 export interface Call extends Typed {

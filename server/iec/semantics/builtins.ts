@@ -2,7 +2,7 @@ import { sizeOf } from "../layout.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { unfollowed } from "./assignments.ts";
 import { bindInitCall, bindType } from "./bind-type.ts";
-import type { BinaryOperator, BuiltinName, Expression } from "./bound.ts";
+import type { BinaryOperator, Builtin, BuiltinName, Expression } from "./bound.ts";
 import { bindLoosely } from "./calls.ts";
 import {
   asInteger,
@@ -17,6 +17,7 @@ import {
   toInteger,
 } from "./conversions.ts";
 import { asValue, bindExpression } from "./expressions.ts";
+import { foldChoice, foldMath } from "./fold.ts";
 import { resolve } from "./names.ts";
 import { bindBinary, bindUnary, commonType, comparedType, constant, untyped, withNominal } from "./operators.ts";
 import { type Scope, unknown } from "./scope.ts";
@@ -48,7 +49,7 @@ function values({ scope, args }: Use): [Expression, Expression, ...Expression[]]
   return args.map((arg) => bindExpression(scope, arg)) as [Expression, Expression];
 }
 
-function node({ name, span }: Use, type: Type, args: Expression[], typeArgument?: Type): Expression {
+function node({ name, span }: Use, type: Type, args: Expression[], typeArgument?: Type): Builtin {
   return { kind: "builtin", type, start: span.start, end: span.end, name, args, typeArgument };
 }
 
@@ -81,7 +82,12 @@ rule("ABS", 1, 1, (use) => {
   const value = numberOrReport(use, values(use)[0]);
   if (isUntyped(value)) return Number(value.value) < 0 ? bindUnary(use.scope, "-", value, use.span) : value;
   const type = promoted(value.type);
-  return withNominal(node(use, type, [convert(value, type)]), nominalType(value));
+  const number = integerValue(value);
+  const result =
+    number === undefined
+      ? node(use, type, [convert(value, type)])
+      : constant(number < 0n ? -number : number, type, use.span);
+  return withNominal(result, nominalType(value));
 });
 
 rule("SQRT LN LOG EXP SIN COS TAN ASIN ACOS ATAN", 1, 1, realFunction);
@@ -92,16 +98,20 @@ function realFunction(use: Use): Expression {
   const args = values(use).map((value) => numberOrReport(use, value));
   const narrow = args.some(({ type }) => type === T.REAL) && args.every((arg) => arg.type === T.REAL || isUntyped(arg));
   const type = narrow ? T.REAL : T.LREAL;
-  return node(
-    use,
-    type,
-    args.map((arg) => convert(arg, type)),
-  );
+  const converted = args.map((arg) => convert(arg, type));
+  const known = converted.flatMap((arg) => (arg.kind === "constant" ? Number(arg.value) : []));
+  const value = known.length === args.length ? foldMath(use.name, known) : undefined;
+  return value === undefined ? node(use, type, converted) : constant(value, type, use.span);
 }
 
 rule("TRUNC TRUNC_INT", 1, 1, (use) => {
   const value = numberOrReport(use, values(use)[0]);
-  return node(use, use.name === "TRUNC" ? T.DINT : T.INT, [convert(value, value.type === T.REAL ? T.REAL : T.LREAL)]);
+  const [type, real] = [
+    use.name === "TRUNC" ? T.DINT : T.INT,
+    convert(value, value.type === T.REAL ? T.REAL : T.LREAL),
+  ];
+  if (real.kind !== "constant" || !(Math.abs(Number(real.value)) < 2 ** 31)) return node(use, type, [real]);
+  return constant(BigInt(Math.trunc(Number(real.value))), type, use.span);
 });
 
 rule("SHL SHR ROL ROR", 2, 2, (use) => {
@@ -137,17 +147,14 @@ function choice(use: Use, selectors: Expression[], options: Expression[]): Expre
       ...options,
     ]);
   }
-  const numbers = options.map(integerValue);
-  if (
-    (use.name === "MIN" || use.name === "MAX") &&
-    common.type.kind === "int" &&
-    numbers.every((n) => n !== undefined)
-  ) {
-    const best = numbers.reduce((a, b) => (a < b === (use.name === "MIN") ? a : b));
-    return withNominal(constant(best, common.type, use.span), common.nominal);
-  }
-  const args = [...selectors, ...options.map((option) => convert(option, common.type))];
-  return withNominal(node(use, common.type, args), common.nominal);
+  const converted = options.map((option) => convert(option, common.type));
+  const args = [...selectors, ...converted];
+  const known = args.flatMap((arg) => (arg.kind === "constant" && typeof arg.value !== "string" ? arg.value : []));
+  const chosen = known.length === args.length ? foldChoice(use.name, known) : undefined;
+  return withNominal(
+    chosen === undefined ? node(use, common.type, args) : constant(chosen, common.type, use.span),
+    common.nominal,
+  );
 }
 
 rule("ADR", 1, 1, (use) => {
@@ -183,7 +190,7 @@ rule("SIZEOF XSIZEOF", 1, 1, (use) => {
   const type = typeOf(use);
   const size = use.scope.findings.part === "declaration" ? sizeOf(type) : undefined;
   if (size !== undefined) return untyped(BigInt(size), use.span);
-  return withNominal(node({ ...use, name: "SIZEOF" }, T.UDINT, [], type), T.USINT);
+  return withNominal(node({ ...use, name: "SIZEOF" }, T.DINT, [], type), T.USINT);
 });
 
 rule("LOWER_BOUND UPPER_BOUND", 2, 2, (use) => {
@@ -203,11 +210,8 @@ rule("__NEW", 1, 2, (use) => {
   const initialises = first.kind === "call" && !/^w?string$/i.test(use.scope.textOf(first.callee));
   const type = typeOf({ ...use, args: [initialises ? first.callee : first] });
   const count = use.args.slice(1).map((arg) => toInteger(use.scope, bindExpression(use.scope, arg)));
-  if (initialises && first.args.length > 0) {
-    bindInitCall(use.scope, type, first.args);
-    return { ...unknown("__NEW with arguments for FB_Init", use.span), type: { kind: "pointer", target: type } };
-  }
-  return node(use, { kind: "pointer", target: type }, count, type);
+  const initArguments = initialises && first.args.length > 0 ? bindInitCall(use.scope, type, first.args) : undefined;
+  return { ...node(use, { kind: "pointer", target: type }, count, type), initArguments };
 });
 rule("__DELETE", 1, 1, (use) => node(use, T.BOOL, [bindExpression(use.scope, use.args[0], "address")]));
 rule("__ISVALIDREF", 1, 1, (use) => node(use, T.BOOL, [unfollowed(values(use)[0])]));

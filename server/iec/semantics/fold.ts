@@ -1,4 +1,4 @@
-import type { BinaryOperator, Value } from "./bound.ts";
+import type { BinaryOperator, BuiltinName, Value } from "./bound.ts";
 import { type Type, wrap } from "./types.ts";
 
 /** Brings a computed number into its type's range and precision. */
@@ -11,8 +11,12 @@ export function normalize(value: Value, type: Type): Value {
 
 /** The conversions that a constant undergoes at once. Undefined leaves the others to run time. */
 export function convertValue(value: Value, from: Type, to: Type): Value | undefined {
-  if (typeof value === "number") return to.kind === "real" ? normalize(value, to) : undefined;
-  if (typeof value === "boolean") return to.kind === "bool" ? value : undefined;
+  if (typeof value === "number") {
+    if (to.kind === "real") return normalize(value, to);
+    if (to.kind !== "int" || !(Math.abs(value) < 2 ** 31 - 1)) return undefined;
+    return wrap(BigInt(Math.sign(value) * Math.round(Math.abs(value))), to);
+  }
+  if (typeof value === "boolean") return to.kind === "bool" ? value : to.kind === "int" ? BigInt(value) : undefined;
   if (typeof value === "string") return undefined;
   switch (to.kind) {
     case "bool":
@@ -54,6 +58,35 @@ export function foldBinary(operator: BinaryOperator, a: Value, b: Value): Value 
   if (typeof a === "number") return foldReals(operator, a, b as number);
   if (operator === "XOR") return a !== b;
   return operator === "AND" || operator === "AND_THEN" ? a && b : a || b;
+}
+
+/** The member of `Math` that computes each function. */
+export const MATH = {
+  SQRT: "sqrt",
+  LN: "log",
+  LOG: "log10",
+  EXP: "exp",
+  EXPT: "pow",
+  SIN: "sin",
+  COS: "cos",
+  TAN: "tan",
+  ASIN: "asin",
+  ACOS: "acos",
+  ATAN: "atan",
+} as const;
+
+export function foldMath(name: BuiltinName, [a = 0, b = 0]: number[]): number | undefined {
+  const value = Math[MATH[name as keyof typeof MATH]](a, b);
+  return Number.isFinite(value) ? value : undefined;
+}
+
+/** MIN, MAX, LIMIT, SEL or MUX, of operands that have one type. */
+export function foldChoice(name: BuiltinName, values: Value[]): Value | undefined {
+  const lesser = (a: Value, b: Value) => (b < a ? b : a);
+  const greater = (a: Value, b: Value) => (b > a ? b : a);
+  const [first, second, third] = values as [Value, Value, Value];
+  if (name === "MIN" || name === "MAX") return values.reduce(name === "MIN" ? lesser : greater);
+  return name === "LIMIT" ? lesser(greater(first, second), third) : values.slice(1)[Number(first)];
 }
 
 function foldIntegers(operator: BinaryOperator, a: bigint, b: bigint): bigint | undefined {

@@ -15,7 +15,7 @@ import {
   widerNumber,
 } from "./conversions.ts";
 import { foldBinary, normalize } from "./fold.ts";
-import { type Scope, unknown } from "./scope.ts";
+import type { Scope } from "./scope.ts";
 import * as T from "./types.ts";
 import { isDuration, type Type, typeName } from "./types.ts";
 
@@ -49,7 +49,9 @@ export function meetNumbers(operands: readonly Expression[]): { nominal: Type; t
     nominal = widerNumber(nominal ?? own, own);
     type = number === undefined ? T.LREAL : widerNumber(type ?? own, own);
   }
-  return { nominal: nominal as Type, type: promoted(type as Type) };
+  // A small operand that was widened to DINT for its own arithmetic must not make a UDINT beside it signed.
+  const decides = nominal?.kind === "int" && type?.kind === "int" && nominal.bits === type.bits;
+  return { nominal: nominal as Type, type: promoted((decides ? nominal : type) as Type) };
 }
 
 /** The one type that all operands can take, as in a comparison or SEL. */
@@ -140,7 +142,9 @@ function arithmetic(scope: Scope, operator: BinaryOperator, a: Expression, b: Ex
   if (wrong) return mismatch(scope, wrong, "ANY_NUM");
   if (a.type.kind === "unknown" || b.type.kind === "unknown") return binary(operator, a, b, T.UNKNOWN, span);
   if (isDuration(a.type) && isDuration(b.type) && (operator === "/" || operator === "MOD")) {
-    return unknown(`${operator} of two durations, which the standard does not define`, span, [a, b]);
+    const [type, count] = a.type === T.TIME && b.type === T.TIME ? [T.TIME, T.UDINT] : [T.LTIME, T.ULINT];
+    const [left, right] = [a, b].map((side) => convert(convert(side, type), count, true)) as [Expression, Expression];
+    return convert(binary(operator, left, right, count, span), type, true);
   }
   const hasPointer = a.type.kind === "pointer" || b.type.kind === "pointer";
   const result = hasPointer ? pointerArithmetic(operator, a, b, span) : timeArithmetic(operator, a, b, span);

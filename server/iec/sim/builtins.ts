@@ -1,4 +1,5 @@
 import type { Builtin, Expression } from "../semantics/bound.ts";
+import { MATH } from "../semantics/fold.ts";
 import type { Block } from "../semantics/symbols.ts";
 import { DINT, type Type, typeName, UDINT } from "../semantics/types.ts";
 import { testWord } from "./assertions.ts";
@@ -21,20 +22,6 @@ import {
 } from "./places.ts";
 import { type Code, convertScalar, isBig, literal, wrapped } from "./scalars.ts";
 import { Refusal, type Unit } from "./unit.ts";
-
-const MATH = {
-  SQRT: "sqrt",
-  LN: "log",
-  LOG: "log10",
-  EXP: "exp",
-  EXPT: "pow",
-  SIN: "sin",
-  COS: "cos",
-  TAN: "tan",
-  ASIN: "asin",
-  ACOS: "acos",
-  ATAN: "atan",
-};
 
 export function builtin(unit: Unit, expression: Builtin): Code {
   const { name, args, type } = expression;
@@ -152,12 +139,12 @@ export function knownSize(unit: Unit, type: Type): number {
   return size;
 }
 
-function allocate(unit: Unit, { args, typeArgument }: Builtin): Code {
+function allocate(unit: Unit, { args, typeArgument, initArguments }: Builtin): Code {
   const type = typeArgument as Type;
   const [address, count, size] = [unit.temporary(), unit.temporary(), knownSize(unit, type)];
   unit.compilation.usesHeap = true;
   const element = (index: Code) => strided(at(address, type, 8), index, size);
-  const initialise = initialiseEach(unit, count, element);
+  const initialise = initialiseEach(unit, count, element, initArguments);
   return sequence(
     `${count}=${args[0] ? numberOf(unit, args[0]) : 1}`,
     `${address}=M.allocate(${count}*${size})`,

@@ -60,8 +60,13 @@ function repeat(unit: Unit, count: Code, step: (index: Code) => string): string 
 }
 
 /** For `__NEW`. */
-export function initialiseEach(unit: Unit, count: Code, element: (index: Code) => MemoryPlace): string {
-  return repeat(unit, count, (index) => all([defaults(unit, element(index)), afterInit(unit, element(index))]));
+export function initialiseEach(
+  unit: Unit,
+  count: Code,
+  element: (index: Code) => MemoryPlace,
+  args: Argument[] = [],
+): string {
+  return repeat(unit, count, (index) => all([defaults(unit, element(index), [args]), afterInit(unit, element(index))]));
 }
 
 /** Runs `step` on `count` elements of the array, from the `first` in storage order. */

@@ -25,7 +25,7 @@ export type Place =
   | { kind: "local"; type: Type; name: Code }
   | { kind: "bits"; type: Type; whole: Place; offset: number; width: number };
 
-const UNSEEN_BOUNDS = "an array whose bounds come from a library";
+const UNSEEN_BOUNDS = "an array whose bounds it cannot work out, such as a library's constants";
 
 /** `name` is what the checker could not resolve: a name, or a phrase. */
 export function unseen(name: string): string {

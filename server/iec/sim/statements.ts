@@ -5,17 +5,27 @@ import { convert } from "./conversions.ts";
 import { assignment, assignTo, codeOf, conditionOf } from "./expressions.ts";
 import { inlinedCall } from "./inlining.ts";
 import { DEPTH, FUEL, STACK, Stop, WATCHDOG_PASSES } from "./memory.ts";
-import { load, type Place, placeOf, scalarFor, settled, store } from "./places.ts";
+import { load, type Place, placeOf, scalarFor, sequence, settled, store } from "./places.ts";
 import { type Code, convertScalar, literal, wrapped } from "./scalars.ts";
-import { staysUnchanged } from "./tree.ts";
+import { eachNode, staysUnchanged } from "./tree.ts";
 import type { Fault } from "./types.ts";
 import { Refusal, type Unit } from "./unit.ts";
 
 /** Where EXIT, CONTINUE and JMP lead. */
 interface Targets {
   loop?: string;
-  /** The code that jumps to each label. */
-  labels: ReadonlyMap<string, string>;
+  jumps?: Jumps;
+}
+
+/**
+ * A jump puts its label's number in `sought` and restarts the innermost list around both. While that is set, each
+ * statement on the way to the label is entered without its test; the label clears it.
+ */
+interface Jumps {
+  sought: Code;
+  numbers: ReadonlyMap<string, number>;
+  /** For each label, the JavaScript loop that restarts its list. */
+  restarts: ReadonlyMap<string, string>;
 }
 
 /** A loop reports to the watchdog once in this many passes, and counts in a register meanwhile. */
@@ -29,16 +39,42 @@ const EXCEPTION_CODES: Partial<Record<Fault["code"], number>> = {
   bad_index: 0x101,
 };
 
-export function statementsOf(unit: Unit, statements: Statement[], outer: Targets = { labels: new Map() }): string {
-  const marks = statements.filter((statement) => statement.kind === "label");
-  if (marks.length === 0) return statements.map((statement) => counted(unit, statement, outer)).join("");
-  const [loop, entry] = [unit.label(), unit.temporary()];
-  const jumps = marks.map(({ label }, index): [string, string] => [label, `${entry}=${index + 1};continue ${loop};`]);
-  const targets = { ...outer, labels: new Map([...outer.labels, ...jumps]) };
-  const cases = statements.map((it) =>
-    it.kind === "label" ? `case ${marks.indexOf(it) + 1}:` : counted(unit, it, targets),
-  );
-  return `${entry}=0;${loop}:for(;;){switch(${entry}){case 0:${cases.join("")}}break;}\n`;
+function labelsIn(tree: object): string[] {
+  const labels: string[] = [];
+  eachNode(tree, (node) => {
+    if (node.kind === "label") labels.push(node.label);
+  });
+  return labels;
+}
+
+/** The statements of a whole body. */
+export function statementsOf(unit: Unit, statements: Statement[]): string {
+  const labels = labelsIn(statements);
+  if (labels.length === 0) return listOf(unit, statements, {});
+  const numbers = new Map(labels.map((label, index) => [label, index + 1]));
+  const jumps = { sought: unit.temporary(), numbers, restarts: new Map() };
+  return `${jumps.sought}=0;${listOf(unit, statements, { jumps })}`;
+}
+
+function listOf(unit: Unit, statements: Statement[], outer: Targets): string {
+  const labels = outer.jumps ? statements.map(labelsIn) : [];
+  if (!outer.jumps || labels.flat().length === 0) return statements.map((it) => counted(unit, it, outer)).join("");
+  const { sought, numbers } = outer.jumps;
+  const loop = unit.label();
+  const restarts = new Map([...outer.jumps.restarts, ...labels.flat().map((label) => [label, loop] as const)]);
+  const targets = { ...outer, jumps: { sought, numbers, restarts } };
+  const cases = statements.map((statement, index) => {
+    const entries = labels[index]?.map((label) => `case ${numbers.get(label)}:`).join("");
+    return `${entries}${statement.kind === "label" ? `${sought}=0;` : counted(unit, statement, targets)}`;
+  });
+  return `${loop}:for(;;){switch(${sought}){case 0:${cases.join("")}}break;}\n`;
+}
+
+/** `otherwise`, unless a jump is on its way into `statement`: then whether it leads into `body`. */
+function entering({ jumps }: Targets, statement: Statement, body: Statement[], otherwise: Code): Code {
+  if (!jumps || labelsIn(statement).length === 0) return otherwise;
+  const tests = labelsIn(body).map((label) => `${jumps.sought}===${jumps.numbers.get(label)}`);
+  return `(${jumps.sought}?${tests.join("||") || 0}:${otherwise})`;
 }
 
 function counted(unit: Unit, statement: Statement, targets: Targets): string {
@@ -49,7 +85,7 @@ function counted(unit: Unit, statement: Statement, targets: Targets): string {
 }
 
 function generate(unit: Unit, statement: Statement, targets: Targets): string {
-  const block = (statements: Statement[]) => `{${statementsOf(unit, statements, targets)}}`;
+  const block = (statements: Statement[]) => `{${listOf(unit, statements, targets)}}`;
   switch (statement.kind) {
     case "assign":
       return assignment(unit, statement);
@@ -57,16 +93,17 @@ function generate(unit: Unit, statement: Statement, targets: Targets): string {
       return inlinedCall(unit, statement.expression) ?? codeOf(unit, statement.expression);
     case "if": {
       const branches = statement.branches.map(
-        ({ condition, body }) => `if(${conditionOf(unit, condition)})${block(body)}`,
+        ({ condition, body }) =>
+          `if(${entering(targets, statement, body, conditionOf(unit, condition))})${block(body)}`,
       );
       return [...branches, ...(statement.else.length > 0 ? [block(statement.else)] : [])].join("else ");
     }
     case "case":
-      return caseOf(unit, statement, block);
+      return caseOf(unit, statement, targets, block);
     case "for":
       return forLoop(unit, statement, targets);
     case "while": {
-      const condition = conditionOf(unit, statement.condition);
+      const condition = entering(targets, statement, statement.body, conditionOf(unit, statement.condition));
       return watched(unit, statement, targets, (body) => `while(${condition}){${body}}`);
     }
     case "repeat": {
@@ -80,22 +117,23 @@ function generate(unit: Unit, statement: Statement, targets: Targets): string {
       if (!targets.loop) throw new Refusal(`${statement.kind.toUpperCase()} stands outside a loop.`);
       return `${statement.kind === "exit" ? "break" : "continue"} ${targets.loop}`;
     case "jump": {
-      const jump = targets.labels.get(statement.label);
-      if (!jump) throw new Refusal("The simulator cannot jump into an IF, a CASE or a loop.");
+      const { sought, numbers, restarts } = targets.jumps as Jumps;
+      const jump = `${sought}=${numbers.get(statement.label)};continue ${restarts.get(statement.label)}`;
       return `if(--R[${FUEL}]<0)${unit.trap("watchdog", statement, WATCHDOG)};${jump}`;
     }
     case "label":
       return "";
     case "try":
-      return tryBlock(unit, statement, block);
+      return tryBlock(unit, statement, targets, block);
   }
 }
 
-function caseOf(unit: Unit, statement: Case, block: (statements: Statement[]) => string): string {
+function caseOf(unit: Unit, statement: Case, targets: Targets, block: (statements: Statement[]) => string): string {
   const selector = unit.temporary();
-  const start = `${selector}=${codeOf(unit, statement.selector)}`;
+  const start = `${selector}=${entering(targets, statement, [], codeOf(unit, statement.selector))}`;
   const value = (expression: Expression) => codeOf(unit, expression);
-  if (statement.branches.every(({ labels }) => labels.every(({ to }) => !to))) {
+  const hasLabels = targets.jumps && labelsIn(statement).length > 0;
+  if (!hasLabels && statement.branches.every(({ labels }) => labels.every(({ to }) => !to))) {
     const cases = statement.branches.map(
       ({ labels, body }) => `${labels.map(({ from }) => `case ${value(from)}:`).join("")}${block(body)}break;`,
     );
@@ -105,7 +143,7 @@ function caseOf(unit: Unit, statement: Case, block: (statements: Statement[]) =>
     const tests = labels.map(({ from, to }) =>
       to ? `${selector}>=${value(from)}&&${selector}<=${value(to)}` : `${selector}===${value(from)}`,
     );
-    return `if(${tests.join("||")})${block(body)}`;
+    return `if(${entering(targets, statement, body, tests.join("||"))})${block(body)}`;
   });
   return `${start};${[...branches, block(statement.else)].join("else ")}`;
 }
@@ -120,7 +158,7 @@ function watched(
   const [label, passes] = [unit.label(), unit.temporary()];
   const trap = unit.trap("watchdog", loop, WATCHDOG);
   const tick = `if((${passes}=${passes}+1&${BATCH - 1})===0&&(R[${FUEL}]-=${BATCH})<0)${trap};`;
-  const body = tick + statementsOf(unit, loop.body, { ...outer, loop: label });
+  const body = tick + listOf(unit, loop.body, { ...outer, loop: label });
   return `${passes}=0;${label}:${shape(body)}if((R[${FUEL}]-=${passes})<${-WATCHDOG_PASSES})${trap}`;
 }
 
@@ -131,8 +169,12 @@ function forLoop(unit: Unit, statement: For, targets: Targets): string {
   const first = codeOf(unit, from);
   // A counter that nothing else can write is read from a register, and only written to its memory.
   const variable = counter.kind === "variable" ? counter.variable : undefined;
+  const hasLabels = targets.jumps && labelsIn(body).length > 0;
   const isCached =
-    variable && home.kind === "memory" && staysUnchanged(variable, [body, to, by], unit.compilation.application);
+    variable &&
+    !hasLabels &&
+    home.kind === "memory" &&
+    staysUnchanged(variable, [body, to, by], unit.compilation.application);
   const place: Place = isCached ? { kind: "local", type: counter.type, name: unit.temporary() } : home;
   const before = variable && unit.locals.get(variable);
   if (isCached) unit.locals.set(variable, place);
@@ -147,15 +189,20 @@ function forLoop(unit: Unit, statement: For, targets: Targets): string {
     const isDown = by.kind === "constant" && Number(by.value) < 0;
     const goesOn = by.kind === "constant" ? (isDown ? down : up) : `${step}<${literal(0, stepScalar)}?${down}:${up}`;
     const next = put(wrapped(`${load(place)}+${convertScalar(step, stepScalar, scalar)}`, scalar));
-    const loop = watched(unit, statement, targets, (code) => `for(;${goesOn};${next}){${code}}`);
-    return `${[...setup, put(first)]};${loop}`;
+    const loop = watched(
+      unit,
+      statement,
+      targets,
+      (code) => `for(;${entering(targets, statement, body, goesOn)};${next}){${code}}`,
+    );
+    return `${[...setup, entering(targets, statement, [], sequence(put(first)))]};${loop}`;
   } finally {
     if (isCached && before) unit.locals.set(variable, before);
     else if (isCached) unit.locals.delete(variable);
   }
 }
 
-function tryBlock(unit: Unit, statement: Try, block: (statements: Statement[]) => string): string {
+function tryBlock(unit: Unit, statement: Try, targets: Targets, block: (statements: Statement[]) => string): string {
   const [stack, depth, code] = [unit.temporary(), unit.temporary(), unit.temporary()];
   const classify = (_: unknown, error: unknown): number => {
     const known = error instanceof Stop && EXCEPTION_CODES[error.fault.code];
@@ -166,5 +213,7 @@ function tryBlock(unit: Unit, statement: Try, block: (statements: Statement[]) =
   const report = exception ? assignTo(unit, exception, convert(unit, code, UDINT, exception.type)) : "";
   const unwind = `${code}=${unit.compilation.hook(classify, "error")};R[${STACK}]=${stack};R[${DEPTH}]=${depth};${report};`;
   const attempt = `try${block(statement.body)}catch(error){${unwind}${block(statement.catch ?? [])}}`;
-  return `${stack}=R[${STACK}];${depth}=R[${DEPTH}];${attempt}finally${block(statement.finally)}`;
+  const trap = unit.trap("unsupported", statement, "The simulator cannot jump into a __TRY.");
+  const entry = targets.jumps ? `if(${targets.jumps.sought})${trap};` : "";
+  return `${entry}${stack}=R[${STACK}];${depth}=R[${DEPTH}];${attempt}finally${block(statement.finally)}`;
 }

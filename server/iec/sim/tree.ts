@@ -7,7 +7,7 @@ export type Node = Statement | Expression | Initializer | Argument;
 /** The keys that lead from a node to the nodes inside it, rather than to symbols and types. */
 const BRANCHES = new Set(
   `target indexes instance operand operands left right args value expression branches condition body else selector
-  labels from to by counter until exception catch finally runs fields`.split(/\s+/),
+  labels from to by counter until exception catch finally runs fields initArguments`.split(/\s+/),
 );
 
 /** The first node at or below `tree` that passes the test. */

@@ -44,7 +44,8 @@ export function positionsIn(text: string): (offset: number) => Position {
 export function toDiagnostics(problems: readonly Problem[], text: string, object: string, part?: Part): Diagnostic[] {
   if (problems.length === 0) return [];
   const positionOf = positionsIn(text);
-  return problems.map(({ start, severity, code, message }) => ({
+  const distinct = new Map(problems.map((problem) => [`${problem.start} ${problem.message}`, problem]));
+  return [...distinct.values()].map(({ start, severity, code, message }) => ({
     object,
     ...(part && { part }),
     ...positionOf(start),
