@@ -6,7 +6,7 @@ import clr
 clr.AddReference("System.Windows.Forms")
 clr.AddReference("System.Drawing")
 
-from System import Action, AppDomain, Array, Object
+from System import Action, AppDomain, Array, Guid, Object
 from System.Reflection import BindingFlags
 from System.Windows.Forms import Application, Control
 
@@ -17,6 +17,11 @@ if MYPY:
     from typing import Any, Callable, List, Optional, Text
 
 STOP_KEY = "ctrlx_mcp.stop"
+
+
+def guid(digits):
+    # type: (Text) -> Any
+    return Guid(digits)
 
 
 def share(key, function):

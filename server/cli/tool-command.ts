@@ -20,7 +20,7 @@ export function defineToolCommand(command: Command, tool: Tool): void {
 
 async function runTool(tool: Tool, args: Record<string, unknown>, json: boolean): Promise<void> {
   const session = new Session({ env: process.env, cwd: process.cwd(), oneShot: true });
-  if (actuates(tool) && confirmsInClient(process.env)) await askFirst(tool, parseArguments(tool, args));
+  if (actuates(tool, args) && confirmsInClient(process.env)) await askFirst(tool, parseArguments(tool, args));
 
   const cancel = new AbortController();
   process.once("SIGINT", () => cancel.abort());

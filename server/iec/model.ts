@@ -62,6 +62,15 @@ export interface ProjectObject {
   libraries?: LibraryReference[];
   device?: Device;
   trace?: TraceSettings;
+  published?: PublishedVariable[];
+}
+
+/** An entry of a symbol configuration. */
+export interface PublishedVariable {
+  /** `GVL.rLevel`. */
+  name: string;
+  /** `read`, `write` or `readwrite`. */
+  access: string;
 }
 
 export interface Task {
@@ -89,6 +98,10 @@ export interface LibraryReference {
   namespace?: string;
   /** The library that a placeholder stands for. */
   resolution?: string;
+  /** The library that the engineer has pinned a placeholder to. */
+  redirection?: string;
+  /** What a placeholder falls back on, where it is redirected or resolves to nothing. */
+  defaultResolution?: string;
   qualifiedOnly?: boolean;
   system?: boolean;
   /** Declarations of the library's blocks and types, where they are known. */
@@ -101,6 +114,9 @@ export interface Device {
   version: string;
   enabled: boolean;
   channels: Channel[];
+  parameters?: { name: string; value: string }[];
+  /** The address of the controller that this stands for. No edit writes it. */
+  target?: string;
 }
 
 export interface Channel {

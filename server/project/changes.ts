@@ -10,6 +10,7 @@ import { describeCheckpoint, History, type Item } from "./history.ts";
 import { pair } from "./pairing.ts";
 import { openReader } from "./snapshot.ts";
 import { withoutEdits } from "./undo.ts";
+import { withPresentTargets } from "./undo-device.ts";
 import { listPaths, View } from "./view.ts";
 
 export interface Changes {
@@ -69,7 +70,7 @@ export async function planRevert(draft: Draft, { path, checkpoint: name, theirs 
   const edits = await history.editsSince(checkpoint);
   const undone = theirs ? { entries: then.entries, conflicts: new Set<string>() } : withoutEdits(now.entries, edits);
 
-  const wanted = comparable(undone.entries, now.entries);
+  const wanted = withPresentTargets(comparable(undone.entries, now.entries), now.entries);
   const scope = path === undefined ? undefined : locate(path, now, new View(now.file, wanted));
   const conflicts = [...undone.conflicts].filter((id) => scope?.ids.has(id) ?? true);
   if (conflicts.length > 0) {

@@ -79,7 +79,7 @@ function hunks(old: string, now: string): string[] {
 export function fieldText(content: Partial<Content> | undefined, field: (typeof FIELDS)[number]): string {
   const value = field === "implementation" ? (content?.implementation ?? content?.drawing) : content?.[field];
   if (value === undefined || typeof value === "string") return value ?? "";
-  if (Array.isArray(value)) return value.map(inline).join("\n");
+  if (Array.isArray(value)) return value.map(inline).sort().join("\n");
   return settings(value)
     .flatMap(([key, setting]) =>
       (Array.isArray(setting) ? setting : [setting]).map((item) => `${key}: ${inline(item)}`),

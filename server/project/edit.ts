@@ -104,6 +104,7 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
     await keepSeenCurrent(draft, view, applied);
     return [
       ...draft.notes,
+      ...applied.notes,
       ...applied.needs_download.map((app) => `This edit rules out an online change: ${app} now needs a full download.`),
     ];
   });

@@ -27,6 +27,7 @@ export const FIELDS = [
   "libraries",
   "device",
   "trace",
+  "published",
 ] as const satisfies (keyof Fields)[];
 
 const TOP_LEVEL: ObjectKind[] = ["pou", "dut", "gvl", "persistent_gvl", "interface"];

@@ -4,6 +4,7 @@ import { analyze, findingsFor, type ProjectAnalysis } from "../iec/semantics/ind
 import type { IecSymbol } from "../iec/semantics/symbols.ts";
 import { type Diagnostic, positionsIn } from "../iec/syntax/diagnostic.ts";
 import type { Access } from "./access.ts";
+import { withLibraryApis } from "./config/known-apis.ts";
 import { isTopLevelCode } from "./entry.ts";
 import { Reader } from "./snapshot.ts";
 import type { IdeObject, View } from "./view.ts";
@@ -16,7 +17,7 @@ const lastAnalysis = (): { analysis?: ProjectAnalysis } => ({});
 /** Analyses the project, reusing what the session's last analysis knew of unchanged objects. */
 export function analysisOf(access: Access, project: Project): ProjectAnalysis {
   const last = access.state(lastAnalysis);
-  last.analysis = analyze(project, { previous: last.analysis });
+  last.analysis = analyze(withLibraryApis(access, project), { previous: last.analysis });
   return last.analysis;
 }
 

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { applyPatch, structuredPatch } from "diff";
+import type { Device } from "../iec/model.ts";
 import { sameBody } from "./converge.ts";
 import { below, byId, byParent, type Content, type Entries, type Entry, FIELDS, isGraphical } from "./entry.ts";
 import type { EditRecord } from "./history.ts";
+import { settingsOf, undoInDevice } from "./undo-device.ts";
 
 export interface Undone {
   entries: Map<string, Entry>;
@@ -38,7 +40,9 @@ export function withoutEdits(now: Entries, edits: readonly EditRecord[]): Undone
 
 export function sameContent(a: Content, b: Content): boolean {
   const sameField = (field: (typeof FIELDS)[number]) =>
-    field === "implementation" || isDeepStrictEqual(a[field], b[field]);
+    field === "device"
+      ? isDeepStrictEqual(settingsOf(a.device), settingsOf(b.device))
+      : field === "implementation" || isDeepStrictEqual(a[field], b[field]);
   return a.name === b.name && sameBody(a, b) && FIELDS.every(sameField);
 }
 
@@ -54,7 +58,11 @@ function undoIn(current: Entry, old: Entry, ours: Entry): Entry | undefined {
     if (graphical && field === "implementation") continue;
     const [was, made, is] = [old.content[field], ours.content[field], content[field]];
     if (isDeepStrictEqual(was, made) || isDeepStrictEqual(was, is)) continue;
-    const undone = isDeepStrictEqual(made, is) ? was : field === "name" ? false : undoLines(was, made, is);
+    const merged = () =>
+      field === "device"
+        ? undoInDevice(was as Device, made as Device, is as Device)
+        : field !== "name" && undoLines(was, made, is);
+    const undone = isDeepStrictEqual(made, is) ? was : merged();
     if (undone === false) return undefined;
     Object.assign(content, { [field]: undone });
   }

@@ -20,16 +20,18 @@ export function addVariables({ name, kind }: Content, text: string, lines: strin
   if (!probe?.variables[0] || others.length > 0) {
     throw new Failure("bad_variable", `"${lines}" declares no variable.`, 'Write it like "nCount : INT := 1;".');
   }
-  const taken = groups.flatMap(({ variables }) => variables.map((variable) => variable.name.text));
+  const taken = new Set(
+    groups.flatMap(({ variables }) => variables.map((variable) => variable.name.text.toLowerCase())),
+  );
   for (const { name: fresh } of probe.variables) {
-    if (taken.some((other) => sameName(other, fresh.text))) {
+    if (taken.has(fresh.text.toLowerCase())) {
       throw new Failure(
         "name_taken",
         `${name} declares ${fresh.text} already.`,
         "Remove it in the same call to change it.",
       );
     }
-    taken.push(fresh.text);
+    taken.add(fresh.text.toLowerCase());
   }
 
   const usual = { gvl: "VAR_GLOBAL", persistent_gvl: "VAR_GLOBAL PERSISTENT RETAIN" }[kind as string] ?? "VAR";

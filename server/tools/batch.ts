@@ -57,7 +57,7 @@ export const batch = defineTool({
       if (call.tool.batch === "after" && result.failed) sound = false;
       results.push(result);
     }
-    return { ...edited, edits: planned.filter(({ tool }) => tool.batch).length, results };
+    return { ...edited, edits: planned.filter(({ tool }) => tool.batch === "planned").length, results };
   },
   render({ edits, results, ...edited }) {
     const failures = results.filter(({ failed }) => failed).length;
@@ -71,13 +71,13 @@ export const batch = defineTool({
 });
 
 /** Checks every call before any runs. */
-async function prepare(calls: { tool: string; args?: unknown }[]): Promise<Call[]> {
+async function prepare(calls: { tool: string; args?: Record<string, unknown> }[]): Promise<Call[]> {
   const { findTool } = await import("./find.ts");
   return calls.map(({ tool: name, args }, at) => {
     const label = `Call ${at + 1} (${name})`;
     try {
       const tool = findTool(name);
-      if (actuates(tool)) throw new Failure("bad_batch", "A batch cannot actuate.", "Call it on its own.");
+      if (actuates(tool, args ?? {})) throw new Failure("bad_batch", "A batch cannot actuate.", "Call it on its own.");
       if (tool.effect === "edit" && !tool.batch) {
         throw new Failure("bad_batch", "It cannot be undone together with other edits.", "Call it on its own.");
       }

@@ -42,7 +42,7 @@ export async function readCode(context: Context, source: string | undefined, { l
           import("../iec/semantics/index.ts"),
         ]);
         const whole = analysisOf(context, project);
-        return app === undefined ? whole : analyze(project, { app, previous: whole });
+        return app === undefined ? whole : analyze(whole.project, { app, previous: whole });
       },
       locate: (place) => place,
     };
@@ -57,8 +57,9 @@ export async function readCode(context: Context, source: string | undefined, { l
     loaded,
     async analyze(app) {
       const { analyze } = await import("../iec/semantics/index.ts");
+      const { withLibraryApis } = await import("../project/config/known-apis.ts");
       const last = context.state(lastSource);
-      last.analysis = analyze(loaded.project, { app, anyLibrary, previous: last.analysis });
+      last.analysis = analyze(withLibraryApis(context, loaded.project), { app, anyLibrary, previous: last.analysis });
       return last.analysis;
     },
     locate(place) {

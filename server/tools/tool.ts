@@ -8,10 +8,13 @@ export type Effect = "read" | "edit" | "actuate";
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   name: string;
   effect: Effect;
-  /** Set on an edit that the bridge counts as an actuation in some cases. */
-  mayActuate?: true;
-  /** Lets an edit into `batch`: it only plans, through `edit()`, or it can run once the batch's edits have landed. */
-  batch?: "planned" | "after";
+  /** Set on an edit that the bridge counts as an actuation in some cases, or where it has this argument. */
+  mayActuate?: true | (keyof z.input<Input> & string);
+  /**
+   * Lets an edit into `batch`: it only plans, through `edit()`, or it can run once the batch's edits have landed.
+   * `anywhere` marks a read whose own calls to the IDE concern nothing that an edit plans.
+   */
+  batch?: "planned" | "after" | "anywhere";
   /** Written for a model. The first sentence stands alone as the summary. */
   description: string;
   /** Always a `z.strictObject`, so that unknown arguments are errors. */
@@ -34,8 +37,10 @@ export function defineTool<Input extends z.ZodObject, Data>(tool: Tool<Input, Da
   return tool as unknown as Tool;
 }
 
-export function actuates(tool: Tool): boolean {
-  return tool.effect === "actuate" || tool.mayActuate === true;
+/** Whether this call may actuate or, without `args`, any call. */
+export function actuates({ effect, mayActuate }: Tool, args?: Record<string, unknown>): boolean {
+  if (typeof mayActuate === "string") return !args || args[mayActuate] !== undefined;
+  return effect === "actuate" || mayActuate === true;
 }
 
 export function summaryOf(tool: Tool): string {

@@ -3,8 +3,10 @@ from __future__ import unicode_literals
 
 import base64
 
-from ..errors import BridgeError, text
+from .. import dotnet
+from ..errors import BridgeError, message_of, text
 from . import exports, kinds
+from .devices import target
 from .edit import Backup, not_applied, step
 from .steps import update
 
@@ -54,7 +56,25 @@ def _persistent_list(new):
 def _device(new):
     # type: (New) -> Any
     device = new.fields["device"]
-    return new.parent.add(new.name, device["type"], device["id"], device["version"])
+    try:
+        return new.parent.add(new.name, device["type"], device["id"], device["version"])
+    except Exception as error:
+        message = "The IDE refuses {0} below {1}: {2}"
+        remedy = (
+            "Check that it belongs there: a controller at the root, a bus master below that, a card below its master. "
+            "Some vendors' buses take no children from scripts; then use Add Device in the IDE, and map it from here."
+        )
+        place = new.ide.path_of(new.parent) or "the project"
+        raise BridgeError("device_refused", message.format(new.name, place, message_of(error)), remedy)
+
+
+def _symbol_configuration(new):
+    # type: (New) -> Any
+    """With comments, OPC UA and the optimised layout."""
+    if not hasattr(new.parent, "create_symbol_config"):
+        remedy = "In the IDE, use Add Object > Symbol Configuration on the application, then call again."
+        raise BridgeError("unsupported", "This IDE lets no script create a symbol configuration.", remedy)
+    return new.parent.create_symbol_config(True, True, dotnet.guid("0141eb75-141b-4ea1-9a8c-75f952b22a6c"))
 
 
 CREATORS = {
@@ -62,6 +82,7 @@ CREATORS = {
     "dut": _dut,
     "persistent_gvl": _persistent_list,
     "device": _device,
+    "symbol_configuration": _symbol_configuration,
     "gvl": lambda new: new.parent.create_gvl(new.name),
     "interface": lambda new: new.parent.create_interface(new.name, ""),
     "method": lambda new: new.parent.create_method(new.name, "BOOL", **new.options),
@@ -75,7 +96,7 @@ CREATORS = {
 }  # type: Dict[Text, Callable[[New], Any]]
 
 # The IDE names these itself, in its own language.
-_SELF_NAMED = ("library_manager", "task_configuration")
+_SELF_NAMED = ("library_manager", "task_configuration", "symbol_configuration")
 
 
 @step("create", needs_logout=True)
@@ -127,6 +148,19 @@ def import_xml(edit, parent, xml, conflict, replaces, arrivals):
 def import_native(edit, parent, data, arrivals):
     # type: (Edit, Text, Text, List[Dict[Text, Text]]) -> None
     _import(edit, parent, arrivals, lambda place: exports.import_native(place, base64.b64decode(data.encode("ascii"))))
+    if not parent:
+        _clear_address(edit, edit.node(arrivals[0]["id"]))
+
+
+def _clear_address(edit, node):
+    # type: (Edit, Any) -> None
+    """A restored controller would bring its address, which only an approval may set."""
+    address = target(node) if kinds.kind_of(node) == "device" else ""
+    if address:
+        node.set_gateway_and_address(node.get_gateway(), "")
+        if target(node):
+            raise not_applied("the restored {0} cannot be kept from addressing {1}".format(node.get_name(), address))
+        edit.notes.append("{0} is back without its address, {1}. edit_device sets it.".format(node.get_name(), address))
 
 
 def _import(edit, parent, arrivals, run):
@@ -168,18 +202,18 @@ def _contents(place, known):
     return found
 
 
-def _arrived(edit, arrival, target):
+def _arrived(edit, arrival, aim):
     # type: (Edit, Dict[Text, Text], Text) -> Any
     """The IDE decides on folders itself, so the object may be deeper than planned, or at the import's target."""
     name = arrival["name"]
-    for place in (edit.node(arrival["parent"]), edit.node(target)):
+    for place in (edit.node(arrival["parent"]), edit.node(aim)):
         found = kinds.children_named(place, name)
         if not found:
             owner = _owner(place)
             found = [node for node in kinds.children_named(place, name, True) if _owner(node.parent) == owner]
         if found:
             return next((node for node in found if kinds.kind_of(node) != "folder"), found[0])
-        if arrival["parent"] == target or not _is_container(_owner(place)):
+        if arrival["parent"] == aim or not _is_container(_owner(place)):
             break
     raise not_applied("the import has not brought {0}".format(name))
 

@@ -1,7 +1,9 @@
-"""A device and its I/O channels, in the shape of `Device` in server/iec/model.ts."""
+"""A device with its parameters and I/O channels, in the shape of `Device` in server/iec/model.ts."""
+
 from __future__ import unicode_literals
 
 from ..errors import text
+from .edit import require_logged_out
 from .fields import Field
 
 MYPY = False
@@ -12,80 +14,172 @@ if MYPY:
 
 _DIRECTIONS = {"Input": "input", "Output": "output", "OutputReadOnly": "output"}
 _TYPES_BY_BITS = {1: "BOOL", 8: "BYTE", 16: "WORD", 32: "DWORD", 64: "LWORD"}
+# Larger structures are tables that a bus editor fills, such as PDO lists.
+_MOST_PARTS = 16
+
+
+class Listing(list):  # type: ignore[type-arg]
+    """Rows as plain data, and the IDE's element behind each, so that a change needs no second walk."""
+
+    def __init__(self):
+        # type: () -> None
+        list.__init__(self)
+        self.elements = []  # type: List[Any]
+
+    def add(self, row, element):
+        # type: (Dict[Text, Any], Any) -> None
+        self.append(row)
+        self.elements.append(element)
 
 
 def identity(device):
     # type: (Any) -> Dict[Text, Any]
     known = device.get_device_identification()
-    return {
+    found = {
         "type": int(known.type),
         "id": text(known.id),
         "version": text(known.version),
         "enabled": bool(device.is_enabled()),
-    }
+    }  # type: Dict[Text, Any]
+    address = target(device) if device.parent.is_root else ""
+    return dict(found, target=address) if address else found
 
 
-def _channels(device):
-    # type: (Any) -> Iterator[Optional[Tuple[Dict[Text, Any], Any]]]
-    """Each channel with its mapping, and None after every parameter. Channels are not in the tree."""
-    groups = [connector.host_parameters for connector in device.connectors] + [device.device_parameters]
-    for parameter in (parameter for group in groups for parameter in group or ()):
-        direction = _DIRECTIONS.get(text(parameter.channel_type))
-        elements = [(parameter, "")] if direction else []
-        while elements:
-            element, prefix = elements.pop()
-            name = prefix + text(element.visible_name)
-            if element.is_mappable_io:
-                mapping = element.io_mapping
-                channel = {
-                    "name": name,
-                    "direction": direction,
-                    "type": _type_of(element, not prefix),
-                    "address": text(mapping.manual_iec_address or ""),
-                    "variable": text(mapping.variable or ""),
-                    "comment": text(element.description or ""),
-                }
-                yield {key: value for key, value in channel.items() if value}, mapping
-            if element.has_sub_elements:
-                elements += [(child, name + ".") for child in reversed(list(element))]
+def identity_with(device, old):
+    # type: (Any, Dict[Text, Any]) -> Dict[Text, Any]
+    """With the channels and parameters as they were last read."""
+    found = dict(identity(device), channels=old.get("channels", []))
+    return dict(found, parameters=old["parameters"]) if "parameters" in old else found
+
+
+def target(controller):
+    # type: (Any) -> Text
+    try:
+        node = text(controller.get_address() or "")
+        ip = node and getattr(controller.get_device_communication_settings(), "scanned_ip_address_and_port", "")
+    except Exception:  # A device at the root that is no controller.
+        return ""
+    return "{0} ({1})".format(ip, node) if ip else node
+
+
+def _read(device):
+    # type: (Any) -> Iterator[Optional[Dict[Text, Any]]]
+    """Channels are not in the tree: they are parameters, of a connector or of the device itself."""
+    channels, parameters = Listing(), Listing()
+    for group in [connector.host_parameters for connector in device.connectors] + [device.device_parameters]:
+        for parameter in group or ():
+            direction = _DIRECTIONS.get(text(parameter.channel_type))
+            for _ in _add_channels(channels, parameter, direction) if direction else ():
+                yield None
+            if not direction:
+                _add_settings(parameters, parameter)
+            yield None
+    found = dict(identity(device), channels=channels)
+    yield dict(found, parameters=parameters) if parameters else found
+
+
+def _add_channels(channels, parameter, direction):
+    # type: (Listing, Any, Text) -> Iterator[None]
+    elements = [(parameter, "")]
+    while elements:
+        element, prefix = elements.pop()
+        name = prefix + text(element.visible_name)
+        if element.is_mappable_io:
+            mapping = element.io_mapping
+            channel = {
+                "name": name,
+                "direction": direction,
+                "type": type_of(element, not prefix),
+                "address": text(mapping.manual_iec_address or ""),
+                "variable": text(mapping.variable or ""),
+                "comment": text(element.description or ""),
+            }
+            channels.add({key: value for key, value in channel.items() if value}, element)
+        if element.has_sub_elements:
+            elements += [(child, name + ".") for child in reversed(list(element))]
         yield None
 
 
-def _type_of(element, is_parameter):
+def _add_settings(parameters, parameter):
+    # type: (Listing, Any) -> None
+    try:
+        name = text(parameter.visible_name)
+        if not parameter.has_sub_elements:
+            parameters.add({"name": name, "value": text(parameter.value)}, parameter)
+        elif len(parameter) <= _MOST_PARTS:
+            for part in [part for part in parameter if not part.has_sub_elements]:
+                parameters.add({"name": name + "." + text(part.visible_name), "value": text(part.value)}, part)
+    except Exception:  # Its description hides it from this user.
+        return
+
+
+def type_of(element, is_parameter):
     # type: (Any, bool) -> Text
     named = getattr(element, "iec_type" if is_parameter else "base_type", None)
     return text(named).split(":")[-1].upper() if named else _TYPES_BY_BITS.get(int(element.bit_size), "?")
 
 
-def _read(device):
-    # type: (Any) -> Iterator[Optional[Dict[Text, Any]]]
-    channels = []
-    for found in _channels(device):
-        if found:
-            channels.append(found[0])
-        yield None
-    yield dict(identity(device), channels=channels)
+def keyed(rows):
+    # type: (List[Dict[Text, Any]]) -> List[Tuple[Tuple[Text, int], Dict[Text, Any]]]
+    """By name and by which of its namesakes a row is, since the names need not differ."""
+    counts = {}  # type: Dict[Text, int]
+    found = []
+    for row in rows:
+        counts[row["name"]] = counts.get(row["name"], 0) + 1
+        found.append(((row["name"], counts[row["name"]]), row))
+    return found
+
+
+def set_value(element, value):
+    # type: (Any, Text) -> None
+    try:
+        element.value = value
+    except Exception:  # The first write after opening can raise and take effect all the same.
+        if text(element.value) != value:
+            raise
+
+
+def _differences(listing, wanted, key):
+    # type: (Listing, List[Dict[Text, Any]], Text) -> List[Tuple[Any, Text]]
+    values = {name: row.get(key, "") for name, row in keyed(wanted)}
+    rows = zip(keyed(listing), listing.elements) if listing else ()
+    return [
+        (element, values[name])
+        for (name, row), element in rows
+        if values.get(name, row.get(key, "")) != row.get(key, "")
+    ]
+
+
+def _is_other_device(a, b):
+    # type: (Dict[Text, Any], Dict[Text, Any]) -> bool
+    return any(a[key] != b[key] for key in ("type", "id", "version"))
 
 
 def _write(ide, device, old, new):
     # type: (Ide, Any, Dict[Text, Any], Dict[Text, Any]) -> None
+    """Leaves alone what `new` does not list, and never writes `target`: that takes an approval."""
+    if _is_other_device(old, new) or old["enabled"] != new["enabled"]:
+        require_logged_out(ide, device)
+    if _is_other_device(old, new):
+        device.update(new["type"], new["id"], new["version"])
+        old = DEVICE.value(device)
     if old["enabled"] != new["enabled"]:
         (device.enable if new["enabled"] else device.disable)()
-    if _mapped(old) != _mapped(new):
-        # By position, because the names of a device's channels need not differ.
-        for (channel, mapping), wanted in zip(filter(None, _channels(device)), new["channels"]):
-            if channel["name"] == wanted["name"] and channel.get("variable") != wanted.get("variable"):
-                mapping.variable = wanted.get("variable", "")
+    for element, value in _differences(old.get("parameters", []), new.get("parameters", []), "value"):
+        set_value(element, value)
+    for element, variable in _differences(old["channels"], new["channels"], "variable"):
+        element.io_mapping.variable = variable
 
 
-def _mapped(device):
-    # type: (Dict[Text, Any]) -> List[Tuple[Text, Text]]
-    return [(channel["name"], channel["variable"]) for channel in device["channels"] if channel.get("variable")]
-
-
-def _same(a, b):
+def _same(wanted, actual):
     # type: (Dict[Text, Any], Dict[Text, Any]) -> bool
-    return all(a[key] == b[key] for key in ("type", "id", "version", "enabled")) and _mapped(a) == _mapped(b)
+    def holds(part, key):
+        # type: (Text, Text) -> bool
+        found = {name: row.get(key) for name, row in keyed(actual.get(part, []))}
+        return all(found.get(name) == row.get(key) for name, row in keyed(wanted.get(part, [])))
+
+    alike = not _is_other_device(wanted, actual) and wanted["enabled"] == actual["enabled"]
+    return alike and holds("channels", "variable") and holds("parameters", "value")
 
 
-Field("device", ["device"], _read, _write, _same)
+DEVICE = Field("device", ["device"], _read, _write, _same)

@@ -2,6 +2,7 @@
 from __future__ import unicode_literals
 
 from ..errors import BridgeError, message_of, text
+from ..log import log
 from . import kinds
 from .exports import export_native, import_native
 
@@ -39,6 +40,26 @@ def not_applied(what):
     return BridgeError("not_applied", message, "Make this change in the IDE.")
 
 
+def check_logged_out(ide, applications):
+    # type: (Ide, List[Text]) -> None
+    for path in applications:
+        try:
+            logged_in = ide.online(path).logged_in
+        except Exception as error:  # The IDE will refuse by itself if it has to, and the edit is then undone.
+            log.info("Cannot tell whether the IDE is logged in: %s", message_of(error))
+            continue
+        if logged_in:
+            message = "The IDE makes no such change while it is logged in to {0}. Nothing was changed."
+            raise BridgeError("logged_in", message.format(path), "Call logout first. The controller keeps running.")
+
+
+def require_logged_out(ide, node):
+    # type: (Ide, Any) -> None
+    """Of every application on the controller that holds `node`."""
+    controller = ide.path_of(node).split("/")[0]
+    check_logged_out(ide, [path for path, _ in ide.applications() if path.split("/")[0] == controller])
+
+
 class Edit(object):
     """Steps name objects by the ids of the plan. Look them up anew each time: an import replaces the handle."""
 
@@ -49,6 +70,8 @@ class Edit(object):
         self.ids = {}  # type: Dict[Text, Text]
         self.added = []  # type: List[Text]
         self.removed = set()  # type: Set[Text]
+        self.only_mapped = set()  # type: Set[Text]
+        self.notes = []  # type: List[Text]
         self._undo = []  # type: List[Callable[[], None]]
 
     def node(self, id):
@@ -63,6 +86,16 @@ class Edit(object):
         self.ids[id] = guid
         self.mirror.nodes[guid] = node
         self.removed.discard(guid)
+
+    def replace(self, id, node):
+        # type: (Text, Any) -> Any
+        """The object has been deleted and imported again, perhaps with another GUID."""
+        previous, guid = self.ids.get(id, id), kinds.guid_of(node)
+        self.mirror.nodes[previous] = self.mirror.nodes[guid] = node
+        if guid != previous:
+            self.ids[id] = guid
+            self.removed.add(previous)
+        return node
 
     def on_failure(self, undo):
         # type: (Callable[[], None]) -> None

@@ -24,14 +24,14 @@ class Field(object):
     """`read(node)` returns the value, or None if the object has none. A long read is a generator that yields None
     where it may be interrupted, and then the value. `write(ide, node, old, new)` makes the object hold `new`, and
     `same(new, value)` says whether it does. Where writing `old` may fail to undo that, set `fragile`: the object
-    is then put back from a native export."""
+    is then put back from a native export. A `write` that has to replace the object returns the new one."""
 
     def __init__(
         self,
         name,  # type: Text
         kinds,  # type: Sequence[Text]
         read,  # type: Callable[[Any], Any]
-        write,  # type: Callable[[Ide, Any, Any, Any], None]
+        write,  # type: Callable[[Ide, Any, Any, Any], Any]
         same=operator.eq,  # type: Callable[[Any, Any], bool]
         fragile=False,  # type: bool
     ):

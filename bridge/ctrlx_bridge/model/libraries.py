@@ -1,4 +1,5 @@
 """A library manager's references, in the shape of `LibraryReference` in server/iec/model.ts."""
+
 from __future__ import unicode_literals
 
 import re
@@ -53,6 +54,10 @@ def _read(manager):
             "qualifiedOnly": bool(reference.qualified_only),
             "system": bool(reference.system_library),
         }
+        if name.startswith("#"):
+            library["redirection"] = text(reference.get_redirection() or "")
+            if library["redirection"] or not library["resolution"]:
+                library["defaultResolution"] = text(reference.default_resolution or "")
         libraries.append({key: value for key, value in library.items() if value})
         yield None
     yield libraries
@@ -65,13 +70,20 @@ def _write(ide, manager, old, new):
         manager.remove_library(name)
     for library in [library for library in new if library["name"] not in before]:
         if library["name"].startswith("#"):
-            manager.add_placeholder(library["name"][1:], library.get("resolution", ""))
+            manager.add_placeholder(
+                library["name"][1:], library.get("defaultResolution") or library.get("resolution", "")
+            )
         else:
             manager.add_library(library["name"])
     for reference in manager.references:
         name = text(reference.name)
         if name in after and after[name] != before.get(name):
-            reference.qualified_only = bool(after[name].get("qualifiedOnly"))
+            wanted = after[name]
+            reference.qualified_only = bool(wanted.get("qualifiedOnly"))
+            if wanted.get("namespace") and wanted["namespace"] != text(reference.namespace or ""):
+                reference.namespace = wanted["namespace"]
+            if wanted.get("redirection") != before.get(name, {}).get("redirection"):
+                reference.set_redirection(wanted.get("redirection", ""))
 
 
 def _by_name(libraries):
@@ -81,7 +93,10 @@ def _by_name(libraries):
 
 def _same(a, b):
     # type: (List[Dict[Text, Any]], List[Dict[Text, Any]]) -> bool
-    first, second = [sorted((one["name"], bool(one.get("qualifiedOnly"))) for one in side) for side in (a, b)]
+    first, second = [
+        sorted((one["name"], bool(one.get("qualifiedOnly")), one.get("redirection", "")) for one in side)
+        for side in (a, b)
+    ]
     return first == second
 
 

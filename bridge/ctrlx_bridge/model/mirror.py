@@ -64,6 +64,7 @@ class Mirror(object):
         guid = row["id"]
         old = self.rows.get(guid)
         if old == row:
+            self.rows[guid] = row  # A device's row holds handles, and these are fresher.
             return
         if old:
             self._unlist(old)

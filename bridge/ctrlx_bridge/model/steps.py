@@ -36,7 +36,9 @@ def _update_field(edit, id, field, value):
         # type: (Any, Any) -> None
         node = edit.node(id)
         if now != wanted:
-            field.write(edit.ide, node, now, wanted)
+            replacement = field.write(edit.ide, node, now, wanted)
+            if replacement is not None:
+                node = edit.replace(id, replacement)
             if not field.same(wanted, field.value(node)):
                 raise not_applied("the {0} of {1} is not as written".format(field.name, edit.ide.path_of(node)))
 

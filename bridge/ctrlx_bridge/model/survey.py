@@ -177,7 +177,7 @@ class Survey(object):
                 if known and (isinstance(old.get(field.name), text) or (field.name == "device" and not deep)):
                     value = old[field.name]
                 elif field.name == "device" and not channels:
-                    value = dict(devices.identity(node), channels=old.get("device", {}).get("channels", []))
+                    value = devices.identity_with(node, old.get("device", {}))
                 else:
                     value = field.read(node)
                 if isinstance(value, GeneratorType):

@@ -1,9 +1,12 @@
 """A task's settings and calls, in the shape of `Task` in server/iec/model.ts."""
+
 from __future__ import unicode_literals
 
 import re
 
 from ..errors import BridgeError, text
+from .edit import require_logged_out
+from .exports import export_native, import_native
 from .fields import Field
 from .kinds import child_named
 
@@ -21,6 +24,11 @@ _KINDS = {
     "Status": "status",
 }
 _MILLISECONDS = {"d": 86400000, "h": 3600000, "m": 60000, "s": 1000, "ms": 1, "us": 0.001, "\xb5s": 0.001, "ns": 1e-6}
+_CALL_LIST = re.compile(r'(<List Name="PouList"[^>]*?)(?:/>|>(.*?)</List>)', re.S)
+_CALL = (
+    '<Single Type="{{f194d1ef-7376-42ce-a729-4a5485a97a46}}" Method="IArchivable">'
+    '<Single Name="Name" Type="string">{0}</Single><Single Name="Comment" Type="string">{1}</Single></Single>'
+)
 
 
 def _milliseconds(value, unit):
@@ -68,8 +76,10 @@ def _read(task):
 
 
 def _write(ide, task, old, new):
-    # type: (Ide, Any, Dict[Text, Any], Dict[Text, Any]) -> None
+    # type: (Ide, Any, Dict[Text, Any], Dict[Text, Any]) -> Any
     changed = [key for key in set(old).union(new) if old.get(key) != new.get(key)]
+    if "calls" in changed:
+        require_logged_out(ide, task)
     if "kind" in changed:  # First, since the other settings depend on it.
         member = next(member for member, kind in _KINDS.items() if kind == new["kind"])
         task.kind_of_task = getattr(ide.engine.KindOfTask, member)
@@ -85,12 +95,11 @@ def _write(ide, task, old, new):
         if "watchdog" in new:
             watchdog.time, watchdog.time_unit = _with_unit(new["watchdog"]["timeMs"])
             watchdog.sensitivity = text(new["watchdog"]["sensitivity"])
-    if "calls" in changed:
-        _set_calls(task, old["calls"], new["calls"])
+    return _set_calls(task, old["calls"], new["calls"]) if "calls" in changed else None
 
 
 def _set_calls(task, old, new):
-    # type: (Any, List[Text], List[Text]) -> None
+    # type: (Any, List[Text], List[Text]) -> Any
     """Keeps the calls that already stand in the right order, and adds the others after them."""
     kept = 0
     comments = {}
@@ -105,19 +114,35 @@ def _set_calls(task, old, new):
         children.remove(child)
         child.remove()
     for name in new[kept:]:
-        task = _add_call(task, name, comments.get(name, ""))
-
-
-def _add_call(task, name, comment):
-    # type: (Any, Text, Text) -> Any
-    task.pous.add(name, comment)
+        if hasattr(task.pous, "add"):
+            task.pous.add(name, comments.get(name, ""))
     # The list that was changed can show a call that the project lacks.
-    task_name = text(task.get_name())
-    task = child_named(task.parent, task_name, "task")
-    if _calls(task)[-1:] != [name]:
-        remedy = "In the IDE, open {0} and use Add Call.".format(task_name)
-        raise BridgeError("not_applied", "This IDE lets no script add {0} to a task.".format(name), remedy)
-    return task
+    task = child_named(task.parent, text(task.get_name()), "task")
+    missing = new[len(_calls(task)) :]
+    return _import_calls(task, [(name, comments.get(name, "")) for name in missing]) if missing else None
+
+
+def _import_calls(task, calls):
+    # type: (Any, List[Tuple[Text, Text]]) -> Any
+    """Writes them into the task's native export, and imports that in its place."""
+    name, parent = text(task.get_name()), task.parent
+    xml = export_native(task).decode("utf-8")
+    found = _CALL_LIST.search(xml)
+    if not found:
+        remedy = "In the IDE, open {0} and use Add Call.".format(name)
+        raise BridgeError("not_applied", "This IDE lets no script add {0} to a task.".format(calls[0][0]), remedy)
+    entries = "".join(_CALL.format(_escaped(call), _escaped(comment)) for call, comment in calls)
+    xml = (
+        xml[: found.start()] + found.group(1) + ">" + (found.group(2) or "") + entries + "</List>" + xml[found.end() :]
+    )
+    task.remove()  # An import over it would stop on a dialog.
+    import_native(parent, xml.encode("utf-8"))
+    return child_named(parent, name, "task")
+
+
+def _escaped(words):
+    # type: (Text) -> Text
+    return words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 Field("task", ["task"], _read, _write, fragile=True)

@@ -4,9 +4,8 @@ from __future__ import unicode_literals
 from collections import OrderedDict
 
 from ..errors import BridgeError, message_of
-from ..log import log
-from ..model import creation  # noqa: F401 (registers its steps)
-from ..model.edit import NEED_LOGOUT, STEPS, Edit
+from ..model import creation, device_steps  # noqa: F401 (they register their steps)
+from ..model.edit import NEED_LOGOUT, STEPS, Edit, check_logged_out
 from ..model.mirror import mirror_of
 from ..model.survey import Survey
 from ..registry import EDIT, READ, operation
@@ -30,13 +29,16 @@ def apply(ide, edit, summary, hashes, steps):
     _settle(ide, edit, {"state": "not_applied"})
     ide.note(summary)
     mirror.edits += 1
+    only_mapped = _only_mapped(mirror, hashes, steps)
+    hashes = {guid: hashes[guid] for guid in hashes if guid not in only_mapped}
     _check_unchanged(mirror, hashes)
-    _check_logged_out(ide, _applications(ide, mirror, [step for step in steps if step["kind"] in NEED_LOGOUT]))
+    check_logged_out(ide, _applications(ide, mirror, [step for step in steps if step["kind"] in NEED_LOGOUT]))
     # A body alone never rules out an online change, and asking may make the IDE compile.
     weighty = [step for step in steps if list(step.get("fields", ())) != ["implementation"] or "name" in step]
     changeable = [path for path in _applications(ide, mirror, weighty) if _online_change_possible(ide, path)]
 
     work = Edit(ide, mirror)
+    work.only_mapped = only_mapped
     _settle(ide, edit, {"state": "partial"})
     try:
         for step in steps:
@@ -54,7 +56,8 @@ def apply(ide, edit, summary, hashes, steps):
     for guid in work.removed:
         mirror.drop(guid)
     lost = [path for path in changeable if _online_change_possible(ide, path) is False]
-    return _settle(ide, edit, {"state": "applied", "ids": work.ids, "added": work.added, "needs_download": lost})
+    result = {"state": "applied", "ids": work.ids, "added": work.added, "needs_download": lost, "notes": work.notes}
+    return _settle(ide, edit, result)
 
 
 @operation("edit.outcome", READ)
@@ -95,6 +98,16 @@ def _read_again(mirror, guids, with_children=()):
     return survey
 
 
+def _only_mapped(mirror, hashes, steps):
+    # type: (Mirror, Dict[Text, Text], List[Dict[Text, Any]]) -> Set[Text]
+    """Devices that need no walk before and after the edit, since their steps guard and read back each channel."""
+    if any(step["kind"] in ("update_device", "delete", "import_native", "import_xml") for step in steps):
+        return set()
+    mapped = set(step["id"] for step in steps if step["kind"] == "map")
+    mapped.difference_update(step.get("id") for step in steps if step["kind"] != "map")
+    return set(guid for guid in mapped if guid in hashes and mirror.hashes.get(guid) == hashes[guid])
+
+
 def _check_unchanged(mirror, hashes):
     # type: (Mirror, Dict[Text, Text]) -> None
     paths = {guid: mirror.path(guid) or "An object" for guid in hashes}
@@ -113,19 +126,6 @@ def _applications(ide, mirror, steps):
     paths = [path for path, _ in ide.applications()] if roots else []
     controllers = set(path.split("/")[0] for path in paths)
     return [path for path in paths if path.split("/")[0] in roots or not controllers.issuperset(roots)]
-
-
-def _check_logged_out(ide, applications):
-    # type: (Ide, List[Text]) -> None
-    for path in applications:
-        try:
-            logged_in = ide.online(path).logged_in
-        except Exception as error:  # The IDE will refuse by itself if it has to, and the edit is then undone.
-            log.info("Cannot tell whether the IDE is logged in: %s", message_of(error))
-            continue
-        if logged_in:
-            message = "The IDE adds and removes no objects while it is logged in to {0}. Nothing was changed."
-            raise BridgeError("logged_in", message.format(path), "Call logout first. The controller keeps running.")
 
 
 def _online_change_possible(ide, path):

@@ -4,7 +4,7 @@ from __future__ import unicode_literals
 import base64
 
 from ..errors import text
-from ..model import exports, libraries, tasks  # noqa: F401 (the last two register their fields)
+from ..model import exports, libraries, symbols, tasks  # noqa: F401 (the last three register their fields)
 from ..model.mirror import PAGE_CHARACTERS, mirror_of
 from ..model.survey import Survey
 from ..registry import READ, operation

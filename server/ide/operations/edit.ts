@@ -1,4 +1,5 @@
 import type { ObjectKind } from "../../iec/model.ts";
+import type { DeviceIdentity } from "./config.ts";
 import type { Operation } from "./operation.ts";
 import type { Fields } from "./tree.ts";
 
@@ -33,6 +34,15 @@ export interface StepKinds {
     arrivals: Arrival[];
   };
   import_native: { parent: string; data: string; arrivals: Arrival[] };
+  /** `at` is the channel's place in its device, and an empty variable unmaps it. */
+  map: { id: string; changes: { at: number; name: string; was: string; variable: string }[] };
+  /** Where the channels are not known yet. The first of the `patterns` that matches names one; no `types` is any. */
+  map_unseen: {
+    id: string;
+    wishes: { label: string; patterns: string[]; variable: string; directions: string[]; types: string[] }[];
+  };
+  set_parameters: { id: string; values: Record<string, string> };
+  update_device: { id: string; to: DeviceIdentity };
 }
 
 export type Step = { [Kind in keyof StepKinds]: { kind: Kind } & StepKinds[Kind] }[keyof StepKinds];
@@ -45,6 +55,8 @@ export interface Applied {
   added: string[];
   /** Applications that could take an online change before the edit, and cannot now. */
   needs_download: string[];
+  /** What the steps have to tell the user. */
+  notes: string[];
 }
 
 export interface EditOperations {

@@ -1,4 +1,5 @@
 import type { BuildOperations } from "./build.ts";
+import type { ConfigOperations } from "./config.ts";
 import type { EditOperations } from "./edit.ts";
 import type { OnlineOperations } from "./online.ts";
 import type { ProjectOperations } from "./project.ts";
@@ -11,6 +12,7 @@ export type Operations = TreeOperations &
   EditOperations &
   ProjectOperations &
   BuildOperations &
+  ConfigOperations &
   StatusOperations &
   TraceOperations &
   OnlineOperations;

@@ -1,4 +1,4 @@
-import type { Device, LibraryReference, ObjectKind, Task, TraceSettings } from "../../iec/model.ts";
+import type { Device, LibraryReference, ObjectKind, PublishedVariable, Task, TraceSettings } from "../../iec/model.ts";
 import type { NoArgs, Operation } from "./operation.ts";
 
 /** What the bridge reads of an object and can write back. Each has a reader and a writer in `model/fields.py`. */
@@ -9,6 +9,7 @@ export interface Fields {
   libraries?: LibraryReference[];
   device?: Device;
   trace?: TraceSettings;
+  published?: PublishedVariable[];
 }
 
 export interface Row extends Fields {

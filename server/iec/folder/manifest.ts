@@ -31,6 +31,8 @@ const library = z.strictObject({
   name: z.string(),
   namespace: z.string().optional(),
   resolution: z.string().optional(),
+  redirection: z.string().optional(),
+  defaultResolution: z.string().optional(),
   qualifiedOnly: z.boolean().optional(),
   system: z.boolean().optional(),
 });
@@ -71,7 +73,7 @@ const manifest = z.strictObject({ format: z.literal(FORMAT), name: z.string(), o
 const KEYS = (
   "format name kind directory problem task intervalMs priority event watchdog timeMs sensitivity calls libraries " +
   "namespace resolution qualifiedOnly system device direction type id version enabled address variable comment " +
-  "channels objects children"
+  "redirection defaultResolution channels objects children"
 ).split(" ");
 
 export function writeManifest(name: string, objects: Entry[]): string {

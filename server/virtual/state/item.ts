@@ -32,7 +32,7 @@ export interface TraceSettings {
   buffers: { uiBufferEntries: number; bOverrideRTSBufferSize: boolean; uiBufferPerVariable: number };
 }
 
-export interface DeviceSettings extends Device {
+export interface DeviceSettings extends Omit<Device, "parameters" | "target"> {
   module?: string;
   /** The node address, and the IP address and port that it was found by. */
   address?: string;

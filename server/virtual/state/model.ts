@@ -78,10 +78,11 @@ function traceSettings({ task, variables, samples, everyNCycles, resolution, tri
 }
 
 export function toItem(
-  { id, name, kind, children, task, trace, path: _, ...content }: ProjectObject,
+  { id, name, kind, children, task, trace, device, path: _, ...content }: ProjectObject,
   keepIds: boolean,
 ): Item {
   const item = new Item(name, kind, structuredClone(content), keepIds ? id : undefined);
+  if (device) item.content.device = structuredClone(pick(device));
   if (task) item.content.task = taskSettings(task);
   if (trace) item.content.trace = traceSettings(trace);
   for (const call of task?.calls ?? []) item.add(new Item(call, "task_call"));
@@ -116,4 +117,10 @@ export function toObjects(items: readonly Item[], keep: (item: Item) => boolean 
     });
 }
 
-const pick = ({ type, id, version, enabled, channels }: Device): Device => ({ type, id, version, enabled, channels });
+const pick = ({ type, id, version, enabled, channels }: Omit<Device, "parameters">) => ({
+  type,
+  id,
+  version,
+  enabled,
+  channels,
+});
