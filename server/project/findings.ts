@@ -1,4 +1,4 @@
-import { allObjects, type Project } from "../iec/model.ts";
+import { allObjects, type Project, type ProjectObject } from "../iec/model.ts";
 
 import { analyze, findingsFor, type ProjectAnalysis } from "../iec/semantics/index.ts";
 import type { IecSymbol } from "../iec/semantics/symbols.ts";
@@ -21,34 +21,58 @@ export function analysisOf(access: Access, project: Project): ProjectAnalysis {
   return last.analysis;
 }
 
+/** These say more about the rest of the project than about the code at hand, so they are left to check_code. */
+const ABOUT_THE_WHOLE = ["never_read", "written_from_two_tasks"];
+
 /**
- * The checker's findings in these objects. It reads afresh only what they depend on. An error could still come from
- * a declaration that we have never seen, so one is reported only after reading the whole project.
+ * The checker's findings in these objects. It reads afresh, and analyses, only what they depend on. An error could
+ * still come from a declaration that is not among that, so one is reported only after checking the whole project.
  */
 export async function findingsIn(access: Access, paths: string[]): Promise<Diagnostic[]> {
   if (paths.length === 0) return [];
   const reader = new Reader(access);
-  const check = (view: View) => findingsFor(analysisOf(access, view.project), paths);
+  const local = (analysis: ProjectAnalysis) =>
+    findingsFor(analysis, paths).filter(({ code }) => !ABOUT_THE_WHOLE.includes(code));
   let view = await reader.some([]);
   for (let known = 0; ; ) {
     const needed = dependencies(view, paths);
     if (needed.length > MOST_LOOKUPS) break;
     if (needed.length === known) {
-      const findings = check(view);
-      if (!findings.some(({ severity }) => severity === "error")) return findings;
+      const part = { name: view.project.name, objects: only(new Set(needed), view.project.objects) };
+      const findings = local(analyze(withLibraryApis(access, part))).filter(
+        ({ code, object }) => code !== "program_not_called" || !isMentioned(view, object),
+      );
+      if (!findings.some(({ severity, code }) => severity === "error" || code === "program_not_called"))
+        return findings;
       break;
     }
     known = needed.length;
     view = await reader.some(needed);
   }
-  return check(await reader.all("code"));
+  return local(analysisOf(access, (await reader.all("code")).project));
+}
+
+/** The tree without the code that is not at one of the `paths`. */
+function only(paths: ReadonlySet<string>, objects: ProjectObject[]): ProjectObject[] {
+  return objects.flatMap((object) => {
+    if (isTopLevelCode(object)) return paths.has(object.path) ? object : [];
+    return { ...object, children: only(paths, object.children) };
+  });
+}
+
+function isMentioned(view: View, path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const call = new RegExp(`\\b${name.replace(/\W/g, ".")}\\s*\\(`, "i");
+  return [...view.entries.values()].some(({ content }) => call.test(content.implementation ?? ""));
 }
 
 /** The paths of the top-level objects that the code names, and of all that their declarations name in turn. */
 function dependencies(view: View, paths: string[]): string[] {
   const words = (text = "") => text.toLowerCase().match(/[a-z_]\w*/g) ?? [];
   const written = paths.flatMap((path) => view.matches(path));
-  const named = new Set(allObjects(written).flatMap((object) => words(object.implementation)));
+  const named = new Set(
+    allObjects(written).flatMap((object) => words(`${object.declaration} ${object.implementation}`)),
+  );
   const owners = written.flatMap((object) => view.enclosing(object, isTopLevelCode) ?? []);
   // A global variable or an enum value may be named without its list or type.
   const open = (["gvl", "persistent_gvl", "dut"] as const)

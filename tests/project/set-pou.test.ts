@@ -33,6 +33,13 @@ test("findings rest on what the engineer has just changed elsewhere", async () =
   expect(await errors("xLater := TRUE;")).toEqual([]);
 });
 
+test("a new program is reported as uncalled only until something calls it", async () => {
+  const rig = await startLine();
+  expect((await rig.data("create_pou", { name: "PRG_New" })).findings).toMatchObject([{ code: "program_not_called" }]);
+  await rig.data("set_pou", { path: "PRG_Main", replace: [{ old: "fbMotor();", new: "fbMotor(); PRG_New();" }] });
+  expect((await rig.data("set_pou", { path: "PRG_New", implementation: "GVL.xLamp := TRUE;" })).findings).toEqual([]);
+});
+
 test("a replacement must match exactly once, and `$` in it stays text", async () => {
   const rig = await startLine();
   const before = stateOf(rig);
