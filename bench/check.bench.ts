@@ -9,7 +9,7 @@ setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");
 
 function check(project: Project, previous?: Analysis): Analysis {
-  const analysis = analyze(project, { previous });
+  const analysis = analyze(project, { previous, diagnosticsOnly: true });
   if (analysis.diagnostics.some(({ severity }) => severity === "error") || analysis.unchecked.names.size > 0) {
     throw new Error("The generated project does not check clean.");
   }
@@ -49,7 +49,7 @@ const EDITS: Record<string, (object: ProjectObject, round: number) => void> = {
 async function recheck(project: Project, first: Analysis | undefined, edit: string): Promise<number> {
   const times: number[] = [];
   let analysis = first;
-  for (let round = 0; round < (edit === SHARED ? 1 : 7); round++) {
+  for (let round = 0; round < 7; round++) {
     const fresh = structuredClone(analysis?.project ?? project);
     const blocks = allObjects(fresh.objects).filter(({ name }) =>
       edit === SHARED ? name === "GVL_Plant" : /^FB_\D+\d+$/.test(name),
@@ -95,7 +95,7 @@ export default async function (): Promise<Figure[]> {
       unit: "ms",
       ours,
       other: { name: "first check", value: median(ms) },
-      target: edit === SHARED ? undefined : { faster: 20 },
+      target: { faster: 20 },
     }));
   return [
     growth("Check 500,000 lines", "ms", "ms"),

@@ -148,6 +148,44 @@ describe("libraries", () => {
     ]);
   });
 
+  test.each([
+    ["FUNCTION F_Scale : INT END_FUNCTION", "n : INT;", "n := FC_Scale();"],
+    ["FUNCTION_BLOCK FB_Lamp END_FUNCTION_BLOCK", "f : FB_Ramp;", "f();"],
+    ["FUNCTION_BLOCK FB_Motor END_FUNCTION_BLOCK", "f : FB_Motors;", "f();"],
+    ["FUNCTION GetValue : INT VAR_INPUT a : INT; END_VAR END_FUNCTION", "", "SetValue(b := 1);"],
+    ["", "xStandstill : BOOL; n : INT;", "xStandstill := n = standstill;"],
+    ["", "pos : INT;", "pos := positive;"],
+    ["", "Memo : BOOL;", "Memo := Mem.Compare();"],
+    [
+      "{attribute 'qualified_only'} VAR_GLOBAL CONSTANT BUFFER_SIZE : INT := 1; END_VAR",
+      "n : INT;",
+      "n := BUFFER_SIZE;",
+    ],
+    [
+      "FUNCTION_BLOCK X EXTENDS Base VAR xAbort : BOOL; END_VAR xAbort := xAborted OR THIS^.xAborted; END_FUNCTION_BLOCK",
+      "",
+      "",
+    ],
+  ])("a library's name that is like one of the project's is no error: %s %s %s", (Own, variables, body) => {
+    const sources = { Own, Main: program(variables, body) };
+    expect(codes(check(sources, [{ name: "Unseen" }])).filter((code) => code.startsWith("error"))).toEqual([]);
+    expect(codes(check(sources)).join()).toContain("error unknown_");
+  });
+
+  test("a name that may as well be a slip as a library's draws a warning with a suggestion", () => {
+    const sources = { Own: "FUNCTION_BLOCK FB_Lamp END_FUNCTION_BLOCK", Main: program("f : FB_Ramp;", "f();") };
+    expect(notable(check(sources, [{ name: "Unseen" }]))).toMatchObject([
+      { severity: "warning", code: "possible_typo", message: expect.stringContaining("'FB_Lamp'") },
+    ]);
+  });
+
+  test("a variable that a compiler define may declare is unchecked, and no error", () => {
+    const maybe = (name) => `{IF defined(SIMULATION)} ${name} : INT; {END_IF}`;
+    const GVL = `VAR_GLOBAL ${maybe("nGlobal")} END_VAR`;
+    expect(codes(check({ GVL, Main: program(maybe("nOwn"), "nOwn := nGlobal + GVL.nGlobal;") }))).toEqual([]);
+    expect(codes(check({ GVL, Main: program(maybe("nOwn"), "nOwn := nOther;") }))).toEqual(["error unknown_name"]);
+  });
+
   test("a block may use what it inherits from an unseen base", () => {
     const X =
       "FUNCTION_BLOCK X EXTENDS CBM.ETrig VAR _xBusy : BOOL; END_VAR _xBusy := xBusy; SUPER^.Abort(); THIS^.xDone := TRUE; END_FUNCTION_BLOCK";

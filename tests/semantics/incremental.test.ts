@@ -3,7 +3,7 @@ import { generateProject, Random } from "../../bench/generate.ts";
 import { allObjects } from "../../server/iec/model.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
 import { formatDiagnostic } from "../../server/iec/syntax/diagnostic.ts";
-import { objectIn } from "./support.ts";
+import { objectIn, program, projectOf } from "./support.ts";
 
 const summary = (analysis) => ({
   diagnostics: analysis.diagnostics.map(formatDiagnostic),
@@ -25,6 +25,45 @@ test("after one edit only that body is bound again, even when every object is a 
   const kept = new Set(before.applications[0]!.findings);
   const fresh = after.applications[0]!.findings.filter((findings) => !kept.has(findings));
   expect(fresh.map(({ path, part }) => `${path.split("/").at(-1)} ${part}`)).toEqual(["F_Scale implementation"]);
+});
+
+test("for diagnostics, a new global variable binds no code again, and references catch up later", () => {
+  const project = generateProject({ objects: 100 });
+  const before = analyze(project);
+  const copy = structuredClone(project);
+  objectIn(copy, "GVL_Plant").declaration += "\nVAR_GLOBAL nAdded : INT; END_VAR";
+  const after = analyze(copy, { previous: before, diagnosticsOnly: true });
+  const kept = new Set(before.applications[0]!.findings);
+  const fresh = after.applications[0]!.findings.filter((findings) => !kept.has(findings));
+  expect(fresh.map(({ path }) => path.split("/").at(-1))).toEqual(["GVL_Plant"]);
+  const uses = ({ applications: [application] }) =>
+    application.references(application.symbolAt("GVL_Plant.xAutomatic")).length;
+  expect(uses(before)).toBeGreaterThan(0);
+  expect(uses(analyze(copy, { previous: after }))).toBe(uses(before));
+});
+
+test("a re-check follows a change through the variables of a list that rest on it", () => {
+  const version = (size, type, last) =>
+    projectOf({
+      GVL: `VAR_GLOBAL CONSTANT c : INT := ${size}; d : INT := c; END_VAR
+        VAR_GLOBAL a : ARRAY[1..d] OF INT; s : S; ${last} : INT; END_VAR`,
+      S: `TYPE S : STRUCT n : ${type}; END_STRUCT END_TYPE`,
+      A: program("", "GVL.a[3] := 1;", "A"),
+      B: program("", "s.n := 1000;", "B"),
+      C: program("", "GVL.nCount := 1;", "C"),
+    });
+  let previous = analyze(version(3, "INT", "nCount"));
+  const edits = [
+    version(2, "INT", "nCount"),
+    version(2, "BYTE", "nCount"),
+    version(3, "INT", "nMount"),
+    version(3, "INT", "z"),
+  ];
+  for (const project of edits) {
+    previous = analyze(project, { previous, diagnosticsOnly: true });
+    expect(previous.diagnostics[0]!.severity).toBe("error");
+    expect(summary(previous)).toEqual(summary(analyze(project)));
+  }
 });
 
 test.each([1, 2, 3])("whatever is edited, a re-check says what a first check says (seed %i)", (seed) => {
@@ -50,7 +89,8 @@ test.each([1, 2, 3])("whatever is edited, a re-check says what a first check say
   for (let round = 0; round < 40; round++) {
     project = structuredClone(round % 4 === 0 ? pristine : project);
     const objects = allObjects(project.objects);
-    const object = random.pick(objects.filter(({ declaration }) => declaration));
+    const lists = round % 3 === 0 ? objects.filter(({ kind }) => kind === "gvl") : [];
+    const object = random.pick(lists.length > 0 ? lists : objects.filter(({ declaration }) => declaration));
     const part = object.implementation && random.below(3) === 0 ? "implementation" : "declaration";
     const tokens = object[part]!.split(/\b/);
     const at = random.below(tokens.length);
@@ -64,7 +104,7 @@ test.each([1, 2, 3])("whatever is edited, a re-check says what a first check say
 
     const old = previous;
     const said = summary(old);
-    previous = analyze(project, { previous });
+    previous = analyze(project, { previous, diagnosticsOnly: round % 5 > 0 });
     expect(summary(previous)).toEqual(summary(analyze(project)));
     expect(summary(old)).toEqual(said);
     errors += Number(previous.diagnostics[0]?.severity === "error");

@@ -13,6 +13,11 @@ export interface AnalyzeOptions {
   standIns?: readonly ProjectObject[];
   /** The source does not say which libraries it uses, so that any may be. */
   anyLibrary?: boolean;
+  /**
+   * Only `diagnostics` and `unchecked` will be read. Code is then not bound again for the unchanged variables of an
+   * edited list, and its references still lead to their earlier symbols. The next analysis without it catches up.
+   */
+  diagnosticsOnly?: boolean;
 }
 
 export interface Analysis {

@@ -99,6 +99,13 @@ export class BoundApplication implements Application {
     return this.cached.units.get(path);
   }
 
+  /** The present symbol for one that code may have been bound to before its list was edited. */
+  current<S extends IecSymbol>(symbol: S): S {
+    if (this.binding.outdated.size === 0 || symbol.kind !== "variable" || symbol.owner.kind !== "list") return symbol;
+    const [list] = this.unitOf(symbol.path)?.symbols ?? [];
+    return (list?.kind === "list" && (list.members.get(symbol.name.toLowerCase()) as S)) || symbol;
+  }
+
   lookup(name: string): IecSymbol | undefined {
     const found = this.binding.globals.find(name.toLowerCase());
     return Array.isArray(found) ? found[0] : found;

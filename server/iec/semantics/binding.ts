@@ -1,10 +1,10 @@
 import { bindBody, hasBody } from "./bodies.ts";
+import { Changes } from "./changes.ts";
 import { type Agenda, declareUnit } from "./declare.ts";
 import { Globals } from "./globals.ts";
 import { checkDeclarations } from "./inheritance.ts";
 import type { Findings } from "./scope.ts";
 import type { ApplicationSource } from "./sources.ts";
-import { isNear } from "./spelling.ts";
 import type { Pou } from "./symbols.ts";
 import type { Type } from "./types.ts";
 import type { BoundBody, Text, Unit, UnitSource } from "./units.ts";
@@ -17,21 +17,27 @@ export interface Binding {
   units: Map<string, Unit>;
   /** The project's own. A library's are bound when somebody asks. */
   bodies: Map<Pou, BoundBody>;
+  /** Names of lists and their variables. Code that uses one may still refer to an earlier, equal symbol. */
+  outdated: ReadonlySet<string>;
 }
 
 /** Binds what differs from `earlier`, and whatever names that. */
-export function bindApplication(source: ApplicationSource, earlier: Binding | undefined): Binding {
+export function bindApplication(
+  source: ApplicationSource,
+  earlier: Binding | undefined,
+  diagnosticsOnly = false,
+): Binding {
   const signature = JSON.stringify(source.surroundings);
   const previous = earlier?.signature === signature ? earlier : undefined;
-  const changes = new Changes();
+  const changes = new Changes(diagnosticsOnly, previous?.outdated ?? []);
   const kept = new Map<string, Unit>();
   const sources = new Map(source.units.map((unit) => [unit.key, unit]));
   for (const [key, unit] of previous?.units ?? []) {
     if (declaresSame(sources.get(key), unit)) kept.set(key, unit);
-    else changes.replaced(unit.names);
+    else if (!sources.has(key)) changes.replace(unit, undefined);
   }
 
-  const isSettled = previous !== undefined && kept.size === sources.size && kept.size === previous.units.size;
+  const isSettled = previous !== undefined && changes.isEmpty && kept.size === sources.size;
   const globals = isSettled ? previous.globals : new Globals(source.surroundings);
   const units = isSettled ? previous.units : declareChanged(sources, kept, globals, changes, previous);
 
@@ -51,7 +57,7 @@ export function bindApplication(source: ApplicationSource, earlier: Binding | un
       bodies.set(pou, bound);
     });
   }
-  return { signature, globals, units, bodies };
+  return { signature, globals, units, bodies, outdated: changes.outdated };
 }
 
 function declaresSame(source: UnitSource | undefined, unit: Unit): boolean {
@@ -72,21 +78,17 @@ function declareChanged(
   const declare = (source: UnitSource) => {
     const unit = declareUnit(source, globals, agenda);
     fresh.set(source.key, unit);
-    return unit;
+    if (previous) changes.replace(previous.units.get(source.key), unit);
   };
-  for (const source of sources.values()) {
-    if (kept.has(source.key)) continue;
-    const { names } = declare(source);
-    if (previous) changes.added(names);
-  }
+  for (const source of sources.values()) if (!kept.has(source.key)) declare(source);
   const isAffected = (findings: Findings) => changes.affect(findings);
   // What names a replaced unit is replaced too, until no more follow.
   for (let spreading = previous !== undefined; spreading; ) {
-    spreading = false;
+    spreading = changes.spreadInLists();
     for (const [key, unit] of kept) {
       if (!unit.findings.some(isAffected) && !unit.drawn.some(isAffected)) continue;
       kept.delete(key);
-      changes.renewed(declare(sources.get(key) as UnitSource).names);
+      declare(sources.get(key) as UnitSource);
       spreading = true;
     }
   }
@@ -97,42 +99,4 @@ function declareChanged(
   const finite = new Set<Type>();
   for (const unit of fresh.values()) if (!unit.library) checkDeclarations(unit, finite);
   return units;
-}
-
-/** The global names whose meaning has changed. */
-class Changes {
-  private readonly names = new Set<string>();
-  /** Those that exist only before or only after. */
-  private readonly onOneSide = new Set<string>();
-  private readonly nearby = new Map<string, boolean>();
-
-  replaced(names: readonly string[]): void {
-    this.renewed(names);
-    for (const name of names) this.onOneSide.add(name);
-  }
-
-  added(names: readonly string[]): void {
-    this.renewed(names);
-    for (const name of new Set(names)) if (!this.onOneSide.delete(name)) this.onOneSide.add(name);
-  }
-
-  renewed(names: readonly string[]): void {
-    for (const name of names) this.names.add(name);
-  }
-
-  affect({ lookups, misses }: Findings): boolean {
-    if (this.names.size === 0) return false;
-    const [few, many] = lookups.size < this.names.size ? [lookups, this.names] : [this.names, lookups];
-    for (const name of few) if (many.has(name)) return true;
-    return misses.some((miss) => this.isNearby(miss));
-  }
-
-  private isNearby(miss: string): boolean {
-    let answer = this.nearby.get(miss);
-    if (answer === undefined) {
-      answer = this.onOneSide.size > 1000 || [...this.onOneSide].some((name) => isNear(name, miss));
-      this.nearby.set(miss, answer);
-    }
-    return answer;
-  }
 }

@@ -31,8 +31,13 @@ export function inputsOf(pou: Pou): Variable[] {
 }
 
 /** What calling `node` runs, or an unknown in its place. */
-export function bindCallee(scope: Scope, node: Ast.Expression): Callee | Expression {
-  const meaning = resolve(scope, node, "call", "call");
+export function bindCallee(
+  scope: Scope,
+  node: Ast.Expression,
+  args: readonly Ast.Argument[] = [],
+): Callee | Expression {
+  const pins = args.flatMap(({ name }) => name ?? []);
+  const meaning = resolve(scope, node, "call", "call", pins);
   const text = () => `'${scope.textOf(node)}'`;
   if (meaning.kind === "namespace") return unknown(scope.textOf(node), node);
   if (meaning.kind === "named") {
@@ -69,7 +74,7 @@ export function bindCall(scope: Scope, node: Ast.Call): Expression {
       symbol && isCallable(symbol) ? undefined : bindBuiltin(scope, node.callee.name.text.toUpperCase(), node);
     if (builtin) return builtin;
   }
-  const callee = bindCallee(scope, node.callee);
+  const callee = bindCallee(scope, node.callee, node.args);
   if (!("pou" in callee)) {
     const operands = callee.kind === "unknown" ? callee.operands : [];
     return unknown(callee.kind === "unknown" ? callee.name : "", node, [...operands, ...bindLoosely(scope, node.args)]);

@@ -36,6 +36,7 @@ class Declarer {
     for (const symbol of symbols) {
       names.push(symbol.name.toLowerCase());
       if (symbol.kind === "list" || symbol.kind === "enum") for (const key of symbol.members.keys()) names.push(key);
+      for (const key of symbol.conditional ?? []) names.push(key);
     }
   }
 
@@ -57,6 +58,7 @@ class Declarer {
         unreadable ||
         text.language === "sfc" ||
         findings.problems.some(({ severity, code }) => severity === "error" || code === "undecided_condition"),
+      conditional: inactiveWords(findings.text, parsed?.trivia ?? []),
     };
     return { findings, tree, declared };
   }
@@ -241,6 +243,11 @@ class Declarer {
       );
     return alias;
   }
+}
+
+function inactiveWords(source: string, trivia: readonly Ast.Trivia[]): Set<string> | undefined {
+  const branches = trivia.filter(({ kind }) => kind === "inactive").map(({ start, end }) => source.slice(start, end));
+  return branches.length > 0 ? new Set(branches.join(" ").toLowerCase().match(/\w+/g)) : undefined;
 }
 
 /** The variable that an accessor or transition has under the name of its property or its own. */

@@ -63,7 +63,7 @@ export class Globals {
   readonly duplicates: [IecSymbol, IecSymbol][] = [];
   /** Whether a name can come from a listed library that we cannot see, or from an object that we cannot read. */
   open: boolean;
-  readonly implicit: ReadonlySet<string>;
+  readonly implicit: Set<string>;
   private readonly byOrigin = ORIGINS.map(() => new Table());
   private readonly byLibrary = new Map<string, Table>();
   private readonly namespaces = new Map<string, Library>();
@@ -87,6 +87,8 @@ export class Globals {
         if (library) this.byLibrary.get(library.name)?.add(symbol);
         if (!library?.qualifiedOnly) table.add(symbol);
         if (symbol.kind === "list" && symbol.incomplete && !hasAttribute(symbol, "qualified_only")) this.open = true;
+        if ((symbol.kind === "list" || symbol.kind === "enum") && !hasAttribute(symbol, "qualified_only"))
+          for (const key of symbol.conditional ?? []) this.implicit.add(key);
         this.symbols.push(symbol);
       }
     }

@@ -25,7 +25,7 @@ export class ProjectAnalysis implements Analysis {
     this.texts = new Texts(previous?.texts);
     this.applications = applicationSources(project, options, this.texts).map((source) => {
       const earlier = previous?.applications.find(({ path }) => path === source.path);
-      return new BoundApplication(source, bindApplication(source, earlier?.binding));
+      return new BoundApplication(source, bindApplication(source, earlier?.binding, options.diagnosticsOnly));
     });
     this.texts.forgetEarlier();
   }

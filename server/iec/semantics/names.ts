@@ -5,7 +5,7 @@ import type { Expression, Self } from "./bound.ts";
 import { integerValue } from "./conversions.ts";
 import { bindExpression, bitsOf } from "./expressions.ts";
 import type { GlobalValue, Library } from "./globals.ts";
-import { type Container, type Scope, unknown } from "./scope.ts";
+import { type Container, contentsOf, type Scope, unknown } from "./scope.ts";
 import {
   type Block,
   derivesFrom,
@@ -94,7 +94,14 @@ export function findName(scope: Scope, node: Ast.Identifier, role: Role): IecSym
   return member && isCallable(member) ? member : (scope.globals.find(key, scope, true) ?? local);
 }
 
-export function resolve(scope: Scope, node: Ast.Expression, access: Access, role: Role): Meaning {
+/** `follows` names the members or pins that are used of it. */
+export function resolve(
+  scope: Scope,
+  node: Ast.Expression,
+  access: Access,
+  role: Role,
+  follows?: readonly Name[],
+): Meaning {
   if (node.kind === "member") return resolveMember(scope, node, access, role);
   if (node.kind !== "identifier") return bindExpression(scope, node, access);
   const found = findName(scope, node, role);
@@ -104,7 +111,7 @@ export function resolve(scope: Scope, node: Ast.Expression, access: Access, role
   const isOwn = key === "__pool" || key === scope.globals.surroundings.name.toLowerCase();
   if (role === "qualifier" && (library || isOwn))
     return { kind: "namespace", start: node.start, end: node.end, library };
-  return unresolvedName(scope, node.name, role);
+  return unresolvedName(scope, node.name, role, follows);
 }
 
 function meaningOf(
@@ -212,7 +219,7 @@ function propertyUse(scope: Scope, property: Property, name: Name, span: Span, a
 function resolveMember(scope: Scope, node: Ast.MemberAccess, access: Access, role: Role): Meaning {
   const name = node.member;
   const key = name.text.toLowerCase();
-  const owner = resolve(scope, node.target, access, "qualifier");
+  const owner = resolve(scope, node.target, access, "qualifier", [name]);
   if (owner.kind === "namespace") {
     const { globals } = scope;
     const found = owner.library ? globals.findIn(owner.library.name, key, scope) : globals.find(key, scope);
@@ -231,6 +238,7 @@ function resolveMember(scope: Scope, node: Ast.MemberAccess, access: Access, rol
     if (!("members" in container)) return scope.fail(name, "unknown_member", `'${symbol.name}' has no members.`);
     const member = "interfaces" in container ? findMember(container, key) : container.members.get(key);
     const found = member ?? inlineValues.get(container)?.get(key);
+    if (container.kind === "list") scope.findings.lookups.add(member ? key : contentsOf(container.name));
     if (found) return meaningOf(scope, found, name, node, access, role);
     return unresolvedMember(scope, name, container, "member", membersOf(container));
   }

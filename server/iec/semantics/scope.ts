@@ -30,6 +30,9 @@ interface Usage {
   foreignReads: IecSymbol[];
 }
 
+/** The lookup by which code depends on all members of a list, as a suggestion that is drawn from them does. */
+export const contentsOf = (name: string): string => `${name.toLowerCase()}.`;
+
 /** All that binding one text has learnt. It is kept for as long as the text and what it names stay the same. */
 export class Findings {
   readonly problems: Problem[] = [];

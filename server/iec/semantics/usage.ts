@@ -128,7 +128,7 @@ function contestedWrites(application: BoundApplication, runs: Run[]): Diagnostic
           ? variable.address?.area === "Q" ||
             variable.section === "VAR_OUTPUT" ||
             outputs.has(key) ||
-            outputVariables.has(variable)
+            outputVariables.has(application.current(variable))
           : key.startsWith("%Q");
         if (!isOutput && variable?.owner.kind === "program") continue;
         writers.set(key, "reported");
@@ -169,6 +169,7 @@ function unreadVariables(application: BoundApplication, blindWords: Set<string>)
   // Most variables are read in their own object, which each text knows by itself.
   const readElsewhere = new Set<IecSymbol>();
   for (const { usage } of application.findings) for (const variable of usage.foreignReads) readElsewhere.add(variable);
+  for (const variable of readElsewhere) readElsewhere.add(application.current(variable));
   for (const { channel, target } of application.mappings) {
     const variable = rootVariable(target);
     if (variable && channel.direction === "output") readElsewhere.add(variable);
