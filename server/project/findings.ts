@@ -15,9 +15,9 @@ const MOST_LOOKUPS = 150;
 const lastAnalysis = (): { analysis?: ProjectAnalysis } => ({});
 
 /** Analyses the project, reusing what the session's last analysis knew of unchanged objects. */
-export function analysisOf(access: Access, project: Project): ProjectAnalysis {
+export function analysisOf(access: Access, project: Project, diagnosticsOnly = false): ProjectAnalysis {
   const last = access.state(lastAnalysis);
-  last.analysis = analyze(withLibraryApis(access, project), { previous: last.analysis });
+  last.analysis = analyze(withLibraryApis(access, project), { previous: last.analysis, diagnosticsOnly });
   return last.analysis;
 }
 
@@ -49,7 +49,7 @@ export async function findingsIn(access: Access, paths: string[]): Promise<Diagn
     known = needed.length;
     view = await reader.some(needed);
   }
-  return local(analysisOf(access, (await reader.all("code")).project));
+  return local(analysisOf(access, (await reader.all("code")).project, true));
 }
 
 /** The tree without the code that is not at one of the `paths`. */

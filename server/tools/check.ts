@@ -28,7 +28,7 @@ export const checkCode = defineTool({
   examples: [{}, { source: "plc", severity: "error" }],
   async run({ source, app, path, severity }, context) {
     const code = await readCode(context, source, { lenient: true });
-    const analysis = await code.analyze(app);
+    const analysis = await code.analyze(app, { diagnosticsOnly: true });
     const within = path === undefined ? undefined : (await import("./code-scope.ts")).pathsBelow(code.project, path);
     const others = within ? [] : [...(code.loaded?.problems ?? []), ...(await checkTests(code, analysis))];
     const rank = (diagnostic: { severity: Diagnostic["severity"] }) => SEVERITIES.indexOf(diagnostic.severity);
@@ -91,7 +91,10 @@ async function checkTests({ loaded, locate }: Code, previous: ProjectAnalysis): 
     import("../iec/syntax/parse.ts"),
   ]);
   const { project, standIns, tests } = loaded;
-  const analysis = standIns.length > 0 ? analyze(project, { ...previous.options, previous, standIns }) : previous;
+  const analysis =
+    standIns.length > 0
+      ? analyze(project, { ...previous.options, previous, standIns, diagnosticsOnly: true })
+      : previous;
   const inStandIns = findingsFor(
     analysis,
     standIns.map(({ path }) => path),

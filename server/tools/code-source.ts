@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import type { LoadedSource } from "../iec/load.ts";
 import { allObjects, type Project } from "../iec/model.ts";
-import type { ProjectAnalysis } from "../iec/semantics/index.ts";
+import type { AnalyzeOptions, ProjectAnalysis } from "../iec/semantics/index.ts";
 import type { Part, Position } from "../iec/syntax/diagnostic.ts";
 import type { Context } from "./context.ts";
 
@@ -23,7 +23,7 @@ export interface Code {
   project: Project;
   /** Present when it comes from disk. */
   loaded?: LoadedSource;
-  analyze(app?: string): Promise<ProjectAnalysis>;
+  analyze(app?: string, options?: Pick<AnalyzeOptions, "diagnosticsOnly">): Promise<ProjectAnalysis>;
   /** Points into the file, where there is one. */
   locate<T extends Place>(place: T): T;
 }
@@ -36,13 +36,13 @@ export async function readCode(context: Context, source: string | undefined, { l
     const project = await (await import("../project/snapshot.ts")).readProject(context);
     return {
       project,
-      async analyze(app) {
+      async analyze(app, options) {
         const [{ analysisOf }, { analyze }] = await Promise.all([
           import("../project/findings.ts"),
           import("../iec/semantics/index.ts"),
         ]);
-        const whole = analysisOf(context, project);
-        return app === undefined ? whole : analyze(whole.project, { app, previous: whole });
+        const whole = analysisOf(context, project, options?.diagnosticsOnly);
+        return app === undefined ? whole : analyze(whole.project, { ...options, app, previous: whole });
       },
       locate: (place) => place,
     };
@@ -55,11 +55,16 @@ export async function readCode(context: Context, source: string | undefined, { l
   return {
     project: loaded.project,
     loaded,
-    async analyze(app) {
+    async analyze(app, options) {
       const { analyze } = await import("../iec/semantics/index.ts");
       const { withLibraryApis } = await import("../project/config/known-apis.ts");
       const last = context.state(lastSource);
-      last.analysis = analyze(withLibraryApis(context, loaded.project), { app, anyLibrary, previous: last.analysis });
+      last.analysis = analyze(withLibraryApis(context, loaded.project), {
+        ...options,
+        app,
+        anyLibrary,
+        previous: last.analysis,
+      });
       return last.analysis;
     },
     locate(place) {
