@@ -26,7 +26,8 @@ const MODIFIERS = /^(PUBLIC|PRIVATE|PROTECTED|INTERNAL|ABSTRACT|FINAL|OVERRIDE)$
 function* words(text: string): Generator<string, undefined> {
   let depth = 0;
   const comment = /\(\*|\*\)/g;
-  const code = /\(\*|\/\/.*|\{(?:'[^'\n]*'|[^}'])*\}|\{[^}]*\}?|'(?:\$.|[^'$\n])*'|"(?:\$.|[^"$\n])*"|[\p{L}\p{N}_]+|\S/gu;
+  const code =
+    /\(\*|\/\/.*|\{(?:'[^'\n]*'|[^}'])*\}|\{[^}]*\}?|'(?:\$.|[^'$\n])*'|"(?:\$.|[^"$\n])*"|[\p{L}\p{N}_]+|\S/gu;
   for (let at = 0; ; ) {
     const pattern = depth > 0 ? comment : code;
     pattern.lastIndex = at;
