@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { hasCode } from "../common/failure.ts";
 import type { ApplicationStatus, BridgeStatus } from "../ide/operations/status.ts";
+import { forcedLines } from "./online.ts";
 import { defineTool } from "./tool.ts";
 
 /** Long enough for a turn of another client's bulk read, short enough that ping answers during a build. */
@@ -39,9 +40,10 @@ function projectLines({ ide, running }: Ping): string[] {
   if (!ide.project) return ["Connected. No project is open."];
   return [
     `Connected. Project: ${ide.project}${ide.dirty ? " (unsaved changes)" : ""}`,
-    ...ide.applications.map(({ path, logged_in, state, problem }) => {
+    ...ide.applications.flatMap(({ path, logged_in, state, problem, forced, simulation }) => {
       if (logged_in === null) return `${path}: login state unknown: ${problem}`;
-      return `${path}: ${logged_in ? `logged in, ${state?.toUpperCase()}` : "not logged in"}`;
+      const login = logged_in ? `logged in, ${state?.toUpperCase()}` : "not logged in";
+      return [`${path}: ${login}${simulation ? ", in SIMULATION mode" : ""}`, ...forcedLines(forced)];
     }),
   ];
 }

@@ -52,6 +52,10 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
       Object.assign(application().controller?.content.device as DeviceSettings, { address, ip: undefined });
       ide.open.touch();
     },
+    setSimulation(simulation) {
+      Object.assign(application().controller?.content.device as DeviceSettings, { simulation });
+      ide.open.touch();
+    },
     save: () => ide.open.save(),
     clean: () => ide.open.setRecord(application(), undefined),
     transfer(how) {

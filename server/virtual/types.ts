@@ -129,6 +129,8 @@ export interface Engineer {
   disableNetwork(path: string, network: number): void;
   /** Points the project at another controller address. */
   setAddress(address: string): void;
+  /** Online > Simulation. */
+  setSimulation(on: boolean): void;
 }
 
 export type PlcValue = boolean | number | bigint | string;

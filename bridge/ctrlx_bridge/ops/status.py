@@ -45,6 +45,8 @@ def _application(ide, path):
     # type: (Ide, Text) -> Dict[Text, Any]
     try:
         plc = ide.online(path)
-        return {"path": path, "logged_in": plc.logged_in, "state": plc.state() if plc.logged_in else None}
+        state, forced = (plc.state(), plc.forced()) if plc.logged_in else (None, [])
+        simulation = plc.address() == "simulation"
+        return {"path": path, "logged_in": plc.logged_in, "state": state, "forced": forced, "simulation": simulation}
     except Exception as error:  # Not the same as being logged out.
         return {"path": path, "logged_in": None, "state": None, "problem": message_of(error)}

@@ -62,6 +62,8 @@ export interface ApplicationStatus {
   /** Null when the IDE could not tell; `problem` says why. */
   logged_in: boolean | null;
   state: string | null;
+  forced?: string[];
+  simulation?: boolean;
   problem?: string;
 }
 

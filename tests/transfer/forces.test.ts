@@ -1,0 +1,125 @@
+import { expect, test } from "vitest";
+import { auditOf, eventually } from "../bridge/support.ts";
+import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import type { Rig } from "../support/rig.ts";
+import { editTo, lastWindow, startLine, versionOf } from "./support.ts";
+
+test("a force holds against the program, and a release leaves other people's forces alone", async () => {
+  const rig = await startLine();
+  rig.engineer.force("GVL.bSensor", "TRUE");
+  await rig.data("force_var", { values: { "GVL.nVersion": 9, "GVL.nSpeed": 5, "GVL.bStart": true } });
+  expect(lastWindow(rig)).toMatch(/HELD[\s\S]*GVL.nSpeed: \S+ → 5/);
+  expect(versionOf(rig)).toBe(9);
+  rig.engineer.force("GVL.bStart", "FALSE");
+
+  expect((await rig.call("force_var", { release: ["GVL.bSensor"] })).text).toContain("(not_our_force)");
+  expect((await rig.call("force_var", { values: { "gvl.bsensor": false } })).text).toContain("(not_our_force)");
+  expect((await rig.call("force_var", { release: ["GVL.udiParts"] })).text).toContain("(not_forced)");
+  await rig.data("force_var", { release: true, restore: true });
+  expect(rig.controller.forced.sort()).toEqual(["GVL.bSensor", "GVL.bStart"]);
+  expect([versionOf(rig), rig.controller.read("GVL.nSpeed")]).toEqual([1, 10]);
+  expect((await rig.call("force_var", { release: true })).text).toContain("None of the forces is ours");
+
+  await rig.data("force_var", { release: true, theirs: true });
+  expect(lastWindow(rig)).toContain("GVL.bSensor (forced by SOMEONE ELSE)");
+  expect(rig.controller.forced).toEqual([]);
+});
+
+test("a force is all or nothing, and never takes along what the engineer has prepared", async () => {
+  const rig = await startLine();
+  expect((await rig.call("force_var", { values: { "GVL.bStart": true, "GVL.nSpeed": 1e6 } })).text).toContain(
+    "(bad_value)",
+  );
+  const half = { values: { "GVL.bStart": "TRUE", "GVL.nSpeed": "fast" }, theirs: false };
+  await expect(rig.ide.call("online.force", half, { project: rig.projectPath })).rejects.toThrow(
+    "Still forced: nothing",
+  );
+  expect(rig.controller.read("GVL.bStart")).toBe(false);
+
+  await rig.data("force_var", { values: { "GVL.bStart": true } });
+  rig.engineer.prepare("GVL.nSpeed", "99");
+  for (const args of [{ values: { "GVL.bSensor": true } }, { release: true }])
+    expect((await rig.call("force_var", args)).text).toContain("(values_prepared)");
+  expect(rig.controller.forced).toEqual(["GVL.bStart"]);
+});
+
+test("every online reply names the active forces", async () => {
+  const rig = await startLine();
+  rig.engineer.force("GVL.bSensor", "TRUE");
+  await editTo(rig, 2);
+  const calls = {
+    ping: {},
+    login: {},
+    run_state: {},
+    read_var: { names: ["GVL.nSpeed"] },
+    write_var: { values: { "GVL.bStart": true }, pulse_ms: 1 },
+    force_var: { release: true },
+    save_values: { name: "a" },
+    restore_values: { name: "a" },
+    online_change: {},
+    save_boot_app: {},
+    plc_stop: {},
+    plc_start: {},
+  };
+  for (const [tool, args] of Object.entries(calls))
+    expect((await rig.call(tool, args)).text, tool).toContain("Forced: GVL.bSensor");
+});
+
+const pulse = (pulse_ms: number) => ({ values: { "GVL.bStart": true }, pulse_ms });
+const isOn = (rig: Rig, on: boolean) => eventually(() => expect(rig.controller.read("GVL.bStart")).toBe(on));
+
+/** Runs `meanwhile` between the write of a pulse and its end, however slow this machine is. */
+function duringPulse(rig: Rig, meanwhile: () => void): void {
+  const remove = rig.virtual.intercept("create_online_application", () => {
+    if (!rig.controller.read("GVL.bStart")) return;
+    remove();
+    meanwhile();
+  });
+}
+
+test("a pulse is approved once, and ends even if the tunnel is down", async () => {
+  const rig = await startLine();
+  const tunnel = await startFaultyTunnel(rig.virtual.port);
+  const remote = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  rig.virtual.intercept("write_prepared_values", () => tunnel.down());
+  const call = remote.call("write_var", pulse(300));
+  await eventually(() => expect(rig.controller.events).toEqual(["write GVL.bStart", "write GVL.bStart"]));
+  await isOn(rig, false);
+  tunnel.up();
+
+  expect((await call).text).toContain("GVL.bStart = FALSE (set to TRUE for 300 ms, then back to FALSE)");
+  expect(rig.operator.windows.map(({ text }) => text)).toEqual([expect.stringContaining("For 300 ms")]);
+});
+
+test("nothing may draw a pulse out, and a bridge that is replaced ends it first", async () => {
+  const rig = await startLine();
+  const call = rig.call("write_var", pulse(60_000));
+  await isOn(rig, true);
+  for (const [tool, args] of [["build"], ["logout"], ["download"], ["write_var", pulse(10)]] as const)
+    expect((await rig.call(tool, args)).text, tool).toContain("(pulse_active)");
+  expect((await rig.call("plc_stop")).text).toContain("Stopped");
+
+  await rig.virtual.runScript();
+  expect(rig.controller.read("GVL.bStart")).toBe(false);
+  await call;
+  expect(await auditOf(rig)).toContainEqual(expect.objectContaining({ title: "Pulse ended, since the bridge stops" }));
+});
+
+test("a pulse ends without sending what the engineer has prepared meanwhile", async () => {
+  const rig = await startLine();
+  duringPulse(rig, () => {
+    rig.engineer.logout();
+    rig.engineer.login();
+    rig.engineer.prepare("GVL.nSpeed", "99");
+  });
+  await rig.data("write_var", pulse(50));
+
+  expect([rig.controller.read("GVL.bStart"), rig.controller.read("GVL.nSpeed")]).toEqual([false, 10]);
+  expect((await rig.call("write_var", pulse(50))).text).toMatch(/values_prepared.*GVL.nSpeed/);
+});
+
+test("a pulse that cannot be ended says so", async () => {
+  const rig = await startLine();
+  duringPulse(rig, () => rig.engineer.logout());
+  expect((await rig.call("write_var", pulse(50))).text).toMatch(/pulse_not_ended.*GVL.bStart may still be set/);
+});
