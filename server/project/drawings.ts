@@ -71,14 +71,6 @@ export function retypesBox({ drawing, implementation = "" }: Body, declaration: 
   return !!drawing && spelt(drawingText(drawing, [declaration]).implementation) > spelt(implementation);
 }
 
-/** The numbers of the disabled networks of each object in a native export, by the object's name. */
-export function disabledNetworks(data: string): Map<string, number[]> {
-  const bodies = nativeNetworks(Buffer.from(data, "base64").toString());
-  return new Map(
-    bodies.map(({ name, networks }) => [name, networks.flatMap(({ disabled }, at) => (disabled ? at + 1 : []))]),
-  );
-}
-
 /** Refuses to replace an object by import if that would delete what only its native export shows. */
 export function requireNothingLeftOut({ data, entries }: Native, path: string): void {
   const drawings = entries.flatMap(({ content }) => content.drawing ?? []);

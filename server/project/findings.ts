@@ -23,6 +23,8 @@ export function analysisOf(access: Access, project: Project, diagnosticsOnly = f
 
 /** These say more about the rest of the project than about the code at hand, so they are left to check_code. */
 const ABOUT_THE_WHOLE = ["never_read", "written_from_two_tasks"];
+/** Like errors, these hold only if no other object says otherwise. */
+const NEEDS_THE_WHOLE = ["program_not_called", "set_without_reset"];
 
 /**
  * The checker's findings in these objects. It reads afresh, and analyses, only what they depend on. An error could
@@ -42,7 +44,7 @@ export async function findingsIn(access: Access, paths: string[]): Promise<Diagn
       const findings = local(analyze(withLibraryApis(access, part))).filter(
         ({ code, object }) => code !== "program_not_called" || !isMentioned(view, object),
       );
-      if (!findings.some(({ severity, code }) => severity === "error" || code === "program_not_called"))
+      if (!findings.some(({ severity, code }) => severity === "error" || NEEDS_THE_WHOLE.includes(code)))
         return findings;
       break;
     }

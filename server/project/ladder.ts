@@ -6,11 +6,12 @@ import type { Network } from "../iec/ladder/model.ts";
 import { allObjects, type ProjectObject } from "../iec/model.ts";
 import type { NewObject } from "./create.ts";
 import type { Draft } from "./draft.ts";
-import { type Body, calleesFor, disabledNetworks } from "./drawings.ts";
-import { exportNative, requireSeen } from "./edit.ts";
+import { type Body, calleesFor } from "./drawings.ts";
+import { requireSeen } from "./edit.ts";
 import { isCode, isGraphical, isTopLevelCode } from "./entry.ts";
 import { checkHeader } from "./header.ts";
 import { type Conflict, setDrawings } from "./imports.ts";
+import { hasNetworks, numberingsOf, renumbered } from "./numbering.ts";
 import { addObject, findPlace } from "./objects.ts";
 import { Seen } from "./seen.ts";
 import type { Reader } from "./snapshot.ts";
@@ -62,7 +63,9 @@ export async function importSources(
     if (declaration !== undefined) checkHeader(existing, declaration);
     const drawn = implementation !== undefined && (isGraphical(object) || isGraphical(existing));
     draft.update(existing.id, { declaration, implementation: drawn ? undefined : implementation });
-    if (drawn) bodies.set(existing.id, { language, implementation, drawing });
+    // A body that can only be read comes back as ladder_export gave it.
+    const isKept = language !== "ld" && language === existing.language && implementation === existing.implementation;
+    if (drawn && !isKept) bodies.set(existing.id, { language, implementation, drawing });
     draft.known.add(existing.id);
     const old = members(existing) as IdeObject[];
     for (const member of members(object)) {
@@ -115,6 +118,12 @@ function renamed(object: ProjectObject, name: string): ProjectObject {
   return { ...object, name, declaration: rename(object.declaration), implementation: rename(object.implementation) };
 }
 
+/** No file with the drawing goes along, so only a body without text names one, and cannot be imported. */
+function asText(object: ProjectObject): ProjectObject {
+  const bare = object.implementation === undefined ? object : { ...object, drawing: undefined, problem: undefined };
+  return { ...bare, children: object.children.map(asText) };
+}
+
 export interface ExportedPou {
   object: IdeObject;
   /** As a file of the source folder. */
@@ -134,24 +143,19 @@ export async function exportDrawn(reader: Reader, paths: readonly string[]): Pro
     }
     for (const object of drawn) pous.add(view.enclosing(object, isTopLevelCode) as IdeObject);
   }
-  const natives = await exportNative(
-    reader.access,
-    [...pous].map(({ id }) => id),
-  );
+  const numberings = await numberingsOf(reader.access, allObjects([...pous]) as IdeObject[]);
   const findFor = calleesFor(view);
   const seen = new Seen(reader.access, view.file);
   for (const object of allObjects([...pous]).filter(isCode) as IdeObject[]) await seen.remember(object, object);
-  return [...pous].map((pou, at) => {
-    const disabledIn = disabledNetworks(natives[at] ?? "");
-    const ladders = allObjects([pou]).filter(({ language }) => language === "ld" || language === "fbd") as IdeObject[];
+  return [...pous].map((pou) => {
+    const ladders = allObjects([pou]).filter(hasNetworks) as IdeObject[];
     const bodies = ladders.map((object) => {
-      const disabled = disabledIn.get(object.name) ?? [];
+      const numbering = numberings.get(object.id);
       const { networks } = readLadder(object.language === "ld" ? (object.implementation ?? "") : "", findFor(object));
-      for (const network of networks)
-        network.number = disabled.reduce((number, gap) => number + Number(gap <= number), network.number);
-      return { object, name: view.shortName(object), networks, disabled };
+      const disabled = numbering?.disabled ?? [];
+      return { object, name: view.shortName(object), networks: renumbered(networks, numbering), disabled };
     });
-    const text = writeObject(pou, { stem: pou.name, storeDrawing: ({ name }) => `${name}.drawing.xml` });
+    const text = writeObject(asText(pou), { stem: pou.name, storeDrawing: ({ name }) => `${name}.drawing.xml` });
     return { object: pou, text, bodies };
   });
 }

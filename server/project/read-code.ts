@@ -4,6 +4,7 @@ import type { Access } from "./access.ts";
 import { Draft } from "./draft.ts";
 import { isCode, revisionOf } from "./entry.ts";
 import { kindLabel } from "./header.ts";
+import { type Numbering, tryNumberingsOf } from "./numbering.ts";
 import { Seen } from "./seen.ts";
 import { openReader } from "./snapshot.ts";
 import { type IdeObject, requireCode } from "./view.ts";
@@ -19,6 +20,8 @@ export interface Excerpt {
   lines?: { part: string; from: number; to: number; total: number };
   members: string[];
   problem?: string;
+  /** Only if the body has disabled networks. */
+  numbering?: Numbering;
 }
 
 export interface Miss {
@@ -37,6 +40,7 @@ export async function readCode(access: Access, names: string[], options: ReadOpt
   const reader = await openReader(access, { brief: !options.outline && !options.members });
   const seen = new Seen(access, (await reader.some(names)).file);
   const results: (Excerpt | Miss)[] = [];
+  const shown = new Map<Excerpt, IdeObject>();
   for (const name of names) {
     try {
       const found = await reader.find(name, isCode);
@@ -44,16 +48,22 @@ export async function readCode(access: Access, names: string[], options: ReadOpt
       const whole = options.members || (found.kind === "property" && !options.outline && !options.lines);
       for (const object of whole ? (allObjects([found]) as IdeObject[]) : [found]) {
         if (object.kind === "folder") continue;
-        results.push(excerptOf(object, { ...options, members: whole }));
+        const excerpt = excerptOf(object, { ...options, members: whole });
+        results.push(excerpt);
         // What a batch has only planned may never come to be.
         if (reader instanceof Draft && reader.planned.has(object.id)) reader.known.add(object.id);
-        else await seen.remember(object, object);
+        else {
+          await seen.remember(object, object);
+          if (excerpt.implementation !== undefined) shown.set(excerpt, object);
+        }
       }
     } catch (error) {
       if (!(error instanceof Failure) || names.length === 1 || !MISSES.includes(error.code)) throw error;
       results.push({ path: name, error: `${error.message} ${error.remedy}`.trim() });
     }
   }
+  const numberings = await tryNumberingsOf(access, [...shown.values()]);
+  for (const [excerpt, { id }] of shown) excerpt.numbering = numberings.get(id);
   return results;
 }
 

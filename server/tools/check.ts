@@ -32,12 +32,15 @@ export const checkCode = defineTool({
     const within = path === undefined ? undefined : (await import("./code-scope.ts")).pathsBelow(code.project, path);
     const others = within ? [] : [...(code.loaded?.problems ?? []), ...(await checkTests(code, analysis))];
     const rank = (diagnostic: { severity: Diagnostic["severity"] }) => SEVERITIES.indexOf(diagnostic.severity);
-    const diagnostics = [
+    const found = [
       ...others,
       ...analysis.diagnostics.filter(({ object }) => within?.has(object) ?? true).map(code.locate),
     ]
       .filter((diagnostic) => rank(diagnostic) <= rank({ severity }))
       .sort((a, b) => rank(a) - rank(b));
+    const diagnostics = code.loaded
+      ? found
+      : await (await import("../project/numbering.ts")).inEditorNumbers(context, found, async () => code.project);
     const { resolved, names, libraries, objects } = analysis.unchecked;
     const kinds: readonly string[] = CODE_KINDS;
     return {

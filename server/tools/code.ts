@@ -56,9 +56,12 @@ export const getPou = defineTool({
 
 function excerptText(excerpt: Excerpt | Miss): string {
   if ("error" in excerpt) return `${excerpt.path}: NOT READ. ${excerpt.error}`;
-  const { path, kind, language, revision, lines, members, problem } = excerpt;
+  const { path, kind, language, revision, lines, members, problem, numbering } = excerpt;
   const text = [`${path} (${kind}${language && language !== "st" ? `, ${language}` : ""}, revision ${revision})`];
   if (problem) text.push(`Problem: ${problem}`);
+  if (numbering) {
+    text.push(`Disabled, and so not shown: network ${numbering.disabled.join(", ")}. The editor counts these too.`);
+  }
   for (const part of ["declaration", "implementation"] as const) {
     const range = lines?.part === part ? lines : undefined;
     if (range?.to === 0) text.push(`--- ${part}: ${counted(range.total, "line")}, not shown`);

@@ -20,7 +20,10 @@ export async function applyEdit<T extends object>(
   tool: string,
   plan: (draft: Draft) => Promise<T>,
 ): Promise<T & Edited> {
-  const [{ edit }, { batchSlot }] = await Promise.all([import("../project/edit.ts"), import("../project/snapshot.ts")]);
+  const [{ edit }, { batchSlot, Reader }] = await Promise.all([
+    import("../project/edit.ts"),
+    import("../project/snapshot.ts"),
+  ]);
   let written: string[] = [];
   const result = await edit(context, tool, async (draft) => {
     const planned = await plan(draft);
@@ -29,7 +32,12 @@ export async function applyEdit<T extends object>(
   });
   if (written.length === 0 || context.state(batchSlot).draft) return result;
   try {
-    return { ...result, findings: await (await import("../project/findings.ts")).findingsIn(context, written) };
+    const [{ findingsIn }, { inEditorNumbers }] = await Promise.all([
+      import("../project/findings.ts"),
+      import("../project/numbering.ts"),
+    ]);
+    const read = async (paths: string[]) => (await new Reader(context).some(paths)).project;
+    return { ...result, findings: await inEditorNumbers(context, await findingsIn(context, written), read) };
   } catch (error) {
     // The edit has landed, and the reply must say so.
     return { ...result, notes: [...result.notes, `It could not be checked: ${(error as Error).message}`] };

@@ -4,11 +4,15 @@ import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../common/failure.ts";
 import { nearNames } from "../common/names.ts";
 import { svgToPng } from "../common/png.ts";
+import { prune } from "../common/prune.ts";
 import type { Network } from "../iec/ladder/model.ts";
 import { ladderOperands, ladderPages, type PictureOptions } from "../iec/ladder/picture/index.ts";
+import { reachOf, withJumps } from "../iec/ladder/picture/reach.ts";
 import { digest } from "../project/access.ts";
 
 const MOST_PICTURES = 4;
+/** 300 pictures, each as PNG and SVG. */
+const KEPT_FILES = 600;
 
 export interface Pictures {
   /** Each PNG has its SVG beside it. */
@@ -35,7 +39,7 @@ export function givenValues(
   return new Map(given);
 }
 
-/** Draws the `wanted` networks of each body, or all, into the state folder. `colour` is asked only for what is drawn. */
+/** Draws the `wanted` networks of each body, or all, into the state folder. `colour` is asked only for what the drawing needs. */
 export async function storePictures<Body extends { name: string; networks: readonly Network[] }>(
   home: string,
   bodies: readonly Body[],
@@ -55,9 +59,12 @@ export async function storePictures<Body extends { name: string; networks: reado
     const networks = body.networks.filter(({ number }) => wanted?.includes(number) ?? true);
     left += networks.length;
     if (networks.length === 0 || pictures.files.length === MOST_PICTURES) continue;
-    const { note, ...colouring } = await colour(body, networks);
+    const { note, ...colouring } = await colour(body, withJumps(body.networks, networks));
     if (note) pictures.notes.push(`${body.name}: ${note}`);
-    for (const page of ladderPages(networks, colouring)) {
+    const reach = colouring.values && reachOf(body.networks, colouring.values);
+    const skipped: number[] = [];
+    for (const page of ladderPages(networks, { ...colouring, reach })) {
+      skipped.push(...page.networks.filter((number) => reach?.get(number) === false));
       const stem = join(folder, `${body.name.replace(/[^\w.-]+/g, "_").slice(-60)}-${digest(page.svg, 8)}`);
       await writeFileAtomic(`${stem}.svg`, page.svg, { fsync: false });
       await writeFileAtomic(`${stem}.png`, await svgToPng(page.svg), { fsync: false });
@@ -65,7 +72,9 @@ export async function storePictures<Body extends { name: string; networks: reado
       pictures.files.push({ body: body.name, networks: page.networks, png: `${stem}.png`, svg: `${stem}.svg` });
       if (pictures.files.length === MOST_PICTURES) break;
     }
+    if (skipped.length > 0) pictures.notes.push(`${body.name}: a jump or return skips network ${skipped.join(", ")}.`);
   }
+  await prune(folder, KEPT_FILES);
   if (left > 0) pictures.notes.push(`${left} more networks are not drawn. Choose some with networks, or one POU.`);
   if (pictures.files.length === 0) pictures.notes.push("There is no ladder to draw.");
   return pictures;

@@ -1,6 +1,7 @@
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
+import { prune } from "../common/prune.ts";
 
 /** Leaves room for the note on what was cut, within 20 KB. */
 const MAX_BYTES = 19_000;
@@ -12,8 +13,7 @@ export async function fitReply(text: string, home: string): Promise<string> {
   if (size <= MAX_BYTES) return text;
   const folder = join(home, "replies");
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const older = (await readdir(folder)).sort().slice(0, -KEPT_FILES);
-  await Promise.all(older.map((name) => rm(join(folder, name), { force: true })));
+  await prune(folder, KEPT_FILES);
   const file = join(folder, `${Date.now()}-${process.hrtime.bigint()}.txt`);
   await writeFile(file, text);
 

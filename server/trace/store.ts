@@ -2,8 +2,11 @@ import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { svgToPng } from "../common/png.ts";
+import { prune } from "../common/prune.ts";
 import type { Curve } from "./plot/layout.ts";
 import { plotSvg } from "./plot/svg.ts";
+
+const KEPT_PLOTS = 300;
 
 async function folder(home: string, name: "traces" | "plots"): Promise<string> {
   await mkdir(join(home, name), { recursive: true, mode: 0o700 });
@@ -33,7 +36,9 @@ export async function storedTables(home: string): Promise<string[]> {
 }
 
 export async function storePlot(home: string, title: string, curves: Curve[]): Promise<string> {
-  const file = join(await folder(home, "plots"), `${fileStem(title)}.png`);
+  const plots = await folder(home, "plots");
+  const file = join(plots, `${fileStem(title)}.png`);
   await writeFileAtomic(file, await svgToPng(plotSvg(title, curves)), { fsync: false });
+  await prune(plots, KEPT_PLOTS);
   return file;
 }

@@ -138,7 +138,7 @@ TRANSITION FROM (Fill, Heat) TO Idle := Fill.t > T#9S; END_TRANSITION
   const { tree, problems, obstacle } = lowerBody(text, "sfc");
   const names: string[] = [];
   walk(tree, (node) => {
-    if (node.kind === "identifier") names.push(text.slice(node.start, node.end));
+    if (node.kind === "identifier" && node.end > node.start) names.push(text.slice(node.start, node.end));
   });
   expect({ names, problems, obstacle }).toEqual({
     names: ["go", "stop", "Pump", "Fill"],

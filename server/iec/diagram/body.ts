@@ -2,8 +2,10 @@ import { HiddenVariables } from "../ladder/hidden.ts";
 import { LadderLowering } from "../ladder/lower.ts";
 import type { FindCallee } from "../ladder/model.ts";
 import { INTERFACE_CODES, readLadder } from "../ladder/resolve.ts";
+import { ladderWarnings } from "../ladder/warnings.ts";
 import type { Language } from "../model.ts";
 import type { Span, Statement, VariableBlock } from "../syntax/ast.ts";
+import type { Problem } from "../syntax/diagnostic.ts";
 import type { Parsed } from "../syntax/parse.ts";
 import { lowerBlocks, lowerChart } from "./lower.ts";
 
@@ -12,6 +14,8 @@ export interface LoweredBody extends Parsed<Statement[]> {
   /** Variables to add to the body's scope: `VAR_TEMP` for power, `VAR` for what must last. */
   hidden: VariableBlock[];
   networks: (Span & { number: number })[];
+  /** What is legal in ladder but seldom meant. Every set coil is among them, as if nothing reset it. */
+  warnings?(): Problem[];
   /** Why the statements show what the body uses, but must not run. */
   obstacle?: string;
 }
@@ -44,6 +48,7 @@ export function lowerBody(text: string, language: Language, { callee, unique = "
       trivia: lowering.trivia,
       hidden: hidden.blocks(),
       networks: spans,
+      warnings: () => ladderWarnings(networks, () => false),
       obstacle,
     };
   }

@@ -10,6 +10,8 @@ export const PROPERTIES = {
   ENTRY: "a6b08bd8-b696-47e3-9cbf-7408b61c9ff8",
   ACTIVE: "700a583f-b4d4-43e4-8c14-629c7cd3bec8",
   EXIT: "a2621e18-7de3-4ea6-ae6d-89e9e0b7befd",
+  MIN_TIME: "cacf1a68-236e-47c2-b7b1-1cf9199718cb",
+  MAX_TIME: "b693554c-1b01-4a8d-afde-9e3a46f7465d",
 };
 
 export function propertyOf(node: XmlElement, name: keyof typeof PROPERTIES): XmlElement | undefined {
@@ -50,6 +52,10 @@ export function chartLines(chart: XmlElement): string[] {
   }
 
   const step = (node: XmlElement): string[] => {
+    const limits = (["MIN_TIME", "MAX_TIME"] as const).flatMap((limit) => {
+      const time = propertyOf(node, limit)?.text.trim();
+      return time ? `${limit} := ${oneLine(time)};` : [];
+    });
     const own = (["ENTRY", "ACTIVE", "EXIT"] as const).flatMap((moment) => {
       const name = propertyOf(node, moment)?.text.trim();
       return name ? `${name}(${moment});` : [];
@@ -57,7 +63,7 @@ export function chartLines(chart: XmlElement): string[] {
     const blocks = (below.get(node) ?? []).flatMap((block) => childrenNamed(block, "action")).flatMap(action);
     const macro = child(node, "body", "SFC");
     const keyword = flag(node, "initialStep") ? "INITIAL_STEP" : macro ? "MACRO_STEP" : "STEP";
-    const inside = [...own, ...blocks, ...(macro ? chartLines(macro) : [])];
+    const inside = [...limits, ...own, ...blocks, ...(macro ? chartLines(macro) : [])];
     return [`${keyword} ${stepName(node)}:`, ...inside.map((line) => `  ${line}`), "END_STEP"];
   };
 

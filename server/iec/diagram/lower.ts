@@ -37,7 +37,7 @@ export function lowerBlocks(text: string, hidden: HiddenVariables): Parsed<State
 }
 
 const CHART =
-  /^ *(?:(?:\w+_)?STEP (?<step>\S+):$|TRANSITION FROM .*? := (?<condition>.*); END_TRANSITION$|INLINE\(.*\):\n(?<code>[\s\S]*?)END_INLINE$|(?<action>[^\s/(]+)\(\w+(?:, (?<duration>.*))?\);$)/dgm;
+  /^ *(?:(?:\w+_)?STEP (?<step>\S+):$|(?:MIN|MAX)_TIME := (?<limit>.*);$|TRANSITION FROM .*? := (?<condition>.*); END_TRANSITION$|INLINE\(.*\):\n(?<code>[\s\S]*?)END_INLINE$|(?<action>[^\s/(]+)\(\w+(?:, (?<duration>.*))?\);$)/dgm;
 
 /** Statements that read, write and call what the chart does. They do not say when, so they must not run. */
 export function lowerChart(text: string, hidden: HiddenVariables, find: FindCallee | undefined): Parsed<Statement[]> {
@@ -54,12 +54,13 @@ export function lowerChart(text: string, hidden: HiddenVariables, find: FindCall
     };
     const { step, action: name = "" } = match.groups ?? {};
     if (step) steps.add(step);
-    const [condition, action, duration] = ["condition", "action", "duration"].map((group) =>
+    const [condition, action, duration, limit] = ["condition", "action", "duration", "limit"].map((group) =>
       read(group, parseExpression),
     );
     const isVariable = find !== undefined && find(name)?.kind !== "action";
     if (condition) result.tree.push({ kind: "if", branches: [{ condition, body: [], ...span }], ...span });
-    if (duration) result.tree.push({ kind: "expression", expression: duration, ...span });
+    const time = duration ?? limit;
+    if (time) result.tree.push(assign(hidden.inferred(span)(), time, span));
     if (action && isVariable) result.tree.push(assign(action, hidden.bool(span)(), span));
     else if (action)
       result.tree.push({
@@ -70,6 +71,6 @@ export function lowerChart(text: string, hidden: HiddenVariables, find: FindCall
     result.tree.push(...(read("code", parseImplementation) ?? []));
   }
   // The IDE declares a variable for each step, as in `Fill.t > T#5S`.
-  for (const step of steps) for (const name of [step, `_${step}`]) hidden.inferred({ start: 0, end: 0 }, name);
+  for (const step of steps) for (const name of [step, `_${step}`]) hidden.step(name);
   return result;
 }

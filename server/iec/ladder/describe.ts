@@ -1,6 +1,6 @@
 import type { Box, Modifiers, Network, Operand, Output, Term } from "./model.ts";
 import { holds, isEnable, isPlain } from "./model.ts";
-import { COMPARISONS, endOfOperand, hasResult, INFIX } from "./notation.ts";
+import { COMPARISONS, endOfOperand, endOfValue, hasResult, INFIX, matchAt } from "./notation.ts";
 import { oneLine } from "./print.ts";
 
 /** A line for each output and box of a network, with its condition as a boolean expression. */
@@ -18,6 +18,7 @@ interface Formula {
 
 /** A longer condition that is needed twice gets a name, so that the text grows no faster than the rung. */
 const LONGEST_REPEAT = 120;
+const WEAK = /[<=>&]|\b(?:AND|OR|XOR|AND_THEN|OR_ELSE)\b/iy;
 const RAIL: Formula = { text: "TRUE", binding: "none" };
 
 const atom = (text: string): Formula => ({ text, binding: "none" });
@@ -27,6 +28,12 @@ const operand = ({ text }: Operand): Formula => ({
   text: oneLine(text),
   binding: endOfOperand(text, 0) === text.length || /^[\w#.]+$/.test(text) ? "none" : "other",
 });
+
+/** In parentheses if ST would not take it for one side of a comparison. */
+function side({ text }: Operand): string {
+  const isWeak = (at: number) => matchAt(WEAK, text, at) !== undefined;
+  return endOfValue(text, 0, isWeak) === text.length ? oneLine(text) : `(${oneLine(text)})`;
+}
 
 function and(a: Formula, b: Formula): Formula {
   return a === RAIL ? b : { text: `${within(a, "AND")} AND ${within(b, "AND")}`, binding: "AND" };
@@ -67,7 +74,7 @@ class Description {
     if (term.kind === "box") return this.box(term, power);
     if (term.kind === "compare") {
       return and(power, {
-        text: `${oneLine(term.left.text)} ${term.operator} ${oneLine(term.right.text)}`,
+        text: `${side(term.left)} ${term.operator} ${side(term.right)}`,
         binding: "other",
       });
     }

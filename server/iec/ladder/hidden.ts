@@ -3,6 +3,8 @@ import type { Edge } from "./model.ts";
 
 /** The type of a hidden variable that takes the type of the first value assigned to it. */
 export const INFERRED = "__INFERRED";
+/** The type of the variable that the IDE declares for a step. */
+export const STEP = "__STEP";
 
 /** Makes a new node for each use of a value. */
 export type Reusable = () => Expression;
@@ -77,9 +79,13 @@ export class HiddenVariables {
   }
 
   /** It keeps its value while the box that feeds it is disabled. */
-  inferred(span: Span, given?: string): Reusable {
-    const name = this.declare(this.lasting, INFERRED, given);
+  inferred(span: Span): Reusable {
+    const name = this.declare(this.lasting, INFERRED);
     return () => identifier(name, span);
+  }
+
+  step(name: string): void {
+    this.declare(this.lasting, STEP, name);
   }
 
   /** Appends to `statements` what finds an edge of `value`, and returns the pulse. */

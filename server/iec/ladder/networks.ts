@@ -41,12 +41,19 @@ export function ladderNetworks(body: XmlElement): DrawnNetwork[] {
   const order: (Heading | undefined)[] = ["comment", "label", "title", undefined];
   const networks: DrawnNetwork[] = [];
   let reached = order.length;
-  for (const node of body.children) {
-    if (node.name.endsWith("PowerRail")) continue;
+  const nodes = body.children.filter(({ name }) => !name.endsWith("PowerRail"));
+  for (const [at, node] of nodes.entries()) {
     const heading = headingOf(node);
     const rank = order.indexOf(heading);
-    if (networks.length === 0 || (heading && rank <= reached)) networks.push(empty());
-    reached = rank;
+    const next = heading === "label" && nodes[at + 1];
+    // Other tools put the label behind the title.
+    const isLate =
+      heading === "label" &&
+      order[reached] === "title" &&
+      networks.at(-1)?.label === undefined &&
+      !(next && headingOf(next) === "title");
+    if (networks.length === 0 || (heading && rank <= reached && !isLate)) networks.push(empty());
+    if (!isLate) reached = rank;
     add(networks.at(-1) as DrawnNetwork, node);
   }
   return networks;

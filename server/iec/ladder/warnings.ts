@@ -26,6 +26,14 @@ export function writesOf(networks: readonly Network[]): Write[] {
   return writes.filter(({ operand }) => !isWire(operand) && operand.text !== OPEN);
 }
 
+export const LADDER_WARNINGS = [
+  "double_coil",
+  "set_without_reset",
+  "box_in_parallel",
+  "conditional_call",
+  "open_branch",
+];
+
 export const variableKey = (text: string): string => text.replace(/\s+/g, "").toUpperCase();
 
 /** What is legal but seldom meant. `isCleared` tells whether any code can clear a variable, given its last name. */
@@ -40,7 +48,7 @@ export function ladderWarnings(networks: readonly Network[], isCleared: (name: s
     const key = variableKey(operand.text);
     const first = earlier.get(key);
     if (storage === "set" && !isCleared(lastName(key))) {
-      warn(network, operand, "set_without_reset", `${operand.text} is set, but nothing in these sources resets it.`);
+      warn(network, operand, "set_without_reset", `${operand.text} is set, but no code resets it.`);
     }
     if (!isCoil) continue;
     if (first && !(first.storage && storage)) {

@@ -10,7 +10,7 @@ import type { Pou, Routine } from "./symbols.ts";
 import type { BoundBody, Text, Unit } from "./units.ts";
 import { declareBlocks, type Later } from "./variables.ts";
 
-export type Code = Parsed<Ast.Statement[]> & { obstacle?: string };
+export type Code = Parsed<Ast.Statement[]> & { obstacle?: string; networks?: (Ast.Span & { number: number })[] };
 
 /** The one place that looks at a body's language. Undefined for a body that cannot be interpreted. */
 function statementsOf(scope: Scope, pou: Pou, text: Text): Code | undefined {
@@ -36,6 +36,17 @@ function bareCondition(transition: Routine, source: string): Code | undefined {
     problems,
     trivia,
   };
+}
+
+/** An engineer looks a fault up by its network. */
+function nameNetworks(problems: readonly Problem[], networks: NonNullable<Code["networks"]>): void {
+  if (networks.length === 0) return;
+  let at = 0;
+  for (const problem of problems.toSorted((a, b) => a.start - b.start)) {
+    while ((networks[at + 1]?.start ?? Infinity) <= problem.start) at++;
+    if (!problem.message.startsWith("Network "))
+      problem.message = `Network ${networks[at]?.number}: ${problem.message}`;
+  }
 }
 
 function firstError(problems: readonly Problem[]): Body["problem"] {
@@ -67,6 +78,7 @@ export function bindBody(globals: Globals, unit: Unit, pou: Pou, text: Text): Bo
   }
   findings.adopt(code);
   const statements = bindStatements(scope, code.tree);
+  nameNetworks(findings.problems, code.networks ?? []);
   const declared = firstError(
     unit.findings.find(({ path }) => path === text.path)?.problems.filter(({ code }) => code === "syntax") ?? [],
   );

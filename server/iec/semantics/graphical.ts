@@ -1,15 +1,16 @@
 import { lowerBody } from "../diagram/body.ts";
-import { INFERRED } from "../ladder/hidden.ts";
+import { INFERRED, STEP } from "../ladder/hidden.ts";
 import type { Callee } from "../ladder/model.ts";
 import type { Language } from "../model.ts";
-import type { VariableBlock } from "../syntax/ast.ts";
+import type { TypeReference, VariableBlock } from "../syntax/ast.ts";
 import { parseExpression } from "../syntax/parse.ts";
 import { bindType } from "./bind-type.ts";
 import type { Code } from "./bodies.ts";
 import { resolve } from "./names.ts";
 import { Findings, Scope, UNASSIGNED } from "./scope.ts";
-import { allVariables, isPartlyUnknown, type Pou, type Variable } from "./symbols.ts";
-import { typeName } from "./types.ts";
+import { allVariables, isPartlyUnknown, type Pou, type Struct, type Variable } from "./symbols.ts";
+import { BOOL, TIME, type Type, typeName } from "./types.ts";
+import { storage } from "./variables.ts";
 
 const DIRECTIONS: Partial<Record<Variable["section"], "input" | "output" | "in_out">> = {
   VAR_INPUT: "input",
@@ -24,6 +25,11 @@ export function lowerGraphical(scope: Scope, pou: Pou, source: string, language:
   const unique = pou === scope.block ? "" : `_${pou.name}`;
   const lowered = lowerBody(source, language, { unique, callee: (text) => describeCallee(scope, text) });
   addHidden(scope, owner, lowered.hidden, owner !== pou);
+  for (const warning of lowered.warnings?.() ?? []) {
+    if (warning.code === "set_without_reset") scope.findings.latches.push(warning);
+    // Parallel boxes are a risk only on their way into the IDE.
+    else if (warning.code !== "box_in_parallel") scope.findings.problems.push(warning);
+  }
   return lowered;
 }
 
@@ -38,7 +44,7 @@ function addHidden(scope: Scope, owner: Pou, blocks: readonly VariableBlock[], i
         attributes: [],
         owner,
         section: section === "VAR_TEMP" && !inAction ? "VAR_TEMP" : "VAR",
-        type: type.kind === "named" && type.name[0].text === INFERRED ? UNASSIGNED : bindType(scope, type),
+        type: hiddenType(scope, type),
         constant: false,
         retain: false,
         persistent: false,
@@ -48,6 +54,21 @@ function addHidden(scope: Scope, owner: Pou, blocks: readonly VariableBlock[], i
       scope.hidden.set(name.text.toLowerCase(), variable);
     }
   }
+}
+
+function hiddenType(scope: Scope, type: TypeReference): Type {
+  const name = type.kind === "named" && type.name[0].text;
+  return name === INFERRED ? UNASSIGNED : name === STEP ? STEP_TYPE : bindType(scope, type);
+}
+
+const IMPLICIT = { path: "", attributes: [], library: "IecSfc" };
+
+/** What the IDE declares for each step of a chart. */
+const STEP_TYPE: Struct = { kind: "struct", name: "SFCStepType", ...IMPLICIT, variables: [], members: new Map() };
+for (const [name, type] of Object.entries({ x: BOOL, t: TIME, _x: BOOL, _t: TIME })) {
+  const field: Variable = { kind: "variable", name, ...IMPLICIT, owner: STEP_TYPE, type, ...storage("FIELD") };
+  STEP_TYPE.variables.push(field);
+  STEP_TYPE.members.set(name, field);
 }
 
 /** What a box calls. Faults are left to be reported when the call itself is bound. */

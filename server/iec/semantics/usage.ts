@@ -2,6 +2,7 @@ import type { Diagnostic } from "../syntax/diagnostic.ts";
 import type { BoundTask } from "./analysis.ts";
 import type { BoundApplication } from "./application.ts";
 import { rootVariable, staticKey } from "./assignments.ts";
+import { unclearedLatches } from "./latches.ts";
 import { type Findings, LOCAL_SECTIONS, type StaticWrite } from "./scope.ts";
 import {
   ancestorsOf,
@@ -21,6 +22,7 @@ export function checkUsage(application: BoundApplication): Diagnostic[] {
   return [
     ...uncalledPrograms(application, runs, blindWords),
     ...contestedWrites(application, runs),
+    ...unclearedLatches(application, blindWords),
     ...unreadVariables(application, blindWords),
   ];
 }

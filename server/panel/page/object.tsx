@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Look, Rungs } from "../../tools/review/api.ts";
+import type { Look, ObjectDetail, Rungs } from "../../tools/review/api.ts";
 import { Editor } from "./editor.tsx";
 import { pictureWidth, type Target, useLoad, useServices, useSize } from "./hooks.ts";
 import { Empty, Picture, Switch, Trouble } from "./widgets.tsx";
@@ -10,7 +10,7 @@ const GUESSED_HEIGHT = 110;
 interface PageProps {
   question: Look & { id: string; first: number; count: number; instance?: string };
   stamp: string;
-  /** The number of a network to mark and scroll to. */
+  /** The network to mark and scroll to, counted from 1 among those that are shown. */
   marked: number | undefined;
   onLive(rungs: Rungs): void;
 }
@@ -51,8 +51,8 @@ function RungPage({ question, stamp, marked, onLive }: PageProps) {
     <div ref={ref} class={problem ? "outdated" : ""} style={{ minHeight: isShown ? undefined : `${height.current}px` }}>
       <Trouble problem={problem} />
       {isNear &&
-        data?.pictures.map(({ number, picture }) => (
-          <div key={number} class={number === marked ? "picture network marked" : "picture network"}>
+        data?.pictures.map(({ number, picture }, at) => (
+          <div key={number} class={question.first + at + 1 === marked ? "picture network marked" : "picture network"}>
             <Picture of={picture} />
           </div>
         ))}
@@ -64,8 +64,7 @@ interface LadderProps {
   target: Target;
   stamp: string;
   text: string;
-  /** The first line of each. */
-  networks: number[];
+  networks: NonNullable<ObjectDetail["networks"]>;
   width: number;
 }
 
@@ -75,7 +74,9 @@ function Ladder({ target, stamp, text, networks, width }: LadderProps) {
   const [instance, setInstance] = useState<string>();
   const [flow, setFlow] = useState<Omit<Rungs, "pictures">>();
   const line = target.part === "implementation" ? target.line : undefined;
-  const marked = target.network ?? (line && networks.findLastIndex((start) => start <= line) + 1);
+  const marked = target.network
+    ? networks.findIndex(({ number }) => number === target.network) + 1
+    : line && networks.findLastIndex((network) => network.line <= line) + 1;
   const onLive = ({ pictures: _, ...now }: Rungs) =>
     setFlow((before) => (JSON.stringify(before) === JSON.stringify(now) ? before : now));
   const firsts = Array.from({ length: Math.ceil(networks.length / NETWORKS_A_PAGE) }, (_, at) => at * NETWORKS_A_PAGE);
@@ -110,7 +111,7 @@ function Ladder({ target, stamp, text, networks, width }: LadderProps) {
           return <RungPage key={first} question={question} stamp={stamp} marked={marked} onLive={onLive} />;
         })
       ) : (
-        <Editor text={text} line={line ?? networks[(marked ?? 0) - 1]} />
+        <Editor text={text} line={line ?? networks[(marked ?? 0) - 1]?.line} />
       )}
     </section>
   );

@@ -61,8 +61,8 @@ export interface ObjectDetail {
   kind: ObjectKind;
   language?: Language;
   parts: Part[];
-  /** The first line of each network of a ladder body. */
-  networks?: number[];
+  /** Of a ladder body: the first line of each network, and its number in the editor. */
+  networks?: { line: number; number: number }[];
   problem?: string;
 }
 

@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { ladderPicture } from "../../iec/ladder/picture/index.ts";
+import { reachOf, withJumps } from "../../iec/ladder/picture/reach.ts";
 import { positionsIn } from "../../iec/syntax/diagnostic.ts";
 import { fieldText } from "../../project/diff.ts";
 import { FIELDS } from "../../project/entry.ts";
@@ -7,7 +8,7 @@ import type { Context } from "../context.ts";
 import { liveValues } from "../ladder-live.ts";
 import type { Calls, ObjectDetail, Rungs } from "./api.ts";
 import { shownView } from "./changes.ts";
-import { networksOf } from "./networks.ts";
+import { numberedNetworks } from "./networks.ts";
 
 async function shownObject(id: string, context: Context) {
   const view = await shownView(context);
@@ -21,7 +22,8 @@ export async function objectDetail({ id }: { id: string }, context: Context): Pr
   const { path, kind, language, problem } = object;
   const fields = FIELDS.filter((field) => object[field] !== undefined);
   const position = positionsIn(object.implementation ?? "");
-  const networks = networksOf(view, object)?.map(({ start }) => position(start).line);
+  const numbered = await numberedNetworks(context, view, object, true);
+  const networks = numbered?.map(({ start, number }) => ({ line: position(start).line, number }));
   const parts = fields.map((field) => ({ field, text: fieldText(object, field) }));
   return { path, kind, language, problem, parts, networks };
 }
@@ -29,11 +31,13 @@ export async function objectDetail({ id }: { id: string }, context: Context): Pr
 export async function rungs(args: Calls["rungs"]["args"], context: Context): Promise<Rungs> {
   const { id, first, count, instance, ...look } = args;
   const { view, object } = await shownObject(id, context);
-  const networks = networksOf(view, object)?.slice(first, first + count) ?? [];
-  const { values, ...live } = await liveValues(context, view, object, networks, instance);
+  const body = (await numberedNetworks(context, view, object)) ?? [];
+  const networks = body.slice(first, first + count);
+  const { values, ...live } = await liveValues(context, view, object, withJumps(body, networks), instance);
+  const reach = values && reachOf(body, values);
   const pictures = networks.map((network) => ({
     number: network.number,
-    picture: ladderPicture([network], { ...look, values }),
+    picture: ladderPicture([network], { ...look, values, reach }),
   }));
   return { pictures, live: values !== undefined, ...live };
 }

@@ -1,7 +1,9 @@
 import { readLadder } from "../../iec/ladder/index.ts";
 import type { Network } from "../../iec/ladder/model.ts";
 import { calleesFor } from "../../project/drawings.ts";
+import { type Numbering, renumbered, tryNumberingsOf } from "../../project/numbering.ts";
 import type { IdeObject, View } from "../../project/view.ts";
+import type { Context } from "../context.ts";
 
 // A live rung is drawn twice a second, and parsed once.
 const parsed = new WeakMap<View, { findFor: ReturnType<typeof calleesFor>; networks: Map<string, Network[]> }>();
@@ -14,4 +16,22 @@ export function networksOf(view: View, object: IdeObject | undefined): Network[]
   const networks = known.networks.get(object.id) ?? readLadder(object.implementation, known.findFor(object)).networks;
   known.networks.set(object.id, networks);
   return networks;
+}
+
+const numberings = () => new Map<string, { drawing?: string; numbering?: Numbering }>();
+
+/** The networks with the editor's numbers. Those take an export, so unless `afresh` it is made once per drawing. */
+export async function numberedNetworks(
+  context: Context,
+  view: View,
+  object: IdeObject,
+  afresh = false,
+): Promise<Network[] | undefined> {
+  const networks = networksOf(view, object);
+  if (!networks) return undefined;
+  const { id, drawing } = object;
+  const known = context.state(numberings);
+  if (afresh || known.get(id)?.drawing !== drawing)
+    known.set(id, { drawing, numbering: (await tryNumberingsOf(context, [object])).get(id) });
+  return renumbered(networks, known.get(id)?.numbering);
 }

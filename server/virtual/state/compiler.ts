@@ -1,3 +1,4 @@
+import { LADDER_WARNINGS } from "../../iec/ladder/warnings.ts";
 import type { Analysis } from "../../iec/semantics/analysis.ts";
 import { analyze } from "../../iec/semantics/index.ts";
 import type { Diagnostic } from "../../iec/syntax/diagnostic.ts";
@@ -90,7 +91,8 @@ export class Compiler {
       return top?.content.declaration === undefined || !!top.content.link_always || !!reached?.has(top.path);
     };
     const findings = (bound?.diagnostics ?? []).filter(
-      ({ object, severity }) => severity !== "info" && isCompiled(items.get(object)),
+      ({ object, severity, code }) =>
+        severity !== "info" && !LADDER_WARNINGS.includes(code) && isCompiled(items.get(object)),
     );
     return [
       ...this.missingLibraries(application),

@@ -109,7 +109,7 @@ export function box(term: Box, scene: Scene, { lead, fed, atRail, continues }: B
       if (operand) operand.draw(canvas, end - 4, at, "end");
       else {
         const start = index === rungIn ? x : x + before + indent;
-        if (start > x) canvas.symbol(`M${start} ${at - 8}v16`, true);
+        if (start > x) canvas.rail(`M${start} ${at - 8}v16`);
         state = figure.draw(canvas, start, at, index === rungIn ? power : true, end);
         canvas.wire(start + figure.width, at, end, at, state);
       }

@@ -1,5 +1,5 @@
 import { element, type XmlElement } from "../../../common/xml.ts";
-import type { Power } from "./power.ts";
+import { and, type Power } from "./power.ts";
 import { LINE, SIZE } from "./text.ts";
 
 const LIGHT = {
@@ -41,6 +41,8 @@ export interface TextStyle {
 /** Collects shapes in two layers, so that no fill hides a line. */
 export class Canvas {
   readonly colours: Record<Colour, string>;
+  /** Whether the network that is being drawn runs. One that is skipped has no power anywhere. */
+  runs: Power = true;
   private readonly back: XmlElement[] = [];
   private readonly front: XmlElement[] = [];
 
@@ -56,8 +58,9 @@ export class Canvas {
     return [...this.back, ...this.front];
   }
 
-  wire(x1: number, y1: number, x2: number, y2: number, power: Power): void {
+  wire(x1: number, y1: number, x2: number, y2: number, given: Power): void {
     if (x1 === x2 && y1 === y2) return;
+    const power = and(this.runs, given);
     const dashes = this.online && power === undefined ? "2 5" : undefined;
     const state = this.online ? { true: "on", false: "off", undefined: "unknown" }[`${power}`] : undefined;
     const look = { ...this.stroke(power, 1.3), "stroke-dasharray": dashes, "data-power": state };
@@ -68,12 +71,17 @@ export class Canvas {
     this.front.push(element("path", { d, fill: "none", ...this.stroke(power, 1.7, "ink") }));
   }
 
+  /** A piece of the left rail. */
+  rail(d: string): void {
+    this.symbol(d, this.runs);
+  }
+
   fill(x: number, y: number, width: number, height: number, colour: Colour, rx = 0): void {
     this.back.push(element("rect", { x, y, width, height, rx, fill: this.colours[colour] }));
   }
 
   frame(x: number, y: number, width: number, height: number, power: Power): void {
-    const look = { rx: 3, fill: this.colours.box, ...this.stroke(power, 1.3, "ink") };
+    const look = { rx: 3, fill: this.colours.box, ...this.stroke(and(this.runs, power), 1.3, "ink") };
     this.back.push(element("rect", { x, y, width, height, ...look }));
   }
 

@@ -16,6 +16,8 @@ export interface Scene {
   /** Leaves room for values, whether or not they are known, so that a live picture stands still. */
   online: boolean;
   highlight(element: Term | Output): boolean;
+  /** Told of each jump as it is drawn. A return has no label. */
+  leave?(label: string, power: Power): void;
 }
 
 export function wire(width: number): Figure {

@@ -3,7 +3,7 @@ import { element, printXml, type XmlElement } from "../../../common/xml.ts";
 import type { Network, Output, Term } from "../model.ts";
 import { Canvas, type Colour, type Theme } from "./canvas.ts";
 import { type Figure, most, type Scene } from "./figure.ts";
-import { Readings } from "./power.ts";
+import { type Power, Readings } from "./power.ts";
 import { rung } from "./rung.ts";
 import { LINE, widthOf, wrap } from "./text.ts";
 
@@ -13,6 +13,8 @@ export { ladderOperands } from "./power.ts";
 export interface PictureOptions {
   /** Literals such as `TRUE`, `40.0` or `T#1s` for what `ladderOperands` lists. A wire that they leave open is dotted. */
   values?: ReadonlyMap<string, string>;
+  /** Whether each network runs, from `reachOf`. */
+  reach?: ReadonlyMap<number, Power>;
   theme?: Theme;
   /** The least width. */
   width?: number;
@@ -76,13 +78,13 @@ function drawSheet(
   }
   if (!figure) return;
   const rail = `${y + 6}V${top + height - 6}`;
-  canvas.symbol(`M${left} ${rail}`, true);
+  canvas.rail(`M${left} ${rail}`);
   canvas.symbol(`M${right} ${rail}`);
   figure.draw(canvas, left, y + 6 + figure.above, true, right);
 }
 
 function layOut(networks: readonly Network[], options: PictureOptions) {
-  const { values, theme = "light", width = 640, highlight = () => false } = options;
+  const { values, reach, theme = "light", width = 640, highlight = () => false } = options;
   const scene: Scene = { readings: new Readings(values), online: values !== undefined, highlight };
   const left = railOf(networks);
   const inner = Math.max(width - left - MARGIN, 200);
@@ -104,6 +106,7 @@ function layOut(networks: readonly Network[], options: PictureOptions) {
     canvas.fill(0, 0, size.width, size.height, "paper");
     let top = 0;
     for (const sheet of sheets) {
+      canvas.runs = !reach || reach.get(sheet.network.number);
       drawSheet(canvas, sheet, top, left, right);
       top += sheet.height;
     }

@@ -85,7 +85,7 @@ function output(element: Output, scene: Scene): Figure {
       return isWire(element.operand) ? figure : atRightRail(figure);
     }
     default:
-      return atRightRail(marked(arrow(element.kind === "jump" ? element.label.text : "RETURN"), element, scene));
+      return atRightRail(marked(arrow(element.kind === "jump" ? element.label.text : "", scene), element, scene));
   }
 }
 

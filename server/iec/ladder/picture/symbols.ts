@@ -110,16 +110,17 @@ export function compare(term: Compare, scene: Scene): Figure {
   };
 }
 
-/** The end of a wire that leads out of the network: to a label, or back to the caller. */
-export function arrow(text: string): Figure {
-  const lines = nameLines(text);
+/** The end of a wire that leads out of the network: to a label, or without one back to the caller. */
+export function arrow(label: string, scene: Scene): Figure {
+  const lines = nameLines(label || "RETURN");
   return {
     width: widest(lines) + 48,
     above: 11,
     below: 11 + (lines.length - 1) * LINE,
     draw(canvas, x, y, power) {
+      scene.leave?.(label, power);
       canvas.wire(x, y, x + 22, y, power);
-      canvas.symbol(`M${x + 15} ${y - 7}l7 7l-7 7M${x + 22} ${y - 7}l7 7l-7 7`, power);
+      canvas.symbol(`M${x + 15} ${y - 7}l7 7l-7 7M${x + 22} ${y - 7}l7 7l-7 7`, and(canvas.runs, power));
       canvas.text(x + 35, y + 4, lines);
       return false;
     },
