@@ -83,7 +83,7 @@ class Guard(object):
             message = "The IDE has {0} open, but the call is for {1}.".format(path, job.project or "no named project")
             raise BridgeError("wrong_project", message, "Check which project you mean, and read it before changing it.")
         name = job.operation.name
-        if self._host.simulation and not (name in WHILE_RUNNING or name.startswith("simulation.")):
+        if self._host.simulation and not (name in WHILE_RUNNING or name.startswith(("simulation.", "probe."))):
             message = "A simulation is on. Its device setting is part of the project, which stays as it is meanwhile."
             raise BridgeError("simulating", message, 'Call simulate with the action "end" first.')
         if name not in WHILE_RUNNING:

@@ -51,10 +51,14 @@ export function defineCommands(program: Command, launchers: Launchers): void {
   program
     .command("doctor")
     .description("Check each link from here to the IDE, and say how to mend it.")
+    .option("--ide", "also try the scripting engine, on a scratch project; close yours first")
+    .addOption(
+      new Option("--online", "also read through your own login to a controller").conflicts(["ide", "controller"]),
+    )
+    .addOption(new Option("--controller <name>", "the scratch project's controller type").implies({ ide: true }))
     .option("--json", "print the result as JSON")
-    .action(async ({ json }) => {
-      const { doctor } = await import("../setup/doctor.ts");
-      const result = await doctor(process.env);
+    .action(async ({ json, ...options }) => {
+      const result = await (await import("./doctor.ts")).runDoctor(options);
       report(result, json);
       process.exitCode = result.ok ? 0 : 1;
     });

@@ -2,6 +2,7 @@ import type { BuildOperations } from "./build.ts";
 import type { ConfigOperations } from "./config.ts";
 import type { EditOperations } from "./edit.ts";
 import type { OnlineOperations } from "./online.ts";
+import type { ProbeOperations } from "./probe.ts";
 import type { ProjectOperations } from "./project.ts";
 import type { StatusOperations } from "./status.ts";
 import type { TraceOperations } from "./trace.ts";
@@ -11,6 +12,7 @@ import type { TreeOperations } from "./tree.ts";
 export type Operations = TreeOperations &
   EditOperations &
   ProjectOperations &
+  ProbeOperations &
   BuildOperations &
   ConfigOperations &
   StatusOperations &

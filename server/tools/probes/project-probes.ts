@@ -1,0 +1,253 @@
+import { allObjects } from "../../iec/model.ts";
+import type { BuildReport } from "../../project/build.ts";
+import { edit } from "../../project/edit.ts";
+import { furnish } from "../../project/new-project.ts";
+import { readProject } from "../../project/snapshot.ts";
+import { type Answer, type Probe, unlessRefused } from "./probe.ts";
+import type { Scratch } from "./scratch.ts";
+
+const BEYOND_ASCII = "// Größe 5 µs € 温度";
+const BLOCK = {
+  name: "FB_Probe",
+  declaration: "FUNCTION_BLOCK FB_Probe\nVAR\n\tn : INT;\nEND_VAR",
+  implementation: `${BEYOND_ASCII}\nn := n + 1;`,
+};
+const FAULTY = "n := 1;\nn := nMissing;";
+const NOT_USED = "No matter: ctrlx-mcp does not rely on it.";
+
+const ladder = (name: string, rung: string) => ({
+  sources: {
+    [`${name}.st`]: `PROGRAM ${name}\nVAR a, b, x : BOOL; n : INT; END_VAR\nNETWORK\n  ${rung}\nEND_PROGRAM`,
+  },
+});
+
+async function objectNamed(scratch: Scratch, name: string) {
+  return allObjects((await readProject(scratch)).objects).find((object) => object.name === name);
+}
+
+async function withFault<T>({ tool }: Scratch, look: () => Promise<T>): Promise<T> {
+  await tool("set_pou", { path: BLOCK.name, implementation: FAULTY });
+  try {
+    return await look();
+  } finally {
+    await tool("set_pou", { path: BLOCK.name, implementation: BLOCK.implementation });
+  }
+}
+
+async function withWindow(scratch: Scratch, run: () => Promise<Answer>): Promise<Answer> {
+  const { confirm } = await scratch.ide.call("ping", {});
+  return confirm === "none" ? { untried: "The bridge's script has not returned." } : run();
+}
+
+/** What needs no login. Later probes use the objects that earlier ones make. */
+export const PROJECT_PROBES: Probe<Scratch>[] = [
+  {
+    id: "scripting_version",
+    claim: "Scripting is 4.2 or newer, and tells whether the project equals its last transfer",
+    otherwise: "login only adopts the engineer's login, and online_change is refused.",
+    run: async ({ ask }) => (await ask("up_to_date")) !== null || "There is no is_uptodate.",
+  },
+  {
+    id: "no_record",
+    claim: "is_uptodate is false without a download record",
+    needs: ["scripting_version"],
+    otherwise: "login also looks for the record's files, so it is not misled.",
+    run: async ({ ask }) => !(await ask("up_to_date")) || "It is true.",
+  },
+  {
+    id: "script_stack",
+    claim: "The engine's script stack can be reached, for online calls after the script has returned",
+    otherwise: "Online calls go through a nested run. If that differs too, they need CTRLX_MCP_BLOCK=1.",
+    run: async ({ ask }) => (await ask("stack")) || "There is no _executionStack.",
+  },
+  {
+    id: "nested_run",
+    claim: "The engine runs a nested script",
+    otherwise: "Credentials from config.bat may be ignored. Log in in the IDE.",
+    run: async ({ ask }) => (await ask("nested_run")) || "There is no _executor that runs one.",
+  },
+  {
+    id: "print",
+    claim: "print works after the script has returned",
+    otherwise: NOT_USED,
+    run: (scratch) => withWindow(scratch, () => unlessRefused(scratch.ask("print"), "ide_error")),
+  },
+  {
+    id: "create",
+    claim: "Each kind of code object can be created, and is known by its type GUID",
+    async run(scratch) {
+      const wanted: [string, string, { name: string; [more: string]: string }][] = [
+        ["pou", "create_pou", { ...BLOCK, kind: "FunctionBlock" }],
+        ["method", "create_pou", { name: "Act", parent: BLOCK.name, kind: "Method", return_type: "BOOL" }],
+        ["property", "create_pou", { name: "Count", parent: BLOCK.name, kind: "Property", return_type: "INT" }],
+        ["action", "create_pou", { name: "Step1", parent: BLOCK.name, kind: "Action" }],
+        ["interface", "create_pou", { name: "I_Probe", kind: "Interface" }],
+        ["dut", "create_dut", { name: "E_Probe", kind: "Enum", declaration: "Idle, Busy" }],
+        ["gvl", "create_gvl", { name: "GVL_Probe", declaration: "nSpare : INT;" }],
+        ["folder", "create_folder", { name: "Shelf" }],
+      ];
+      for (const [kind, tool, args] of wanted) {
+        await scratch.tool(tool, args);
+        const found = await objectNamed(scratch, args.name);
+        if (found?.kind !== kind) return `A new ${kind} reads as ${found?.kind ?? "missing"}.`;
+      }
+      return true;
+    },
+  },
+  {
+    id: "text",
+    claim: "Text reads back as written, beyond ASCII too",
+    needs: ["create"],
+    async run(scratch) {
+      const text = (await objectNamed(scratch, BLOCK.name))?.implementation;
+      return text?.trim() === BLOCK.implementation || `It reads ${JSON.stringify(text)}.`;
+    },
+  },
+  {
+    id: "persistent_list",
+    claim: "A script can create a persistent variable list",
+    otherwise: "Add that list in the IDE; set_pou can fill it.",
+    run: ({ tool }) => unlessRefused(tool("create_gvl", { name: "Kept", persistent: true }), "unsupported"),
+  },
+  {
+    id: "task_call",
+    claim: "A script can add the Standard library, a task and a call in it",
+    otherwise: "Add task calls in the IDE. create_project gives only a controller.",
+    run: (scratch) =>
+      unlessRefused(
+        edit(scratch, "doctor", (draft) => furnish(draft, scratch.standard).then(() => ({}))),
+        "not_applied",
+      ),
+  },
+  {
+    id: "english_names",
+    claim: "Standard objects have English names",
+    otherwise: "They are known by their type. Take paths from get_tree.",
+    async run(scratch) {
+      const logic = allObjects((await readProject(scratch)).objects).find(({ kind }) => kind === "plc_logic");
+      return /^plc logic$/i.test(logic?.name ?? "") || `Plc Logic is called ${logic?.name}.`;
+    },
+  },
+  {
+    id: "move",
+    claim: "A moved object keeps its GUID",
+    needs: ["create"],
+    async run(scratch) {
+      const before = await objectNamed(scratch, "I_Probe");
+      await scratch.tool("move_object", { path: "I_Probe", parent: "Shelf" });
+      return (await objectNamed(scratch, "Shelf"))?.children[0]?.id === before?.id || "It has another.";
+    },
+  },
+  {
+    id: "rename",
+    claim: "Renaming rewrites the declaration's header",
+    needs: ["create"],
+    otherwise: "rename writes the header itself.",
+    run: async ({ ask }) => (await ask("rename", BLOCK.name)) || "The header keeps the old name.",
+  },
+  {
+    id: "restore",
+    claim: "A native export brings a deleted object back with its members, as revert needs",
+    needs: ["create"],
+    async run(scratch) {
+      await scratch.tool("checkpoint");
+      await scratch.tool("delete_object", { path: BLOCK.name });
+      await scratch.tool("revert");
+      const members = (await objectNamed(scratch, BLOCK.name))?.children.length;
+      return members === 3 || `It has ${members ?? "no"} of 3 members.`;
+    },
+  },
+  {
+    id: "build",
+    claim: "A build reports an error with its object, line and column",
+    needs: ["create"],
+    async run(scratch) {
+      const { messages } = await withFault(scratch, () => scratch.tool<BuildReport>("build", { uncalled: true }));
+      const places = messages.flatMap(({ severity, object, line, column }) =>
+        severity === "error" ? `${object?.split("/").at(-1)}:${line}:${column}` : [],
+      );
+      return places.includes(`${BLOCK.name}:2:6`) || `Errors at: ${places.slice(0, 5).join(", ") || "none"}.`;
+    },
+  },
+  {
+    id: "message_wording",
+    claim: "Positions read like `Line 2, Column 1 (Impl)`",
+    needs: ["build"],
+    otherwise: "The first number is taken as the line.",
+    async run(scratch) {
+      const build = () => scratch.ide.call("build.thorough", { uncalled: true, clean: false });
+      const position = (await withFault(scratch, build)).messages.find(({ position }) => position)?.position;
+      return /^Line \d+.*\(Impl\)/.test(position ?? "") || `They read ${position}.`;
+    },
+  },
+  {
+    id: "import_members",
+    claim: "Replacing a POU by import keeps the members that the file omits",
+    needs: ["create"],
+    otherwise: "Members are always imported along with their POU.",
+    run: async ({ ask }) => (await ask("import_keeps_members", BLOCK.name)) || "They are gone.",
+  },
+  {
+    id: "ladder",
+    claim: "A ladder rung comes back from an import as it was drawn",
+    run: ({ tool }) => tool("ladder_import", ladder("PRG_Rung", "(a | x) /b -> x, n := 1")).then(() => true),
+  },
+  {
+    id: "ladder_parallel",
+    claim: "An import keeps boxes in parallel branches parallel",
+    needs: ["ladder"],
+    otherwise: "Such a rung is refused and undone. Give each box a network of its own.",
+    run: ({ tool }) =>
+      unlessRefused(tool("ladder_import", ladder("PRG_Boxes", "a ([n > 5] | [n < 1]) -> x")), "drawing_damaged"),
+  },
+  {
+    id: "reopen",
+    claim: "A saved project can be closed and opened again, with no question asked",
+    async run({ ide, path }) {
+      await ide.call("project.save", {});
+      await ide.call("project.close", { discard: false });
+      await ide.call("project.open", { path, discard: false });
+      return true;
+    },
+  },
+];
+
+const withRecord =
+  (then: (scratch: Scratch) => Promise<Answer>) =>
+  async (scratch: Scratch): Promise<Answer> =>
+    (await scratch.ask("make_record")) ? then(scratch) : { untried: "No download record could be made." };
+
+/** An online change rests on the download record, which a boot application made offline also writes. */
+export const RECORD_PROBES: Probe<Scratch>[] = [
+  {
+    id: "record",
+    claim: "The download record lies beside the project, under the name that the bridge looks for",
+    needs: ["reopen"],
+    otherwise: "doctor --online tells whether a real download leaves one.",
+    run: async ({ ask }) => (await ask("make_record")) || "Creating a boot application left none.",
+  },
+  {
+    id: "link_always",
+    claim: "Building uncalled code leaves the project equal to its last transfer",
+    needs: ["record"],
+    otherwise: "After build with uncalled, login no longer attaches. Use check_code instead.",
+    run: withRecord(async ({ ide, ask }) => {
+      if (!(await ask("up_to_date"))) return { untried: "The IDE does not count it as equal to begin with." };
+      return !(await ide.call("build.thorough", { uncalled: true, clean: false })).outdated || "It differs afterwards.";
+    }),
+  },
+  {
+    id: "rebuild",
+    claim: "rebuild keeps the download record",
+    needs: ["record"],
+    otherwise: NOT_USED,
+    run: withRecord(async ({ ask }) => (await ask("rebuild")) || "It is gone."),
+  },
+  {
+    id: "save_as",
+    claim: "save_as takes the download record along",
+    needs: ["record"],
+    otherwise: NOT_USED,
+    run: withRecord(async ({ ask }) => (await ask("save_as")) || "It stays behind."),
+  },
+];
