@@ -23,7 +23,15 @@ export function inputSchema(tool: Tool): JsonSchema {
       delete jsonSchema.propertyNames;
     },
   });
-  return schema;
+  return JSON.parse(JSON.stringify(schema), portable);
+}
+
+/** Some model providers take only one `type` for each schema, and no empty schema. */
+function portable(key: string, value: JsonSchema): unknown {
+  if (key === "additionalProperties" && JSON.stringify(value) === "{}") return true;
+  if (!Array.isArray(value?.type)) return value;
+  const { type, ...rest } = value;
+  return { ...rest, anyOf: type.map((one) => ({ type: one })) };
 }
 
 /** Checks a call's arguments and fills in the defaults. */
