@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The product as users install it, outside the checkout: from a tarball and from a git URL. Then the MCP Inspector.
+# The product as users install it, outside the checkout: from a tarball and from a git URL. Then the MCP Inspector,
+# and the plugin in Claude Code.
 set -euo pipefail
 source .ci/install.sh
 
@@ -29,6 +30,7 @@ fi
 
 npm install -g --prefix from-tarball ./ctrlx-mcp-*.tgz
 npm install -g --prefix from-git --install-links "git+file://$work/source"
+git clone -q source clone
 rm -rf source
 
 for prefix in from-tarball from-git; do
@@ -48,7 +50,22 @@ END
 inspect() {
   HOME=$work inspector/node_modules/.bin/mcp-inspector --cli --config servers.json --server ctrlx "$@"
 }
-inspect --method tools/list >listed
+inspect --method tools/list --strict >listed 2>findings
+if grep -A2 '^Warning: tool' findings; then
+  echo "These schemas are not portable." >&2
+  exit 1
+fi
 grep '"name": "read_var"' listed
 inspect --method tools/call --tool-name get_pou --tool-arg path=FB_Motor >called
 grep -o 'FUNCTION_BLOCK FB_Motor' called
+
+# Claude Code needs no account for these. The plugin has to win over the checkout's .mcp.json, which lies beside it.
+npm install --prefix claude @anthropic-ai/claude-code@2.1.358
+mkdir claude/home
+claude() {
+  env -i HOME="$work/claude/home" PATH="$work/from-tarball/bin:$PATH" CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 \
+    "$work/claude/node_modules/.bin/claude" "$@" </dev/null
+}
+(cd clone && claude plugin validate . && claude plugin marketplace add ./ && claude plugin install ctrlx-mcp@ctrlx-mcp)
+claude plugin details ctrlx-mcp | grep -F "Skills ($(ls clone/skills | wc -l))"
+claude mcp list | grep -F 'plugin:ctrlx-mcp:ctrlx: ctrlx-mcp serve'
