@@ -112,7 +112,8 @@ class Guard(object):
         answered = job.question if job.approval else None
         job.question = question
         if answered:
-            changed = [line for line in question.shown() if line not in answered.shown()]
+            approved = set(answered.shown())
+            changed = [line for line in question.shown() if line not in approved]
             if question.shown() != answered.shown():
                 message = "What was approved no longer holds, so nothing was changed. Now: " + "; ".join(changed)
                 remedy = "Check the new state, then call again."

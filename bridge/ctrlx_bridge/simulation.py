@@ -28,14 +28,13 @@ class Simulation(object):
 
     def confirm(self, plc):
         # type: (Controller) -> bool
-        """Whether `plc` is this simulation. Raises, once, if a call that is meant for it would reach a controller."""
+        """Whether `plc` is this simulation. Raises if a call that is meant for it would reach a controller."""
         if plc.path != self.app:
             return False
         if plc.device().get_simulation_mode():
             return True
-        self._ide.host.simulation = None
-        message = "Simulation mode has been switched off in the IDE, so calls now go to the REAL controller."
-        raise BridgeError("simulation_ended", message + " This one did not.", "Check with run_state before you go on.")
+        message = "Simulation mode has been switched off in the IDE, so this call would reach the REAL controller."
+        raise BridgeError("simulation_ended", message, 'If you mean that one, call simulate with the action "end".')
 
     def end(self):
         # type: () -> None

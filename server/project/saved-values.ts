@@ -38,6 +38,12 @@ export class ValueSets {
     );
   }
 
+  async newestAutomatic(): Promise<string | undefined> {
+    return oldestFirst(await filesIn(this.folder))
+      .at(-1)
+      ?.slice(0, -".json".length);
+  }
+
   /** Sets that someone has named stay. */
   async prune(): Promise<void> {
     const surplus = oldestFirst(await filesIn(this.folder)).slice(0, -KEPT_AUTOMATIC);

@@ -61,13 +61,18 @@ export const login = defineTool({
 export const logout = defineTool({
   name: "logout",
   effect: "edit",
-  description: "Log the IDE out of the controller, which keeps running.",
+  description: "Log the IDE out of the controller, which keeps running. Saves retained values first.",
   input: target,
   positional: "app",
   examples: [{}],
-  run: (args, { ide }) => ide.call("online.logout", args),
-  render: ({ app, changed }) =>
-    changed ? `Logged out of ${app}. The controller is left as it was.` : `The IDE was not logged in to ${app}.`,
+  async run({ app }, context) {
+    const saved = await (await import("./transfer-run.ts")).saveBeforeLogout(context, app);
+    return { ...(await context.ide.call("online.logout", { app })), saved };
+  },
+  render: ({ app, changed, saved = "" }) =>
+    changed
+      ? `Logged out of ${app}. The controller is left as it was. ${saved}`.trimEnd()
+      : `The IDE was not logged in to ${app}.`,
 });
 
 export const runState = defineTool({

@@ -63,15 +63,15 @@ export async function transfer(context: Context, how: How, app: string | undefin
   });
   const result = await withHeartbeat(context, "Transferring", sending).catch(async (error) => {
     if (hasCode(error, "cancelled", "outcome_unknown", "ide_error", "transfer_failed")) context.notice(values.text);
-    else await rm(checkpoint.file, { force: true });
+    if (!hasCode(error, "cancelled", "outcome_unknown", "ide_error")) await rm(checkpoint.file, { force: true });
     throw error;
   });
 
   const { record: made, values: latest, problems, ...after } = result;
   const report = [...summary, values.text];
-  await afterwards(report, "record it", () => log.settle(made, checkpoint.file));
-  await afterwards(report, "update the saved values", () => values.update(latest));
-  await afterwards(report, "compare the values", async () => report.push(...(await values.compare(after, code))));
+  await tolerating(report, "record it", () => log.settle(made, checkpoint.file));
+  await tolerating(report, "update the saved values", () => values.update(latest));
+  await tolerating(report, "compare the values", async () => report.push(...(await values.compare(after, code))));
   const checkpoints = { checkpoint: checkpoint.number, previous: previous?.number };
   return { ...after, done: true, problems, report, values: values.name, ...checkpoints };
 }
@@ -83,15 +83,28 @@ export async function reset(context: Context, kind: "warm" | "cold" | "origin", 
   const after = await context.ide.call("online.reset", { app: state.app, kind, saved: values?.complete ?? false });
   const report = values ? [values.text] : [];
   if (code && values && kind === "cold") {
-    await afterwards(report, "compare the values", async () =>
+    await tolerating(report, "compare the values", async () =>
       report.push(...(await values.compare(after, code.application))),
     );
   }
   return { ...after, done: true, problems: [], report, values: values?.name };
 }
 
-/** The controller has been changed, and the reply must say so whatever fails now. */
-async function afterwards(report: string[], what: string, work: () => Promise<unknown>): Promise<void> {
+/** Adding an object needs a logout, and a transfer that follows it can no longer read the values. */
+export async function saveBeforeLogout(context: Context, app: string | undefined): Promise<string | undefined> {
+  const state = await context.ide.call("online.state", { app });
+  if (!state.logged_in || state.address === "simulation" || state.forced?.length) return undefined;
+  const report: string[] = [];
+  await tolerating(report, "save the retained values", async () => {
+    const { file, application } = await runningCode(context, state);
+    const values = await Safeguard.take(context, "logout", file, state, application);
+    if (values.name || !values.complete) report.push(values.text);
+  });
+  return report[0];
+}
+
+/** For side work, whose failure must not hide what has been done to the controller. */
+async function tolerating(report: string[], what: string, work: () => Promise<unknown>): Promise<void> {
   await work().catch((error) => report.push(`Could not ${what}: ${asFailure(error).message}`));
 }
 

@@ -128,7 +128,7 @@ export class Safeguard {
       saved.values,
       valuesFrom(this.singles, (name) => raw[name]),
     );
-    await writeValues(file, saved, true);
+    await writeValues(file, { ...saved, time: new Date().toISOString() }, true);
   }
 
   /** How the saved values stand on the controller now, whose code is `code`. */
@@ -151,11 +151,15 @@ export class Safeguard {
   private async save(occasion: string, project: string, state: RunState, code: Application): Promise<void> {
     this.singles = singlesOf(code);
     if (this.singles.length === 0) return;
-    if (!state.logged_in) throw new Failure("not_logged_in", "they can be read only while the IDE is logged in.");
+    const sets = new ValueSets(this.context.home, project);
+    if (!state.logged_in) {
+      const newest = await sets.newestAutomatic();
+      const earlier = newest ? ` The last set that was saved is "${newest}".` : "";
+      throw new Failure("not_logged_in", `they can be read only while the IDE is logged in.${earlier}`);
+    }
     const { saved, unreadable } = await readSingles(this.context, project, state, this.singles);
     const count = Object.keys(saved.values).length;
     if (count === 0) throw new Failure("bad_variable", `the controller does not know ${listed(unreadable)}.`);
-    const sets = new ValueSets(this.context.home, project);
     const name = `before-${occasion.replaceAll("_", "-")}-${timeName()}`;
     await writeValues(sets.fileOf(name), saved, false);
     await sets.prune();

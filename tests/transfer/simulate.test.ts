@@ -83,7 +83,9 @@ test.for([
   rig.engineer.setSimulation(false);
   rig.engineer.login();
 
+  await rig.data("ping");
   expect((await rig.call(tool, args)).text).toContain("(simulation_ended)");
+  expect((await rig.call("simulate", { action: "end" })).text).toContain("RUN");
   expect((await rig.call(tool, args)).text).toMatch(/\(denied\)|\(not_simulating\)/);
   expect(real.events).toEqual([]);
 });

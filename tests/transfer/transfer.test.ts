@@ -211,3 +211,25 @@ test("a transfer uses the Windows side's credentials and certificate, and no oth
   const audit = await rig.ide.call("audit.read", { cursor: 0 });
   expect(JSON.stringify([untrusted, rejected, accepted, audit, rig.operator.windows])).not.toContain("hunter22");
 });
+
+test("values are saved at the logout that a new object needs, and the download names that set", async () => {
+  const rig = await startLine();
+  const before = tuned(rig);
+  await rig.data("logout");
+  await rig.data("create_gvl", { name: "GVL_New", declaration: "xNew : BOOL;" });
+  await rig.data("download");
+
+  expect(lastWindow(rig)).toContain("Our changes since the last transfer: GVL_New (added)");
+  await rig.data("restore_values", { name: /last set that was saved is "(.*?)"/.exec(lastWindow(rig))?.[1] });
+  expect(tuned(rig)).toEqual(before);
+});
+
+test("a change to a task rules out the online change", async () => {
+  const rig = await startLine();
+  await rig.data("logout");
+  await rig.data("delete_object", { path: "MainTask" });
+  rig.engineer.login();
+
+  expect((await rig.call("online_change")).text).toMatch(/online_change_impossible.*tasks/);
+  expect(rig.operator.windows).toEqual([]);
+});

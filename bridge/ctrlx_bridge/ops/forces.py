@@ -76,6 +76,12 @@ def release(ide, theirs, restore, names=None, app=None):
     yield {"released": chosen, "forced": plc.forced()}
 
 
+def forget_forces(ide, plc):
+    # type: (Ide, Controller) -> None
+    """After what releases them all, so that a later force of the same variable is not taken for ours."""
+    _ledger(ide, plc).clear()
+
+
 def _release(plc, names, restore):
     # type: (Controller, List[Text], bool) -> None
     try:

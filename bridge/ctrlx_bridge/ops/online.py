@@ -6,6 +6,7 @@ from ..errors import BridgeError, message_of
 from ..registry import ACTUATE, EDIT, READ, operation
 from ..sign_in import offer_credentials, project_matches, refuse_foreign_code
 from ..writing import REFRESH_SECONDS
+from .forces import forget_forces
 
 MYPY = False
 if MYPY:
@@ -139,6 +140,7 @@ def reset(ide, kind, saved, app=None):
     lines += [] if saved or kind == "warm" else [NOT_SAVED]
     ide.approve("Reset " + kind, lines + ["Releases the force on " + name for name in plc.forced()], plc)
     plc.online.reset(getattr(ide.engine.ResetOption, option), False)
+    forget_forces(ide, plc)
     yield REFRESH_SECONDS
     for _ in range(POLLS):
         plc = ide.online(plc.path)

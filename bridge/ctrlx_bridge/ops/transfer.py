@@ -10,6 +10,7 @@ from ..model.survey import Survey
 from ..registry import ACTUATE, READ, operation
 from ..sign_in import boot_ids, download_record, earlier_ids, offer_credentials, project_matches, recorded_ids
 from ..writing import REFRESH_SECONDS
+from .forces import forget_forces
 from .online import NOT_SAVED, POLL_SECONDS, POLLS, refuse_busy, run_state, until_known
 
 MYPY = False
@@ -68,7 +69,10 @@ def run(ide, how, source, stamp, keep, saved, preview, app=None):
         message = "The IDE is not logged in, and cannot confirm that the controller has the application. "
         raise BridgeError("online_change_impossible", message + "Nothing was transferred.", BY_HAND)
     values = plc.read(keep)[0] if plc.logged_in else {}
+    ide.guard.grants.end("the program is being changed")
     problems = _log_in(ide, plc, how, source)
+    if how == "download":
+        forget_forces(ide, plc)
     yield REFRESH_SECONDS
     for wait in until_known(ide, ide.online(plc.path), POLLS):
         yield wait
