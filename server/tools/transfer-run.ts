@@ -131,8 +131,8 @@ function changeLines(found: Changes | undefined, record: { stamp: string | null;
       .map(({ change, path }) => `${path.replace(/^[^/]+\/plc logic\/[^/]+\//i, "")} (${change})`);
   const [ours, theirs] = [names(false), names(true)];
   return [
-    ours.length > 0 && `Our changes since the last transfer: ${listed(ours, 50)}`,
     theirs.length > 0 && `Changes NOT MADE BY US, or not by us alone, which go along: ${listed(theirs, 50)}`,
+    ours.length > 0 && `Our changes since the last transfer: ${listed(ours, 50)}`,
     found.changes.length === 0 && "No code differs from the last transfer. Settings or visualizations may.",
     found.unreadable.length > 0 && `Not compared, since they cannot be read: ${listed(found.unreadable)}`,
   ].filter((line) => line !== false);

@@ -75,6 +75,7 @@ export async function startFaultyTunnel(bridgePort: number) {
           to.write(`${line}\n`);
         }),
       );
+      from.on("error", () => {});
       sockets.add(from);
       from.on("close", () => {
         sockets.delete(from);

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { projectFolder } from "../../server/project/access.ts";
@@ -43,7 +43,7 @@ test("the window shows our changes, the engineer's apart, and the values that ar
   const window = lastWindow(rig);
   expect(window).toContain("does NOT stop");
   expect(window).toMatch(
-    /Our changes since the last transfer: PRG_Main \(changed\)\s+Changes NOT MADE BY US.*: GVL \(/,
+    /NOT MADE BY US.*: GVL \(changed\)\s+Our changes since the last transfer: PRG_Main \(changed\)\s/,
   );
   expect(window).toContain("GVL.bSensor (removed), GVL.nSpeed (INT → REAL)");
   expect(window).toMatch(/Our changes:[\s\S]*\+GVL.nVersion := 2;[\s\S]*not made by us:[\s\S]*\+ +nSpeed : REAL/);
@@ -122,6 +122,7 @@ test("the window says so when the values cannot be saved", async () => {
   expect((await rig.call("online_change")).text).toContain("(denied)");
   expect(lastWindow(rig)).toMatch(/NOT ALL BEEN SAVED[\s\S]*NOT SAVED: E/);
 
+  await rm(join(folder, "values"));
   rig.engineer.logout();
   await rig.call("download");
   expect(lastWindow(rig)).toMatch(/NOT SAVED: they can be read only while the IDE is logged in/);
