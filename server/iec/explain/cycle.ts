@@ -1,0 +1,123 @@
+import type { Application, Mapping } from "../semantics/analysis.ts";
+import type { Expression } from "../semantics/bound.ts";
+import { BOOL, DINT } from "../semantics/types.ts";
+import type { Exposure } from "./expressions.ts";
+import { Flattening } from "./flatten.ts";
+import { and, type Frame, fixed, graft, operation, type Place, pinned, readsIn, type Term, TRUE } from "./terms.ts";
+import type { Write } from "./terms.ts";
+
+const cycles = new WeakMap<Application, Cycle>();
+
+/** What an application does in one cycle, by the variable that is written. */
+export class Cycle {
+  readonly flat: Flattening;
+  private readonly byRoot = new Map<string, Write[]>();
+  private readonly byKey = new Map<string, Write[]>();
+  private readonly channels = new Map<string, Mapping>();
+
+  static of(application: Application): Cycle {
+    const cycle = cycles.get(application) ?? new Cycle(application);
+    cycles.set(application, cycle);
+    return cycle;
+  }
+
+  private constructor(readonly application: Application) {
+    this.flat = new Flattening(application);
+    for (const write of this.flat.writes) {
+      const others = this.byRoot.get(write.target.root);
+      if (others) others.push(write);
+      else this.byRoot.set(write.target.root, [write]);
+    }
+    for (const mapping of application.mappings) {
+      const keys = [this.placeOf(mapping.target)?.key, mapping.channel.address?.toLowerCase()];
+      for (const key of keys) if (key) this.channels.set(key, mapping);
+    }
+  }
+
+  /** For an expression in global scope that runs no code. */
+  placeOf(expression: Expression): Place | undefined {
+    if (!isPlain(expression)) return undefined;
+    const frame = { id: 0, body: { source: "" }, uses: [] } as unknown as Frame;
+    return this.flat.place(expression, { frame, guard: TRUE });
+  }
+
+  /** In the order of the cycle. A write to the whole, or through an open index, becomes one to this very place. */
+  writersOf(place: Place): Write[] {
+    let writers = this.byKey.get(place.key);
+    writers ??= (this.byRoot.get(place.root) ?? []).flatMap((write) => narrowed(write, place) ?? []);
+    this.byKey.set(place.key, writers);
+    return writers;
+  }
+
+  exposuresOf(place: Place): Exposure[] {
+    return this.flat.exposures.filter((exposure) => overlap(exposure.place, place) !== undefined);
+  }
+
+  /** The channel that the place, or a whole that it is part of, is mapped to. */
+  mappingOf(place: Place): Mapping | undefined {
+    const own = this.channels.get(place.key) ?? this.channels.get(place.variable?.address?.text.toLowerCase() ?? "");
+    return own ?? (place.parent && this.mappingOf(place.parent));
+  }
+
+  isInput(place: Place): boolean {
+    if (place.root.startsWith("%i") || place.variable?.address?.area === "I") return true;
+    return this.mappingOf(place)?.channel.direction === "input" || (!!place.parent && this.isInput(place.parent));
+  }
+
+  /** The places that `starts` depend on, nearest first, as long as `goesOn` agrees. */
+  *cone(starts: Iterable<Place>, goesOn: (place: Place) => boolean = () => true): Generator<Place> {
+    const found = new Map([...starts].map((place) => [place.key, place]));
+    for (const place of found.values()) {
+      yield place;
+      if (!goesOn(place)) continue;
+      for (const next of this.sourcesOf(place)) if (!found.has(next.key)) found.set(next.key, next);
+    }
+  }
+
+  /** What the writers of a place read, but for elements whose index is open. */
+  sourcesOf(place: Place): Place[] {
+    const reads = this.writersOf(place).flatMap(({ value, guard }) => readsIn(guard, readsIn(value)));
+    return reads.flatMap((read) => pinned(read.place, () => undefined) ?? []);
+  }
+}
+
+function isPlain(node: Expression): boolean {
+  if (node.kind === "index" && !node.indexes.every((index) => index.kind === "constant")) return false;
+  if (node.kind === "member" || node.kind === "bits" || node.kind === "index" || node.kind === "deref")
+    return isPlain(node.target);
+  return node.kind === "variable" || node.kind === "address";
+}
+
+/** When one of the two is part of the other; undefined if never. Only `open` may have open indexes. */
+function overlap(open: Place, place: Place): Term | undefined {
+  if (open.root !== place.root) return undefined;
+  let condition = TRUE;
+  for (const [depth, selector] of open.selectors.entries()) {
+    const other = place.selectors[depth];
+    if (typeof other !== "string") break;
+    if (typeof selector === "string") {
+      if (selector !== other) return undefined;
+      continue;
+    }
+    for (const [at, index] of other.slice(1, -1).split(",").entries())
+      condition = and(condition, operation("=", BOOL, selector[at] ?? TRUE, fixed(BigInt(index), DINT)));
+  }
+  return condition;
+}
+
+function narrowed(write: Write, place: Place): Write | undefined {
+  const condition = overlap(write.target, place);
+  if (!condition) return undefined;
+  const depth = write.target.selectors.length;
+  const bit = /\.(\d+)$/.exec(place.key)?.[1];
+  const { type, name } = place;
+  let { value } = write;
+  if (depth > place.selectors.length)
+    value = { kind: "opaque", type, name, cause: "computed", why: "is written bit by bit", site: write.site };
+  else if (depth < place.selectors.length) {
+    if (value.kind === "read") value = { ...value, type, place: graft(place, depth, value.place) };
+    else if (value.kind === "opaque") value = { ...value, type };
+    else value = operation(bit ? "BIT" : "PART", type, value, fixed(BigInt(bit ?? 0), DINT));
+  }
+  return { ...write, target: place, value, guard: and(write.guard, condition) };
+}

@@ -1,0 +1,83 @@
+import type { Value } from "../semantics/bound.ts";
+import type { Place, Site } from "./terms.ts";
+
+/** Where a chain ends. `outside`: no code gives it the value that is needed. `code`: the code allows nothing else. */
+export type Cause =
+  | ("input" | "force" | "timer" | "outside" | "not_called" | "stopped")
+  | ("state" | "latch" | "computed" | "code" | "unknown");
+
+export interface Step {
+  key: string;
+  name: string;
+  /** As a programmer would write it. Missing for what has none, or none that can be known. */
+  value?: string;
+  cause?: Cause;
+  /** The value that a root would need, where there is just one. */
+  needs?: Value;
+  /** In `remark`, each `@` stands for one of `sites`. */
+  remark?: string;
+  sites?: Site[];
+  place?: Place;
+  /** The assignment that decides it. */
+  written?: Site;
+  /** Where the step above uses it. */
+  used?: Site;
+  steps: Step[];
+}
+
+/** Everything that would have to change together for a value to become another. */
+export interface Way {
+  steps: Step[];
+  roots: ReadonlyMap<string, Step>;
+  /** It needs an edge, so one thing must happen after another. */
+  edge?: boolean;
+}
+
+/** The value that is wanted in place of the present one. */
+export interface Goal {
+  id: string;
+  accepts(value: Value): boolean;
+  value?: Value;
+}
+
+const MOST_WAYS = 8;
+/** What an engineer can act on comes first, and what only a change of the code can alter comes last. */
+const COSTS: Partial<Record<Cause, number>> = { timer: 0.5, input: 0.9, unknown: 3, state: 20, latch: 20, code: 100 };
+
+export const exactly = (value: Value): Goal => ({ id: `=${value}`, accepts: (other) => other === value, value });
+
+export function otherThan(value: Value | undefined): Goal {
+  return typeof value === "boolean" ? exactly(!value) : { id: `<>${value}`, accepts: (other) => other !== value };
+}
+
+/** Nothing needs to change. */
+export const MET: Way[] = [{ steps: [], roots: new Map() }];
+
+export function rootWay(root: Omit<Step, "steps">): Way[] {
+  const step = { ...root, steps: [] };
+  return [{ steps: [step], roots: new Map([[step.key, step]]) }];
+}
+
+export const costOf = ({ roots }: Way): number =>
+  [...roots.values()].reduce((sum, { cause }) => sum + (COSTS[cause ?? "unknown"] ?? 1), 0);
+
+export const isDeadEnd = (way: Way): boolean => costOf(way) >= 20;
+
+/** The cheapest ways, without any that holds all the roots of another. */
+export function anyOf(ways: readonly Way[]): Way[] {
+  const kept: Way[] = [];
+  for (const way of ways.length > 1 ? ways.toSorted((a, b) => costOf(a) - costOf(b)) : ways) {
+    if (!kept.some(({ roots }) => [...roots.keys()].every((key) => way.roots.has(key)))) kept.push(way);
+    if (kept.length === MOST_WAYS) break;
+  }
+  return kept;
+}
+
+export function bothOf(first: readonly Way[], second: readonly Way[]): Way[] {
+  const joined = (a: Way, b: Way): Way => ({
+    steps: [...a.steps, ...b.steps],
+    roots: new Map([...a.roots, ...b.roots]),
+    edge: a.edge || b.edge,
+  });
+  return anyOf(first.flatMap((a) => second.map((b) => joined(a, b))));
+}
