@@ -1,9 +1,9 @@
 import type { Application, Mapping } from "../semantics/analysis.ts";
-import type { Expression } from "../semantics/bound.ts";
+import { placeOf } from "./condition.ts";
 import { BOOL, DINT } from "../semantics/types.ts";
 import type { Exposure } from "./expressions.ts";
 import { Flattening } from "./flatten.ts";
-import { and, type Frame, fixed, graft, operation, type Place, pinned, readsIn, type Term, TRUE } from "./terms.ts";
+import { and, fixed, graft, operation, type Place, pinned, readsIn, type Term, TRUE } from "./terms.ts";
 import type { Write } from "./terms.ts";
 
 const cycles = new WeakMap<Application, Cycle>();
@@ -29,16 +29,9 @@ export class Cycle {
       else this.byRoot.set(write.target.root, [write]);
     }
     for (const mapping of application.mappings) {
-      const keys = [this.placeOf(mapping.target)?.key, mapping.channel.address?.toLowerCase()];
+      const keys = [placeOf(mapping.target)?.key, mapping.channel.address?.toLowerCase()];
       for (const key of keys) if (key) this.channels.set(key, mapping);
     }
-  }
-
-  /** For an expression in global scope that runs no code. */
-  placeOf(expression: Expression): Place | undefined {
-    if (!isPlain(expression)) return undefined;
-    const frame = { id: 0, body: { source: "" }, uses: [] } as unknown as Frame;
-    return this.flat.place(expression, { frame, guard: TRUE });
   }
 
   /** In the order of the cycle. A write to the whole, or through an open index, becomes one to this very place. */
@@ -79,13 +72,6 @@ export class Cycle {
     const reads = this.writersOf(place).flatMap(({ value, guard }) => readsIn(guard, readsIn(value)));
     return reads.flatMap((read) => pinned(read.place, () => undefined) ?? []);
   }
-}
-
-function isPlain(node: Expression): boolean {
-  if (node.kind === "index" && !node.indexes.every((index) => index.kind === "constant")) return false;
-  if (node.kind === "member" || node.kind === "bits" || node.kind === "index" || node.kind === "deref")
-    return isPlain(node.target);
-  return node.kind === "variable" || node.kind === "address";
 }
 
 /** When one of the two is part of the other; undefined if never. Only `open` may have open indexes. */

@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import type { Application } from "../semantics/analysis.ts";
+import { placeOf } from "./condition.ts";
 import { Cycle } from "./cycle.ts";
 import { END, isReadable, Present, shown } from "./present.ts";
 import { goalFrom, subjectOf } from "./question.ts";
@@ -58,7 +59,7 @@ export async function explain(
   const cycle = Cycle.of(application);
   const place = subjectOf(cycle, question.name);
   const expected = question.expected === undefined ? undefined : goalFrom(place, question.expected);
-  const forced = new Set(question.forced?.flatMap((name) => cycle.placeOf(application.bindExpression(name).expression)?.key ?? []));
+  const forced = new Set(question.forced?.flatMap((name) => placeOf(application.bindExpression(name).expression)?.key ?? []));
   const readings = new Map<string, string | null>();
   let reads = 0;
   const read = async (places: Place[]) => {

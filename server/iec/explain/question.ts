@@ -3,6 +3,7 @@ import { nearNames, sameName } from "../../common/names.ts";
 import { leavesOf } from "../semantics/leaves.ts";
 import { qualifiedName } from "../semantics/symbols.ts";
 import { parseValue, valueType } from "../values.ts";
+import { placeOf } from "./condition.ts";
 import type { Cycle } from "./cycle.ts";
 import { isReadable } from "./present.ts";
 import type { Place } from "./terms.ts";
@@ -12,9 +13,9 @@ import { exactly, type Goal } from "./way.ts";
 export function subjectOf(cycle: Cycle, name: string): Place {
   const { application } = cycle;
   const { expression, problems } = application.bindExpression(name);
-  const found = problems.some(({ severity }) => severity === "error") ? undefined : cycle.placeOf(expression);
+  const found = problems.some(({ severity }) => severity === "error") ? undefined : placeOf(expression);
   const mapping = found && expression.kind === "address" ? cycle.mappingOf(found) : undefined;
-  const place = (mapping && cycle.placeOf(mapping.target)) ?? found;
+  const place = (mapping && placeOf(mapping.target)) ?? found;
   if (place && isReadable(place)) return place;
   if (place && place.type.kind !== "unknown") {
     const [part] = leavesOf(place);
