@@ -49,6 +49,9 @@ function hint(application: Application, name: string): string | undefined {
   const isOwner = symbol?.kind === "list" || symbol?.kind === "program";
   const type = isOwner ? symbol : application.bindExpression(owner).expression.type;
   const parts = type.kind === "array" ? [] : [...(partsOf({ name: "", type }) ?? [])];
-  const near = nearNames(name.slice(owner.length), parts.map((part) => part.name));
+  const near = nearNames(
+    name.slice(owner.length),
+    parts.map((part) => part.name),
+  );
   return near.length > 0 ? `Did you mean ${near.map((part) => owner + part).join(" or ")}?` : undefined;
 }

@@ -6,9 +6,11 @@ import { variableName } from "./variables.ts";
 
 const MOST_CAUSES = 12;
 const MOST_LINKS = 80;
+const MEMORIES = { latch: "a latch, which stays until it is released", state: "a state, which waits for a transition" };
 
 const stated = ({ name, value }: Link): string => (value === undefined ? name : `${name} = ${value}`);
-const rootText = (root: Link): string => `${stated(root)}: ${root.cause === "unknown" ? "cannot know; " : ""}${root.remark}`;
+const rootText = (root: Link): string =>
+  `${stated(root)}: ${root.cause === "unknown" ? "cannot know; " : ""}${root.remark}`;
 
 function linkLine(link: Link): string {
   const { depth, cause, at, testedAt, remark } = link;
@@ -27,7 +29,10 @@ export const explain = defineTool({
     "Tell why a variable has its value on the running controller, e.g. why a motor will not start. Follows ST, ladder and FBD back to the roots (inputs, forces, timers, latches, states), leaves out what is satisfied, and draws the deciding rung. Needs login.",
   input: z.strictObject({
     name: variableName.describe("Full or unique short name"),
-    expected: z.union([z.string().trim().min(1).max(500), z.number(), z.boolean()]).optional().describe("The value it should have. Default: any other"),
+    expected: z
+      .union([z.string().trim().min(1).max(500), z.number(), z.boolean()])
+      .optional()
+      .describe("The value it should have. Default: any other"),
     app: appArgument,
   }),
   positional: "name",
@@ -46,11 +51,16 @@ export const explain = defineTool({
     const bodies = rungs.map((rung) => ({ ...rung, name: rung.body, networks: [rung.network] }));
     const pictures =
       bodies.length > 0
-        ? await (await import("./ladder-pictures.ts")).storePictures(context.home, bodies, undefined, ({ values, deciding }) => ({
-            values,
-            highlight: ({ kind, start, end }) =>
-              kind !== "rung" && kind !== "parallel" && deciding.some((at) => at >= start && at < end),
-          }))
+        ? await (await import("./ladder-pictures.ts")).storePictures(
+            context.home,
+            bodies,
+            undefined,
+            ({ values, deciding }) => ({
+              values,
+              highlight: ({ kind, start, end }) =>
+                kind !== "rung" && kind !== "parallel" && deciding.some((at) => at >= start && at < end),
+            }),
+          )
         : undefined;
     return { ...explanation, source: note, forced: state.forced ?? [], pictures: pictures?.files ?? [] };
   },
@@ -64,14 +74,26 @@ export const explain = defineTool({
           ? roots
           : causes.length === 1
             ? [`${name} = ${value} because of ${roots[0]}`]
-            : [`${name} = ${value} because of all of these:`, ...cut(roots.map((root) => `- ${root}`), MOST_CAUSES)];
+            : [
+                `${name} = ${value} because of all of these:`,
+                ...cut(
+                  roots.map((root) => `- ${root}`),
+                  MOST_CAUSES,
+                ),
+              ];
     return [
       ...answer,
+      ...chain.flatMap((link) => (link.memory ? `${stated(link)} is ${MEMORIES[link.memory]}.` : [])).slice(0, 3),
       ...(source ? [source] : []),
       ...(chain.length > 1 ? ["", ...cut(chain.map(linkLine), MOST_LINKS), ""] : []),
       ...alternatives.map((way) => `It would also change with ${cut(way.map(rootText), 4).join(", and with ")}`),
-      ...cut(doubts.map((doubt) => `Note: ${doubt}`), 6),
-      ...pictures.map(({ body, networks, png }) => `Power flow in ${body} network ${networks[0]}, the cause marked: ${png}`),
+      ...cut(
+        doubts.map((doubt) => `Note: ${doubt}`),
+        6,
+      ),
+      ...pictures.map(
+        ({ body, networks, png }) => `Power flow in ${body} network ${networks[0]}, the cause marked: ${png}`,
+      ),
       ...forcedLines(forced),
     ]
       .join("\n")

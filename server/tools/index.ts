@@ -2,6 +2,7 @@ import { batch } from "./batch.ts";
 import { build, messages } from "./build.ts";
 import { checkCode } from "./check.ts";
 import { getPou, getTree, setPou } from "./code.ts";
+import { explain } from "./explain.ts";
 import { forceVar } from "./force.ts";
 import { checkpoint, getChanges, revert } from "./history.ts";
 import { ladderCheck, ladderExport, ladderImport } from "./ladder.ts";
@@ -10,6 +11,7 @@ import { login, logout, plcStart, plcStop, runState } from "./online.ts";
 import { openPanel } from "./open-panel.ts";
 import { exportPlcopen, importPlcopen } from "./plcopen.ts";
 import { closeProject, createProject, openProject, saveProject } from "./projects.ts";
+import { readVar, watchVar } from "./read-var.ts";
 import { findReferences } from "./references.ts";
 import { rename } from "./rename.ts";
 import { runTests } from "./run-tests.ts";
@@ -23,7 +25,7 @@ import { traceAnalyze } from "./trace-analyze.ts";
 import { traceSetup } from "./trace-setup.ts";
 import { download, onlineChange, plcReset, saveBootApp } from "./transfer.ts";
 import { restoreValues, saveValues } from "./values.ts";
-import { readVar, writeVar } from "./variables.ts";
+import { writeVar } from "./variables.ts";
 
 /** Every tool, by the area under which help and the reference page list it. */
 export const areas: Record<string, Tool[]> = {
@@ -43,7 +45,7 @@ export const areas: Record<string, Tool[]> = {
 
   Code: [getPou, setPou, createPou, createDut, createGvl, createFolder, moveObject, deleteObject, rename],
 
-  Insight: [searchCode, findReferences, checkCode, runTests],
+  Insight: [searchCode, findReferences, checkCode, runTests, explain],
 
   History: [checkpoint, getChanges, revert, pullSource, pushSource],
 
@@ -51,7 +53,7 @@ export const areas: Record<string, Tool[]> = {
 
   Configuration: [],
 
-  Online: [login, logout, runState, readVar, saveValues, simulate],
+  Online: [login, logout, runState, readVar, watchVar, saveValues, simulate],
 
   Actuate: [writeVar, forceVar, plcStart, plcStop, plcReset, onlineChange, download, restoreValues, saveBootApp],
 

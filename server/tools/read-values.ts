@@ -30,7 +30,10 @@ export function variableFrom(name: string, raw: string | null | undefined, error
 /** Plain names take one round trip. Only a pattern, or a name that the IDE cannot read whole, needs the project. */
 export async function readValues(context: Context, app: string | undefined, names: string[]): Promise<Values> {
   const read = async (wanted: Expansion["leaves"]) => {
-    const { values, errors, forced } = await context.ide.call("online.read", { app, names: wanted.map(({ name }) => name) });
+    const { values, errors, forced } = await context.ide.call("online.read", {
+      app,
+      names: wanted.map(({ name }) => name),
+    });
     const variables = wanted.map(({ name, members }, at) => variableFrom(name, values[at], errors[name], members));
     return { variables, forced, notes: [] };
   };

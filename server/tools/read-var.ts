@@ -10,7 +10,9 @@ function valueLines(variables: readonly Variable[], forced: readonly string[]): 
   const keyOf = (name: string) => name.replace(/\s/g, "").toLowerCase();
   const held = new Set(forced.map(keyOf));
   return variables.map(({ name, text, error }) =>
-    error === undefined ? `${name} = ${text}${held.has(keyOf(name)) ? " (forced)" : ""}` : `${name}: cannot be read: ${error}`,
+    error === undefined
+      ? `${name} = ${text}${held.has(keyOf(name)) ? " (forced)" : ""}`
+      : `${name}: cannot be read: ${error}`,
   );
 }
 
@@ -20,7 +22,11 @@ export const readVar = defineTool({
   description:
     "Read PLC variables, any number in one call. Expands structures, arrays, instances and patterns, but never into a property. Needs login.",
   input: z.strictObject({
-    names: z.array(variableName).min(1).max(50_000).describe("Without the application: PRG_Main.fbAxis[2].rPos, GVL_IO.*"),
+    names: z
+      .array(variableName)
+      .min(1)
+      .max(50_000)
+      .describe("Without the application: PRG_Main.fbAxis[2].rPos, GVL_IO.*"),
     app: appArgument,
   }),
   positional: "names",
@@ -40,7 +46,8 @@ export const readVar = defineTool({
 export const watchVar = defineTool({
   name: "watch_var",
   effect: "read",
-  description: "Sample variables for a time or until a condition holds, and list their changes. Short pulses need a trace.",
+  description:
+    "Sample variables for a time or until a condition holds, and list their changes. Short pulses need a trace.",
   input: z.strictObject({
     names: z.array(variableName).max(1000).default([]).describe("As for read_var"),
     until: z.string().trim().min(1).max(2000).optional().describe("ST, e.g. GVL.rLevel > 50 AND NOT GVL.xJam"),
@@ -49,11 +56,15 @@ export const watchVar = defineTool({
     app: appArgument,
   }),
   positional: "names",
-  examples: [{ names: ["GVL_IO.*"], duration_s: 10 }, { names: ["GVL.eConveyor"], until: "GVL_IO.xConveyorMotor" }],
+  examples: [
+    { names: ["GVL_IO.*"], duration_s: 10 },
+    { names: ["GVL.eConveyor"], until: "GVL_IO.xConveyorMotor" },
+  ],
   run: async (args, context) => (await import("./watch-values.ts")).watchValues(context, args),
   render({ until, met, seconds, samples, variables, changes, changeCount, forced, notes }) {
     const took = `${seconds.toFixed(1)} s`;
-    const outcome = until === undefined ? `Watched for ${took}` : `${until} ${met ? "holds after" : "did not hold within"} ${took}`;
+    const outcome =
+      until === undefined ? `Watched for ${took}` : `${until} ${met ? "holds after" : "did not hold within"} ${took}`;
     const still = variables.filter((variable) => variable.changes === 0);
     const moving = variables.filter((variable) => variable.changes > 0);
     const listed = changes.slice(0, MOST_CHANGES_SHOWN);

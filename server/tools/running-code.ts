@@ -16,7 +16,11 @@ export interface RunningCode {
 }
 
 /** The code on the controller, as far as it is known. `all` also checks the I/O mappings. */
-export async function runningCode(context: Context, app: string | undefined, scan: "code" | "all"): Promise<RunningCode> {
+export async function runningCode(
+  context: Context,
+  app: string | undefined,
+  scan: "code" | "all",
+): Promise<RunningCode> {
   const state = await context.ide.call("online.state", { app });
   if (!state.logged_in) throw new Failure("not_logged_in", `The IDE is not logged in to ${state.app}.`, "Call login.");
   const last = state.project_matches === false ? await lastTransferred(context, state.app) : undefined;

@@ -2,44 +2,8 @@ import { z } from "zod";
 import { Failure } from "../common/failure.ts";
 import { appArgument, forcedLines } from "./online.ts";
 import { defineTool } from "./tool.ts";
-import type { Reading } from "./variable-values.ts";
 
-const variableName = z.string().trim().min(1).max(500);
-
-export const readVar = defineTool({
-  name: "read_var",
-  effect: "read",
-  description: "Read PLC variables, any number in one call. Needs login.",
-  input: z.strictObject({
-    names: z.array(variableName).min(1).max(50_000).describe("Without the application, e.g. PRG_Main.fbAxis[2].rPos"),
-    app: appArgument,
-  }),
-  positional: "names",
-  examples: [{ names: ["GVL.rLevel", "PRG_Main.bRunning"] }],
-  async run({ app, names }, { ide }) {
-    const [{ values, errors, forced }, { reading }] = await Promise.all([
-      ide.call("online.read", { app, names }),
-      import("./variable-values.ts"),
-    ]);
-    const variables = names.map((name, index): { name: string; error?: string } & Partial<Reading> => {
-      const raw = values[index];
-      return typeof raw === "string" ? { name, ...reading(raw) } : { name, error: errors[name] ?? "" };
-    });
-    return { variables, forced };
-  },
-  render({ variables, forced }) {
-    const held = new Set(forced.map((name) => name.toLowerCase()));
-    const lines = variables.map(({ name, text, error }) =>
-      error === undefined
-        ? `${name} = ${text}${held.has(name.toLowerCase()) ? " (forced)" : ""}`
-        : `${name}: cannot be read: ${error}`,
-    );
-    if (variables.some(({ error }) => error !== undefined))
-      lines.push("Name single values that exist on the controller, like PRG_Main.nCount, without the application.");
-    return [...lines, ...forcedLines(forced)].join("\n");
-  },
-  failed: ({ variables }) => variables.every(({ error }) => error !== undefined),
-});
+export const variableName = z.string().trim().min(1).max(500);
 
 export const valuesArgument = z
   .record(variableName, z.union([z.string(), z.number(), z.boolean()]))

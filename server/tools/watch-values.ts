@@ -33,7 +33,10 @@ export async function watchValues(context: Context, { names, until, duration_s, 
     throw new Failure("bad_variable", message, "Correct these and call again.");
   }
   const watched = new Map(
-    initial.variables.map((one): [string, Watched] => [one.name.toLowerCase(), { ...one, first: one.text, changes: 0 }]),
+    initial.variables.map((one): [string, Watched] => [
+      one.name.toLowerCase(),
+      { ...one, first: one.text, changes: 0 },
+    ]),
   );
   if (watched.size > MOST_WATCHED)
     throw new Failure("too_large", `These are ${watched.size} values.`, `Watch at most ${MOST_WATCHED}.`);
@@ -48,7 +51,9 @@ export async function watchValues(context: Context, { names, until, duration_s, 
   let { forced, notes } = initial;
   let samples = 1;
   for (let told = 0; !holds() && now() < limit; samples++) {
-    await sleep(Math.min(interval_ms - (now() % interval_ms), Math.max(0, limit - now())), undefined, { signal: context.signal });
+    await sleep(Math.min(interval_ms - (now() % interval_ms), Math.max(0, limit - now())), undefined, {
+      signal: context.signal,
+    });
     const read = await context.ide.call("online.read", request).catch((error: unknown) => {
       if (!(error instanceof Failure) || hasCode(error, "cancelled")) throw error;
       notes = [...notes, `The watch ended early: ${error.message} ${error.remedy}`.trimEnd()];
@@ -60,7 +65,8 @@ export async function watchValues(context: Context, { names, until, duration_s, 
       if (raw === variable.raw) continue;
       const { text, value } = variableFrom(variable.name, raw);
       if (typeof value === "number") {
-        const [low, high] = variable.range ?? [variable.value, variable.value].map((was) => (typeof was === "number" ? was : value));
+        const [low, high] =
+          variable.range ?? [variable.value, variable.value].map((was) => (typeof was === "number" ? was : value));
         variable.range = [Math.min(low ?? value, value), Math.max(high ?? value, value)];
       }
       Object.assign(variable, { raw, text, value, changes: variable.changes + 1 });

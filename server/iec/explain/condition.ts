@@ -19,7 +19,15 @@ class Watched extends Expressions {
 }
 
 function globalScope(source: string): Scope {
-  const pou: Routine = { kind: "test", name: "", path: "", attributes: [], modifiers: [], variables: [], members: new Map() };
+  const pou: Routine = {
+    kind: "test",
+    name: "",
+    path: "",
+    attributes: [],
+    modifiers: [],
+    variables: [],
+    members: new Map(),
+  };
   return { frame: { id: 0, body: { pou, source, statements: [] }, uses: [] }, guard: TRUE };
 }
 
@@ -50,7 +58,11 @@ export function conditionFrom(application: Application, text: string): Condition
   const term = new Watched().term(expression, globalScope(text));
   const evaluate = (part: Term, value: (place: Place) => Value | undefined): Value | undefined => {
     if (part.kind === "fixed") return part.value;
-    if (part.kind === "operation") return compute(part, part.operands.map((operand) => evaluate(operand, value)));
+    if (part.kind === "operation")
+      return compute(
+        part,
+        part.operands.map((operand) => evaluate(operand, value)),
+      );
     if (part.kind === "read" && isReadable(part.place) && !part.place.key.includes("[*]")) return value(part.place);
     throw refuse(`uses ${part.kind === "opaque" ? part.name : "something"} that is no plain variable of the project.`);
   };

@@ -1,10 +1,10 @@
 import type { Application, Mapping } from "../semantics/analysis.ts";
-import { placeOf } from "./condition.ts";
 import { BOOL, DINT } from "../semantics/types.ts";
+import { placeOf } from "./condition.ts";
 import type { Exposure } from "./expressions.ts";
 import { Flattening } from "./flatten.ts";
-import { and, fixed, graft, operation, type Place, pinned, readsIn, type Term, TRUE } from "./terms.ts";
 import type { Write } from "./terms.ts";
+import { and, fixed, graft, operation, type Place, pinned, readsIn, type Term, TRUE } from "./terms.ts";
 
 const cycles = new WeakMap<Application, Cycle>();
 
@@ -105,5 +105,6 @@ function narrowed(write: Write, place: Place): Write | undefined {
     else if (value.kind === "opaque") value = { ...value, type };
     else value = operation(bit ? "BIT" : "PART", type, value, fixed(BigInt(bit ?? 0), DINT));
   }
-  return { ...write, target: place, value, guard: and(write.guard, condition) };
+  const only = depth > place.selectors.length ? Number(write.target.key.replace(/.*\./, "")) : undefined;
+  return { ...write, target: place, value, guard: and(write.guard, condition), bit: only };
 }

@@ -2,8 +2,21 @@ import type { Assignment, Call, Expression, Unknown } from "../semantics/bound.t
 import { type Pou, qualifiedName, type Variable } from "../semantics/symbols.ts";
 import { BOOL, DINT, type Type } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
-import { compute, type Frame, fixed, type Opaque, operation, type Place, type Read } from "./terms.ts";
-import { rootPlace, type Site, select, type Term, TRUE, type Write } from "./terms.ts";
+import {
+  compute,
+  type Frame,
+  fixed,
+  type Opaque,
+  operation,
+  type Place,
+  type Read,
+  rootPlace,
+  type Site,
+  select,
+  type Term,
+  TRUE,
+  type Write,
+} from "./terms.ts";
 
 /** Where code is being followed. */
 export interface Scope {
@@ -66,7 +79,8 @@ export abstract class Expressions {
     const isBlock = owner.kind === "program" || owner.kind === "function_block";
     if (section === "VAR_STAT" && owner.kind !== "program")
       return rootPlace(qualifiedName(variable), type, "hidden", variable);
-    if (owner.kind === "list") return rootPlace(variable.implicit ? name : qualifiedName(variable), type, "live", variable);
+    if (owner.kind === "list")
+      return rootPlace(variable.implicit ? name : qualifiedName(variable), type, "live", variable);
     if (section === "VAR_INST" && frame.instance)
       return { ...select(frame.instance, `.${owner.name}.${name}`, type, variable), life: "hidden" };
     if (section === "VAR_TEMP" || !isBlock) return rootPlace(name, type, "call", variable, `#${frame.id}`);
@@ -135,7 +149,12 @@ export abstract class Expressions {
           : apply("CONVERT", node.operand);
       case "unary":
         if (node.operator === "NOT") return apply("NOT", node.operand);
-        return operation("-", node.type, fixed(node.type.kind === "real" ? 0 : 0n, DINT), this.term(node.operand, scope));
+        return operation(
+          "-",
+          node.type,
+          fixed(node.type.kind === "real" ? 0 : 0n, DINT),
+          this.term(node.operand, scope),
+        );
       case "binary":
         return apply(OPERATORS[node.operator] ?? node.operator, node.left, node.right);
       case "builtin":

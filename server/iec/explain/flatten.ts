@@ -4,8 +4,21 @@ import { allVariables, findMember, type Pou, qualifiedName } from "../semantics/
 import { BOOL } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
 import { Expressions, type Scope } from "./expressions.ts";
-import { and, FALSE, type Frame, fixed, not, type Opaque, operation, or, type Place } from "./terms.ts";
-import { type Site, select, type Term, TRUE } from "./terms.ts";
+import {
+  and,
+  FALSE,
+  type Frame,
+  fixed,
+  not,
+  type Opaque,
+  operation,
+  or,
+  type Place,
+  type Site,
+  select,
+  type Term,
+  TRUE,
+} from "./terms.ts";
 
 const MOST_TURNS = 256;
 /** Past this many writes, loops are no longer unrolled; past twice as many, calls are no longer followed. */
@@ -56,7 +69,10 @@ export class Flattening extends Expressions {
     if (this.task) this.visited.add(pou.path);
     if (problem && statements.length === 0) this.gaps.add(`${qualifiedName(pou)}: ${problem.message}`);
     if (problem?.message.startsWith("SFC"))
-      guard = and(guard, this.opaque({ start: 0, end: 0 }, scope, "is a chart, whose steps are not followed", pou.name));
+      guard = and(
+        guard,
+        this.opaque({ start: 0, end: 0 }, scope, "is a chart, whose steps are not followed", pou.name),
+      );
     this.stack.push(`${scope.frame.instance?.key} ${pou.path}`);
     this.block(statements, { ...scope, guard });
     this.stack.pop();
@@ -135,7 +151,9 @@ export class Flattening extends Expressions {
     const compare = (operator: string, label: Expression) =>
       operation(operator, BOOL, selector, this.term(label, scope));
     const entries = statement.branches.map(({ labels }) => {
-      const tests = labels.map(({ from, to }) => (to ? and(compare(">=", from), compare("<=", to)) : compare("=", from)));
+      const tests = labels.map(({ from, to }) =>
+        to ? and(compare(">=", from), compare("<=", to)) : compare("=", from),
+      );
       return this.held(tests.reduce(or, FALSE), site);
     });
     const departures = statement.branches.flatMap(({ body }, at) => this.under(entries[at] as Term, body, scope));
@@ -168,7 +186,10 @@ export class Flattening extends Expressions {
   }
 
   private loop(statement: Span & { body: Statement[] }, scope: Scope): Departure[] {
-    const header = scope.frame.body.source.slice(statement.start, statement.start + 60).split("\n")[0]?.trim();
+    const header = scope.frame.body.source
+      .slice(statement.start, statement.start + 60)
+      .split("\n")[0]
+      ?.trim();
     const turning = this.opaque(statement, scope, "is a loop whose turns cannot be seen from outside", header);
     return this.under(turning, statement.body, scope).filter(({ to }) => to !== "exit" && to !== "continue");
   }
@@ -180,7 +201,11 @@ export class Flattening extends Expressions {
     }
     const value = this.term(node.value, scope);
     if (node.operator === ":=") this.store(node.target, value, node, scope);
-    else this.store(node.target, node.operator === "S=" ? TRUE : FALSE, node, { ...scope, guard: and(scope.guard, value) });
+    else
+      this.store(node.target, node.operator === "S=" ? TRUE : FALSE, node, {
+        ...scope,
+        guard: and(scope.guard, value),
+      });
     return value;
   }
 
@@ -231,7 +256,8 @@ export class Flattening extends Expressions {
     const unseen = (isIndirect || isEndless || !body) && this.opaque(node, scope, why, name);
     if (unseen) {
       const outputs = isIndirect ? [] : allVariables(callee).filter(({ section }) => section === "VAR_OUTPUT");
-      for (const pin of outputs) this.write(this.variable(pin, frame), { ...unseen, type: pin.type }, scope.guard, site);
+      for (const pin of outputs)
+        this.write(this.variable(pin, frame), { ...unseen, type: pin.type }, scope.guard, site);
     } else if (instance && callee.library && TIMER.test(callee.name)) this.timer(instance, callee, scope.guard, site);
     else this.run({ frame, guard: scope.guard, site: callee.library ? site : undefined });
     for (const argument of node.args) {

@@ -1,4 +1,5 @@
 import { Failure } from "../../common/failure.ts";
+import type { Project } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import { placeOf } from "./condition.ts";
 import { Cycle } from "./cycle.ts";
@@ -11,7 +12,6 @@ import { Search } from "./search.ts";
 import type { Place } from "./terms.ts";
 import { isDeadEnd, otherThan, rootWay, type Way } from "./way.ts";
 import { WhatIf } from "./what-if.ts";
-import type { Project } from "../model.ts";
 
 export type { Link } from "./report.ts";
 export type { Rung } from "./rungs.ts";
@@ -59,7 +59,9 @@ export async function explain(
   const cycle = Cycle.of(application);
   const place = subjectOf(cycle, question.name);
   const expected = question.expected === undefined ? undefined : goalFrom(place, question.expected);
-  const forced = new Set(question.forced?.flatMap((name) => placeOf(application.bindExpression(name).expression)?.key ?? []));
+  const forced = new Set(
+    question.forced?.flatMap((name) => placeOf(application.bindExpression(name).expression)?.key ?? []),
+  );
   const readings = new Map<string, string | null>();
   let reads = 0;
   const read = async (places: Place[]) => {
@@ -94,12 +96,18 @@ export async function explain(
   const places = steps.flatMap(({ step }) => (step.place?.life === "live" ? step.place : []));
   const doubts = places.flatMap((one) => doubtsAbout(cycle, one).map(({ text, sites }) => report.text(text, sites)));
   if (best?.edge) doubts.push("An edge is needed: a signal that has its level already must drop and come again.");
+  if (best?.later && !isDeadEnd(best))
+    doubts.push("This is the next step of a sequence. Later steps have conditions of their own.");
   if (result.confirmed === false)
     doubts.push("Changing these alone is not enough: the same signals also act the other way, or must come in turn.");
   if (steps.some(({ step }) => step.cause === "outside" || step.cause === "unknown"))
     doubts.push(...[...cycle.flat.gaps].slice(0, 3).map((gap) => `Not followed: ${gap}.`));
   const value = shown(present.live(place) ?? "", place.type);
-  const rungs = rungsOf(report, steps.map(({ step }) => step), present);
+  const rungs = rungsOf(
+    report,
+    steps.map(({ step }) => step),
+    present,
+  );
 
   // A second look shows what is changing, as long as that keeps the reads within one for each level.
   const first = new Map(readings);
@@ -109,7 +117,9 @@ export async function explain(
   }
   const changed = places.filter(({ key, type }) => /bool|enum/.test(type.kind) && first.get(key) !== readings.get(key));
   if (changed.length > 0)
-    doubts.push(`${changed.map(({ name }) => name).join(", ")} changed between two reads, so this may be over already. Ask again, or record a trace.`);
+    doubts.push(
+      `${changed.map(({ name }) => name).join(", ")} changed between two reads, so this may be over already. Ask again, or record a trace.`,
+    );
   const drawn = new Present(cycle, new Map([...readings, ...first]), forced);
 
   const rootsOf = (way: Way) => report.chain(way).flatMap((entry) => (entry.step.cause ? report.link(entry) : []));
@@ -118,7 +128,10 @@ export async function explain(
     value,
     causes: best ? rootsOf(best) : [],
     chain: steps.map((entry) => report.link(entry)),
-    alternatives: others.filter((way) => !isDeadEnd(way)).slice(0, MOST_ALTERNATIVES).map(rootsOf),
+    alternatives: others
+      .filter((way) => !isDeadEnd(way))
+      .slice(0, MOST_ALTERNATIVES)
+      .map(rootsOf),
     confirmed: result.confirmed,
     doubts: [...new Set(doubts)],
     rungs: rungs.map(({ operands, ...rung }) => {

@@ -9,7 +9,8 @@ export const END = Number.MAX_SAFE_INTEGER;
 
 export function valueFrom(raw: string, type: Type): Value | undefined {
   const value = parseReadBack(raw)?.value;
-  if (type.kind === "enum" && value === undefined) return type.members.get(raw.replace(/.*\./, "").toLowerCase())?.value;
+  if (type.kind === "enum" && value === undefined)
+    return type.members.get(raw.replace(/.*\./, "").toLowerCase())?.value;
   return typeof value === "number" && type.kind !== "real" && Number.isInteger(value) ? BigInt(value) : value;
 }
 
@@ -17,7 +18,9 @@ export function shown(value: Value, type: Type): string {
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
   const member = type.kind === "enum" && [...type.members.values()].find((candidate) => candidate.value === value);
   if (member) return `${type.name}.${member.name}`;
-  const plain = valueType(type.kind === "string" ? "STRING" : type.kind === "real" || type.kind === "time" ? type.name : "");
+  const plain = valueType(
+    type.kind === "string" ? "STRING" : type.kind === "real" || type.kind === "time" ? type.name : "",
+  );
   return plain ? formatValue(value, plain) : String(value);
 }
 
@@ -54,7 +57,11 @@ export class Present {
   evaluate(term: Term): Value | undefined {
     if (term.kind === "fixed" || term.kind === "opaque") return term.value;
     if (term.kind === "running") return this.evaluate(term.when);
-    if (term.kind === "operation") return compute(term, term.operands.map((operand) => this.evaluate(operand)));
+    if (term.kind === "operation")
+      return compute(
+        term,
+        term.operands.map((operand) => this.evaluate(operand)),
+      );
     const place = this.pin(term.place);
     return place && this.at(place, term.at);
   }
@@ -70,7 +77,9 @@ export class Present {
   at(place: Place, at: number): Value | undefined {
     const writers = this.cycle.writersOf(place);
     const before = writers.findLastIndex(({ order }) => order < at) + 1;
-    if (place.life === "live" && (before === 0 || before === writers.length)) return this.live(place);
+    // A force is applied between cycles, so within one the code's own write counts.
+    const isFinal = at === END || (before === writers.length && !this.isForced(place));
+    if (place.life === "live" && (before === 0 || isFinal)) return this.live(place);
     const key = `${place.key}@${before}`;
     if (this.known.has(key)) return this.known.get(key);
     this.known.set(key, undefined);

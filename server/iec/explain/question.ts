@@ -19,7 +19,8 @@ export function subjectOf(cycle: Cycle, name: string): Place {
   if (place && isReadable(place)) return place;
   if (place && place.type.kind !== "unknown") {
     const [part] = leavesOf(place);
-    const remedy = part && part.name !== place.name ? `Name a part of it, such as ${part.name}.` : "Name a variable that it feeds.";
+    const remedy =
+      part && part.name !== place.name ? `Name a part of it, such as ${part.name}.` : "Name a variable that it feeds.";
     throw new Failure("bad_variable", `${place.name} is no single value that lasts between cycles.`, remedy);
   }
   if (expression.kind === "property" || expression.kind === "call")
@@ -34,9 +35,18 @@ export function subjectOf(cycle: Cycle, name: string): Place {
   if (matches.length === 1) return subjectOf(cycle, matches[0] as string);
   if (matches.length > 1)
     throw new Failure("ambiguous_name", `${name} could be ${matches.slice(0, 12).join(", ")}.`, "Name one in full.");
-  const short = nearNames(name.replace(/.*\./, ""), variables.map((variable) => variable.name));
-  const near = variables.filter((variable) => short.includes(variable.name)).slice(0, 3).map(qualifiedName);
-  const remedy = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "search_code finds names; a library's own variables cannot be explained.";
+  const short = nearNames(
+    name.replace(/.*\./, ""),
+    variables.map((variable) => variable.name),
+  );
+  const near = variables
+    .filter((variable) => short.includes(variable.name))
+    .slice(0, 3)
+    .map(qualifiedName);
+  const remedy =
+    near.length > 0
+      ? `Did you mean ${near.join(" or ")}?`
+      : "search_code finds names; a library's own variables cannot be explained.";
   throw new Failure("not_found", `The project's code has no variable ${name}.`, remedy);
 }
 

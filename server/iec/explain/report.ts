@@ -10,6 +10,7 @@ export interface Link {
   value?: string;
   /** Set on a root. */
   cause?: Cause;
+  memory?: Step["memory"];
   /** The value that a root would need. */
   needs?: string;
   /** The assignment that decides it: `FB_Motor:2` or `PRG_Interlocks network 4`. */
@@ -48,7 +49,9 @@ export class Report {
   where(site: Site): string {
     const { pou, source } = site.frame.body;
     const network = this.network(site);
-    return qualifiedName(pou) + (network ? ` network ${network}` : `:${source.slice(0, site.start).split("\n").length}`);
+    return (
+      qualifiedName(pou) + (network ? ` network ${network}` : `:${source.slice(0, site.start).split("\n").length}`)
+    );
   }
 
   text(text: string, sites: readonly Site[] = []): string {
@@ -85,6 +88,7 @@ export class Report {
       name,
       value,
       cause,
+      memory: step.memory,
       needs: needs !== undefined && place ? shown(needs, place.type) : undefined,
       at,
       testedAt: tested === parent ? undefined : tested,

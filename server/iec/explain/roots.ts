@@ -10,7 +10,10 @@ type Finding = Pick<Step, "cause" | "remark" | "sites">;
 export function outsideRoot(present: Present, place: Place, given?: Value): Finding {
   const { cycle } = present;
   if (present.isForced(place))
-    return { cause: "force", remark: `forced${given === undefined ? "" : `; its code gives ${shown(given, place.type)}`}` };
+    return {
+      cause: "force",
+      remark: `forced${given === undefined ? "" : `; its code gives ${shown(given, place.type)}`}`,
+    };
   if (cycle.isInput(place)) {
     const mapping = cycle.mappingOf(place);
     const channel = mapping && `${mapping.device.replace(/.*\//, "")} ${mapping.channel.name}`;
@@ -27,13 +30,20 @@ export function outsideRoot(present: Present, place: Place, given?: Value): Find
   while (part.parent && part.parent.type.kind !== "function_block") part = part.parent;
   if (part.parent && part.variable?.section !== "VAR_INPUT" && !cycle.flat.called.has(part.parent.key))
     return { cause: "not_called", remark: `no code calls ${part.parent.name}` };
-  return { cause: "outside", remark: "no code writes it: it has its initial value, or one from an HMI or another client" };
+  return {
+    cause: "outside",
+    remark: "no code writes it (an initial value, or set by an HMI)",
+  };
 }
+
+export const isSettable = ({ cause }: Finding): boolean =>
+  cause === "input" || cause === "force" || cause === "outside";
 
 /** What else may write a place, beside the assignments that were followed. */
 export function doubtsAbout(cycle: Cycle, place: Place): { text: string; sites: Site[] }[] {
   const doubts: { text: string; sites: Site[] }[] = [];
-  const doubt = (text: string, ...sites: Site[]) => doubts.push({ text: `${place.name} ${text}.`, sites });
+  const doubt = (text: string, ...sites: Site[]) =>
+    doubts.push({ text: `${place.name} ${text.replace(/\.$/, "")}.`, sites });
   const writers = cycle.writersOf(place);
   const exposures = cycle.exposuresOf(place);
   const [pointer, library] = ["pointer", "library"].map((wanted) => exposures.find(({ how }) => how === wanted));
@@ -49,7 +59,8 @@ export function doubtsAbout(cycle: Cycle, place: Place): { text: string; sites: 
       doubt(`lies at ${part.variable.address.text}, where other variables or a fieldbus may write`);
   }
   const unsure = writers.find(({ site }) => site.frame.body.problem)?.site;
-  if (unsure) doubt(`is written at @, which may run otherwise than it reads: ${unsure.frame.body.problem?.message}`, unsure);
+  if (unsure)
+    doubt(`is written at @, which may run otherwise than it reads: ${unsure.frame.body.problem?.message}`, unsure);
   const followed = new Set(writers.map(({ site }) => site.frame.body.pou.path));
   const elsewhere = (place.variable && !place.variable.library ? cycle.application.references(place.variable) : [])
     .filter(({ access, part }) => access === "write" && part === "implementation")

@@ -1,15 +1,13 @@
-import type { Network } from "../ladder/model.ts";
+import type { Callee, Network } from "../ladder/model.ts";
 import { ladderOperands } from "../ladder/picture/power.ts";
 import { readLadder } from "../ladder/resolve.ts";
-import { qualifiedName } from "../semantics/symbols.ts";
-import type { Callee } from "../ladder/model.ts";
+import { pinsOf } from "../semantics/graphical.ts";
+import { findMember, qualifiedName } from "../semantics/symbols.ts";
 import { typeName } from "../semantics/types.ts";
-import { findMember } from "../semantics/symbols.ts";
 import type { Present } from "./present.ts";
 import type { Report } from "./report.ts";
 import { type Frame, type Place, type Site, select } from "./terms.ts";
 import type { Step } from "./way.ts";
-import { pinsOf } from "../semantics/graphical.ts";
 
 const MOST_RUNGS = 3;
 
@@ -37,7 +35,9 @@ export function rungsOf(report: Report, steps: readonly Step[], present: Present
     const places = new Map(
       frame.uses.map(({ start, end, place }) => [frame.body.source.slice(start, end).toLowerCase(), place]),
     );
-    const network = readLadder(frame.body.source, (text) => calleeOf(places.get(text.toLowerCase()))).networks[number - 1];
+    const network = readLadder(frame.body.source, (text) => calleeOf(places.get(text.toLowerCase()))).networks[
+      number - 1
+    ];
     if (!network || rungs.size === MOST_RUNGS) continue;
     const operands = ladderOperands([network]).flatMap((operand): [string, Place][] => {
       const open = places.get(operand.toLowerCase()) ?? pinOf(operand, places);
@@ -54,7 +54,9 @@ const nameOf = ({ body, instance }: Frame) => qualifiedName(body.pou) + (instanc
 
 function calleeOf(place: Place | undefined): Callee | undefined {
   if (place?.type.kind === "unknown") return { kind: "block", type: place.type.name };
-  return place?.type.kind === "function_block" ? { kind: "block", type: typeName(place.type), pins: pinsOf(place.type) } : undefined;
+  return place?.type.kind === "function_block"
+    ? { kind: "block", type: typeName(place.type), pins: pinsOf(place.type) }
+    : undefined;
 }
 
 function pinOf(operand: string, places: ReadonlyMap<string, Place>): Place | undefined {

@@ -1,9 +1,22 @@
 import type { Value } from "../semantics/bound.ts";
+import { BOOL } from "../semantics/types.ts";
 import { END, initialValue, type Present, shown } from "./present.ts";
-import { outsideRoot } from "./roots.ts";
-import { and, compute, not, type Operation, or, type Place, type Read, readsIn } from "./terms.ts";
+import { isSettable, outsideRoot } from "./roots.ts";
 import type { Running, Site, Term, Write } from "./terms.ts";
-import { anyOf, bothOf, exactly, type Goal, isDeadEnd, MET, otherThan, rootWay, type Step, type Way } from "./way.ts";
+import { and, compute, not, type Operation, or, type Place, type Read, readsIn, select } from "./terms.ts";
+import {
+  anyOf,
+  bothOf,
+  exactly,
+  type Goal,
+  isDeadEnd,
+  MET,
+  otherThan,
+  rootsBelow,
+  rootWay,
+  type Step,
+  type Way,
+} from "./way.ts";
 
 const MOST_LEVELS = 40;
 const COMPARISONS = new Set(["=", "<>", "<", ">", "<=", ">="]);
@@ -53,10 +66,7 @@ export class Search {
     const [a, b, c] = operands as [Term, Term, Term];
     const values = operands.map((operand) => this.present.evaluate(operand));
     if (operator === "SEL")
-      return anyOf([
-        ...bothOf(this.need(a, NO), this.need(b, goal)),
-        ...bothOf(this.need(a, YES), this.need(c, goal)),
-      ]);
+      return anyOf([...bothOf(this.need(a, NO), this.need(b, goal)), ...bothOf(this.need(a, YES), this.need(c, goal))]);
     if (type.kind === "bool" && typeof goal.value === "boolean") {
       if (operator === "NOT") return this.need(a, exactly(!goal.value));
       if (operator === "AND" || operator === "OR") {
@@ -81,12 +91,13 @@ export class Search {
       return this.need(operand, compute(term, values) === undefined ? otherThan(values[at]) : { id, accepts });
     };
     const open = [...operands.keys()].filter((at) => operands[at]?.kind !== "fixed");
-    if (open.length === 1 && (COMPARISONS.has(operator) || operator === "CONVERT")) return alone(open[0] as number);
+    if (open.length === 1) return alone(open[0] as number);
     // No single operand of a sum, or side of a comparison with a limit, is more to blame than another.
     const parts = open.map((at) =>
       COMPARISONS.has(operator) ? alone(at) : this.need(operands[at] as Term, otherThan(values[at])),
     );
-    const followed = parts.filter((ways) => ways.length > 0);
+    const leading = parts.filter((ways) => !ways.every(isDeadEnd));
+    const followed = leading.length > 0 ? leading : parts.filter((ways) => ways.length > 0);
     if (followed.length === 0) return [];
     return followed.reduce(bothOf).map((way) => ({
       ...way,
@@ -161,7 +172,8 @@ export class Search {
   private lasting(subject: Subject, read: Read, goal: Goal, value: Value | undefined): Way[] {
     const { present } = this;
     const { place } = subject;
-    const end = (cause: Step["cause"], remark: string, ...sites: Site[]) => rootWay({ ...subject, cause, remark, sites });
+    const end = (cause: Step["cause"], remark: string, ...sites: Site[]) =>
+      rootWay({ ...subject, cause, remark, sites });
     if (value === undefined && typeof present.readings.get(place.key) !== "string")
       return end("unknown", "cannot be read from the controller");
     const writers = present.seenFrom(place, read.at);
@@ -169,9 +181,16 @@ export class Search {
     const isCertain = active && present.evaluate(active.guard) === true;
     const given = isCertain ? present.evaluate(active.value) : undefined;
     const isOutside = present.isForced(place) || present.cycle.isInput(place);
-    if (writers.length === 0 || (isOutside && (!active || (read.at === END && present.isForced(place)))))
-      return rootWay({ ...subject, ...outsideRoot(present, place, given), needs: goal.value });
+    if (writers.length === 0 || (isOutside && (!active || (read.at === END && present.isForced(place))))) {
+      const finding = outsideRoot(present, place, given);
+      return rootWay({ ...subject, ...finding, needs: isSettable(finding) ? goal.value : undefined });
+    }
     if (this.trail.length >= MOST_LEVELS) return end("unknown", "the chain goes on; explain this variable next");
+
+    if (typeof value === "bigint" && (active ?? writers[0])?.bit !== undefined) {
+      const ways = this.bits(place, read, goal, value, writers);
+      if (ways.length > 0) return ways.map((way) => ({ ...way, steps: [{ ...subject, steps: way.steps }] }));
+    }
 
     const isNumber = place.type.kind !== "bool" && place.type.kind !== "enum";
     if (active && isNumber && active.value.kind !== "fixed" && active.value.kind !== "opaque") {
@@ -188,17 +207,19 @@ export class Search {
     this.trail.push(place.key);
     const found = this.through(writers, goal, []).filter(({ way }) => way.roots.size > 0);
     this.trail.pop();
-    const isSealed = !!isCertain && value === true && this.isFedBack(active);
+    const isTimer = !!place.variable?.library && place.variable.name === "Q";
+    const isSealed = !!isCertain && value === true && !isTimer && this.isFedBack(active);
     if (found.length === 0) {
       const [last] = writers as [Write];
       const overruled = this.overruled(writers, active, goal);
       if (active && overruled) return end("code", "@ always overwrites what @ gives", active.site, overruled.site);
       if (isSealed) return end("latch", "holds itself at @, and nothing releases it", active.site);
       if (active && (active.order < read.at || active.value.kind !== "fixed"))
-        return end("code", "@ can give it no value that would do", active.site);
+        return end("code", "@ gives it this value, and no other that would do", active.site);
       const setter = writers.find((writer) => present.evaluate(writer.value) === value) ?? last;
       if (value === true) return end("latch", "set at @, and no code resets it", setter.site);
-      if (value !== false) return end("state", "no code leads from this value to one that would do; see @", setter.site);
+      if (value !== false)
+        return end("state", "no code leads from this value to one that would do; see @", setter.site);
       const remark = "the code only clears it, at @, so an HMI or another client must set it";
       return rootWay({ ...subject, cause: "outside", remark, sites: [setter.site], needs: goal.value });
     }
@@ -206,17 +227,39 @@ export class Search {
     return found
       .filter(({ way }) => !hasOpenWay || !isDeadEnd(way))
       .map(({ way, writer }) => {
+        const before = typeof value === "bigint" && way.steps.find(({ key }) => key === place.key);
+        // Of a sequence, only the next transition is waited for now.
+        if (before) return { ...way, steps: [before], roots: rootsBelow(before), later: (way.later ?? 0) + 1 };
         const remark = this.remark(writers, active, writer, goal, value);
-        if (isSealed) remark.remark = "holds itself (seal-in)";
+        if (isSealed) Object.assign(remark, { remark: "holds itself (seal-in)", memory: "latch" });
+        if (present.isForced(place)) remark.remark = "forced, but the code overwrites that within each cycle";
         return { ...way, steps: [{ ...subject, ...remark, written: writer?.site, steps: way.steps }] };
       });
+  }
+
+  /** A word that is written bit by bit, such as one of faults. */
+  private bits(word: Place, read: Read, goal: Goal, value: bigint, writers: readonly Write[]): Way[] {
+    const offsets = [...new Set(writers.flatMap(({ bit }) => bit ?? []))];
+    const works = (flipped: number[]) => goal.accepts(flipped.reduce((sum, bit) => sum ^ (1n << BigInt(bit)), value));
+    const isSet = (bit: number, within = value) => ((within >> BigInt(bit)) & 1n) === 1n;
+    const flip = (bit: number) =>
+      this.need({ ...read, type: BOOL, place: select(word, `.${bit}`, BOOL) }, exactly(!isSet(bit)));
+    const single = offsets.filter((bit) => works([bit]));
+    if (single.length > 0) return anyOf(single.flatMap(flip));
+    const wanted = typeof goal.value === "bigint" ? goal.value : 0n;
+    let needed = offsets.filter((bit) => isSet(bit) !== isSet(bit, wanted));
+    if (!works(needed)) return [];
+    for (const bit of needed)
+      if (works(needed.filter((other) => other !== bit))) needed = needed.filter((other) => other !== bit);
+    return needed.map(flip).reduce(bothOf);
   }
 
   /** A writer that runs and would do, but comes before the one that wins. */
   private overruled(writers: readonly Write[], active: Write | undefined, goal: Goal): Write | undefined {
     return writers.find((writer) => {
-      const value = writer !== active && this.present.evaluate(writer.guard) && this.present.evaluate(writer.value);
-      return writer !== active && this.present.evaluate(writer.guard) && value !== undefined && goal.accepts(value);
+      const value =
+        writer !== active && this.present.evaluate(writer.guard) ? this.present.evaluate(writer.value) : undefined;
+      return value !== undefined && goal.accepts(value);
     });
   }
 
@@ -226,16 +269,20 @@ export class Search {
     writer: Write | undefined,
     goal: Goal,
     value: Value | undefined,
-  ): Pick<Step, "remark" | "sites"> {
+  ): Pick<Step, "remark" | "sites" | "memory"> {
     if (!writer) return {};
     const overruled = this.overruled(writers, active, goal);
-    if (active && overruled) return { remark: "the last write wins: @ overwrites @", sites: [active.site, overruled.site] };
+    if (active && overruled)
+      return { remark: "the last write wins: @ overwrites @", sites: [active.site, overruled.site] };
     if (this.present.evaluate(writer.guard) !== false) return {};
     const next = writer.value.kind === "fixed" ? shown(writer.value.value, writer.target.type) : undefined;
     const waits = next ? `does not run, and would give ${next}` : "does not run";
     const setter = writers.find((other) => other.value.kind === "fixed" && other.value.value === value);
     if (active) return { remark: `${waits}; the present value is from @`, sites: [active.site] };
-    if (value === true && setter) return { remark: "latched at @; this reset does not run", sites: [setter.site] };
-    return { remark: typeof value === "bigint" && next ? `stays in this state; ${next} would follow here` : waits };
+    if (value === true && setter)
+      return { remark: "latched at @; this reset does not run", sites: [setter.site], memory: "latch" };
+    return typeof value === "bigint" && next
+      ? { remark: `${next} would follow here`, memory: "state" }
+      : { remark: waits };
   }
 }

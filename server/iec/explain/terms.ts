@@ -93,6 +93,8 @@ export interface Write {
   guard: Term;
   site: Site;
   task?: string;
+  /** Set where only this bit of the target is written. */
+  bit?: number;
 }
 
 export const fixed = (value: Value, type: Type = BOOL): Term => ({ kind: "fixed", type, value });
@@ -122,7 +124,9 @@ export function rootPlace(name: string, type: Type, life: Place["life"], variabl
 
 export function select(parent: Place, selector: Selector, type: Type, variable = parent.variable): Place {
   const text = typeof selector === "string" ? selector : "[*]";
-  const isHidden = variable?.implicit ? variable.name.startsWith("__") : variable?.library && variable.section === "VAR";
+  const isHidden = variable?.implicit
+    ? variable.name.startsWith("__")
+    : variable?.library && variable.section === "VAR";
   return {
     name: parent.name + text,
     key: parent.key + text.toLowerCase(),
@@ -166,7 +170,7 @@ export function readsIn(term: Term, found: Read[] = []): Read[] {
 
 /** Undefined stands for a value that is not known. */
 export function compute({ operator, type, operands }: Operation, values: (Value | undefined)[]): Value | undefined {
-  const [a, b, c] = values;
+  const [a, b] = values;
   if (type.kind === "bool" && operator === "AND" && values.includes(false)) return false;
   if (type.kind === "bool" && operator === "OR" && values.includes(true)) return true;
   if (a === undefined) return undefined;
@@ -177,9 +181,10 @@ export function compute({ operator, type, operands }: Operation, values: (Value 
     return convertValue(typeof a === "boolean" ? BigInt(a) : a, (operands[0] as Term).type, type);
   if (b === undefined || values.includes(undefined)) return undefined;
   if (operator === "BIT") return ((BigInt(a) >> BigInt(b)) & 1n) === 1n;
-  if (operator === "MIN") return (values as Value[]).reduce((x, y) => (y < x ? y : x));
-  if (operator === "MAX") return (values as Value[]).reduce((x, y) => (y > x ? y : x));
-  if (operator === "LIMIT" && c !== undefined) return b > c ? c : b < a ? a : b;
+  if (operator === "MIN" || operator === "MAX" || operator === "LIMIT") {
+    const sorted = (values as Value[]).toSorted((x, y) => Number(x > y) - Number(x < y));
+    return sorted.at(operator === "MIN" ? 0 : operator === "MAX" ? -1 : 1);
+  }
   if (typeof a === "string") return operator === "=" ? a === b : operator === "<>" ? a !== b : undefined;
   const result = foldBinary(operator as BinaryOperator, a, b);
   return result === undefined ? undefined : normalize(result, type);

@@ -12,6 +12,8 @@ export interface Step {
   /** As a programmer would write it. Missing for what has none, or none that can be known. */
   value?: string;
   cause?: Cause;
+  /** It keeps its value by itself, whatever first caused that. */
+  memory?: "latch" | "state";
   /** The value that a root would need, where there is just one. */
   needs?: Value;
   /** In `remark`, each `@` stands for one of `sites`. */
@@ -31,6 +33,8 @@ export interface Way {
   roots: ReadonlyMap<string, Step>;
   /** It needs an edge, so one thing must happen after another. */
   edge?: boolean;
+  /** How many further transitions of a state machine would have to follow. */
+  later?: number;
 }
 
 /** The value that is wanted in place of the present one. */
@@ -58,10 +62,11 @@ export function rootWay(root: Omit<Step, "steps">): Way[] {
   return [{ steps: [step], roots: new Map([[step.key, step]]) }];
 }
 
-export const costOf = ({ roots }: Way): number =>
-  [...roots.values()].reduce((sum, { cause }) => sum + (COSTS[cause ?? "unknown"] ?? 1), 0);
+export const costOf = ({ roots, later = 0 }: Way): number =>
+  [...roots.values()].reduce((sum, { cause }) => sum + (COSTS[cause ?? "unknown"] ?? 1), Math.min(later, 30) / 3);
 
-export const isDeadEnd = (way: Way): boolean => costOf(way) >= 20;
+export const isDeadEnd = ({ roots }: Way): boolean =>
+  [...roots.values()].some(({ cause }) => cause === "state" || cause === "latch" || cause === "code");
 
 /** The cheapest ways, without any that holds all the roots of another. */
 export function anyOf(ways: readonly Way[]): Way[] {
@@ -78,6 +83,13 @@ export function bothOf(first: readonly Way[], second: readonly Way[]): Way[] {
     steps: [...a.steps, ...b.steps],
     roots: new Map([...a.roots, ...b.roots]),
     edge: a.edge || b.edge,
+    later: Math.max(a.later ?? 0, b.later ?? 0),
   });
   return anyOf(first.flatMap((a) => second.map((b) => joined(a, b))));
+}
+
+export function rootsBelow(top: Step): Map<string, Step> {
+  const steps = new Set([top]);
+  for (const step of steps) for (const next of step.steps) steps.add(next);
+  return new Map([...steps].flatMap((step) => (step.cause ? [[step.key, step]] : [])));
 }

@@ -1,6 +1,6 @@
 import type { Value } from "../semantics/bound.ts";
 import { END, initialValue, isReadable, type Present, shown } from "./present.ts";
-import { outsideRoot } from "./roots.ts";
+import { isSettable, outsideRoot } from "./roots.ts";
 import { compute, type Place, pinned, type Term } from "./terms.ts";
 import { anyOf, type Goal, isDeadEnd, type Step, type Way } from "./way.ts";
 
@@ -41,10 +41,11 @@ export class WhatIf {
     for (const way of ways) {
       const roots = [...way.roots.values()];
       const outcome = roots.every(({ needs }) => needs !== undefined) ? this.outcome(roots) : "unknown";
-      if (outcome === "changes") working.push({ ...way, roots: byKey(this.fewest(roots)) });
-      else if (outcome !== "stays" || way.edge) open.push(way);
+      if (outcome === "changes") working.push({ ...way, roots: byKey(this.fewest(roots)), later: 0, edge: false });
+      else if (outcome !== "stays" || way.edge || way.later) open.push(way);
     }
-    const isOpen = (way: Way) => !isDeadEnd(way) && (way.edge || [...way.roots.values()].some(({ needs }) => needs === undefined));
+    const isOpen = (way: Way) =>
+      !isDeadEnd(way) && (way.edge || way.later || [...way.roots.values()].some(({ needs }) => needs === undefined));
     if (working.length === 0 && !open.some(isOpen)) working.push(...this.combination());
     const sifted = anyOf([...working, ...open]);
     if (sifted.length === 0) return { ways: ways.slice(0, 1), confirmed: false };
@@ -67,7 +68,7 @@ export class WhatIf {
       const value = present.readings.has(place.key) ? present.live(place) : undefined;
       if (typeof value !== "boolean" || present.cycle.writersOf(place).length > 0) return [];
       const finding = outsideRoot(present, place);
-      return finding.cause === "code" ? [] : [{ ...this.step(place), ...finding, needs: !value }];
+      return isSettable(finding) ? [{ ...this.step(place), ...finding, needs: !value }] : [];
     });
     for (let size = 1; size <= roots.length; size++) {
       for (const chosen of subsets(roots, size)) {
@@ -112,7 +113,7 @@ export class WhatIf {
     const reached = new Set(roots.map(({ key, cause }) => (cause === "timer" ? `${key}.in` : key)));
     for (const key of reached) {
       for (const user of this.users.get(key) ?? []) {
-        if (held.has(user.key) || present.isForced(user)) continue;
+        if (held.has(user.key)) continue;
         touched.set(user.key, user);
         reached.add(user.key);
       }
@@ -136,16 +137,20 @@ export class WhatIf {
     };
     let hasPulsed = false;
     for (let turn = 0, before = ""; turn < MOST_CYCLES; turn++) {
-      for (const [key, place] of touched) if (place.life === "call") state.set(key, initialValue(place));
+      for (const [key, place] of touched)
+        if (place.life === "call" || present.isForced(place))
+          state.set(key, place.life === "call" ? initialValue(place) : present.live(place));
       for (const { target, value, guard } of writes) {
         const runs = evaluate(guard);
         const next = runs === false ? undefined : evaluate(value);
-        if (runs || (runs === undefined && next !== state.get(target.key))) state.set(target.key, runs ? next : undefined);
+        if (runs || (runs === undefined && next !== state.get(target.key)))
+          state.set(target.key, runs ? next : undefined);
       }
       this.spent += writes.length + 1;
       hasPulsed ||= verdict() === true;
       const after = [...state.values()].join();
-      if (after === before) return verdict() ? "changes" : hasPulsed ? "pulses" : verdict() === false ? "stays" : "unknown";
+      if (after === before)
+        return verdict() ? "changes" : hasPulsed ? "pulses" : verdict() === false ? "stays" : "unknown";
       before = after;
     }
     return hasPulsed ? "pulses" : "unknown";

@@ -101,7 +101,7 @@ function describeCallee(scope: Scope, text: string): Callee | undefined {
   }
 }
 
-function pinsOf(pou: Pou): Callee["pins"] {
+export function pinsOf(pou: Pou): Callee["pins"] {
   return allVariables(pou).flatMap(({ name, section, type }) => {
     const direction = DIRECTIONS[section];
     return direction ? { name, direction, type: typeName(type) } : [];
