@@ -15,8 +15,15 @@ export interface XmlElement {
 export const MAX_XML_CHARACTERS = 256 * 1024 * 1024;
 export const MAX_XML_DEPTH = 256;
 
-/** The root element. Throws `bad_xml`, with `remedy`, if the text is not well-formed or passes a limit. */
-export function parseXml(text: string, remedy = "Export the file again."): XmlElement {
+/**
+ * The root element. Throws `bad_xml`, with `remedy`, if the text is not well-formed or passes a limit. `onChild` gets
+ * an element whenever one of its children is complete, and may take children out to keep the tree small.
+ */
+export function parseXml(
+  text: string,
+  remedy = "Export the file again.",
+  onChild?: (parent: XmlElement, depth: number) => void,
+): XmlElement {
   const refuse = (cause: string) => new Failure("bad_xml", cause, remedy);
   if (text.length > MAX_XML_CHARACTERS) throw refuse("The XML is larger than the limit of 256 MB.");
   const document = element("");
@@ -39,6 +46,7 @@ export function parseXml(text: string, remedy = "Export the file again."): XmlEl
   });
   parser.on("closetag", () => {
     current = parents.pop() ?? document;
+    onChild?.(current, parents.length);
   });
   parser.on("text", addText);
   parser.on("cdata", addText);

@@ -3,6 +3,7 @@ import { sameName } from "../../common/names.ts";
 import { child, childrenNamed, descendants, printXml, type XmlElement } from "../../common/xml.ts";
 import { declaredTypes } from "../ladder/callees.ts";
 import { lastName } from "../ladder/notation.ts";
+import { describeBox } from "../ladder/wiring.ts";
 import { NAME } from "../syntax/lexical.ts";
 import { propertyOf } from "./chart.ts";
 import { bodyText, parseDrawing } from "./text.ts";
@@ -57,12 +58,13 @@ export function renameInDrawing(drawing: string, renaming: Renaming, declaration
     if (name !== "block") continue;
     const { typeName = "", instanceName } = attributes;
     if (instanceName) attributes.instanceName = tag(instanceName);
+    const isMember = !!instanceName && describeBox(node).box?.role !== "block";
     if (instanceName && isType) types.set(node, tag(typeName, true));
-    else if (!instanceName || typeName.includes(".")) attributes.typeName = tag(typeName);
+    else if (!instanceName || isMember || typeName.includes(".")) attributes.typeName = tag(typeName);
     const owned = pinOf.some((owner) => sameName(owner, lastName(typeName)));
     for (const pin of pinsOf(node)) {
       const pinName = pin.attributes.formalParameter ?? "";
-      const isResult = !instanceName && sameName(pinName, lastName(typeName));
+      const isResult = (!instanceName || isMember) && sameName(pinName, lastName(typeName));
       pin.attributes.formalParameter = isResult ? lastName(attributes.typeName ?? "") : tag(pinName, owned);
     }
   }

@@ -12,25 +12,47 @@ import { chartLines } from "./chart.ts";
 
 export type BodyText = Pick<ProjectObject, "language" | "implementation" | "problem">;
 
-export const parseDrawing = (drawing: string): XmlElement => parseXml(drawing, "Pull the object from the IDE again.");
+const REMEDY = "Pull the object from the IDE again.";
+/** Elements of a ladder body. */
+const BATCH = 600;
+
+export const parseDrawing = (drawing: string): XmlElement => parseXml(drawing, REMEDY);
 
 /** The `LD`, `FBD`, `CFC`, `SFC`, `IL` or `ST` element of a body. */
 export const contentOf = (body: XmlElement): XmlElement | undefined => extension(body, "CFC") ?? body.children[0];
 
 /** A graphical body as text. `declarations` are those of its object and of the POU that holds it. */
 export function drawingText(drawing: string, declarations: readonly string[] = []): BodyText {
-  return bodyText(parseDrawing(drawing), { declaredType: declaredTypes(declarations) });
+  const options = { declaredType: declaredTypes(declarations) };
+  const printed: string[] = [];
+  let limit = BATCH;
+  // Long ladder is printed while it is parsed, since a tree of all its networks takes many times the memory.
+  const rest = parseXml(drawing, REMEDY, (content, depth) => {
+    if (depth !== 2 || content.name !== "LD" || content.children.length < limit) return;
+    const pieces = piecesOf(content, options) ?? [];
+    // The last may be incomplete, and its start may turn out to belong to the one before.
+    const done = pieces.slice(0, -2);
+    if (done.some(({ unreadable }) => unreadable)) limit = Infinity;
+    else {
+      const gone = new Set(done.flatMap(({ elements }) => elements));
+      content.children = content.children.filter((node) => !gone.has(node));
+      for (const { text } of done) printed.push(text);
+      limit = BATCH + 2 * content.children.length;
+    }
+  });
+  return bodyText(rest, options, printed);
 }
 
-export function bodyText(body: XmlElement, options: PrintOptions): BodyText {
+/** `printed` are the first networks of a ladder, if `body` no longer holds them. */
+export function bodyText(body: XmlElement, options: PrintOptions, printed: readonly string[] = []): BodyText {
   const content = contentOf(body);
   const language = content?.name.toLowerCase() as Language;
   if (language === "st") return { language, implementation: formattedText(content) ?? "" };
   if (language === "il") return { language, problem: "Its body is IL, which is carried along but not interpreted." };
-  const pieces = content && piecesOf(content, options);
+  const pieces = content && piecesOf(content, options, printed.length);
   if (!pieces) return { problem: "Its body is in a language that is carried along but not interpreted." };
   const refusals = pieces.flatMap(({ place, unreadable }) => (unreadable ? `${place} holds ${unreadable}` : []));
-  const implementation = pieces.map(({ text }) => text).join("\n");
+  const implementation = [...printed, ...pieces.map(({ text }) => text)].join("\n");
   return {
     language,
     implementation,
@@ -46,13 +68,13 @@ export interface Piece {
   elements: XmlElement[];
 }
 
-export function piecesOf(content: XmlElement, options: PrintOptions): Piece[] | undefined {
+export function piecesOf(content: XmlElement, options: PrintOptions, before = 0): Piece[] | undefined {
   let wires = 0;
   const statements = (elements: XmlElement[]) => blockStatements(readWiring(elements, new Set()), () => ++wires);
   switch (content.name) {
     case "LD":
       return readNetworks(content).map(({ network, drawn }) => ({
-        place: `Network ${network.number}`,
+        place: `Network ${before + network.number}`,
         text: printNetwork(network, options),
         unreadable: network.unreadable,
         elements: drawn.all,

@@ -121,7 +121,11 @@ class Resolver {
       return undefined;
     }
     const assigned = box.outputs.some((pin) => !pin.name.text && pin.target !== "rung");
-    const member = box.type.includes(".") && name.includes(".") && sameName(lastName(box.type), lastName(name));
+    // An instance may have the name of its type too, as in GVL.ton:TON.
+    const member =
+      name.includes(".") &&
+      sameName(lastName(box.type), lastName(name)) &&
+      (box.type.includes(".") || assigned || (this.find(name)?.kind ?? "block") !== "block");
     const known = this.find(member || !box.type ? name : box.type);
     const block = box.type && !member;
     const declared = block ? this.find(name) : undefined;

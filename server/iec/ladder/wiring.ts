@@ -188,7 +188,7 @@ export function refuse(shape: string): never {
 const outputPins = (block: XmlElement) => childrenNamed(child(block, "outputVariables"), "variable");
 
 /** A box with its outputs, but not yet its inputs. */
-function describeBox(node: XmlElement): Part {
+export function describeBox(node: XmlElement): Part {
   const type = node.attributes.typeName?.trim() ?? "";
   const instance = node.attributes.instanceName?.trim();
   const callType = extension(node, "CallType")?.text.trim();

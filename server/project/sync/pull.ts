@@ -47,8 +47,8 @@ export async function pull(access: Access, dir: string, overwrite?: string[]): P
   for (const difference of moving) settle(base, difference.key, difference.ide, difference.ide);
   await saveBase(stored, folder.root, base);
 
-  const uncovered = allObjects(ide.project.objects).flatMap(({ path, kind, problem }) =>
-    problem || BY_NAME_ONLY.includes(kind) ? [`${path} (${problem ?? kind})`] : [],
+  const uncovered = allObjects(ide.project.objects).flatMap(({ path, kind, problem, drawing }) =>
+    (problem && !drawing) || BY_NAME_ONLY.includes(kind) ? [`${path} (${problem ?? kind})`] : [],
   );
   return { dir, written: [...written.keys()], deleted, unpushed: staying.map(({ path }) => path), uncovered };
 }

@@ -1,12 +1,14 @@
 import { Failure } from "../../common/failure.ts";
 import { MANIFEST } from "../../iec/folder/write.ts";
+import { allObjects, type ProjectObject } from "../../iec/model.ts";
 import { converge } from "../converge.ts";
 import { Draft } from "../draft.ts";
-import { isCode } from "../entry.ts";
+import { isCode, isTopLevelCode } from "../entry.ts";
+import { readProject } from "../snapshot.ts";
 import { baseFile, compare, type Difference, decide, diffOf, loadBase, saveBase, settle } from "./compare.ts";
 import { openFolder } from "./folder.ts";
 import { merge } from "./merge.ts";
-import { sideOf } from "./side.ts";
+import { type Piece, sideOf } from "./side.ts";
 
 export interface PushRequest {
   preview: boolean;
@@ -52,8 +54,9 @@ export async function planPush(
     kept: paths(moving.filter((difference) => !sent.has(difference))),
     unpulled: paths(staying),
   };
-  for (const { path, ide } of sending) {
-    const problem = ide?.object.problem;
+  for (const { path, ide, folder } of sending) {
+    if (folder && isTopLevelCode(folder.object)) await followText(folder.object);
+    const problem = !ide?.object.drawing && ide?.object.problem;
     if (problem)
       throw new Failure("unreadable_object", `${path} could not be read: ${problem}`, "Change it in the IDE.");
   }
@@ -83,9 +86,37 @@ export async function planPush(
   }
   for (const [id, entry] of draft.planned) if (entry && isCode(entry.content)) draft.known.add(id);
   const planned = sending.length > 0 ? sideOf(draft.view.project) : ide;
-  for (const { key, folder } of sending) settle(base, key, planned.pieces.get(key), folder);
-  return { pushed, record: () => saveBase(stored, folder.root, base) };
+  const record = async () => {
+    // What has no text counts by its drawing, and only the IDE knows how it exports that.
+    const byDrawing = sending.some(({ ide }) => ide?.text.includes("//@ problem"));
+    const landed = byDrawing ? sideOf(await readProject(draft.access)) : planned;
+    for (const { key, folder } of sending) {
+      const [expected, found] = [planned.pieces.get(key), landed.pieces.get(key)];
+      settle(base, key, code(found) === code(expected) ? found : expected, folder);
+    }
+    await saveBase(stored, folder.root, base);
+  };
+  return { pushed, record };
 }
+
+/** Text that was edited beside its drawing must not be lost: ladder is drawn anew, and any other is refused. */
+async function followText(pou: ProjectObject): Promise<void> {
+  const squeezed = (text = "") => text.replace(/\s+/g, "");
+  for (const object of allObjects([pou])) {
+    const { path, drawing, language, implementation, declaration = "" } = object;
+    if (drawing === undefined || implementation === undefined) continue;
+    const { drawingText } = await import("../../iec/diagram/text.ts");
+    const drawn = drawingText(drawing, [declaration, pou.declaration ?? ""]).implementation;
+    if (squeezed(drawn) === squeezed(implementation)) continue;
+    if (language !== "ld") {
+      const message = `The text of ${path} differs from its drawing, and ${language?.toUpperCase()} can be read but not written.`;
+      throw new Failure("read_only", message, "Undo that edit in the folder, and make it in the IDE or with rename.");
+    }
+    object.drawing = undefined;
+  }
+}
+
+const code = (piece: Piece | undefined) => piece?.text.replace(/^\/\/@ (problem|drawing) .*\n/gm, "");
 
 const isFolder = ({ ide, folder }: Difference): boolean => (ide ?? folder)?.object.kind === "folder";
 
