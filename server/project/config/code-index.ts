@@ -1,0 +1,85 @@
+import { Failure } from "../../common/failure.ts";
+import { nearNames } from "../../common/names.ts";
+import type { BoundApplication } from "../../iec/semantics/application.ts";
+import { rootVariable } from "../../iec/semantics/assignments.ts";
+import type { Expression } from "../../iec/semantics/bound.ts";
+import { type IecSymbol, qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
+import type { Access } from "../access.ts";
+import { analysisOf } from "../findings.ts";
+import type { IdeObject, View } from "../view.ts";
+
+export interface Place {
+  /** With its list or program, as declared. */
+  name: string;
+  expression: Expression;
+  root: Variable;
+}
+
+/** The variables of one application, for settings that name thousands of them. */
+export class CodeIndex {
+  readonly application: BoundApplication;
+  private readonly globals = new Map<string, Variable[]>();
+  private writers?: Map<IecSymbol, string>;
+
+  constructor(access: Access, view: View, { path }: IdeObject) {
+    const application = analysisOf(access, view.project).applications.find((one) => one.path === path);
+    if (!application) throw new Failure("no_application", `${path} cannot be analysed.`, "See check_code.");
+    this.application = application;
+    for (const variable of application.lists.flatMap((list) => (list.library ? [] : list.variables))) {
+      const key = variable.name.toLowerCase();
+      if (!variable.implicit) this.globals.set(key, [...(this.globals.get(key) ?? []), variable]);
+    }
+  }
+
+  /** Without the application's name, which the IDE puts in front. */
+  local(name: string): string {
+    const prefix = `${this.application.name.toLowerCase()}.`;
+    return name.toLowerCase().startsWith(prefix) ? name.slice(prefix.length) : name;
+  }
+
+  /** Undefined for a plain name that nothing declares; a string says what else is wrong. */
+  find(typed: string): Place | string | undefined {
+    let name = this.local(typed);
+    const first = /^\w*/.exec(name)?.[0] ?? "";
+    const owner = this.application.lookup(first);
+    if (owner?.kind === "list" || owner?.kind === "program") {
+      const member = /^\w+\.(\w+)$/.exec(name)?.[1];
+      if (member && !owner.members.has(member.toLowerCase())) return undefined;
+      name = owner.name + name.slice(first.length);
+    } else {
+      const [only, ...others] = this.globals.get(first.toLowerCase()) ?? [];
+      if (!only) return undefined;
+      if (others.length > 0) return `${typed} could be ${[only, ...others].map(qualifiedName).join(" or ")}`;
+      name = qualifiedName(only) + name.slice(first.length);
+    }
+    const { expression, problems } = this.application.bindExpression(name);
+    const error = problems.find(({ severity }) => severity === "error");
+    if (error) return `${typed}: ${error.message.replace(/\.$/, "")}`;
+    const root = expression.kind === "constant" && expression.symbol?.kind === "variable" ? expression.symbol : rootVariable(expression);
+    if (!root) return `${typed} is no variable`;
+    return { name: /^\w+\.\w+$/.test(name) && expression.kind !== "bits" ? qualifiedName(root) : name, expression, root };
+  }
+
+  missing(typed: string): string {
+    const [near] = nearNames(typed.split(".").at(-1) ?? "", this.globals.keys(), 1);
+    const meant = this.globals.get(near ?? "")?.[0];
+    return `there is no variable ${typed}${meant ? ` (did you mean ${qualifiedName(meant)}?)` : ""}`;
+  }
+
+  /** An object whose code assigns to the variable. */
+  writerOf(variable: Variable): string | undefined {
+    this.writers ??= new Map(
+      this.application.findings.flatMap(({ references }) =>
+        references.flatMap(({ symbol, access, part, path }) => (access === "write" && part === "implementation" ? [[symbol, path] as const] : [])),
+      ),
+    );
+    return this.writers.get(variable)?.split("/").at(-1);
+  }
+
+  /** Those declared with `AT %I` or `AT %Q`. */
+  located(): Variable[] {
+    return this.application.symbols
+      .flatMap((symbol) => ("variables" in symbol && !symbol.library ? symbol.variables : []))
+      .filter(({ address, implicit }) => address && address.area !== "M" && !implicit);
+  }
+}

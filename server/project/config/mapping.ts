@@ -1,0 +1,225 @@
+import { Failure, messageOf } from "../../common/failure.ts";
+import { sameName } from "../../common/names.ts";
+import type { StepKinds } from "../../ide/operations/edit.ts";
+import type { Channel, Device } from "../../iec/model.ts";
+import { qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
+import { ELEMENTARY, type Type, typeName } from "../../iec/semantics/types.ts";
+import type { Draft } from "../draft.ts";
+import { addObject, checkName } from "../objects.ts";
+import { newList } from "../templates.ts";
+import { addVariables } from "../variables.ts";
+import type { IdeObject } from "../view.ts";
+import { Channels, channelTypesFor, labelOf, namePatterns, parseAddress, parseDirection, type Slot } from "./channels.ts";
+import { CodeIndex, type Place } from "./code-index.ts";
+import type { Wish } from "./io-csv.ts";
+import { byAddress } from "./io-list.ts";
+import { controllerOf, devicesIn, ownedBy } from "./places.ts";
+
+export interface MapOptions {
+  app?: string;
+  /** The global variable list in which missing variables are declared. */
+  declare?: string;
+  /** Lets an input go to a variable that code writes too. */
+  written_inputs?: boolean;
+}
+
+export interface Mapped {
+  mapped: number;
+  unmapped: number;
+  unchanged: number;
+  declared: string[];
+  replaced: string[];
+}
+
+/** A fault of one row. */
+class Fault extends Error {}
+
+function sound<T>(found: T | string): T {
+  if (typeof found === "string") throw new Fault(found);
+  return found;
+}
+
+/** `Card/Channel`, or an address; `: TYPE` after the variable is for declaring it. */
+export function wishesOf(map: Record<string, string>): Wish[] {
+  return Object.entries(map).map(([label, value]) => {
+    const [variable = "", type] = value.split(":").map((part) => part.trim());
+    const [, device, channel = ""] = /^(?:([^%].*)\/)?(.*)$/s.exec(label.trim()) ?? [];
+    return { label, variable, type, device, ...(channel.startsWith("%") || (!device && parseAddress(channel)) ? { address: channel } : { channel }) };
+  });
+}
+
+/** Checks every wish, and plans them only if all are sound. */
+export async function planMapping(draft: Draft, wishes: Wish[], options: MapOptions): Promise<Mapped> {
+  await draft.all();
+  const plan = new MappingPlan(draft, await draft.application(options.app), options);
+  const faults = new Map<Wish, string>();
+  for (const wish of wishes) {
+    await plan.add(wish).catch((error) => (error instanceof Fault || error instanceof Failure ? faults.set(wish, messageOf(error)) : Promise.reject(error)));
+  }
+  for (const [wish, fault] of plan.clashes()) faults.set(wish, fault);
+  if (faults.size === 0) return plan.commit();
+  const lines = wishes.flatMap((wish) => (faults.has(wish) ? `${wish.label}: ${faults.get(wish)}` : []));
+  const hint = !options.declare && plan.undeclared > 0 ? " To declare missing variables, name a list as declare." : "";
+  throw new Failure("bad_mapping", `${faults.size} of ${wishes.length} rows are wrong, so nothing was changed.${hint}\n${lines.join("\n")}`, "Correct them and call again.");
+}
+
+class MappingPlan {
+  undeclared = 0;
+  private readonly code: CodeIndex;
+  private readonly channels: Channels;
+  private readonly declaredAt: (address?: string) => Variable[];
+  private readonly chosen = new Map<Slot, { wish: Wish; variable: string }>();
+  private readonly unseen = new Map<string, StepKinds["map_unseen"]["wishes"]>();
+  private readonly declarations = new Map<string, { name: string; type: string; comment?: string }>();
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly application: IdeObject,
+    private readonly options: MapOptions,
+  ) {
+    this.code = new CodeIndex(draft.access, draft.view, application);
+    this.channels = new Channels(devicesIn([controllerOf(draft.view, application)]));
+    this.declaredAt = byAddress(this.code.located(), ({ address }) => address?.text);
+  }
+
+  async add(given: Wish): Promise<void> {
+    if (given.fault) throw new Fault(given.fault);
+    // A column headed Type often holds DI or AO.
+    const wish = parseDirection(given.type) ? { ...given, direction: given.direction ?? given.type, type: undefined } : given;
+    const direction = parseDirection(wish.direction);
+    if (wish.direction && !direction) throw new Fault(`"${wish.direction}" is no direction like input, output, DI or AO`);
+    const device = wish.device ? sound<IdeObject>(this.channels.device(wish.device)) : undefined;
+    if (device && this.draft.planned.has(device.id) && device.device?.channels.length === 0) return this.addUnseen(wish, device, direction);
+
+    const slot = sound<Slot>(this.channels.find(wish, device));
+    const { channel } = slot;
+    if (direction && direction !== channel.direction) throw new Fault(`${labelOf(slot)} is an ${channel.direction}, not an ${direction}`);
+    const unchanged = sameName(this.code.local(wish.variable), this.code.local(channel.variable ?? ""));
+    const variable = unchanged ? (channel.variable ?? "") : wish.variable && (await this.variableFor(wish, slot));
+    const earlier = this.chosen.get(slot);
+    if (earlier && earlier.variable !== variable) throw new Fault(`${labelOf(slot)} is in ${earlier.wish.label} too`);
+    this.chosen.set(slot, { wish: given, variable });
+  }
+
+  private async variableFor(wish: Wish, slot: Slot): Promise<string> {
+    const { channel } = slot;
+    const { name, type, place } = await this.resolve(wish, channel.type);
+    const full = `${this.application.name}.${name}`;
+    if (sameName(full, channel.variable ?? "")) return channel.variable ?? "";
+    const fitting = channelTypesFor(type);
+    if (fitting.length > 0 && ELEMENTARY.has(channel.type) && !fitting.includes(channel.type)) {
+      throw new Fault(`${name} is ${typeName(type)}, but ${labelOf(slot)} is ${channel.type}`);
+    }
+    if (fitting.length === 0 || !ELEMENTARY.has(channel.type)) this.draft.notes.push(`Only a build can tell whether ${name} fits ${labelOf(slot)} (${channel.type}).`);
+    const objection = place && this.objection(place, channel.direction);
+    if (objection) throw new Fault(objection);
+    const [rival] = this.declaredAt(channel.address);
+    if (rival) throw new Fault(`${qualifiedName(rival)} is declared AT the address of ${labelOf(slot)}`);
+    return full;
+  }
+
+  /** The device comes into being in this very edit, so the bridge finds the channel and makes the checks that need it. */
+  private async addUnseen(wish: Wish, device: IdeObject, direction?: Channel["direction"]): Promise<void> {
+    if (!(wish.channel && wish.variable) || wish.address) throw new Fault(`${device.name} is new in this batch, so give a channel and a variable, and no address`);
+    const { name, type, place } = await this.resolve(wish);
+    const possible = direction ? [direction] : (["input", "output"] as const);
+    const directions = possible.filter((one) => !(place && this.objection(place, one)));
+    if (place && directions.length === 0) throw new Fault(this.objection(place, direction ?? "output"));
+    const variable = `${this.application.name}.${name}`;
+    const row = { label: wish.label, patterns: namePatterns(wish.channel), variable, directions, types: channelTypesFor(type) };
+    if (!this.unseen.get(device.id)?.push(row)) this.unseen.set(device.id, [row]);
+  }
+
+  private async resolve({ variable, type: typed, comment }: Wish, channelType?: string): Promise<{ name: string; type: Type; place?: Place }> {
+    const list = this.options.declare;
+    const [, owner = list, bare] = /^(?:([^.]+)\.)?([^.]+)$/.exec(this.code.local(variable)) ?? [];
+    const inList = list && bare && sameName(owner ?? "", list) ? `${list}.${bare}` : undefined;
+    const place = sound<Place | undefined>((inList && this.code.find(inList)) || this.code.find(variable));
+    if (place) {
+      const { type } = place.expression;
+      const [listed, fitting] = [ELEMENTARY.get(typed?.toUpperCase() ?? ""), channelTypesFor(type)];
+      if (listed && fitting.length > 0 && !fitting.includes(typeName(listed))) throw new Fault(`${place.name} is ${typeName(type)}, not ${typed}`);
+      return { name: place.name, type, place };
+    }
+    // A hint takes a pass over all names, so a long list gets only a few.
+    if (!(inList && bare)) throw new Fault(this.undeclared++ < 50 ? this.code.missing(variable) : `there is no variable ${variable}`);
+    await checkName(bare);
+    const wanted = (typed ?? channelType)?.toUpperCase().replace(/^BIT$/, "BOOL");
+    const type = ELEMENTARY.get(wanted ?? "");
+    if (!wanted) throw new Fault(`its device is new in this batch, so give the type to declare, like "${bare} : BOOL"`);
+    if (!type) throw new Fault(`${wanted} is no elementary type, so declare ${bare} yourself`);
+    const declaration = this.declarations.get(bare.toLowerCase()) ?? { name: bare, type: wanted, comment };
+    this.declarations.set(bare.toLowerCase(), declaration);
+    return { name: `${list}.${declaration.name}`, type };
+  }
+
+  private objection({ name, root, expression }: Place, direction: Channel["direction"]): string | undefined {
+    const { address } = root;
+    if (root.constant) return `${name} is a constant`;
+    if (root.section === "VAR_TEMP" || root.section === "VAR_IN_OUT") return `${name} is a ${root.section}, which has no fixed place`;
+    if (address && (address.size !== "*" || (address.area === "I") !== (direction === "input"))) return `${name} is declared AT ${address.text}`;
+    if (direction === "output" || this.options.written_inputs) return undefined;
+    if (expression.kind === "member" && expression.variable.section === "VAR_OUTPUT") return `${name} is a block's output, which an input would overwrite`;
+    const writer = expression.kind === "variable" && this.code.writerOf(root);
+    return writer ? `${writer} writes ${name}, so it is no input (if it is, pass written_inputs)` : undefined;
+  }
+
+  /** One variable on two channels, as things would be afterwards. */
+  *clashes(): Generator<[Wish, string]> {
+    const users = new Map<string, Slot[]>();
+    for (const slot of this.channels.slots) {
+      const variable = (this.chosen.get(slot)?.variable ?? slot.channel.variable)?.toLowerCase();
+      if (variable && !users.get(variable)?.push(slot)) users.set(variable, [slot]);
+    }
+    for (const [slot, { wish, variable }] of this.chosen) {
+      const other = variable !== slot.channel.variable && users.get(variable.toLowerCase())?.find((user) => user !== slot);
+      if (other) yield [wish, `${this.code.local(variable)} would be on ${labelOf(other)} too`];
+    }
+    const taken = new Set(users.keys());
+    for (const { label, variable } of [...this.unseen.values()].flat()) {
+      if (taken.has(variable.toLowerCase())) throw new Failure("bad_mapping", `${label}: ${this.code.local(variable)} would be on two channels.`, "Map it once.");
+      taken.add(variable.toLowerCase());
+    }
+  }
+
+  async commit(): Promise<Mapped> {
+    const { draft } = this;
+    const result: Mapped = { mapped: 0, unmapped: 0, unchanged: 0, declared: await this.declare(), replaced: [] };
+    const byDevice = new Map<string, StepKinds["map"]["changes"]>();
+    for (const [slot, { variable }] of this.chosen) {
+      const { name, variable: was = "" } = slot.channel;
+      result[variable === was ? "unchanged" : variable ? "mapped" : "unmapped"]++;
+      if (variable === was) continue;
+      if (was) result.replaced.push(`${labelOf(slot)} was ${this.code.local(was)}`);
+      const change = { at: slot.at, name, was, variable };
+      if (!byDevice.get(slot.device.id)?.push(change)) byDevice.set(slot.device.id, [change]);
+    }
+    for (const [id, changes] of byDevice) {
+      const entry = draft.entry(id);
+      const device = entry.content.device as Device;
+      const channels = [...device.channels];
+      for (const { at, variable } of changes) {
+        const { variable: _, ...bare } = channels[at] as Channel;
+        channels[at] = variable ? { ...bare, variable } : bare;
+      }
+      draft.plan({ kind: "map", id, changes }, [{ ...entry, content: { ...entry.content, device: { ...device, channels } } }]);
+    }
+    for (const [id, wishes] of this.unseen) {
+      draft.plan({ kind: "map_unseen", id, wishes }, [draft.entry(id)]);
+      result.mapped += wishes.length;
+    }
+    return result;
+  }
+
+  private async declare(): Promise<string[]> {
+    const { draft, application } = this;
+    const [name = "", all] = [this.options.declare, [...this.declarations.values()]];
+    if (all.length === 0) return [];
+    const lines = all.map((one) => `\t${one.name} : ${one.type};${one.comment ? ` // ${one.comment}` : ""}`).join("\n");
+    const list = ownedBy(draft.view, application, "gvl").find((one) => sameName(one.name, name));
+    const fresh = newList(name, false);
+    if (list) draft.update(list, { declaration: addVariables(list, list.declaration ?? "", lines) });
+    else await addObject(draft, application.path, { ...fresh, declaration: addVariables(fresh, fresh.declaration ?? "", lines) });
+    return all.map((one) => `${list?.name ?? name}.${one.name}`);
+  }
+}

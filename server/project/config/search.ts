@@ -1,0 +1,42 @@
+import { sameName } from "../../common/names.ts";
+import type { Access } from "../access.ts";
+import { hasWords, installedLibraries, newestFirst, readShelf } from "./catalog.ts";
+
+export interface Hit {
+  kind: "pattern" | "library" | "device";
+  name: string;
+  /** Newest first. */
+  versions: string[];
+  about: string;
+}
+
+export interface Search {
+  query: string;
+  kind?: Hit["kind"];
+  refresh?: boolean;
+}
+
+/** Exact names first, then those that hold the words, then those whose description does. */
+export async function searchCatalog(access: Access, { query, kind, refresh }: Search): Promise<Hit[]> {
+  const check = refresh ? "all" : undefined;
+  const hits = new Map<string, Hit>();
+  const offer = (hit: Omit<Hit, "versions">, key: string, version?: string) => {
+    if (!hasWords(`${hit.name} ${hit.about}`, query)) return;
+    const versions = [...(hits.get(hit.kind + key)?.versions ?? []), ...(version ? [version] : [])];
+    hits.set(hit.kind + key, { ...hit, ...hits.get(hit.kind + key), versions });
+  };
+  if ((kind ?? "pattern") === "pattern") {
+    const { listPatterns } = await import("../patterns.ts");
+    for (const { name, block, summary } of await listPatterns()) offer({ kind: "pattern", name, about: `${block}: ${summary}` }, name);
+  }
+  for (const { title, company, version } of (kind ?? "library") === "library" ? await installedLibraries(access, check) : []) {
+    offer({ kind: "library", name: title, about: company }, `${title}/${company}`, version);
+  }
+  const devices = (kind ?? "device") === "device" ? await readShelf(access, "devices", check) : [];
+  for (const { name, vendor, description, order_number, type, id, version } of devices.toSorted(newestFirst)) {
+    const about = [vendor, description, order_number !== name && order_number].filter(Boolean).join("; ");
+    offer({ kind: "device", name, about }, `${type}/${id}`, version);
+  }
+  const rank = ({ name }: Hit) => (sameName(name, query) ? 0 : hasWords(name, query) ? 1 : 2);
+  return [...hits.values()].sort((a, b) => rank(a) - rank(b));
+}
