@@ -34,16 +34,24 @@ export const editTask = defineTool({
     app,
   }),
   positional: "name",
-  examples: [{ name: "MainTask", add_calls: ["PRG_Pump"] }, { name: "FastTask", action: "create", interval: "2ms", priority: 5 }],
-  run: (change, context) => applyEdit(context, "edit_task", async (draft) => (await import("../project/config/tasks.ts")).changeTask(draft, change)),
-  render: (result) => editedText(result.task ? `${result.name}: ${taskText(result.task)}.` : `Deleted ${result.name}.`, result),
+  examples: [
+    { name: "MainTask", add_calls: ["PRG_Pump"] },
+    { name: "FastTask", action: "create", interval: "2ms", priority: 5 },
+  ],
+  run: (change, context) =>
+    applyEdit(context, "edit_task", async (draft) =>
+      (await import("../project/config/tasks.ts")).changeTask(draft, change),
+    ),
+  render: (result) =>
+    editedText(result.task ? `${result.name}: ${taskText(result.task)}.` : `Deleted ${result.name}.`, result),
 });
 
 export const editDevice = defineTool({
   ...planning,
   name: "edit_device",
   mayActuate: "address",
-  description: "Add, remove, enable, disable or update a device, or set its parameters or address. A controller's address needs approval and cannot be batched or reverted.",
+  description:
+    "Add, remove, enable, disable or update a device, or set its parameters or address. A controller's address needs approval and cannot be batched or reverted.",
   input: z.strictObject({
     name: word.describe("In the project"),
     action: choice(["add", "remove", "enable", "disable", "update"]).optional(),
@@ -55,12 +63,17 @@ export const editDevice = defineTool({
     address: word.optional().describe("IP[:port] or node address"),
   }),
   positional: "name",
-  examples: [{ action: "add", name: "Inputs", device: "DI16", parent: "EtherCAT" }, { name: "Device", address: "192.168.1.1" }],
+  examples: [
+    { action: "add", name: "Inputs", device: "DI16", parent: "EtherCAT" },
+    { name: "Device", address: "192.168.1.1" },
+  ],
   async run({ address, ...change }, context) {
     const { action, device, version, parent, parameters = {} } = change;
     const sets = Object.keys(parameters).length > 0;
-    if (address ? action || sets : !(action || sets)) throw misuse("Pass an action or parameters, or else address alone.");
-    if ((device || version) && action !== "add" && action !== "update") throw misuse("Only add and update take device and version.");
+    if (address ? action || sets : !(action || sets))
+      throw misuse("Pass an action or parameters, or else address alone.");
+    if ((device || version) && action !== "add" && action !== "update")
+      throw misuse("Only add and update take device and version.");
     if (parent !== undefined && action !== "add") throw misuse("Only add takes a parent.");
     if (sets && action === "remove") throw misuse("remove takes no parameters.");
     const { changeDevice, setAddress } = await import("../project/config/devices.ts");
@@ -73,7 +86,8 @@ export const editDevice = defineTool({
 export const mapIo = defineTool({
   ...planning,
   name: "map_io",
-  description: "Map I/O channels to variables, or unmap them. Checks direction, type and name, and reports every bad row before changing anything.",
+  description:
+    "Map I/O channels to variables, or unmap them. Checks direction, type and name, and reports every bad row before changing anything.",
   input: z.strictObject({
     map: z.record(z.string(), z.string()).optional().describe('By Card/Channel or address; "" unmaps'),
     csv: word.optional().describe("I/O list with Variable and Address or Channel columns"),
@@ -83,17 +97,25 @@ export const mapIo = defineTool({
     app,
   }),
   positional: "csv",
-  examples: [{ map: { "Inputs/Channel_1": "GVL_IO.xStart", "%QX0.0": "GVL_IO.xMotor" } }, { csv: "io.csv", declare: "GVL_IO" }],
+  examples: [
+    { map: { "Inputs/Channel_1": "GVL_IO.xStart", "%QX0.0": "GVL_IO.xMotor" } },
+    { csv: "io.csv", declare: "GVL_IO" },
+  ],
   async run({ map, csv, encoding, ...options }, context) {
     if (!(map || csv)) throw misuse("Pass map or csv.");
     const { planMapping, wishesOf } = await import("../project/config/mapping.ts");
-    const rows = csv ? await (await import("../project/config/io-csv.ts")).readIoCsv(localPath(context.cwd, csv), encoding) : [];
+    const rows = csv
+      ? await (await import("../project/config/io-csv.ts")).readIoCsv(localPath(context.cwd, csv), encoding)
+      : [];
     const wishes = [...rows, ...wishesOf(map ?? {})];
-    if (wishes.length === 0) throw new Failure("bad_mapping", "No row names a variable.", "Fill the Variable column, or pass map.");
+    if (wishes.length === 0)
+      throw new Failure("bad_mapping", "No row names a variable.", "Fill the Variable column, or pass map.");
     return applyEdit(context, "map_io", (draft) => planMapping(draft, wishes, options));
   },
   render({ mapped, unmapped, unchanged, declared, replaced, ...edited }) {
-    const lines = [`Mapped ${counted(mapped, "channel")}${unmapped ? `, unmapped ${unmapped}` : ""}${unchanged ? `, ${unchanged} as before` : ""}.`];
+    const lines = [
+      `Mapped ${counted(mapped, "channel")}${unmapped ? `, unmapped ${unmapped}` : ""}${unchanged ? `, ${unchanged} as before` : ""}.`,
+    ];
     if (replaced.length > 0) lines.push(`${listed(replaced, 20)}.`);
     if (declared.length > 0) lines.push(`Declared ${listed(declared, 20)}.`);
     return editedText(lines.join("\n"), edited);
@@ -113,8 +135,14 @@ export const editSymbols = defineTool({
   examples: [{ names: ["GVL.rLevel"] }, { names: ["GVL.rSetpoint"], access: "readwrite" }],
   async run(change, context) {
     const { changeSymbols } = await import("../project/config/symbols.ts");
-    return applyEdit(context, "edit_symbols", async (draft) => ({ access: change.access, variables: await changeSymbols(draft, change) }));
+    return applyEdit(context, "edit_symbols", async (draft) => ({
+      access: change.access,
+      variables: await changeSymbols(draft, change),
+    }));
   },
   render: ({ access, variables, ...edited }) =>
-    editedText(`${access === "none" ? "No longer published" : `Published (${access})`}: ${listed(variables, 30)}. The controller follows after the next transfer.`, edited),
+    editedText(
+      `${access === "none" ? "No longer published" : `Published (${access})`}: ${listed(variables, 30)}. The controller follows after the next transfer.`,
+      edited,
+    ),
 });

@@ -14,7 +14,8 @@ export const getConfig = defineTool({
   name: "get_config",
   effect: "read",
   batch: "anywhere",
-  description: "Show libraries, tasks, devices, the I/O list, published symbols and project information, with a fix for what is missing.",
+  description:
+    "Show libraries, tasks, devices, the I/O list, published symbols and project information, with a fix for what is missing.",
   input: z.strictObject({
     section: choice(["libraries", "tasks", "devices", "io", "symbols", "project"]).optional(),
     filter: z.string().optional().describe("Words that a row must hold"),
@@ -26,7 +27,10 @@ export const getConfig = defineTool({
   examples: [{}, { section: "io", state: "unmapped" }, { section: "io", csv: "io.csv" }],
   async run({ csv, ...query }, context): Promise<Configuration & { section?: string; csv?: string }> {
     const section = csv || query.state ? "io" : query.section;
-    const result = await (await import("../project/config/overview.ts")).readConfiguration(context, { ...query, section });
+    const result = await (await import("../project/config/overview.ts")).readConfiguration(context, {
+      ...query,
+      section,
+    });
     const file = csv && localPath(context.cwd, csv);
     if (file) await (await import("../project/config/io-csv.ts")).writeIoCsv(file, result.io ?? []);
     return { ...result, section, csv: file };
@@ -92,7 +96,8 @@ function ioLines(rows: IoRow[], all: boolean): string[] {
     row.channel ? `${row.device}/${row.channel}` : "(no channel)",
     row.address || row.direction,
     row.type,
-    [row.variable, ...row.at.map((name) => `${name} (AT)`)].filter(Boolean).join(", ") || (row.state === "unmapped" && "UNMAPPED"),
+    [row.variable, ...row.at.map((name) => `${name} (AT)`)].filter(Boolean).join(", ") ||
+      (row.state === "unmapped" && "UNMAPPED"),
     row.comment.replace(/\s+/g, " "),
     row.note && `DOUBLE: ${row.note}`,
   ]);

@@ -2,10 +2,13 @@ import { batch } from "./batch.ts";
 import { build, messages } from "./build.ts";
 import { checkCode } from "./check.ts";
 import { getPou, getTree, setPou } from "./code.ts";
+import { editDevice, editSymbols, editTask, mapIo } from "./configure.ts";
 import { explain } from "./explain.ts";
 import { forceVar } from "./force.ts";
+import { getConfig } from "./get-config.ts";
 import { checkpoint, getChanges, revert } from "./history.ts";
 import { ladderCheck, ladderExport, ladderImport } from "./ladder.ts";
+import { editLibrary, getLibraryApi, searchCatalog } from "./libraries.ts";
 import { createDut, createFolder, createGvl, createPou, deleteObject, moveObject } from "./objects.ts";
 import { login, logout, plcStart, plcStop, runState } from "./online.ts";
 import { openPanel } from "./open-panel.ts";
@@ -51,7 +54,7 @@ export const areas: Record<string, Tool[]> = {
 
   Ladder: [ladderCheck, ladderImport, ladderExport],
 
-  Configuration: [],
+  Configuration: [getConfig, searchCatalog, getLibraryApi, editLibrary, editTask, editDevice, mapIo, editSymbols],
 
   Online: [login, logout, runState, readVar, watchVar, saveValues, simulate],
 

@@ -29,8 +29,12 @@ export const searchCatalog = defineTool({
   },
   render: ({ total, hits }) =>
     [
-      total > 0 ? `${counted(total, "hit")}${total > hits.length ? `; add words to see more than these ${hits.length}` : ""}.` : "Nothing fits. If it has just been installed, pass refresh.",
-      ...hits.map(({ kind, name, versions, about }) => [`${kind} ${name}`, versions.join(", "), about].filter(Boolean).join(" | ")),
+      total > 0
+        ? `${counted(total, "hit")}${total > hits.length ? `; add words to see more than these ${hits.length}` : ""}.`
+        : "Nothing fits. If it has just been installed, pass refresh.",
+      ...hits.map(({ kind, name, versions, about }) =>
+        [`${kind} ${name}`, versions.join(", "), about].filter(Boolean).join(" | "),
+      ),
     ].join("\n"),
 });
 
@@ -39,14 +43,20 @@ export const getLibraryApi = defineTool({
   effect: "read",
   batch: "anywhere",
   description: "Show the pins, types and comments of a library's blocks. check_code then checks their uses.",
-  input: z.strictObject({ name: word.describe("Title"), filter: z.string().optional().describe("Part of a block's name") }),
+  input: z.strictObject({
+    name: word.describe("Title"),
+    filter: z.string().optional().describe("Part of a block's name"),
+  }),
   positional: "name",
   examples: [{ name: "Standard", filter: "TON" }],
-  run: async ({ name, filter }, context) => (await import("../project/config/library-api.ts")).readLibraryApi(context, name, filter),
+  run: async ({ name, filter }, context) =>
+    (await import("../project/config/library-api.ts")).readLibraryApi(context, name, filter),
   render({ library, source, blocks }) {
-    if (source === "compiled") return `${library} is compiled, and hides its blocks and pins from scripts. Look them up in the IDE's Library Manager; only build checks their uses.`;
+    if (source === "compiled")
+      return `${library} is compiled, and hides its blocks and pins from scripts. Look them up in the IDE's Library Manager; only build checks their uses.`;
     const headline = `${library}: ${counted(blocks.length, "declaration")}${source === "built_in" ? ", as ctrlx-mcp knows the IEC standard blocks (the library is compiled)" : ""}.`;
-    if (blocks.length > MOST_DECLARATIONS) return `${headline} Pass filter for the pins.\n${blocks.map(({ name }) => name).join(", ")}`;
+    if (blocks.length > MOST_DECLARATIONS)
+      return `${headline} Pass filter for the pins.\n${blocks.map(({ name }) => name).join(", ")}`;
     return [headline, ...blocks.map(({ name, declaration }) => `== ${name}\n${declaration}`)].join("\n");
   },
 });
@@ -55,7 +65,8 @@ export const editLibrary = defineTool({
   name: "edit_library",
   effect: "edit",
   batch: "planned",
-  description: "Add or remove a library, change its version, redirect a placeholder, or install a library file and add it.",
+  description:
+    "Add or remove a library, change its version, redirect a placeholder, or install a library file and add it.",
   input: z.strictObject({
     action: choice(["add", "remove", "set_version", "redirect", "install"]).default("add"),
     name: word.optional().describe("Title"),
@@ -69,8 +80,10 @@ export const editLibrary = defineTool({
   positional: "name",
   examples: [{ name: "Util" }, { action: "set_version", name: "Standard", version: "3.5.17.0" }],
   async run({ action, file, permanent, ...change }, context) {
-    if ((action === "install") !== (file !== undefined)) throw new Failure("invalid_arguments", "The action install and file go together.");
-    if (change.to !== undefined && action !== "redirect") throw new Failure("invalid_arguments", "Only the action redirect takes to.");
+    if ((action === "install") !== (file !== undefined))
+      throw new Failure("invalid_arguments", "The action install and file go together.");
+    if (change.to !== undefined && action !== "redirect")
+      throw new Failure("invalid_arguments", "Only the action redirect takes to.");
     const name = file ? await install(context, file, permanent) : change.name;
     if (!name) throw new Failure("invalid_arguments", '"name" is required.', "Give the library's title, like Util.");
     const { changeLibrary } = await import("../project/config/libraries.ts");
@@ -83,10 +96,13 @@ export const editLibrary = defineTool({
 
 async function install(context: Context, file: string, permanent?: boolean): Promise<string> {
   if (!permanent) {
-    const message = "Installing a library affects every project on the IDE's PC, and revert cannot undo it. Nothing was changed.";
+    const message =
+      "Installing a library affects every project on the IDE's PC, and revert cannot undo it. Nothing was changed.";
     throw new Failure("not_revertible", message, "To go ahead, pass permanent: true.");
   }
-  const { name } = await context.ide.call("catalog.install", { path: await idePath(context.ide, context.cwd, file, "") });
+  const { name } = await context.ide.call("catalog.install", {
+    path: await idePath(context.ide, context.cwd, file, ""),
+  });
   context.notice(`Installed ${name} on the IDE's PC. That stays, whatever follows.`);
   return name;
 }

@@ -14,7 +14,11 @@ const kept = () => new Map<keyof Shelves, { stamp: string; entries: unknown[] }>
 /** One of the IDE's repositories. Without `check`, as the bridge has last read it. */
 export async function readShelf<Shelf extends keyof Shelves>(access: Access, shelf: Shelf, check?: "count" | "all") {
   const known = access.state(kept).get(shelf);
-  const { stamp, entries = known?.entries ?? [] } = await access.ide.call("catalog.read", { shelf, known: known?.stamp, check });
+  const { stamp, entries = known?.entries ?? [] } = await access.ide.call("catalog.read", {
+    shelf,
+    known: known?.stamp,
+    check,
+  });
   access.state(kept).set(shelf, { stamp, entries });
   return entries as Shelves[Shelf][];
 }
@@ -25,7 +29,8 @@ export function newestFirst(a: { version: string }, b: { version: string }): num
 
 /** Takes `Title, version (Company)`, `#Placeholder` or a plain title. */
 export function splitName(name: string): { title: string; version?: string; company?: string } {
-  const [, title = name, version, company] = /^#?([^,]*?)\s*(?:,\s*([^\s(]+)\s*(?:\((.*)\))?)?$/.exec(name.trim()) ?? [];
+  const [, title = name, version, company] =
+    /^#?([^,]*?)\s*(?:,\s*([^\s(]+)\s*(?:\((.*)\))?)?$/.exec(name.trim()) ?? [];
   return { title, version, company };
 }
 
@@ -42,16 +47,27 @@ export function librariesNamed(installed: Library[], name: string): Library[] {
   const { title, version = "*", company } = splitName(name);
   return installed.filter(
     (library) =>
-      sameName(library.title, title) && sameName(library.company, company ?? library.company) && ["*", library.version].includes(version),
+      sameName(library.title, title) &&
+      sameName(library.company, company ?? library.company) &&
+      ["*", library.version].includes(version),
   );
 }
 
 export function chooseLibrary(installed: Library[], name: string, version?: string): Library {
   const { title, company, version: named } = splitName(name);
   const versions = librariesNamed(installed, `${title}, *${company ? ` (${company})` : ""}`);
-  if (versions.length === 0) throw notInstalled("library", name, nearNames(title, installed.map((other) => other.title)));
+  if (versions.length === 0)
+    throw notInstalled(
+      "library",
+      name,
+      nearNames(
+        title,
+        installed.map((other) => other.title),
+      ),
+    );
   const companies = [...new Set(versions.map((library) => `${library.title}, * (${library.company})`))];
-  if (companies.length > 1) throw new Failure("ambiguous_name", `"${name}" could be: ${companies.join("; ")}.`, "Name one in full.");
+  if (companies.length > 1)
+    throw new Failure("ambiguous_name", `"${name}" could be: ${companies.join("; ")}.`, "Name one in full.");
   return chooseVersion(versions, title, version ?? named);
 }
 
@@ -64,11 +80,23 @@ export async function chooseDevice(access: Access, name: string, version?: strin
     (device) => hasWords(`${device.name} ${device.vendor}`, name),
   ];
   const hits = attempts.map((fits) => all.filter(fits)).find((found) => found.length > 0);
-  if (!hits) throw notInstalled("device", name, nearNames(name, all.map((device) => device.name)));
+  if (!hits)
+    throw notInstalled(
+      "device",
+      name,
+      nearNames(
+        name,
+        all.map((device) => device.name),
+      ),
+    );
   const labels = [...new Set(hits.map(labelOf))];
   if (new Set(hits.map(({ type, id }) => `${type}/${id}`)).size > 1) {
     const rest = labels.length > 10 ? ` and ${labels.length - 10} more` : "";
-    throw new Failure("ambiguous_name", `"${name}" could be: ${labels.slice(0, 10).join("; ")}${rest}.`, "Name one as it is listed here.");
+    throw new Failure(
+      "ambiguous_name",
+      `"${name}" could be: ${labels.slice(0, 10).join("; ")}${rest}.`,
+      "Name one as it is listed here.",
+    );
   }
   return chooseVersion(hits, name, version);
 }
@@ -79,13 +107,17 @@ export function chooseVersion<T extends { version: string }>(candidates: T[], na
   const sorted = candidates.toSorted(newestFirst);
   const found = sorted.find((one) => /^(\*|newest)$/i.test(version) || `${one.version}.`.startsWith(`${version}.`));
   if (found) return found;
-  const remedy = sorted.length > 0 ? `Installed: ${sorted.map((one) => one.version).join(", ")}.` : "Install it in the IDE.";
+  const remedy =
+    sorted.length > 0 ? `Installed: ${sorted.map((one) => one.version).join(", ")}.` : "Install it in the IDE.";
   throw new Failure("not_installed", `Version ${version} of ${name} is not installed.`, remedy);
 }
 
 export function hasWords(text: string, query: string): boolean {
   const lower = text.toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => lower.includes(word));
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
 }
 
 function notInstalled(kind: string, name: string, near: string[]): Failure {

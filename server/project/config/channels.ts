@@ -1,7 +1,7 @@
 import { nearNames, sameName } from "../../common/names.ts";
+import { sizeOf } from "../../iec/layout.ts";
 import type { Channel } from "../../iec/model.ts";
 import type { Type } from "../../iec/semantics/types.ts";
-import { sizeOf } from "../../iec/layout.ts";
 import type { IdeObject } from "../view.ts";
 import type { Wish } from "./io-csv.ts";
 
@@ -16,7 +16,8 @@ export const labelOf = ({ device, channel }: Slot): string => `${device.name}/${
 
 /** Takes `%IX0.1` and what electricians write for it: `I0.1`, `E 0.1`, `AW2`. */
 export function parseAddress(text: string): string | undefined {
-  const [, area, size = "X", index, bit] = /^%?P?([IQEA])([XBWDL])?0*(\d+)(?:[.,](\d+))?$/.exec(text.toUpperCase().replace(/\s/g, "")) ?? [];
+  const [, area, size = "X", index, bit] =
+    /^%?P?([IQEA])([XBWDL])?0*(\d+)(?:[.,](\d+))?$/.exec(text.toUpperCase().replace(/\s/g, "")) ?? [];
   if (!area || (size === "X") !== (bit !== undefined)) return undefined;
   return `%${"IE".includes(area) ? "I" : "Q"}${size}${index}${bit === undefined ? "" : `.${Number(bit)}`}`;
 }
@@ -42,12 +43,20 @@ export class Channels {
   private readonly named = new Map<string, IdeObject[]>();
 
   constructor(private readonly devices: IdeObject[]) {
-    this.slots = devices.flatMap((device) => device.device?.channels.map((channel, at) => ({ device, at, channel })) ?? []);
+    this.slots = devices.flatMap(
+      (device) => device.device?.channels.map((channel, at) => ({ device, at, channel })) ?? [],
+    );
     for (const slot of this.slots) {
       const name = slot.channel.name.toLowerCase();
       const [whole = ""] = name.split(".");
-      const keys = [`name ${name}`, `whole ${whole}`, `number ${/^\D*0*(\d+)$/.exec(whole)?.[1]}`, `address ${slot.channel.address?.toUpperCase()}`];
-      for (const key of keys.flatMap((one) => [one, `${slot.device.id} ${one}`])) if (!this.index.get(key)?.push(slot)) this.index.set(key, [slot]);
+      const keys = [
+        `name ${name}`,
+        `whole ${whole}`,
+        `number ${/^\D*0*(\d+)$/.exec(whole)?.[1]}`,
+        `address ${slot.channel.address?.toUpperCase()}`,
+      ];
+      for (const key of keys.flatMap((one) => [one, `${slot.device.id} ${one}`]))
+        if (!this.index.get(key)?.push(slot)) this.index.set(key, [slot]);
     }
   }
 
@@ -58,7 +67,10 @@ export class Channels {
     this.named.set(end, hits);
     if (hits.length > 1) return `${name} could be ${hits.map(({ path }) => path).join(" or ")}`;
     if (hits[0]) return hits[0];
-    const [near] = nearNames(name, this.devices.map((device) => device.name));
+    const [near] = nearNames(
+      name,
+      this.devices.map((device) => device.name),
+    );
     return `there is no device ${name}${near ? ` (did you mean ${near}?)` : ""}`;
   }
 
@@ -66,13 +78,18 @@ export class Channels {
     const address = typed && parseAddress(typed);
     if (typed && !address) return `${typed} is no address like %IX0.1 or %QW2`;
     if (!(name || address)) return "it names no channel and no address";
-    const keys = name ? [`name ${name.toLowerCase()}`, `whole ${name.toLowerCase()}`, `number ${numberOf(name) ?? ""}`] : [`address ${address}`];
+    const keys = name
+      ? [`name ${name.toLowerCase()}`, `whole ${name.toLowerCase()}`, `number ${numberOf(name) ?? ""}`]
+      : [`address ${address}`];
     const named = keys.map((key) => this.index.get(device ? `${device.id} ${key}` : key)).find(Boolean) ?? [];
-    const hits = address && name ? (this.index.get(`address ${address}`) ?? []).filter((slot) => named.includes(slot)) : named;
+    const hits =
+      address && name ? (this.index.get(`address ${address}`) ?? []).filter((slot) => named.includes(slot)) : named;
     const [only] = hits;
     if (only && hits.length === 1) return only;
-    if (only) return `${name ?? address} could be ${hits.slice(0, 3).map(labelOf).join(" or ")}${hits.length > 3 ? " or more" : ""}`;
-    if (named[0] && named.length === 1) return `${labelOf(named[0])} has the address ${named[0].channel.address}, not ${address}`;
+    if (only)
+      return `${name ?? address} could be ${hits.slice(0, 3).map(labelOf).join(" or ")}${hits.length > 3 ? " or more" : ""}`;
+    if (named[0] && named.length === 1)
+      return `${labelOf(named[0])} has the address ${named[0].channel.address}, not ${address}`;
     const example = device?.device?.channels[0];
     const hint = example ? ` (its first is ${example.name}, ${example.address})` : "";
     return `${device?.name ?? "the controller"} has no channel ${[name, address].filter(Boolean).join(" at ")}${hint}`;
@@ -92,7 +109,8 @@ export function channelTypesFor(type: Type): string[] {
   if (type.kind === "bool") return ["BOOL", "BIT"];
   if (type.kind === "enum") return channelTypesFor(type.base);
   if (type.kind === "real" || type.kind === "time") return [type.name];
-  const [word = "", signed = "", unsigned = ""] = BIT_STRINGS[type.kind === "int" ? type.bits : 8 * (sizeOf(type) ?? 0)] ?? [];
+  const [word = "", signed = "", unsigned = ""] =
+    BIT_STRINGS[type.kind === "int" ? type.bits : 8 * (sizeOf(type) ?? 0)] ?? [];
   if (type.kind !== "int") return [word || "?"];
   return sameName(type.name, word) ? [word, signed, unsigned] : [word, type.signed ? signed : unsigned];
 }

@@ -55,9 +55,16 @@ export class CodeIndex {
     const { expression, problems } = this.application.bindExpression(name);
     const error = problems.find(({ severity }) => severity === "error");
     if (error) return `${typed}: ${error.message.replace(/\.$/, "")}`;
-    const root = expression.kind === "constant" && expression.symbol?.kind === "variable" ? expression.symbol : rootVariable(expression);
+    const root =
+      expression.kind === "constant" && expression.symbol?.kind === "variable"
+        ? expression.symbol
+        : rootVariable(expression);
     if (!root) return `${typed} is no variable`;
-    return { name: /^\w+\.\w+$/.test(name) && expression.kind !== "bits" ? qualifiedName(root) : name, expression, root };
+    return {
+      name: /^\w+\.\w+$/.test(name) && expression.kind !== "bits" ? qualifiedName(root) : name,
+      expression,
+      root,
+    };
   }
 
   missing(typed: string): string {
@@ -70,7 +77,9 @@ export class CodeIndex {
   writerOf(variable: Variable): string | undefined {
     this.writers ??= new Map(
       this.application.findings.flatMap(({ references }) =>
-        references.flatMap(({ symbol, access, part, path }) => (access === "write" && part === "implementation" ? [[symbol, path] as const] : [])),
+        references.flatMap(({ symbol, access, part, path }) =>
+          access === "write" && part === "implementation" ? [[symbol, path] as const] : [],
+        ),
       ),
     );
     return this.writers.get(variable)?.split("/").at(-1);

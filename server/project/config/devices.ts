@@ -51,11 +51,16 @@ export async function changeDevice(draft: Draft, change: DeviceChange): Promise<
       done.push(`${object.path} is ${action}d.`);
     }
   }
-  const given = Object.entries(parameters).map(([key, value]) => [key, typeof value === "boolean" ? String(value).toUpperCase() : String(value)] as const);
+  const given = Object.entries(parameters).map(
+    ([key, value]) => [key, typeof value === "boolean" ? String(value).toUpperCase() : String(value)] as const,
+  );
   if (given.length > 0) {
     const entry = draft.entry(id);
     const device = entry.content.device as Device;
-    const planned = device.parameters?.map((old) => ({ ...old, value: given.find(([key]) => sameName(key, old.name))?.[1] ?? old.value }));
+    const planned = device.parameters?.map((old) => ({
+      ...old,
+      value: given.find(([key]) => sameName(key, old.name))?.[1] ?? old.value,
+    }));
     const content = { ...entry.content, device: { ...device, ...(planned && { parameters: planned }) } };
     draft.plan({ kind: "set_parameters", id, values: Object.fromEntries(given) }, [{ ...entry, content }]);
     done.push(`Set in ${content.name}: ${given.map(([key, value]) => `${key} = ${value}`).join(", ")}.`);
@@ -63,14 +68,23 @@ export async function changeDevice(draft: Draft, change: DeviceChange): Promise<
   return done;
 }
 
-async function add(draft: Draft, { name, device = name, version, parent }: DeviceChange, done: string[]): Promise<string> {
+async function add(
+  draft: Draft,
+  { name, device = name, version, parent }: DeviceChange,
+  done: string[],
+): Promise<string> {
   const description = await chooseDevice(draft.access, device, version);
   await checkName(name);
   const view = await draft.all("code");
-  const controllers = view.project.objects.filter((object) => object.device);
-  const isController = controllers.some((one) => one.device?.type === description.type) || [4096, 4102].includes(description.type);
+  const controllers = view.ofKind("device").filter((object) => !view.parentOf(object));
+  const isController =
+    controllers.some((one) => one.device?.type === description.type) || [4096, 4102].includes(description.type);
   if (parent === undefined && !isController && controllers.length !== 1) {
-    throw new Failure("bad_parent", `${description.name} needs a parent.`, "Name the controller or bus master that it goes below.");
+    throw new Failure(
+      "bad_parent",
+      `${description.name} needs a parent.`,
+      "Name the controller or bus master that it goes below.",
+    );
   }
   const atRoot = parent === undefined ? isController : /^[\s/]*$/.test(parent);
   const place = atRoot ? undefined : parent === undefined ? controllers[0] : await findDevice(draft, parent);
@@ -78,17 +92,30 @@ async function add(draft: Draft, { name, device = name, version, parent }: Devic
   const namesake = neighbours.find((other) => sameName(other.name, name));
   if (namesake) throw new Failure("name_taken", `${namesake.path} exists already.`, "Choose another name.");
   const identity = { type: description.type, id: description.id, version: description.version };
-  const id = await create(draft, place?.id ?? "", { name, kind: "device", device: { ...identity, enabled: true, channels: [] } });
+  const id = await create(draft, place?.id ?? "", {
+    name,
+    kind: "device",
+    device: { ...identity, enabled: true, channels: [] },
+  });
   done.push(`Added ${draft.pathOf(id)}: ${description.name} ${description.version}.`);
   return id;
 }
 
-async function update(draft: Draft, object: DeviceObject, { device, version, accept_losses }: DeviceChange): Promise<string> {
+async function update(
+  draft: Draft,
+  object: DeviceObject,
+  { device, version, accept_losses }: DeviceChange,
+): Promise<string> {
   const old = object.device;
-  const installed = (await readShelf(draft.access, "devices", "count")).filter(({ type, id }) => type === old.type && id === old.id);
-  const next = device ? await chooseDevice(draft.access, device, version) : chooseVersion(installed, object.name, version);
+  const installed = (await readShelf(draft.access, "devices", "count")).filter(
+    ({ type, id }) => type === old.type && id === old.id,
+  );
+  const next = device
+    ? await chooseDevice(draft.access, device, version)
+    : chooseVersion(installed, object.name, version);
   const to = { type: next.type, id: next.id, version: next.version };
-  if (to.type === old.type && to.id === old.id && to.version === old.version) return `${object.path} is version ${old.version} already.`;
+  if (to.type === old.type && to.id === old.id && to.version === old.version)
+    return `${object.path} is version ${old.version} already.`;
   if (!accept_losses) {
     const revert = installed.some((one) => one.version === old.version)
       ? "revert restores the version, the objects, the mappings and the parameters that get_config shows, but no other setting."
@@ -119,7 +146,8 @@ export async function setAddress(access: Access, name: string, typed: string): P
   const address = parseAddress(typed.trim());
   const reader = new Reader(access);
   const { id, path } = await findDevice(reader, name);
-  if (reader.view.entries.get(id)?.parent !== "") throw new Failure("not_a_controller", `${path} is no controller.`, "Set a bus address with parameters.");
+  if (reader.view.entries.get(id)?.parent !== "")
+    throw new Failure("not_a_controller", `${path} is no controller.`, "Set a bus address with parameters.");
   const history = new History(access.home, reader.view.file);
   if (await history.needsCheckpoint()) await takeCheckpoint(access, "start", "before the first edit");
   const before = reader.view.entries.get(id) ?? [];
@@ -131,7 +159,8 @@ export async function setAddress(access: Access, name: string, typed: string): P
 
 function parseAddress(text: string): { address: string; port?: number } {
   const [, ip, port = "11740"] = /^((?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2}))(?::(\d+))?$/.exec(text) ?? [];
-  if (ip?.split(".").every((part) => Number(part) < 256) && Number(port) > 0 && Number(port) < 65536) return { address: ip, port: Number(port) };
+  if (ip?.split(".").every((part) => Number(part) < 256) && Number(port) > 0 && Number(port) < 65536)
+    return { address: ip, port: Number(port) };
   if (/^[\da-f]{4}(\.[\da-f]{4})*$/i.test(text)) return { address: text.toUpperCase() };
   const remedy = "Give an IP address like 192.168.1.1 or 192.168.1.1:11740, or a node address like 0301.B0F7.";
   throw new Failure("bad_address", `"${text}" is no controller address.`, remedy);

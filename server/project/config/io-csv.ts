@@ -27,7 +27,8 @@ const SPARE = /^(|-+|–|spare|reserve|reserved|free|frei|unused|n\/?[ac])$/i;
 
 /** In English and German, without spaces and signs. Where a file has two headings for a column, the earlier here wins. */
 const HEADINGS: Record<Column, string> = {
-  variable: "variable variablename variablenname plcvariable spsvariable symbol symbolname tag tagname name signalname signal",
+  variable:
+    "variable variablename variablenname plcvariable spsvariable symbol symbolname tag tagname name signalname signal",
   device: "device devicename card module gerät geraet karte modul baugruppe",
   channel: "channel channelname channelno ch kanal kanalnr",
   address: "address plcaddress iecaddress ioaddress addr adresse spsadresse eaadresse operand",
@@ -39,13 +40,15 @@ const HEADINGS: Record<Column, string> = {
 const EXPORTED = ["Device", "Channel", "Direction", "Address", "Type", "Variable", "AT", "Comment", "State", "Note"];
 
 export async function readIoCsv(path: string, encoding = "utf-8"): Promise<Wish[]> {
-  if ((await stat(path)).size > MAX_BYTES) throw new Failure("too_large", `${path} is larger than 10 MiB.`, "Split it.");
+  if ((await stat(path)).size > MAX_BYTES)
+    throw new Failure("too_large", `${path} is larger than 10 MiB.`, "Split it.");
   const bytes = await readFile(path);
   try {
     return parseIoCsv(new TextDecoder(encoding, { fatal: true }).decode(bytes));
   } catch (error) {
     if (!hasCode(error, "ERR_ENCODING_INVALID_ENCODED_DATA", "ERR_ENCODING_NOT_SUPPORTED")) throw error;
-    const remedy = "Save it as CSV UTF-8, or pass encoding: windows-1252 for Excel's plain CSV, utf-16 for its Unicode text.";
+    const remedy =
+      "Save it as CSV UTF-8, or pass encoding: windows-1252 for Excel's plain CSV, utf-16 for its Unicode text.";
     throw new Failure("bad_encoding", `${path} is not text in ${encoding}.`, remedy);
   }
 }
@@ -58,22 +61,34 @@ export function parseIoCsv(text: string): Wish[] {
     const [header = [], columns] = [data[top], columnsOf(data[top] ?? [])];
     if (!columns) continue;
     const broken = errors.find(({ type }) => type === "Quotes");
-    if (broken) throw new Failure("bad_csv", `Row ${(broken.row ?? 0) + 1} has a stray quotation mark.`, "Save the list from a spreadsheet.");
+    if (broken)
+      throw new Failure(
+        "bad_csv",
+        `Row ${(broken.row ?? 0) + 1} has a stray quotation mark.`,
+        "Save the list from a spreadsheet.",
+      );
     return data.slice(top + 1).flatMap((row, at): Wish[] => {
       const cells = Object.entries(columns).map(([column, index]) => [column, cleaned(row[index])]);
       const wish: Wish = { ...Object.fromEntries(cells.filter(([, cell]) => cell)), label: `Row ${top + at + 2}` };
       const lonely = row.filter((cell) => cell.trim()).length === 1;
       if (SPARE.test(wish.variable ?? "") || (lonely && !/^[\w.]+$/.test(wish.variable)) || columnsOf(row)) return [];
-      if (row.slice(header.length).some((cell) => cell.trim())) wish.fault = `it has more cells than the header; put text that holds "${delimiter}" in quotes`;
+      if (row.slice(header.length).some((cell) => cell.trim()))
+        wish.fault = `it has more cells than the header; put text that holds "${delimiter}" in quotes`;
       return [wish];
     });
   }
-  const remedy = "It needs a row with the headings Variable and either Address or Channel. Device, Direction, Type and Comment are optional.";
+  const remedy =
+    "It needs a row with the headings Variable and either Address or Channel. Device, Direction, Type and Comment are optional.";
   throw new Failure("bad_csv", "The I/O list has no header row.", remedy);
 }
 
 function columnsOf(row: string[]): Partial<Record<Column, number>> | undefined {
-  const words = row.map((cell) => cell.normalize().toLowerCase().replace(/\(.*\)|\P{L}/gu, ""));
+  const words = row.map((cell) =>
+    cell
+      .normalize()
+      .toLowerCase()
+      .replace(/\(.*\)|\P{L}/gu, ""),
+  );
   const columns: Partial<Record<Column, number>> = {};
   for (const [column, headings] of Object.entries(HEADINGS)) {
     const heading = headings.split(" ").find((one) => words.includes(one));
@@ -84,15 +99,36 @@ function columnsOf(row: string[]): Partial<Record<Column, number>> | undefined {
 
 /** Without the marks that keep a spreadsheet from reading text as a formula or number. */
 function cleaned(cell = ""): string {
-  return cell.normalize().replace(/\s+/g, " ").trim().replace(/^'(?=[=+@-])/, "").replace(/^="(.*)"$/, "$1");
+  return cell
+    .normalize()
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/^'(?=[=+@-])/, "")
+    .replace(/^="(.*)"$/, "$1");
 }
 
 /** `readIoCsv` takes it back. It replaces only an earlier export, never an electrician's own list. */
 export async function writeIoCsv(path: string, rows: IoRow[]): Promise<void> {
-  const existing = await readFile(path, "utf8").catch((error) => (hasCode(error, "ENOENT") ? "" : Promise.reject(error)));
+  const existing = await readFile(path, "utf8").catch((error) =>
+    hasCode(error, "ENOENT") ? "" : Promise.reject(error),
+  );
   if (existing.trim() && !existing.startsWith(`\uFEFF${EXPORTED.join(",")}`)) {
     throw new Failure("file_exists", `${path} exists and is no I/O list of ours.`, "Name another file.");
   }
-  const data = rows.map((row) => [row.device, row.channel, row.direction, row.address, row.type, row.variable, row.at.join(" "), row.comment, row.state, row.note]);
-  await writeFileAtomic(path, `\uFEFF${Papa.unparse({ fields: EXPORTED, data }, { escapeFormulae: /^[=+@\t\r-]/ })}\r\n`);
+  const data = rows.map((row) => [
+    row.device,
+    row.channel,
+    row.direction,
+    row.address,
+    row.type,
+    row.variable,
+    row.at.join(" "),
+    row.comment,
+    row.state,
+    row.note,
+  ]);
+  await writeFileAtomic(
+    path,
+    `\uFEFF${Papa.unparse({ fields: EXPORTED, data }, { escapeFormulae: /^[=+@\t\r-]/ })}\r\n`,
+  );
 }

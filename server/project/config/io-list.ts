@@ -23,24 +23,33 @@ const BITS: Record<string, number> = { X: 1, B: 8, W: 16, D: 32, L: 64 };
 
 /** `%IW2` starts at byte 2 on some controllers and at word 2 on others, so an address has two readings. */
 function extent(address = "") {
-  const [, area, size = "X", index, bit = "0"] = /^%([IQ])([XBWDL])?(\d+)(?:\.(\d+))?$/.exec(address.toUpperCase()) ?? [];
+  const [, area, size = "X", index, bit = "0"] =
+    /^%([IQ])([XBWDL])?(\d+)(?:\.(\d+))?$/.exec(address.toUpperCase()) ?? [];
   const bits = BITS[size] ?? 1;
   const byBytes = Number(index) * 8 + Number(bit);
   return area ? { area, bits, byBytes, bySize: bits === 1 ? byBytes : Number(index) * bits } : undefined;
 }
 
 /** Finds the items whose address overlaps a given one in both readings. */
-export function byAddress<T>(items: Iterable<T>, addressOf: (item: T) => string | undefined): (address?: string) => T[] {
+export function byAddress<T>(
+  items: Iterable<T>,
+  addressOf: (item: T) => string | undefined,
+): (address?: string) => T[] {
   const bytes = (address?: string) => {
     const { area, bits = 0, byBytes = 0 } = extent(address) ?? {};
     return Array.from({ length: Math.ceil(bits / 8) }, (_, at) => `${area}${(byBytes >> 3) + at}`);
   };
   const index = new Map<string, T[]>();
-  for (const item of items) for (const byte of bytes(addressOf(item))) if (!index.get(byte)?.push(item)) index.set(byte, [item]);
+  for (const item of items)
+    for (const byte of bytes(addressOf(item))) if (!index.get(byte)?.push(item)) index.set(byte, [item]);
   return (address) =>
     [...new Set(bytes(address).flatMap((byte) => index.get(byte) ?? []))].filter((item) => {
       const [a, b] = [extent(address), extent(addressOf(item))];
-      return a && b && (["byBytes", "bySize"] as const).every((start) => a[start] < b[start] + b.bits && b[start] < a[start] + a.bits);
+      return (
+        a &&
+        b &&
+        (["byBytes", "bySize"] as const).every((start) => a[start] < b[start] + b.bits && b[start] < a[start] + a.bits)
+      );
     });
 }
 
@@ -74,7 +83,18 @@ export function ioRows(devices: IdeObject[], code?: CodeIndex): IoRow[] {
       const used = variable || found.length > 0 || inWhole || partlyMapped.has(name);
       const state = note ? "double" : used ? "mapped" : "unmapped";
       const at = found.map(qualifiedName);
-      return { device, channel: name, direction, address, type, variable: code?.local(variable) ?? variable, at, comment, state, note };
+      return {
+        device,
+        channel: name,
+        direction,
+        address,
+        type,
+        variable: code?.local(variable) ?? variable,
+        at,
+        comment,
+        state,
+        note,
+      };
     });
   });
   const joined = new Set(rows.flatMap(({ at }) => at));

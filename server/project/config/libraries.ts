@@ -66,12 +66,18 @@ export async function changeLibrary(draft: Draft, change: LibraryChange): Promis
     throw new Failure("not_found", `${application.path} has no library "${name}".`, remedy);
   }
   if (action === "remove") {
-    if (old.system) throw new Failure("system_library", `The device has added ${old.name}, and needs it.`, "Redirect it, or update the device.");
+    if (old.system)
+      throw new Failure(
+        "system_library",
+        `The device has added ${old.name}, and needs it.`,
+        "Redirect it, or update the device.",
+      );
     await put();
     return `Removed ${old.name}. Call build to see whether code still needs it.`;
   }
   if (!old.name.startsWith("#")) {
-    if (action === "redirect") throw new Failure("not_a_placeholder", `${old.name} is no placeholder.`, "Use the action set_version.");
+    if (action === "redirect")
+      throw new Failure("not_a_placeholder", `${old.name} is no placeholder.`, "Use the action set_version.");
     const library = chooseLibrary(installed, old.name, version ?? "*");
     if (library.name !== old.name || qualified_only !== undefined) await put(qualified({ ...old, name: library.name }));
     return `${old.name} is now ${library.name}.`;
@@ -82,7 +88,11 @@ export async function changeLibrary(draft: Draft, change: LibraryChange): Promis
     return `${old.name} is no longer redirected.`;
   }
   const library = chooseLibrary(installed, to ?? meantBy(old), version ?? (to ? undefined : "*"));
-  const pinned = { resolution: library.name, redirection: library.name, defaultResolution: defaultResolution ?? old.resolution };
+  const pinned = {
+    resolution: library.name,
+    redirection: library.name,
+    defaultResolution: defaultResolution ?? old.resolution,
+  };
   await put(qualified({ ...plain, ...pinned }));
   return `${old.name} is redirected to ${library.name}.`;
 }
@@ -91,7 +101,12 @@ function meantBy({ name, resolution, defaultResolution }: LibraryReference): str
   return resolution ?? defaultResolution ?? name;
 }
 
-async function write(draft: Draft, application: IdeObject, manager: IdeObject | undefined, libraries: LibraryReference[]) {
+async function write(
+  draft: Draft,
+  application: IdeObject,
+  manager: IdeObject | undefined,
+  libraries: LibraryReference[],
+) {
   if (manager) draft.update(manager, { libraries });
   else await create(draft, application, { name: "Library Manager", kind: "library_manager", libraries });
 }
@@ -109,6 +124,8 @@ export function diagnose(reference: LibraryReference, installed: Library[], upda
       : call({ action: "install", file: `<path of ${title}.library>` }),
     !(newest || reference.system) && call({ action: "remove", name: reference.name }),
   ];
-  const fault = meantBy(reference).startsWith("#") ? "resolves to nothing" : `needs ${meantBy(reference)}, which is not installed`;
+  const fault = meantBy(reference).startsWith("#")
+    ? "resolves to nothing"
+    : `needs ${meantBy(reference)}, which is not installed`;
   return `${reference.name} ${fault}. Fix: ${fixes.filter(Boolean).join(" or ")}`;
 }

@@ -35,7 +35,8 @@ export async function readLibraryApi(access: Access, name: string, filter = ""):
   if (api) for (const full of new Set([library.name, ...aliases])) await rememberApi(access, full, api);
   const all = (api ?? STANDARD_LIBRARY).flatMap((object) => publicParts(object, ""));
   const blocks = all.filter((block) => hasWords(block.name, filter));
-  if (blocks.length === 0) throw new Failure("not_found", `No name in ${library.name} holds "${filter}".`, "Leave out the filter.");
+  if (blocks.length === 0)
+    throw new Failure("not_found", `No name in ${library.name} holds "${filter}".`, "Leave out the filter.");
   return { library: library.name, source: api ? "library" : "built_in", blocks };
 }
 
@@ -46,7 +47,8 @@ function placed({ children, ...object }: Declared, parent: string): ProjectObjec
 
 /** The declarations as written, comments included, without what a caller cannot use. */
 function publicParts({ name, kind, declaration, children }: ProjectObject, owner: string): LibraryApi["blocks"] {
-  if (!declaration || kind === "accessor" || /^\s*(METHOD|PROPERTY)\s+(PRIVATE|INTERNAL)\b/im.test(declaration)) return [];
+  if (!declaration || kind === "accessor" || /^\s*(METHOD|PROPERTY)\s+(PRIVATE|INTERNAL)\b/im.test(declaration))
+    return [];
   const { tree } = parseDeclaration(declaration);
   const inner = tree && "blocks" in tree ? tree.blocks.filter(({ section }) => INNER_SECTIONS.includes(section)) : [];
   const text = inner.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), declaration);

@@ -9,7 +9,15 @@ import { addObject, checkName } from "../objects.ts";
 import { newList } from "../templates.ts";
 import { addVariables } from "../variables.ts";
 import type { IdeObject } from "../view.ts";
-import { Channels, channelTypesFor, labelOf, namePatterns, parseAddress, parseDirection, type Slot } from "./channels.ts";
+import {
+  Channels,
+  channelTypesFor,
+  labelOf,
+  namePatterns,
+  parseAddress,
+  parseDirection,
+  type Slot,
+} from "./channels.ts";
 import { CodeIndex, type Place } from "./code-index.ts";
 import type { Wish } from "./io-csv.ts";
 import { byAddress } from "./io-list.ts";
@@ -31,6 +39,8 @@ export interface Mapped {
   replaced: string[];
 }
 
+const elementary = (name = "") => ELEMENTARY.get(name.toLowerCase());
+
 /** A fault of one row. */
 class Fault extends Error {}
 
@@ -44,7 +54,13 @@ export function wishesOf(map: Record<string, string>): Wish[] {
   return Object.entries(map).map(([label, value]) => {
     const [variable = "", type] = value.split(":").map((part) => part.trim());
     const [, device, channel = ""] = /^(?:([^%].*)\/)?(.*)$/s.exec(label.trim()) ?? [];
-    return { label, variable, type, device, ...(channel.startsWith("%") || (!device && parseAddress(channel)) ? { address: channel } : { channel }) };
+    return {
+      label,
+      variable,
+      type,
+      device,
+      ...(channel.startsWith("%") || (!device && parseAddress(channel)) ? { address: channel } : { channel }),
+    };
   });
 }
 
@@ -54,13 +70,21 @@ export async function planMapping(draft: Draft, wishes: Wish[], options: MapOpti
   const plan = new MappingPlan(draft, await draft.application(options.app), options);
   const faults = new Map<Wish, string>();
   for (const wish of wishes) {
-    await plan.add(wish).catch((error) => (error instanceof Fault || error instanceof Failure ? faults.set(wish, messageOf(error)) : Promise.reject(error)));
+    await plan
+      .add(wish)
+      .catch((error) =>
+        error instanceof Fault || error instanceof Failure ? faults.set(wish, messageOf(error)) : Promise.reject(error),
+      );
   }
   for (const [wish, fault] of plan.clashes()) faults.set(wish, fault);
   if (faults.size === 0) return plan.commit();
   const lines = wishes.flatMap((wish) => (faults.has(wish) ? `${wish.label}: ${faults.get(wish)}` : []));
   const hint = !options.declare && plan.undeclared > 0 ? " To declare missing variables, name a list as declare." : "";
-  throw new Failure("bad_mapping", `${faults.size} of ${wishes.length} rows are wrong, so nothing was changed.${hint}\n${lines.join("\n")}`, "Correct them and call again.");
+  throw new Failure(
+    "bad_mapping",
+    `${faults.size} of ${wishes.length} rows are wrong, so nothing was changed.${hint}\n${lines.join("\n")}`,
+    "Correct them and call again.",
+  );
 }
 
 class MappingPlan {
@@ -85,15 +109,20 @@ class MappingPlan {
   async add(given: Wish): Promise<void> {
     if (given.fault) throw new Fault(given.fault);
     // A column headed Type often holds DI or AO.
-    const wish = parseDirection(given.type) ? { ...given, direction: given.direction ?? given.type, type: undefined } : given;
+    const wish = parseDirection(given.type)
+      ? { ...given, direction: given.direction ?? given.type, type: undefined }
+      : given;
     const direction = parseDirection(wish.direction);
-    if (wish.direction && !direction) throw new Fault(`"${wish.direction}" is no direction like input, output, DI or AO`);
+    if (wish.direction && !direction)
+      throw new Fault(`"${wish.direction}" is no direction like input, output, DI or AO`);
     const device = wish.device ? sound<IdeObject>(this.channels.device(wish.device)) : undefined;
-    if (device && this.draft.planned.has(device.id) && device.device?.channels.length === 0) return this.addUnseen(wish, device, direction);
+    if (device && this.draft.planned.has(device.id) && device.device?.channels.length === 0)
+      return this.addUnseen(wish, device, direction);
 
     const slot = sound<Slot>(this.channels.find(wish, device));
     const { channel } = slot;
-    if (direction && direction !== channel.direction) throw new Fault(`${labelOf(slot)} is an ${channel.direction}, not an ${direction}`);
+    if (direction && direction !== channel.direction)
+      throw new Fault(`${labelOf(slot)} is an ${channel.direction}, not an ${direction}`);
     const unchanged = sameName(this.code.local(wish.variable), this.code.local(channel.variable ?? ""));
     const variable = unchanged ? (channel.variable ?? "") : wish.variable && (await this.variableFor(wish, slot));
     const earlier = this.chosen.get(slot);
@@ -107,10 +136,11 @@ class MappingPlan {
     const full = `${this.application.name}.${name}`;
     if (sameName(full, channel.variable ?? "")) return channel.variable ?? "";
     const fitting = channelTypesFor(type);
-    if (fitting.length > 0 && ELEMENTARY.has(channel.type) && !fitting.includes(channel.type)) {
+    if (fitting.length > 0 && elementary(channel.type) && !fitting.includes(channel.type)) {
       throw new Fault(`${name} is ${typeName(type)}, but ${labelOf(slot)} is ${channel.type}`);
     }
-    if (fitting.length === 0 || !ELEMENTARY.has(channel.type)) this.draft.notes.push(`Only a build can tell whether ${name} fits ${labelOf(slot)} (${channel.type}).`);
+    if (fitting.length === 0 || !elementary(channel.type))
+      this.draft.notes.push(`Only a build can tell whether ${name} fits ${labelOf(slot)} (${channel.type}).`);
     const objection = place && this.objection(place, channel.direction);
     if (objection) throw new Fault(objection);
     const [rival] = this.declaredAt(channel.address);
@@ -120,46 +150,61 @@ class MappingPlan {
 
   /** The device comes into being in this very edit, so the bridge finds the channel and makes the checks that need it. */
   private async addUnseen(wish: Wish, device: IdeObject, direction?: Channel["direction"]): Promise<void> {
-    if (!(wish.channel && wish.variable) || wish.address) throw new Fault(`${device.name} is new in this batch, so give a channel and a variable, and no address`);
+    if (!(wish.channel && wish.variable) || wish.address)
+      throw new Fault(`${device.name} is new in this batch, so give a channel and a variable, and no address`);
     const { name, type, place } = await this.resolve(wish);
     const possible = direction ? [direction] : (["input", "output"] as const);
     const directions = possible.filter((one) => !(place && this.objection(place, one)));
     if (place && directions.length === 0) throw new Fault(this.objection(place, direction ?? "output"));
     const variable = `${this.application.name}.${name}`;
-    const row = { label: wish.label, patterns: namePatterns(wish.channel), variable, directions, types: channelTypesFor(type) };
+    const row = {
+      label: wish.label,
+      patterns: namePatterns(wish.channel),
+      variable,
+      directions,
+      types: channelTypesFor(type),
+    };
     if (!this.unseen.get(device.id)?.push(row)) this.unseen.set(device.id, [row]);
   }
 
-  private async resolve({ variable, type: typed, comment }: Wish, channelType?: string): Promise<{ name: string; type: Type; place?: Place }> {
+  private async resolve(
+    { variable, type: typed, comment }: Wish,
+    channelType?: string,
+  ): Promise<{ name: string; type: Type; place?: Place }> {
     const list = this.options.declare;
     const [, owner = list, bare] = /^(?:([^.]+)\.)?([^.]+)$/.exec(this.code.local(variable)) ?? [];
     const inList = list && bare && sameName(owner ?? "", list) ? `${list}.${bare}` : undefined;
     const place = sound<Place | undefined>((inList && this.code.find(inList)) || this.code.find(variable));
     if (place) {
       const { type } = place.expression;
-      const [listed, fitting] = [ELEMENTARY.get(typed?.toUpperCase() ?? ""), channelTypesFor(type)];
-      if (listed && fitting.length > 0 && !fitting.includes(typeName(listed))) throw new Fault(`${place.name} is ${typeName(type)}, not ${typed}`);
+      const [listed, fitting] = [elementary(typed), channelTypesFor(type)];
+      if (listed && fitting.length > 0 && !fitting.includes(typeName(listed)))
+        throw new Fault(`${place.name} is ${typeName(type)}, not ${typed}`);
       return { name: place.name, type, place };
     }
     // A hint takes a pass over all names, so a long list gets only a few.
-    if (!(inList && bare)) throw new Fault(this.undeclared++ < 50 ? this.code.missing(variable) : `there is no variable ${variable}`);
+    if (!(inList && bare))
+      throw new Fault(this.undeclared++ < 50 ? this.code.missing(variable) : `there is no variable ${variable}`);
     await checkName(bare);
     const wanted = (typed ?? channelType)?.toUpperCase().replace(/^BIT$/, "BOOL");
-    const type = ELEMENTARY.get(wanted ?? "");
+    const type = elementary(wanted);
     if (!wanted) throw new Fault(`its device is new in this batch, so give the type to declare, like "${bare} : BOOL"`);
     if (!type) throw new Fault(`${wanted} is no elementary type, so declare ${bare} yourself`);
     const declaration = this.declarations.get(bare.toLowerCase()) ?? { name: bare, type: wanted, comment };
     this.declarations.set(bare.toLowerCase(), declaration);
-    return { name: `${list}.${declaration.name}`, type };
+    return { name: `${this.code.application.lookup(list ?? "")?.name ?? list}.${declaration.name}`, type };
   }
 
   private objection({ name, root, expression }: Place, direction: Channel["direction"]): string | undefined {
     const { address } = root;
     if (root.constant) return `${name} is a constant`;
-    if (root.section === "VAR_TEMP" || root.section === "VAR_IN_OUT") return `${name} is a ${root.section}, which has no fixed place`;
-    if (address && (address.size !== "*" || (address.area === "I") !== (direction === "input"))) return `${name} is declared AT ${address.text}`;
+    if (root.section === "VAR_TEMP" || root.section === "VAR_IN_OUT")
+      return `${name} is a ${root.section}, which has no fixed place`;
+    if (address && (address.size !== "*" || (address.area === "I") !== (direction === "input")))
+      return `${name} is declared AT ${address.text}`;
     if (direction === "output" || this.options.written_inputs) return undefined;
-    if (expression.kind === "member" && expression.variable.section === "VAR_OUTPUT") return `${name} is a block's output, which an input would overwrite`;
+    if (expression.kind === "member" && expression.variable.section === "VAR_OUTPUT")
+      return `${name} is a block's output, which an input would overwrite`;
     const writer = expression.kind === "variable" && this.code.writerOf(root);
     return writer ? `${writer} writes ${name}, so it is no input (if it is, pass written_inputs)` : undefined;
   }
@@ -172,12 +217,18 @@ class MappingPlan {
       if (variable && !users.get(variable)?.push(slot)) users.set(variable, [slot]);
     }
     for (const [slot, { wish, variable }] of this.chosen) {
-      const other = variable !== slot.channel.variable && users.get(variable.toLowerCase())?.find((user) => user !== slot);
+      const other =
+        variable !== slot.channel.variable && users.get(variable.toLowerCase())?.find((user) => user !== slot);
       if (other) yield [wish, `${this.code.local(variable)} would be on ${labelOf(other)} too`];
     }
     const taken = new Set(users.keys());
     for (const { label, variable } of [...this.unseen.values()].flat()) {
-      if (taken.has(variable.toLowerCase())) throw new Failure("bad_mapping", `${label}: ${this.code.local(variable)} would be on two channels.`, "Map it once.");
+      if (taken.has(variable.toLowerCase()))
+        throw new Failure(
+          "bad_mapping",
+          `${label}: ${this.code.local(variable)} would be on two channels.`,
+          "Map it once.",
+        );
       taken.add(variable.toLowerCase());
     }
   }
@@ -202,7 +253,9 @@ class MappingPlan {
         const { variable: _, ...bare } = channels[at] as Channel;
         channels[at] = variable ? { ...bare, variable } : bare;
       }
-      draft.plan({ kind: "map", id, changes }, [{ ...entry, content: { ...entry.content, device: { ...device, channels } } }]);
+      draft.plan({ kind: "map", id, changes }, [
+        { ...entry, content: { ...entry.content, device: { ...device, channels } } },
+      ]);
     }
     for (const [id, wishes] of this.unseen) {
       draft.plan({ kind: "map_unseen", id, wishes }, [draft.entry(id)]);
@@ -219,7 +272,11 @@ class MappingPlan {
     const list = ownedBy(draft.view, application, "gvl").find((one) => sameName(one.name, name));
     const fresh = newList(name, false);
     if (list) draft.update(list, { declaration: addVariables(list, list.declaration ?? "", lines) });
-    else await addObject(draft, application.path, { ...fresh, declaration: addVariables(fresh, fresh.declaration ?? "", lines) });
+    else
+      await addObject(draft, application.path, {
+        ...fresh,
+        declaration: addVariables(fresh, fresh.declaration ?? "", lines),
+      });
     return all.map((one) => `${list?.name ?? name}.${one.name}`);
   }
 }

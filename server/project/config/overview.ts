@@ -29,7 +29,10 @@ export interface Query {
   app?: string;
 }
 
-export async function readConfiguration(access: Access, { section, filter = "", state, app }: Query): Promise<Configuration> {
+export async function readConfiguration(
+  access: Access,
+  { section, filter = "", state, app }: Query,
+): Promise<Configuration> {
   const wants = (name: Query["section"]) => (section ?? name) === name;
   const result: Configuration = { problems: [] };
   if (wants("project")) result.project = await access.ide.call("config.info", {});
@@ -43,17 +46,23 @@ export async function readConfiguration(access: Access, { section, filter = "", 
   const ownerOf = (object: IdeObject) => view.enclosing(object, ({ kind }) => kind === "application");
   const inScope = (object: IdeObject) => !chosen || (ownerOf(object) ?? chosen).id === chosen.id;
   const appOf = (object: IdeObject) => ownerOf(object)?.path ?? "/";
-  const matching = <Row extends object>(rows: Row[]) => (filter ? rows.filter((row) => hasWords(valuesOf(row), filter)) : rows);
-  for (const entry of view.entries.values()) if (isUnreadable(entry)) result.problems.push(`${pathOf(entry.id, view.entries)}: ${entry.content.problem}`);
+  const matching = <Row extends object>(rows: Row[]) =>
+    filter ? rows.filter((row) => hasWords(valuesOf(row), filter)) : rows;
+  for (const entry of view.entries.values())
+    if (isUnreadable(entry)) result.problems.push(`${pathOf(entry.id, view.entries)}: ${entry.content.problem}`);
 
   if (wants("libraries")) {
     const managers = view.ofKind("library_manager").filter(inScope);
-    result.libraries = matching(managers.flatMap((manager) => (manager.libraries ?? []).map((one) => ({ ...one, app: appOf(manager) }))));
+    result.libraries = matching(
+      managers.flatMap((manager) => (manager.libraries ?? []).map((one) => ({ ...one, app: appOf(manager) }))),
+    );
     result.problems.push(...(await libraryProblems(access, view, managers)));
   }
   if (wants("tasks")) {
     const tasks = view.ofKind("task").filter(inScope);
-    result.tasks = matching(tasks.map((object) => ({ name: object.name, app: appOf(object), ...(object.task as Task) })));
+    result.tasks = matching(
+      tasks.map((object) => ({ name: object.name, app: appOf(object), ...(object.task as Task) })),
+    );
   }
   if (wants("devices")) result.devices = matching(await deviceRows(access, devicesIn(roots), result.problems));
   if (wants("io")) {
@@ -79,7 +88,9 @@ async function libraryProblems(access: Access, view: View, managers: IdeObject[]
   const problems: string[] = [];
   for (const manager of managers) {
     const missing = manager.libraries?.filter((reference) => diagnose(reference, installed)) ?? [];
-    const update = missing.some(({ system }) => system) ? await updateCall(access, controllerOf(view, manager)) : undefined;
+    const update = missing.some(({ system }) => system)
+      ? await updateCall(access, controllerOf(view, manager))
+      : undefined;
     problems.push(...missing.flatMap((reference) => diagnose(reference, installed, update) ?? []));
   }
   return problems;
@@ -95,7 +106,9 @@ async function updateCall(access: Access, { path, device }: IdeObject): Promise<
 
 async function deviceRows(access: Access, objects: IdeObject[], problems: string[]) {
   const devices = objects.map(({ device }) => device as Device);
-  const { names } = await access.ide.call("catalog.describe", { devices: devices.map(({ type, id, version }) => ({ type, id, version })) });
+  const { names } = await access.ide.call("catalog.describe", {
+    devices: devices.map(({ type, id, version }) => ({ type, id, version })),
+  });
   for (const object of objects.filter((_, at) => !names[at])) {
     const fix = (await updateCall(access, object)) ?? "install its description in the IDE (Tools > Device Repository)";
     problems.push(`Version ${object.device?.version} of ${object.path} is not installed. Fix: ${fix}`);
@@ -109,14 +122,25 @@ async function deviceRows(access: Access, objects: IdeObject[], problems: string
   }));
 }
 
-function symbolRows(access: Access, view: View, { published = [] }: IdeObject, application?: IdeObject): NonNullable<Configuration["symbols"]> {
+function symbolRows(
+  access: Access,
+  view: View,
+  { published = [] }: IdeObject,
+  application?: IdeObject,
+): NonNullable<Configuration["symbols"]> {
   if (!application) return [];
   const app = application.path;
   const { symbols } = new CodeIndex(access, view, application).application;
-  const variables = symbols.flatMap((one) => ((one.kind === "list" || one.kind === "program") && !one.library ? one.variables : []));
-  const fixed = new Map(variables.filter(attributeAccess).map((variable) => [qualifiedName(variable), attributeAccess(variable) ?? ""]));
+  const variables = symbols.flatMap((one) =>
+    (one.kind === "list" || one.kind === "program") && !one.library ? one.variables : [],
+  );
+  const fixed = new Map(
+    variables.filter(attributeAccess).map((variable) => [qualifiedName(variable), attributeAccess(variable) ?? ""]),
+  );
   return [
     ...published.filter(({ name }) => !fixed.has(name)).map((one) => ({ ...one, app })),
-    ...[...fixed].filter(([, given]) => given !== "none").map(([name, given]) => ({ name, access: given, app, byAttribute: true as const })),
+    ...[...fixed]
+      .filter(([, given]) => given !== "none")
+      .map(([name, given]) => ({ name, access: given, app, byAttribute: true as const })),
   ];
 }

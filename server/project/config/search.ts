@@ -27,9 +27,12 @@ export async function searchCatalog(access: Access, { query, kind, refresh }: Se
   };
   if ((kind ?? "pattern") === "pattern") {
     const { listPatterns } = await import("../patterns.ts");
-    for (const { name, block, summary } of await listPatterns()) offer({ kind: "pattern", name, about: `${block}: ${summary}` }, name);
+    for (const { name, block, summary } of await listPatterns())
+      offer({ kind: "pattern", name, about: `${block}: ${summary}` }, name);
   }
-  for (const { title, company, version } of (kind ?? "library") === "library" ? await installedLibraries(access, check) : []) {
+  for (const { title, company, version } of (kind ?? "library") === "library"
+    ? await installedLibraries(access, check)
+    : []) {
     offer({ kind: "library", name: title, about: company }, `${title}/${company}`, version);
   }
   const devices = (kind ?? "device") === "device" ? await readShelf(access, "devices", check) : [];

@@ -28,7 +28,9 @@ export async function changeSymbols(draft: Draft, { names, access, app }: Symbol
     const remedy = "Put {attribute 'symbol' := 'read'} above the variable with set_pou.";
     throw new Failure("unsupported", `This IDE lets no script change ${configuration.path}.`, remedy);
   }
-  const published = new Map(configuration?.published?.map((one): [string, PublishedVariable] => [one.name.toLowerCase(), one]));
+  const published = new Map(
+    configuration?.published?.map((one): [string, PublishedVariable] => [one.name.toLowerCase(), one]),
+  );
   const [done, faults] = [new Set<string>(), [] as string[]];
   for (const name of names) {
     const found = variablesNamed(code, name);
@@ -40,17 +42,21 @@ export async function changeSymbols(draft: Draft, { names, access, app }: Symbol
     }
     for (const variable of found) {
       const [full, fixed] = [qualifiedName(variable), attributeAccess(variable)];
-      if (fixed && fixed !== access) faults.push(`${full} has {attribute 'symbol' := '${fixed}'}, which wins; change that with set_pou`);
-      else if (variable.constant && access.includes("write")) faults.push(`${full} is a constant, and can only be read`);
+      if (fixed && fixed !== access)
+        faults.push(`${full} has {attribute 'symbol' := '${fixed}'}, which wins; change that with set_pou`);
+      else if (variable.constant && access.includes("write"))
+        faults.push(`${full} is a constant, and can only be read`);
       else if (access === "none") published.delete(full.toLowerCase());
       else if (!fixed) published.set(full.toLowerCase(), { name: full, access });
       done.add(full);
     }
   }
-  if (faults.length > 0) throw new Failure("bad_symbol", `Nothing was changed:\n${faults.join("\n")}`, "Correct these and call again.");
+  if (faults.length > 0)
+    throw new Failure("bad_symbol", `Nothing was changed:\n${faults.join("\n")}`, "Correct these and call again.");
   const sorted = [...published].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, one]) => one);
   if (configuration) draft.update(configuration, { published: sorted });
-  else if (access !== "none") await create(draft, application, { name: "Symbol Configuration", kind: "symbol_configuration", published: sorted });
+  else if (access !== "none")
+    await create(draft, application, { name: "Symbol Configuration", kind: "symbol_configuration", published: sorted });
   return [...done];
 }
 

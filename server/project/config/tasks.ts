@@ -36,7 +36,8 @@ export async function changeTask(draft: Draft, change: TaskChange): Promise<{ na
   const application = await draft.application(change.app);
   const tasks = ownedBy(draft.view, application, "task");
   const existing = tasks.find((task) => sameName(task.name, name));
-  if (existing && action === "create") throw new Failure("name_taken", `${existing.path} exists already.`, "Leave out the action to change it.");
+  if (existing && action === "create")
+    throw new Failure("name_taken", `${existing.path} exists already.`, "Leave out the action to change it.");
   if (!existing && action !== "create") {
     const remedy = `It has: ${tasks.map((task) => task.name).join(", ") || "none"}. The action create makes a new one.`;
     throw new Failure("not_found", `${application.path} has no task "${name}".`, remedy);
@@ -49,10 +50,12 @@ export async function changeTask(draft: Draft, change: TaskChange): Promise<{ na
 
   const old = existing?.task ?? NEW_TASK;
   const task = { ...settings(old, change), calls: orderCalls(draft, application, old.calls, change) };
-  if (task.event && task.event !== old.event && task.kind !== "external_event") checkEvent(draft, application, task.event);
+  if (task.event && task.event !== old.event && task.kind !== "external_event")
+    checkEvent(draft, application, task.event);
   for (const other of tasks.filter((one) => one !== existing)) {
     const twice = task.calls.filter((call) => !old.calls.includes(call) && other.task?.calls.includes(call));
-    if (twice.length > 0) draft.notes.push(`${other.name} calls ${twice.join(", ")} too, so two tasks share its variables.`);
+    if (twice.length > 0)
+      draft.notes.push(`${other.name} calls ${twice.join(", ")} too, so two tasks share its variables.`);
   }
   if (existing) draft.update(existing, { task });
   else {
@@ -68,23 +71,32 @@ export async function changeTask(draft: Draft, change: TaskChange): Promise<{ na
 function settings(old: Task, change: TaskChange): Omit<Task, "calls"> {
   const kind = change.kind ?? old.kind;
   const task: Omit<Task, "calls"> = { kind, priority: change.priority ?? old.priority };
-  if (kind === "cyclic") task.intervalMs = change.interval === undefined ? (old.intervalMs ?? 20) : milliseconds(change.interval);
-  else if (change.interval !== undefined) throw wrong(`A task of kind ${kind} has no interval.`, "Pass kind: cyclic too.");
+  if (kind === "cyclic")
+    task.intervalMs = change.interval === undefined ? (old.intervalMs ?? 20) : milliseconds(change.interval);
+  else if (change.interval !== undefined)
+    throw wrong(`A task of kind ${kind} has no interval.`, "Pass kind: cyclic too.");
   if (kind !== "cyclic" && kind !== "freewheeling") {
     task.event = change.event ?? (kind === old.kind ? old.event : undefined);
-    if (!task.event) throw wrong(`A task of kind ${kind} needs an event.`, "Pass event: a BOOL variable, or the external event's name.");
+    if (!task.event)
+      throw wrong(
+        `A task of kind ${kind} needs an event.`,
+        "Pass event: a BOOL variable, or the external event's name.",
+      );
   } else if (change.event !== undefined) throw wrong(`A ${kind} task has no event.`, "Pass kind: event too.");
 
   const off = /^(off|0)$/i.test(String(change.watchdog));
   const timeMs = change.watchdog === undefined || off ? old.watchdog?.timeMs : milliseconds(change.watchdog);
-  if (timeMs !== undefined && !off) task.watchdog = { timeMs, sensitivity: change.sensitivity ?? old.watchdog?.sensitivity ?? 1 };
+  if (timeMs !== undefined && !off)
+    task.watchdog = { timeMs, sensitivity: change.sensitivity ?? old.watchdog?.sensitivity ?? 1 };
   else if (change.sensitivity !== undefined) throw wrong("Only a watchdog has a sensitivity.", "Pass watchdog too.");
   return task;
 }
 
 /** A plain number counts milliseconds. */
 function milliseconds(given: string | number): number {
-  const text = String(given).replace(/^l?t(ime)?#|\s/gi, "").replace(/[µμ]/, "u");
+  const text = String(given)
+    .replace(/^l?t(ime)?#|\s/gi, "")
+    .replace(/[µμ]/, "u");
   const nanoseconds = parseTime(/^[\d.]+$/.test(text) ? `${text}ms` : text, valueType("LTIME") as ValueType);
   if (nanoseconds && nanoseconds > 0n && nanoseconds % 1000n === 0n) return Number(nanoseconds) / 1e6;
   throw wrong(`"${given}" is no time above zero in whole microseconds.`, "Write it like 10ms, 500us or T#1s.");
@@ -95,7 +107,11 @@ function orderCalls(draft: Draft, application: IdeObject, old: string[], change:
   const removed = (change.remove_calls ?? []).map((name) => {
     const call = callOf(name);
     if (call) return call;
-    throw new Failure("not_found", `${change.name} does not call ${name}.`, `It calls: ${old.join(", ") || "nothing"}.`);
+    throw new Failure(
+      "not_found",
+      `${change.name} does not call ${name}.`,
+      `It calls: ${old.join(", ") || "nothing"}.`,
+    );
   });
   const named = (names: string[]) => names.map((name) => callOf(name) ?? programNamed(draft, application, name));
   const kept = (change.calls ? named(change.calls) : old).filter((call) => !removed.includes(call));
@@ -110,11 +126,22 @@ function programNamed({ view }: Draft, application: IdeObject, name: string): st
   });
   const pou = visible.find((other) => sameName(other.name, name));
   if (pou && kindLabel(pou) === "program") return pou.name;
-  if (pou) throw wrong(`${pou.name} is a ${kindLabel(pou)}, and a task calls only programs.`, "Call it from a program.");
-  const namespaces = view.ofKind("library_manager").flatMap(({ libraries = [] }) => libraries.map(({ namespace }) => namespace ?? ""));
-  if (/^\w+\.\w+$/.test(name) && namespaces.some((namespace) => sameName(namespace, name.split(".")[0] ?? ""))) return name;
-  const near = nearNames(name, visible.map((other) => other.name));
-  throw new Failure("not_found", `${application.path} has no program "${name}".`, near[0] ? `Did you mean ${near.join(" or ")}?` : "create_pou makes one.");
+  if (pou)
+    throw wrong(`${pou.name} is a ${kindLabel(pou)}, and a task calls only programs.`, "Call it from a program.");
+  const namespaces = view
+    .ofKind("library_manager")
+    .flatMap(({ libraries = [] }) => libraries.map(({ namespace }) => namespace ?? ""));
+  if (/^\w+\.\w+$/.test(name) && namespaces.some((namespace) => sameName(namespace, name.split(".")[0] ?? "")))
+    return name;
+  const near = nearNames(
+    name,
+    visible.map((other) => other.name),
+  );
+  throw new Failure(
+    "not_found",
+    `${application.path} has no program "${name}".`,
+    near[0] ? `Did you mean ${near.join(" or ")}?` : "create_pou makes one.",
+  );
 }
 
 function checkEvent(draft: Draft, { path }: IdeObject, event: string): void {
@@ -122,6 +149,9 @@ function checkEvent(draft: Draft, { path }: IdeObject, event: string): void {
   const { expression, problems = [] } = application?.bindExpression(event) ?? {};
   const error = problems.find(({ severity }) => severity === "error");
   if (error || !["bool", "unknown"].includes(expression?.type.kind ?? "")) {
-    throw wrong(`The event ${event} is no BOOL variable. ${error?.message ?? ""}`.trim(), "Name a global one, like GVL.xTrigger.");
+    throw wrong(
+      `The event ${event} is no BOOL variable. ${error?.message ?? ""}`.trim(),
+      "Name a global one, like GVL.xTrigger.",
+    );
   }
 }

@@ -1,0 +1,68 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { Failure } from "../../common/failure.ts";
+import { projectFolder } from "../access.ts";
+import type { Draft } from "../draft.ts";
+import { isTopLevelCode } from "../entry.ts";
+import { addObject, checkName, findPlace } from "../objects.ts";
+import { getPattern } from "../patterns.ts";
+import type { IdeObject } from "../view.ts";
+import { changeLibrary, referencesNamed } from "./libraries.ts";
+import { ownedBy } from "./places.ts";
+
+/** Plans a pattern's block, under another name if given one, and whatever of its dependencies the project lacks. */
+export async function addPattern(draft: Draft, wanted: string, name?: string, parent?: string) {
+  const pattern = await getPattern(wanted);
+  const block = name ?? pattern.block;
+  await checkName(block);
+  const renamed = (text: string) => text.replace(new RegExp(`\\b${pattern.block}\\b`, "g"), block);
+  const view = await draft.all("code");
+  const place = await findPlace(draft, parent);
+  const applicationOf = (object?: IdeObject) => object && view.enclosing(object, ({ kind }) => kind === "application");
+  const application = applicationOf(place);
+
+  const paths: string[] = [];
+  for (const source of pattern.objects) {
+    const { declaration = "", implementation } = source;
+    const object = {
+      ...source,
+      name: renamed(source.name),
+      declaration: renamed(declaration),
+      implementation: implementation && renamed(implementation),
+    };
+    const present = view
+      .named(object.name)
+      .find((other) => isTopLevelCode(other) && (applicationOf(other) ?? application)?.id === application?.id);
+    if (
+      present &&
+      (["declaration", "implementation"] as const).some((part) => present[part]?.trim() !== object[part]?.trim())
+    ) {
+      const remedy = object.name === block ? "Pass another name for the pattern's block." : "Rename that object first.";
+      throw new Failure("name_taken", `${present.path} exists already, and is not the pattern's.`, remedy);
+    }
+    paths.push(present?.path ?? (await addObject(draft, parent, object)).path);
+    if (present && object.name === block) draft.notes.push("It was there already.");
+  }
+  if (paths.length > 1)
+    draft.notes.push(
+      `With ${block} come ${pattern.objects
+        .slice(0, -1)
+        .map((object) => object.name)
+        .join(", ")}.`,
+    );
+  const references =
+    application && ownedBy(view, application, "library_manager").flatMap(({ libraries }) => libraries ?? []);
+  if (references && !referencesNamed(references, "Standard").some(({ qualifiedOnly }) => !qualifiedOnly)) {
+    draft.notes.push(await changeLibrary(draft, { action: "add", name: "Standard", app: application.path }));
+  }
+
+  const folder = join(projectFolder(draft.access.home, view.file), "pattern-tests");
+  const tests = join(folder, `${block}.test.st`);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await writeFileAtomic(tests, renamed(Object.values(pattern.tests).join("\n")));
+  const pins = renamed(pattern.objects.at(-1)?.declaration ?? "")
+    .replace(/^VAR\n[\s\S]*/m, "")
+    .trimEnd();
+  return { path: paths.at(-1) ?? "", pattern: { pins, tests } };
+}
