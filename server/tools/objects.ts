@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Failure } from "../common/failure.ts";
 import type { NewObject } from "../project/create.ts";
 import { choice } from "./arguments.ts";
 import type { Context } from "./context.ts";
@@ -29,6 +30,8 @@ export const createPou = defineTool({
   description: "Create a program, block, function, interface or member, with its code. A member's parent is its POU.",
   input: z.strictObject({
     ...place,
+    name: text,
+    pattern: text.describe("Add this one from search_catalog, with what it needs"),
     kind: choice(["Program", "FunctionBlock", "Function", "Interface", "Method", "Property", "Action", "Transition"])
       .optional()
       .describe("Default: as the declaration says, or Program"),
@@ -42,9 +45,25 @@ export const createPou = defineTool({
   examples: [
     { name: "FB_Pump", kind: "FunctionBlock", declaration: "VAR_INPUT\n\txOn : BOOL;\nEND_VAR" },
     { parent: "FB_Pump", name: "Running", kind: "Property", return_type: "BOOL", get: "Running := xOn;" },
+    { pattern: "motor" },
   ],
-  run: async ({ parent, ...request }, context) =>
-    add(context, "create_pou", parent, (await templates()).newPou(request)),
+  async run(
+    { parent, name, pattern, ...request },
+    context,
+  ): Promise<{ path: string; pattern?: { pins: string; tests: string } } & Edited> {
+    if (pattern === undefined) {
+      if (name === undefined) throw new Failure("invalid_arguments", '"name" is required.', "Pass name, or pattern.");
+      return add(context, "create_pou", parent, (await templates()).newPou({ ...request, name }));
+    }
+    if (Object.keys(request).length > 0)
+      throw new Failure("invalid_arguments", "A pattern takes only name and parent.");
+    const { addPattern } = await import("../project/config/add-pattern.ts");
+    return applyEdit(context, "create_pou", (draft) => addPattern(draft, pattern, name, parent));
+  },
+  render({ pattern, ...result }) {
+    const about = pattern ? [pattern.pins, `It is no safety function. Its tests, for run_tests: ${pattern.tests}`] : [];
+    return [creating.render(result), ...about].join("\n");
+  },
 });
 
 export const createDut = defineTool({
