@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { descendants, parseXml } from "../../server/common/xml.ts";
 import { packagePath } from "../../server/package.ts";
 import { startRig } from "../support/rig.ts";
+import { resultsOf } from "./support.ts";
 
 const PROJECT = {
   "GVL.st": "VAR_GLOBAL xStart, xPump, xSend : BOOL; nDivisor : INT := 1; END_VAR",
@@ -110,4 +111,13 @@ test("a folder of tests runs against the open project, as it is now", async () =
   await rig.call("get_pou", { path: "Main" });
   await rig.call("set_pou", { path: "Main", implementation: "n := 2;" });
   expect((await rig.call("run_tests", { tests })).text).toContain("a.test.st:1 Main.n: expected 1, actual 2");
+});
+
+test("ASSERT_EQ tells apart integers that only share their bits", () => {
+  const text = `TEST 'a' VAR u : UDINT := 4294967295; END_VAR ASSERT_EQ(u, -1); END_TEST
+    TEST 'b' VAR d : DINT := -294967296; END_VAR ASSERT_EQ(d, 4000000000); END_TEST`;
+  expect(resultsOf({ "a.test.st": text }).results.map(({ fault }) => fault?.message)).toEqual([
+    "u: expected -1, actual 4294967295",
+    "d: expected 4000000000, actual -294967296",
+  ]);
 });

@@ -236,7 +236,9 @@ rule("ASSERT", 1, 2, (use) => {
 rule("ASSERT_EQ", 2, 3, (use) => {
   const [actual, expected, ...rest] = values(use);
   const isCompound = ["struct", "union", "array"].includes(actual.type.kind);
-  const type = isCompound ? commonType([actual, expected])?.type : comparedType(actual, expected);
+  const compared = isCompound ? commonType([actual, expected])?.type : comparedType(actual, expected);
+  // To `=`, the largest UDINT equals -1. An assertion must tell them apart.
+  const type = compared?.kind === "int" && compared.bits === 32 ? T.LINT : compared;
   if (!type) return mismatch(use.scope, expected, T.typeName(nominalType(actual)));
   return node(use, T.VOID, [convert(actual, type), convert(expected, type), ...messages(use, rest)]);
 });

@@ -125,6 +125,9 @@ export class Unit {
       enter += `const frame=R[${STACK}];if((R[${STACK}]=frame+${this.largestFrame})>END)${overflow};`;
       leave = `R[${STACK}]=frame;`;
     }
-    return `(${this.parameters})=>{${enter}\nbody:{${statements}}${leave}${result && `return ${result};`}}`;
+    // V8 compiles an outermost loop apart at the least delay, and after a deoptimisation may then run each call's
+    // start unoptimised for good. It compiles an inner loop apart only when one call stays in it for long.
+    const body = /\b(?:for|while)\(/.test(statements) ? `for(;;){${statements};break;}` : `{${statements}}`;
+    return `(${this.parameters})=>{${enter}\nbody:${body}${leave}${result && `return ${result};`}}`;
   }
 }
