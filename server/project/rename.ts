@@ -108,7 +108,7 @@ function checkOtherObject(view: View, analysis: ProjectAnalysis, object: IdeObje
   const rival = (object.kind === "folder" ? siblings : view.named(to)).find(
     (other) => other.id !== object.id && sameName(other.name, to),
   );
-  if (rival) throw new Failure("name_collision", `'${to}' is taken by ${rival.path}.`, "Choose another name.");
+  if (rival) throw new Failure("name_taken", `'${to}' is taken by ${rival.path}.`, "Choose another name.");
   const findings = object.kind === "folder" ? [] : analysis.applications.flatMap((application) => application.findings);
   const users = findings
     .filter(({ unknown }) => unknown.some((name) => sameName(name, object.name)))

@@ -40,7 +40,7 @@ const IDE_LIMIT_MS = 3000;
 const passed = (name: string, detail: string): Check => ({ name, status: "ok", detail });
 
 function problem(name: string, status: "warning" | "failed", error: unknown): Check {
-  const { code, message, remedy } = error instanceof Failure ? error : new Failure("unexpected", messageOf(error));
+  const { code, message, remedy } = error instanceof Failure ? error : new Failure("internal_error", messageOf(error));
   return { name, status, detail: message, code, remedy };
 }
 

@@ -78,7 +78,7 @@ export async function setup(options: SetupOptions, environment: Environment): Pr
     return { port, route, confirm, windowsDir, written, text: steps.join("\n") };
   } catch (error) {
     if (!hasCode(error, "EACCES", "EPERM", "EROFS", "ENOSPC", "ENOTDIR", "EEXIST", "EBUSY")) throw error;
-    throw new Failure("cannot_write", messageOf(error), "Check that path, or name another folder with --windows-dir.");
+    throw new Failure("file_error", messageOf(error), "Check that path, or name another folder with --windows-dir.");
   }
 }
 

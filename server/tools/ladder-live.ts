@@ -63,7 +63,8 @@ export async function liveValues(
     return { values, note, instance, instances };
   } catch (error) {
     if (hasCode(error, "ide_busy", "dialog_open", "queue_full")) return without("No power flow while the IDE is busy.");
-    if (hasCode(error, "not_logged_in", "ambiguous", "no_application")) return without("No controller to read from.");
+    if (hasCode(error, "not_logged_in", "ambiguous_name", "no_application"))
+      return without("No controller to read from.");
     throw error;
   }
 }

@@ -41,7 +41,7 @@ export function setting(env: Environment, name: string): string | undefined {
 export function parsePort(value: string | number, source: string): number {
   const port = Number(value);
   if (/^\d+$/.test(String(value)) && port >= 1 && port <= 65535) return port;
-  throw new Failure("bad_setting", `${source} is "${value}", which is no port.`, "Give a number from 1 to 65535.");
+  throw new Failure("bad_config", `${source} is "${value}", which is no port.`, "Give a number from 1 to 65535.");
 }
 
 export function bridgePort(env: Environment): number {
@@ -63,7 +63,7 @@ export function readPairing(env: Environment): Pairing | undefined {
     throw damaged(file, error instanceof SyntaxError ? "it is not JSON" : messageOf(error));
   }
   if (Number(pairing?.version) > PAIRING_VERSION) {
-    throw new Failure("version_mismatch", `${file} comes from a newer ctrlx-mcp.`, "Update ctrlx-mcp.");
+    throw new Failure("newer_format", `${file} comes from a newer ctrlx-mcp.`, "Update ctrlx-mcp.");
   }
   if (!(pairing?.token && pairing.route && pairing.hostKey && pairing.clientKey)) {
     throw damaged(file, "parts are missing");

@@ -11,7 +11,7 @@ export interface VirtualCommandOptions {
 
 function portOf(given: number | string): number {
   if (/^\d+$/.test(String(given)) && Number(given) < 65536) return Number(given);
-  throw new Failure("bad_port", `${given} is no port.`, "Give a number from 1 to 65535, or 0 for a free one.");
+  throw new Failure("bad_config", `${given} is no port.`, "Give a number from 1 to 65535, or 0 for a free one.");
 }
 
 function windowText({ title, text, answer }: ShownWindow): string {

@@ -88,13 +88,13 @@ test("task calls and I/O mappings follow", () => {
 });
 
 test.each([
-  ["GVL.nA", "nB", "name_collision"],
-  ["GVL.nA", "nLocal", "name_collision"],
-  ["Main.nLocal", "nA", "name_collision"],
-  ["Main.nLocal", "LIB_LIMIT", "name_collision"],
-  ["FB_Other", "ton", "name_collision"],
-  ["FB_Motor.Halt", "Start", "name_collision"],
-  ["FB_Base.nCount", "Halt", "name_collision"],
+  ["GVL.nA", "nB", "name_taken"],
+  ["GVL.nA", "nLocal", "name_taken"],
+  ["Main.nLocal", "nA", "name_taken"],
+  ["Main.nLocal", "LIB_LIMIT", "name_taken"],
+  ["FB_Other", "ton", "name_taken"],
+  ["FB_Motor.Halt", "Start", "name_taken"],
+  ["FB_Base.nCount", "Halt", "name_taken"],
   ["GVL.nA", "END_IF", "bad_name"],
   ["GVL.nA", "limit", "bad_name"],
   ["GVL.nA", "n; x", "bad_name"],

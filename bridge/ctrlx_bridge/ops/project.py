@@ -158,5 +158,5 @@ def _controller(ide, wanted):
         return max(by_name[names[0]], key=lambda description: version_key(description.device_id.version))
     choices = "Pass one of these as `controller`: " + ", ".join((names or sorted(by_name))[:30])
     if names:
-        raise BridgeError("ambiguous", "Several controllers fit.", choices)
+        raise BridgeError("ambiguous_name", "Several controllers fit.", choices)
     raise BridgeError("not_found", "No controller '{0}' is installed.".format(wanted or ""), choices)

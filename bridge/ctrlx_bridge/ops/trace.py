@@ -124,7 +124,7 @@ def _find(ide, name, app):
         return found[0]
     paths = ", ".join(ide.path_of(node) for node in found or everything if _is_trace(node))
     if found:
-        raise BridgeError("ambiguous", "Several traces are called {0}.".format(name), "Name one of: " + paths)
+        raise BridgeError("ambiguous_name", "Several traces are called {0}.".format(name), "Name one of: " + paths)
     remedy = "Create it with trace_setup." + (" The project has: " + paths if paths else "")
     raise BridgeError("not_found", "There is no trace '{0}'.".format(name), remedy)
 
@@ -200,7 +200,7 @@ def _risks(found, values):
     size = (ring or 0) * sum(12 + (512 if value.endswith(("'", '"')) else 8) for value in values)
     if size > MAX_RING_BYTES:
         message = "The ring buffer of {0} could take {1} MB on the controller.".format(found.path, size // 10**6)
-        raise BridgeError("trace_too_large", message, "Call trace_setup, or reduce it in the trace's settings.")
+        raise BridgeError("too_large", message, "Call trace_setup, or reduce it in the trace's settings.")
     if ring is None:
         risks.append("The memory that it takes on the controller is unknown.")
     elif size >= HARMLESS_RING_BYTES:

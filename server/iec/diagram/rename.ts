@@ -79,7 +79,7 @@ export function renameInDrawing(drawing: string, renaming: Renaming, declaration
   const tagged = textOf();
   if (untagged(tagged) !== original) {
     throw new Failure(
-      "rename_in_drawing",
+      "cannot_rewrite",
       `The uses of ${from} cannot be told apart in this drawing.`,
       "Rename it in the IDE.",
     );

@@ -30,7 +30,7 @@ export function checkIdentifier(name: string): void {
 }
 
 function collision(message: string): Failure {
-  return new Failure("name_collision", message, "Choose another name, or rename the other one first.");
+  return new Failure("name_taken", message, "Choose another name, or rename the other one first.");
 }
 
 export function checkNewName(analysis: ProjectAnalysis, { symbol, family }: Subject, to: string): void {

@@ -69,7 +69,7 @@ export function applicationSources(project: Project, options: AnalyzeOptions, te
   );
   if (app !== undefined && chosen.length !== 1) {
     const paths = names.map(({ path }) => path).join(", ");
-    const [code, fault] = chosen.length === 0 ? ["not_found", "no"] : ["ambiguous", "more than one"];
+    const [code, fault] = chosen.length === 0 ? ["not_found", "no"] : ["ambiguous_name", "more than one"];
     throw new Failure(code, `There is ${fault} application '${app}'.`, `Name one of: ${paths}.`);
   }
   return chosen.map((make) => make());

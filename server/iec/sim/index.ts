@@ -12,7 +12,7 @@ export function onlyApplication({ applications }: Analysis): Application {
   const [application, second] = applications;
   if (application && !second) return application;
   const paths = applications.map(({ path }) => path).join(", ");
-  throw new Failure("ambiguous", `The project has several applications: ${paths}.`, "Name one with app.");
+  throw new Failure("ambiguous_name", `The project has several applications: ${paths}.`, "Name one with app.");
 }
 
 /**

@@ -127,7 +127,8 @@ export class Controller implements VirtualController {
 
   start(): void {
     this.sync();
-    if (this.state === "exception") throw new Failure("exception", `The application needs a reset: ${this.problem}`);
+    if (this.state === "exception")
+      throw new Failure("plc_exception", `The application needs a reset: ${this.problem}`);
     if (this.problem) throw new Failure("cannot_run", `The virtual controller cannot run this code: ${this.problem}`);
     this.running = true;
   }
