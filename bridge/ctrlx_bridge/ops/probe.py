@@ -118,6 +118,29 @@ def _enlarge_ring(ide, name):
     return True
 
 
+def _shrink_buffer(ide, name):
+    # type: (Ide, Text) -> bool
+    def change(copy):
+        # type: (Any) -> None
+        copy.TraceSettings.uiBufferPerVariable = 10
+
+    dotnet.call_private_with(trace_api(_object(ide, name)), "PerformWithWriteableCopy", change)
+    return True
+
+
+def _add_call(ide, name):
+    # type: (Ide, Text) -> bool
+    def task():
+        # type: () -> Any
+        return next(node for node in ide.application().get_children(True) if kinds.kind_of(node) == "task")
+
+    task().pous.add(name, "")
+    calls = [call for call in task().get_children(False) if text(call.get_name()) == name]
+    for call in calls:
+        call.remove()
+    return bool(calls)
+
+
 def _up_to_date(ide, _):
     # type: (Ide, Text) -> Optional[bool]
     answer = getattr(ide.application(), "is_uptodate", None)
@@ -192,6 +215,8 @@ EXPERIMENTS = {
     "import_keeps_members": _import_keeps_members,
     "trace_members": lambda ide, name: hasattr(_object(ide, name), "variable_list"),
     "enlarge_ring": _enlarge_ring,
+    "shrink_buffer": _shrink_buffer,
+    "add_call": _add_call,
     "up_to_date": _up_to_date,
     "make_record": _make_record,
     "rebuild": _rebuild,

@@ -8,6 +8,8 @@ export type Experiment =
   | "import_keeps_members"
   | "trace_members"
   | "enlarge_ring"
+  | "shrink_buffer"
+  | "add_call"
   | "up_to_date"
   | "make_record"
   | "rebuild"

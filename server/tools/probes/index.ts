@@ -10,7 +10,7 @@ import { type RunOptions, Session } from "../session.ts";
 import { defineTool } from "../tool.ts";
 import { probeOnline } from "./online-probes.ts";
 import type { Finding } from "./probe.ts";
-import { PROJECT_PROBES, RECORD_PROBES } from "./project-probes.ts";
+import { FILE_PROBES, PROJECT_PROBES } from "./project-probes.ts";
 import { probeScratch } from "./scratch.ts";
 import { SIMULATION_PROBES } from "./simulation-probes.ts";
 
@@ -26,11 +26,11 @@ export interface ProbeReport {
   text: string;
 }
 
-export const SCRATCH_PROBES = [...PROJECT_PROBES, ...SIMULATION_PROBES, ...RECORD_PROBES];
+const SCRATCH_PROBES = [...PROJECT_PROBES, ...SIMULATION_PROBES, ...FILE_PROBES];
 
 const UNTRIED =
   "Not tried, because they would change a controller: what a login, online change or download sends and asks; " +
-  "credentials and certificates; resets and the boot application. docs/doctor.md has the whole list.";
+  "credentials and certificates; cold resets and the boot application. docs/doctor.md has the whole list.";
 
 /** Tries the bridge's assumptions on the paired IDE, and writes a report that is safe to pass on. */
 export async function probeIde(

@@ -44,7 +44,7 @@ async function namesByType(line: Line): Promise<Map<string, string[]>> {
   return found;
 }
 
-export const ONLINE_PROBES: Probe<Line>[] = [
+const ONLINE_PROBES: Probe<Line>[] = [
   {
     id: "state",
     claim: "A script sees the engineer's login, with the application's state and forces",

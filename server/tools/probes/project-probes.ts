@@ -201,12 +201,40 @@ export const PROJECT_PROBES: Probe<Scratch>[] = [
       unlessRefused(tool("ladder_import", ladder("PRG_Boxes", "a ([n > 5] | [n < 1]) -> x")), "drawing_damaged"),
   },
   {
-    id: "reopen",
-    claim: "A saved project can be closed and opened again, with no question asked",
-    async run({ ide, path }) {
-      await ide.call("project.save", {});
-      await ide.call("project.close", { discard: false });
-      await ide.call("project.open", { path, discard: false });
+    id: "task_add",
+    claim: "A task takes a call directly, through pous.add",
+    needs: ["task_call", "ladder"],
+    otherwise: "Calls are added through the task's native export, which may open a dialog.",
+    run: async ({ ask }) => (await ask("add_call", "PRG_Rung")) || "The call does not reach the project.",
+  },
+  {
+    id: "task_settings",
+    claim: "A task's timing and watchdog read back as set, and its calls can be ordered and removed",
+    needs: ["task_call", "ladder"],
+    async run({ tool }) {
+      const settings = { interval: "50ms", priority: 10, watchdog: "1s", calls: ["PRG_Rung", "PLC_PRG"] };
+      await tool("edit_task", { name: "Slow", action: "create", ...settings });
+      await tool("edit_task", { name: "Slow", calls: ["PLC_PRG", "PRG_Rung"] });
+      await tool("edit_task", { name: "Slow", action: "delete" });
+      return true;
+    },
+  },
+  {
+    id: "catalog",
+    claim: "The device and library repositories can be listed",
+    async run({ tool }) {
+      for (const kind of ["device", "library"])
+        if ((await tool<{ total: number }>("search_catalog", { kind })).total === 0) return `No ${kind} is listed.`;
+      return true;
+    },
+  },
+  {
+    id: "libraries",
+    claim: "A library can be removed, and added by its title",
+    needs: ["task_call"],
+    async run({ tool }) {
+      await tool("edit_library", { name: "Standard", action: "remove" });
+      await tool("edit_library", { name: "Standard" });
       return true;
     },
   },
@@ -217,12 +245,11 @@ const withRecord =
   async (scratch: Scratch): Promise<Answer> =>
     (await scratch.ask("make_record")) ? then(scratch) : { untried: "No download record could be made." };
 
-/** An online change rests on the download record, which a boot application made offline also writes. */
-export const RECORD_PROBES: Probe<Scratch>[] = [
+/** A boot application made offline also writes the download record. Reopening is last: it may leave no project. */
+export const FILE_PROBES: Probe<Scratch>[] = [
   {
     id: "record",
     claim: "The download record lies beside the project, under the name that the bridge looks for",
-    needs: ["reopen"],
     otherwise: "doctor --online tells whether a real download leaves one.",
     run: async ({ ask }) => (await ask("make_record")) || "Creating a boot application left none.",
   },
@@ -249,5 +276,15 @@ export const RECORD_PROBES: Probe<Scratch>[] = [
     needs: ["record"],
     otherwise: NOT_USED,
     run: withRecord(async ({ ask }) => (await ask("save_as")) || "It stays behind."),
+  },
+  {
+    id: "reopen",
+    claim: "A saved project can be closed and opened again, with no question asked",
+    async run({ ide, path }) {
+      await ide.call("project.save", {});
+      await ide.call("project.close", { discard: false });
+      await ide.call("project.open", { path, discard: false });
+      return true;
+    },
   },
 ];

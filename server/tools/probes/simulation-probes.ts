@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseReadBack } from "../../iec/values.ts";
-import type { TracePlan } from "../trace-plan.ts";
 import { reading } from "../variable-values.ts";
 import { type Probe, unlessRefused } from "./probe.ts";
 import type { Scratch } from "./scratch.ts";
+import { TRACE_RUN_PROBES, TRACE_SETUP_PROBES } from "./trace-probes.ts";
 
 /** Name, type and literal, spelt as `read_var` has to show it. */
 const SAMPLES = [
@@ -23,23 +23,11 @@ const MAIN = {
 };
 /** How long the bridge waits for the IDE to refresh its values. */
 const REFRESH_MS = 250;
-const TRACE = { trace: "Probe", samples: 10, variables: ["PLC_PRG.rHalf", "PLC_PRG.xOn", COUNTER] };
-const TRIGGERED = { ...TRACE, trace: "Edge", trigger_variable: "PLC_PRG.xBlink" };
 
 async function read({ ide }: Scratch, names: string[]): Promise<string[]> {
   const { values, errors } = await ide.call("online.read", { names });
   return values.map((value, index) => value ?? `(${errors[names[index] ?? ""]})`);
 }
-
-/** Runs a trace to its end, and returns the IDE's own CSV. */
-async function record({ ide, tool }: Scratch, trace: string): Promise<string> {
-  await tool("trace_run", { trace });
-  await tool("trace_wait", { trace, timeout_s: 10 });
-  const { ticket } = await ide.call("trace.save", { trace });
-  return Buffer.from((await ide.call("trace.page", { ticket, offset: 0 })).data, "base64").toString();
-}
-
-const rowsOf = (csv: string): string[] => csv.match(/^;.*\S/gm) ?? [];
 
 /** What needs a login, which goes to the IDE's simulation. Traces come first: they can only be made logged out. */
 export const SIMULATION_PROBES: Probe<Scratch>[] = [
@@ -54,34 +42,12 @@ export const SIMULATION_PROBES: Probe<Scratch>[] = [
     },
   },
   {
-    id: "trace_create",
-    claim: "A script can create a trace",
+    id: "symbols",
+    claim: "A variable can be published through the symbol configuration",
     needs: ["program"],
-    otherwise: "Add a trace in the IDE, and name it in trace_setup.",
-    run: ({ tool }) =>
-      unlessRefused(
-        tool("trace_setup", TRACE).then(() => tool("trace_setup", TRIGGERED)),
-        "trace_not_created",
-      ),
+    run: ({ tool }) => tool("edit_symbols", { names: [COUNTER] }).then(() => true),
   },
-  {
-    id: "trace_members",
-    claim: "A trace that is found in the tree has the trace members",
-    needs: ["trace_create"],
-    otherwise: "The bridge has the add-on wrap it first.",
-    run: async ({ ask }) => (await ask("trace_members", TRACE.trace)) || "It is a plain object.",
-  },
-  {
-    id: "trace_buffers",
-    claim: "A script can size a trace's buffers",
-    needs: ["trace_create"],
-    otherwise: "Fast tasks lose samples, until you enlarge the buffers in the trace's advanced settings.",
-    async run({ tool }) {
-      const { ring } = (await tool<TracePlan>("trace_setup", { ...TRACE, samples: 200 })).buffers;
-      await tool("trace_setup", TRACE);
-      return ring === 200 || `The ring holds ${ring} samples, not 200.`;
-    },
-  },
+  ...TRACE_SETUP_PROBES,
   {
     id: "simulation",
     claim: "A script can switch to simulation mode, log in and start",
@@ -148,44 +114,39 @@ export const SIMULATION_PROBES: Probe<Scratch>[] = [
     otherwise: "Log out before move_object and rename.",
     run: ({ ask }) => unlessRefused(ask("rename", "FB_Probe"), "ide_error"),
   },
+  ...TRACE_RUN_PROBES,
   {
-    id: "trace_run",
-    claim: "A trace can be sent, run and saved",
-    needs: ["simulation", "trace_create"],
-    async run(scratch) {
-      const rows = rowsOf(await record(scratch, TRACE.trace)).length / TRACE.variables.length;
-      return rows >= TRACE.samples || `It has ${rows} of ${TRACE.samples} samples.`;
+    id: "force",
+    claim: "A forced variable is listed, and can be released on its own",
+    needs: ["simulation"],
+    async run({ ide, tool }) {
+      const forced = async () => (await ide.call("online.state", {})).forced?.length;
+      await tool("force_var", { values: { "PLC_PRG.nLow": 1, "PLC_PRG.xOn": false } });
+      await tool("force_var", { release: ["PLC_PRG.nLow"] });
+      const left = await forced();
+      await tool("force_var", { release: true });
+      return (left === 1 && (await forced()) === 0) || `Of two forces, releasing one left ${left}.`;
     },
   },
   {
-    id: "trace_spelling",
-    claim: "Trace files have decimal points, and 0 or 1 for a BOOL",
-    needs: ["trace_run"],
-    otherwise: "Decimal commas, TRUE and FALSE are read too.",
+    id: "reset",
+    claim: "A warm reset stops the application and initialises its variables",
+    needs: ["simulation"],
     async run(scratch) {
-      const odd = rowsOf(await record(scratch, TRACE.trace)).find((row) => !/^; *\d+; *[\d.]+$/.test(row));
-      return odd === undefined || `A row reads "${odd}".`;
+      await scratch.tool("plc_reset", { kind: "warm" });
+      await sleep(REFRESH_MS);
+      const [cycles = ""] = await read(scratch, [COUNTER]);
+      return reading(cycles).text === "0" || `A cycle counter reads ${cycles}.`;
     },
   },
   {
-    id: "trace_resize",
-    claim: "A trace that has run takes new buffer sizes",
-    needs: ["trace_run", "trace_buffers"],
-    otherwise: "To enlarge the buffers, close the trace's editor in the IDE, or take a new name.",
+    id: "single_cycle",
+    claim: "The command for a single cycle runs exactly one",
+    needs: ["reset"],
     async run(scratch) {
-      await scratch.ask("enlarge_ring", TRACE.trace);
-      const [, ring] = /^BufferEntries; *(\d+)/m.exec(await record(scratch, TRACE.trace)) ?? [];
-      return ring === "150" || `It ran with a ring of ${ring}, not 150.`;
-    },
-  },
-  {
-    id: "trace_trigger",
-    claim: "A BOOL trigger with the level 1 fires, and stops its trace",
-    needs: ["trace_run"],
-    async run(scratch) {
-      await record(scratch, TRIGGERED.trace);
-      const { state } = await scratch.ide.call("trace.state", { trace: TRIGGERED.trace });
-      return state === "triggered" || `The trace is ${state}.`;
+      await scratch.tool("simulate", { action: "step", cycles: 2 });
+      const [cycles = ""] = await read(scratch, [COUNTER]);
+      return reading(cycles).text === "2" || `After two, a cycle counter reads ${cycles}.`;
     },
   },
   {

@@ -15,7 +15,7 @@ const NOTICED = {
   rebuildCleans: "rebuild",
   linkAlwaysOutdates: "link_always",
   foreignMessages: "message_wording",
-  taskAddDoesNothing: "task_call",
+  taskAddDoesNothing: "task_add",
   noSimulation: "simulation",
   disposeLogsOut: "dispose",
   upToDateWithoutRecord: "no_record",
@@ -25,6 +25,7 @@ const NOTICED = {
   traceIsPlainObject: "trace_members",
   noPrivateTraceBuffers: "trace_buffers",
   traceEditorStaysOpen: "trace_resize",
+  traceStopsWhenFull: "trace_overflow",
   traceCsvLocalised: "trace_spelling",
   importDropsMembers: "import_members",
   importSerialisesBoxes: "ladder_parallel",
@@ -41,7 +42,7 @@ const NOTICED = {
 /** docs/doctor.md says why. */
 const NOT_ON_SCRATCH = [
   ...["noBootFileUpload", "trustCallbackIgnored", "addressDiffers", "loginAsks", "loginRaisesAfterTransfer"],
-  ...["nestedRunIgnoresPrompts", "boolTriggerNeedsLevel", "traceStopsWhenFull"],
+  ...["nestedRunIgnoresPrompts", "boolTriggerNeedsLevel"],
 ];
 
 const idsOf = (findings, ...statuses: string[]) =>
@@ -66,6 +67,11 @@ test.each([
   ["import_xml", "import_members ladder"],
   ["write_prepared_values", "write"],
   ["read_values", "read refresh write trace_run"],
+  ["create_task", "task_call"],
+  ["remove_library", "libraries"],
+  ["create_symbol_config", "symbols"],
+  ["force_prepared_values", "force"],
+  ["execute", "single_cycle"],
   ["save", "reopen trace_run"],
 ])("doctor --ide fails when %s raises, and its report names no user", async (member, ids) => {
   const rig = await startRig({ project: null, operator: "deny" });
