@@ -64,7 +64,8 @@ export function timeName(now = new Date()): string {
 
 export async function writeValues(file: string, saved: SavedValues, overwrite: boolean): Promise<void> {
   if (existsSync(file)) {
-    if (!overwrite) throw new Failure("exists", `${file} exists already.`, "Choose another name, or pass overwrite.");
+    if (!overwrite)
+      throw new Failure("file_exists", `${file} exists already.`, "Choose another name, or pass overwrite.");
     await readValues(file); // Any other file is not ours to replace.
   }
   await store(file, saved);

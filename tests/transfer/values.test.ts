@@ -7,7 +7,7 @@ test("a recipe is previewed, needs a stopped application, and brings back every 
   const rig = await startLine();
   const before = tuned(rig);
   expect((await rig.call("save_values", { name: "Öl 500 ml" })).text).toContain("Saved 9 values");
-  expect((await rig.call("save_values", { name: "öl 500 ML" })).text).toContain("(exists)");
+  expect((await rig.call("save_values", { name: "öl 500 ML" })).text).toContain("(file_exists)");
   expect((await rig.call("plc_reset", { kind: "cold" })).text).toMatch(/Saved 9[\s\S]*6 of them changed/);
   await rig.data("plc_start");
   const events = [...rig.controller.events];

@@ -49,7 +49,7 @@ export async function readIoCsv(path: string, encoding = "utf-8"): Promise<Wish[
     if (!hasCode(error, "ERR_ENCODING_INVALID_ENCODED_DATA", "ERR_ENCODING_NOT_SUPPORTED")) throw error;
     const remedy =
       "Save it as CSV UTF-8, or pass encoding: windows-1252 for Excel's plain CSV, utf-16 for its Unicode text.";
-    throw new Failure("bad_encoding", `${path} is not text in ${encoding}.`, remedy);
+    throw new Failure("not_text", `${path} is not text in ${encoding}.`, remedy);
   }
 }
 

@@ -99,5 +99,5 @@ function summaryOf(findings: Finding[]): string {
 
 function findingText({ id, claim, status, seen, consequence }: Finding): string {
   const line = `${(status === "failed" ? "FAILED" : status).padEnd(8)} ${id.padEnd(17)} ${claim}`;
-  return seen ? `${line}\n${" ".repeat(27)}${[seen, consequence].filter(Boolean).join(" ")}` : line;
+  return [line, seen?.replace(/\s+/g, " "), consequence].filter(Boolean).join(`\n${" ".repeat(27)}`);
 }
