@@ -144,7 +144,8 @@ function arithmetic(scope: Scope, operator: BinaryOperator, a: Expression, b: Ex
   if (isDuration(a.type) && isDuration(b.type) && (operator === "/" || operator === "MOD")) {
     const [type, count] = a.type === T.TIME && b.type === T.TIME ? [T.TIME, T.UDINT] : [T.LTIME, T.ULINT];
     const [left, right] = [a, b].map((side) => convert(convert(side, type), count, true)) as [Expression, Expression];
-    return convert(binary(operator, left, right, count, span), type, true);
+    // The standard does not define the result's type, so it may be assigned to a number too.
+    return withNominal(convert(binary(operator, left, right, count, span), type, true), T.UNKNOWN);
   }
   const hasPointer = a.type.kind === "pointer" || b.type.kind === "pointer";
   const result = hasPointer ? pointerArithmetic(operator, a, b, span) : timeArithmetic(operator, a, b, span);

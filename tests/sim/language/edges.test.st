@@ -53,7 +53,9 @@ ASSERT_EQ(SIZEOF(d), 3);
 END_TEST
 
 TEST 'durations divide as counts of their unit'
-VAR tLong : TIME := T#10S; tShort : TIME := T#3S; END_VAR
+VAR tLong : TIME := T#10S; tShort : TIME := T#3S; n : INT; END_VAR
+n := tLong / tShort;
+ASSERT_EQ(n, 3);
 ASSERT_EQ(TIME_TO_DINT(tLong / tShort), 3);
 ASSERT_EQ(tLong MOD tShort, T#1S);
 ASSERT_EQ(LTIME#10S MOD tShort, LTIME#1S);
