@@ -23,6 +23,8 @@ import { pair } from "./pairing.ts";
 export async function converge(draft: Draft, target: Entries, natives: readonly Native[] = []): Promise<void> {
   const now = (await draft.all()).entries;
   const children = byParent(target);
+  // Devices return to their bus from the front, so that each finds its place.
+  for (const siblings of children.values()) siblings.sort((a, b) => (a.index ?? -1) - (b.index ?? -1));
   const pairs = pair(target, now);
   const paired = new Set(pairs.values());
 
@@ -107,7 +109,8 @@ async function restoreNative(
     id: ids.get(entry.id) ?? "",
     parent: ids.get(entry.parent) ?? parent,
   }));
-  draft.plan({ kind: "import_native", parent, data: native.data, arrivals: arriving.map(arrivalOf) }, arriving);
+  const slot = target.get(native.entries[0]?.id ?? "")?.index;
+  draft.plan({ kind: "import_native", parent, data: native.data, arrivals: arriving.map(arrivalOf), slot }, arriving);
   const unwanted = (id: string) => ids.has(id) && !target.has(id);
   for (const entry of native.entries) {
     const id = ids.get(entry.id) ?? "";

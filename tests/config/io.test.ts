@@ -114,6 +114,7 @@ test("a card is added and mapped in one batch, or not at all", async () => {
     /does not fit an input of type INT[\s\S]*no such channel/,
   );
   expect(await rig.changed()).toEqual([]);
+  expect(await rig.text("batch", { calls: calls({ "%IX0.0": "xStart" }) })).toContain("shifts addresses");
   await rig.data("batch", { calls: calls({ "More/1": "iLevel", "More/Channel_2": "iNew : INT" }) });
   expect(await rig.mappings()).toEqual({
     "More/Channel_1.Value": "GVL_IO.iLevel",

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { allObjects } from "../../server/iec/model.ts";
 import { startRig } from "../support/rig.ts";
-import { addDevice, IDES, wiredRig } from "./support.ts";
+import { addDevice, FILES, IDES, wiredRig } from "./support.ts";
 
 test.each(IDES)(
   "libraries, tasks, devices and symbols change in one batch, and revert restores them, in %s",
@@ -20,6 +20,7 @@ test.each(IDES)(
       ["edit_task", { name: "MainTask", kind: "event", event: "GVL_IO.xStart" }],
       ["edit_device", { name: "Out", action: "disable", parameters: { FilterTime: 9 } }],
       ["edit_device", { name: "In", action: "remove" }],
+      ["edit_device", { name: "Analog", action: "remove" }],
       ["edit_symbols", { names: ["iLevel", "GVL_IO.cMax"] }],
       ["edit_symbols", { names: ["gvl_io.xstart"], access: "readwrite" }],
       ["get_config", {}],
@@ -39,8 +40,8 @@ test.each(IDES)(
 
     await rig.data("revert");
     const after = await rig.data("get_config");
-    for (const section of ["libraries", "tasks", "symbols"]) expect(after[section]).toEqual(before[section]);
-    expect(after.devices).toEqual(expect.arrayContaining(before.devices));
+    for (const section of ["libraries", "tasks", "symbols", "devices", "io"])
+      expect(after[section]).toEqual(before[section]);
   },
 );
 
@@ -130,7 +131,7 @@ test("the fix that get_config proposes for a missing library cures it", async ()
   const project = rig.virtual.project();
   allObjects(project.objects)
     .find(({ libraries }) => libraries)
-    ?.libraries?.push({ name: "Util, 3.5.1.0 (System)" });
+    ?.libraries?.push({ name: "#Util" });
   const broken = await startRig({ project });
   const [problem] = (await broken.data("get_config")).problems;
   await broken.data("edit_library", JSON.parse(problem.split("edit_library ")[1]));
@@ -144,4 +145,29 @@ test("a second search, from another client too, makes no call to the repositorie
     rig.virtual.intercept(member, () => Promise.reject(new Error("Read again")));
   expect((await (await rig.connect()).call("search_catalog", { query: "valve" })).text).toContain("pattern valve");
   expect(await rig.text("search_catalog", { refresh: true })).toContain("Read again");
+});
+
+test("a library that an old device pins gets an update as its fix, and a redirection can be undone", async () => {
+  const project = (await startRig({ files: FILES })).virtual.project();
+  for (const { libraries, device } of allObjects(project.objects)) {
+    libraries?.push({ name: "#IoStandard", system: true });
+    if (device) device.version = "3.5.19.0";
+  }
+  const rig = await startRig({ project });
+  const problems = async () => (await rig.data("get_config", { section: "libraries" })).problems;
+  expect(await problems()).toEqual([
+    expect.stringContaining('{"action":"update","name":"Device","version":"3.5.21.0"}'),
+  ]);
+  expect((await rig.call("edit_library", { action: "remove", name: "IoStandard" })).text).toContain("system_library");
+  await rig.data("edit_library", { action: "redirect", name: "IoStandard" });
+  expect(await problems()).toEqual([]);
+  await rig.data("edit_library", { action: "redirect", name: "IoStandard", to: "" });
+  expect(await problems()).toHaveLength(1);
+
+  await rig.data("edit_device", { action: "update", name: "Device", accept_losses: true });
+  await rig.data("edit_library", { action: "remove", name: "Standard" });
+  await rig.data("edit_task", { action: "delete", name: "MainTask" });
+  expect(await rig.data("get_config")).toMatchObject({ tasks: [], devices: [{ version: "3.5.21.0" }] });
+  await rig.data("revert");
+  expect((await rig.data("get_changes")).changes).toEqual([]);
 });

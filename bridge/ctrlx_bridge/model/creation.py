@@ -7,7 +7,7 @@ from .. import dotnet
 from ..errors import BridgeError, message_of, text
 from . import exports, kinds
 from .devices import target
-from .edit import Backup, not_applied, step
+from .edit import Backup, not_applied, put_on_bus, step
 from .steps import update
 
 MYPY = False
@@ -145,9 +145,11 @@ def import_xml(edit, parent, xml, conflict, replaces, arrivals):
 
 
 @step("import_native", needs_logout=True)
-def import_native(edit, parent, data, arrivals):
-    # type: (Edit, Text, Text, List[Dict[Text, Text]]) -> None
+def import_native(edit, parent, data, arrivals, slot=None):
+    # type: (Edit, Text, Text, List[Dict[Text, Text]], Optional[int]) -> None
     _import(edit, parent, arrivals, lambda place: exports.import_native(place, base64.b64decode(data.encode("ascii"))))
+    if parent and slot is not None:
+        put_on_bus(edit.node(arrivals[0]["id"]), slot)
     if not parent:
         _clear_address(edit, edit.node(arrivals[0]["id"]))
 

@@ -133,6 +133,7 @@ class Backup(object):
         self._parent = edit.place_of(node)
         self._data = export_native(node)
         self._layout = _layout(node, self._parent)
+        self._slot = _devices(node.parent).index(self._layout[0][0]) if self._layout[0][3] == "device" else None
         self.guids = [guid for guid, _, _, _ in self._layout]
 
     def present(self):
@@ -153,6 +154,25 @@ class Backup(object):
             if kind == "folder" and not kinds.children_named(mirror.node(parent), name):
                 mirror.node(parent).create_folder(name)
             mirror.nodes[guid] = kinds.child_named(mirror.node(parent), name, kind)
+        if self._slot is not None and self._parent:
+            put_on_bus(mirror.node(self.guids[0]), self._slot)
+
+
+def put_on_bus(device, slot):
+    # type: (Any, int) -> None
+    """An import puts a device last, but its place on the bus decides which terminal it stands for."""
+    parent, guid = device.parent, kinds.guid_of(device)
+    others = [other for other in _devices(parent) if other != guid]
+    if slot >= len(others) or _devices(parent)[slot] == guid:
+        return
+    device.move(parent, [kinds.guid_of(child) for child in parent.get_children(False)].index(others[slot]))
+    if _devices(parent)[slot] != guid:
+        raise not_applied("{0} is not back in its place on the bus".format(device.get_name()))
+
+
+def _devices(parent):
+    # type: (Any) -> List[Text]
+    return [kinds.guid_of(child) for child in parent.get_children(False) if kinds.kind_of(child) == "device"]
 
 
 def _layout(node, parent):

@@ -33,7 +33,8 @@ export interface StepKinds {
     replaces: string[];
     arrivals: Arrival[];
   };
-  import_native: { parent: string; data: string; arrivals: Arrival[] };
+  /** `slot` is a device's place among the devices of its bus. */
+  import_native: { parent: string; data: string; arrivals: Arrival[]; slot?: number };
   /** `at` is the channel's place in its device, and an empty variable unmaps it. */
   map: { id: string; changes: { at: number; name: string; was: string; variable: string }[] };
   /** Where the channels are not known yet. The first of the `patterns` that matches names one; no `types` is any. */

@@ -101,7 +101,7 @@ function columnsOf(row: string[]): Partial<Record<Column, number>> | undefined {
 function cleaned(cell = ""): string {
   return cell
     .normalize()
-    .replace(/\s+/g, " ")
+    .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()
     .replace(/^'(?=[=+@-])/, "")
     .replace(/^="(.*)"$/, "$1");

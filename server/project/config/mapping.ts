@@ -92,6 +92,7 @@ class MappingPlan {
   private readonly code: CodeIndex;
   private readonly channels: Channels;
   private readonly declaredAt: (address?: string) => Variable[];
+  private readonly renumbered: boolean;
   private readonly chosen = new Map<Slot, { wish: Wish; variable: string }>();
   private readonly unseen = new Map<string, StepKinds["map_unseen"]["wishes"]>();
   private readonly declarations = new Map<string, { name: string; type: string; comment?: string }>();
@@ -103,6 +104,9 @@ class MappingPlan {
   ) {
     this.code = new CodeIndex(draft.access, draft.view, application);
     this.channels = new Channels(devicesIn([controllerOf(draft.view, application)]));
+    this.renumbered = [...draft.planned].some(
+      ([id, entry]) => draft.before.get(id)?.content.device?.version !== entry?.content.device?.version,
+    );
     this.declaredAt = byAddress(this.code.located(), ({ address }) => address?.text);
   }
 
@@ -119,6 +123,10 @@ class MappingPlan {
     if (device && this.draft.planned.has(device.id) && device.device?.channels.length === 0)
       return this.addUnseen(wish, device, direction);
 
+    if (wish.address && this.renumbered)
+      throw new Fault(
+        "this batch adds, removes or updates a device, which shifts addresses, so give a card and a channel, and no address",
+      );
     const slot = sound<Slot>(this.channels.find(wish, device));
     const { channel } = slot;
     if (direction && direction !== channel.direction)
