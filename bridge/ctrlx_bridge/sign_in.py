@@ -63,6 +63,15 @@ def refuse_foreign_code(ide, plc):
         raise BridgeError("controller_differs", message, "Ask the engineer to find out what runs on it, in the IDE.")
 
 
+def check_same_controller(plc, approved):
+    # type: (Controller, Text) -> None
+    """A login can ask whether to use another controller, and its default answer is Yes."""
+    if plc.address() != approved:
+        message = "A dialog of the IDE switched to ANOTHER CONTROLLER, {0}, instead of {1}. That one may have received "
+        message += "the application and be stopped."
+        raise BridgeError("wrong_controller", message.format(plc.address(), approved), "Tell the engineer at once.")
+
+
 def recorded_ids(ide, plc):
     # type: (Ide, Controller) -> bytearray
     return _content((download_record(ide, plc) or "") + ".bootinfo_guids")

@@ -12,6 +12,16 @@ export function forcedLines(forced: readonly string[] = []): string[] {
   return [`Forced: ${forced.slice(0, 50).join(", ")}${forced.length > 50 ? ` and ${forced.length - 50} more` : ""}`];
 }
 
+function matchLines({ project_matches, boot_matches, state }: RunState): string[] {
+  const project =
+    project_matches === null
+      ? "Whether the project matches its last transfer is unknown."
+      : `The project ${project_matches ? "matches" : "differs from"} its last transfer.`;
+  if (boot_matches === undefined || state === "none") return [project];
+  const stale = "differs: a power cycle would bring back older code, or none. save_boot_app settles that.";
+  return [project, `The boot application ${boot_matches ? "matches." : stale}`];
+}
+
 export function stateText(state: RunState): string {
   const known = state.state === "none" ? "no application, or no answer yet" : state.state?.toUpperCase();
   const running = state.exception ? "halted by an EXCEPTION" : known;
@@ -19,14 +29,7 @@ export function stateText(state: RunState): string {
     `${state.app} (${state.address}): ${state.logged_in ? running : "not logged in, so its state is unknown"}`,
     state.exception && "The controller's log in the IDE says where. It runs again only after plc_reset and plc_start.",
     state.transferring && "A transfer is under way.",
-    state.project_matches === null && "Whether the project matches its last transfer is unknown.",
-    state.project_matches === true && "The project matches its last transfer.",
-    state.project_matches === false && "The project differs from its last transfer.",
-    state.boot_matches === false &&
-      state.state !== "none" &&
-      state.address !== "simulation" &&
-      "The boot application differs: a power cycle would bring back older code, or none. save_boot_app settles that.",
-    state.boot_matches === true && state.address !== "simulation" && "The boot application matches.",
+    ...(state.address === "simulation" ? [] : matchLines(state)),
     ...forcedLines(state.forced),
   ]
     .filter(Boolean)

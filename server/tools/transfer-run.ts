@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { Failure, hasCode } from "../common/failure.ts";
 import type { RunState } from "../ide/operations/online.ts";
-import type { How } from "../ide/operations/transfer.ts";
+import type { DownloadRecord, How } from "../ide/operations/transfer.ts";
 import type { Application } from "../iec/semantics/analysis.ts";
 import { lostBetween, retainedIn } from "../iec/semantics/retained.ts";
 import { reportBuild } from "../project/build.ts";
@@ -120,7 +120,7 @@ async function changesIn(context: Context, reader: Reader, since: Item, app: str
   return { ...all, changes };
 }
 
-function changeLines(found: Changes | undefined, record: { stamp: string | null; matches: boolean | null }): string[] {
+function changeLines(found: Changes | undefined, record: DownloadRecord): string[] {
   if (record.matches) return ["The project has not changed since its last transfer from this PC."];
   if (!record.stamp) return ["The CHANGES ARE UNKNOWN: the project has no record of an earlier transfer."];
   if (!found)
@@ -128,7 +128,7 @@ function changeLines(found: Changes | undefined, record: { stamp: string | null;
   const names = (theirs: boolean) =>
     found.changes
       .filter((change) => change.theirs === theirs)
-      .map(({ change, path }) => `${path.replace(/^[^/]+\/plc logic\/[^/]+\//i, "")} (${change})`);
+      .map(({ change, path }) => `${path.replace(`${record.app}/`, "")} (${change})`);
   const [ours, theirs] = [names(false), names(true)];
   return [
     theirs.length > 0 && `Changes NOT MADE BY US, or not by us alone, which go along: ${listed(theirs, 50)}`,

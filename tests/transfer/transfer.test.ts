@@ -185,12 +185,19 @@ test("an online change that the IDE reports as failed, though it was made, is to
   expect(rig.controller.events).toEqual(["online_change"]);
 });
 
-test("a transfer that the IDE sends to another controller says so", async () => {
-  const rig = await startLine({ quirks: { addressDiffers: true, loginAsks: true } });
-  const { text } = await rig.call("download");
+test.for(["download", "login"])("a %s that the IDE's own dialog sends elsewhere says so", async (tool) => {
+  const rig = await startLine({ quirks: { addressDiffers: true }, loggedIn: false });
+  expect((await rig.call(tool)).text).toMatch(/wrong_controller.*0301\.FFFF/);
+  expect(rig.operator.windows.filter(({ modal }) => modal)).toHaveLength(1);
+});
 
-  expect(rig.operator.windows.filter(({ modal }) => modal)).toHaveLength(2);
-  expect(text).toMatch(/ANOTHER CONTROLLER.*0301\.FFFF/);
+test("an online change works in a German IDE that asks back, and hides its script stack", async () => {
+  const rig = await startLine({
+    quirks: { german: true, loginAsks: true, hiddenScriptStack: true, noNestedRun: false },
+  });
+  await editTo(rig, 2);
+  expect((await rig.call("online_change")).text).toContain("last transfer: PRG_Main (changed)");
+  expect(versionOf(rig)).toBe(2);
 });
 
 test("a transfer uses the Windows side's credentials and certificate, and no other", async () => {

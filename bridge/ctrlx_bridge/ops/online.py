@@ -4,7 +4,7 @@ from __future__ import unicode_literals
 from ..controller import BOOT_MATCHES, EXCEPTION, EXITING, LOADED, TRANSFERRING
 from ..errors import BridgeError, message_of
 from ..registry import ACTUATE, EDIT, READ, operation
-from ..sign_in import offer_credentials, project_matches, refuse_foreign_code
+from ..sign_in import check_same_controller, offer_credentials, project_matches, refuse_foreign_code
 from ..writing import REFRESH_SECONDS
 from .forces import forget_forces
 
@@ -94,12 +94,15 @@ def _attach(ide, plc):
     ide.approve("Log in to the controller", lines, plc)
     offer_credentials(ide, plc)
     refuse_foreign_code(ide, plc)
+    address = plc.address()
     try:
         # Force gives up where Try and Keep would download, and with nothing changed it has nothing to send.
         plc.online.login(ide.engine.OnlineChangeOption.Force, False)
     except Exception as error:
         remedy = "The controller may be unreachable, need credentials, or run other code. " + ask
         raise BridgeError("login_failed", "The IDE could not log in: " + message_of(error), remedy)
+    finally:
+        check_same_controller(plc, address)
 
 
 @operation("online.logout", EDIT)

@@ -8,7 +8,15 @@ from ..errors import BridgeError, message_of
 from ..model.mirror import hash_of, mirror_of
 from ..model.survey import Survey
 from ..registry import ACTUATE, READ, operation
-from ..sign_in import boot_ids, download_record, earlier_ids, offer_credentials, project_matches, recorded_ids
+from ..sign_in import (
+    boot_ids,
+    check_same_controller,
+    download_record,
+    earlier_ids,
+    offer_credentials,
+    project_matches,
+    recorded_ids,
+)
 from ..writing import REFRESH_SECONDS
 from .forces import forget_forces
 from .online import NOT_SAVED, POLL_SECONDS, POLLS, refuse_busy, run_state, until_known
@@ -172,8 +180,7 @@ def _log_in(ide, plc, how, source):
         plc.online.login(options.Never if how == "download" else options.Force, False)
     except Exception as error:
         problems.append("The IDE reported: " + ide.config.mask(message_of(error)))
-    if plc.address() != address:
-        problems.append("The IDE switched to ANOTHER CONTROLLER on the way: {0}.".format(plc.address()))
+    check_same_controller(plc, address)
     now = _stamp(ide, plc)
     # An exception does not prove that nothing happened, nor its absence that something did. The record tells.
     if now == stamp and (problems or (address != "simulation" and project_matches(ide, plc) is False)):
