@@ -79,7 +79,8 @@ class Ide(object):
             return found[0]
         paths = ", ".join(path for path, _ in found or known)
         if found:
-            raise BridgeError("ambiguous_name", "There are several applications: {0}.".format(paths), "Name one as `app`.")
+            message = "There are several applications: {0}.".format(paths)
+            raise BridgeError("ambiguous_name", message, "Name one as `app`.")
         if known:
             raise BridgeError("not_found", "There is no application '{0}'.".format(app), "Use one of: " + paths)
         raise BridgeError("no_application", "The project has no application.", "Add a controller to it.")

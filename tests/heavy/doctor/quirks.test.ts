@@ -52,14 +52,15 @@ test("every quirk has a check, or is known to have none", () => {
   expect([...Object.keys(NOTICED), ...NOT_ON_SCRATCH].sort()).toEqual(Object.keys({ ...UNSURE, ...VARIANTS }).sort());
 });
 
-test.each(Object.entries(NOTICED))("doctor --ide notices %s", async (quirk, id) => {
-  const rig = await startRig({ project: null, operator: "deny", quirks: { [quirk]: true } });
+test.concurrent.for(Object.entries(NOTICED))("doctor --ide notices %s", async ([quirk, id], { onTestFinished }) => {
+  const rig = await startRig({ project: null, operator: "deny", quirks: { [quirk]: true }, shared: true });
+  onTestFinished(rig.stop);
   const { findings, error, text } = await probeIde("ide", rig.env);
   expect([idsOf(findings, "differs", "failed"), error], text).toEqual([id, undefined]);
   expect(idsOf(findings, "failed"), text).toBe(quirk === "olderProjects" ? id : "");
 });
 
-test.each([
+test.concurrent.for([
   ["create_gvl", "create"],
   ["move", "move"],
   ["import_native", "restore"],
@@ -73,8 +74,9 @@ test.each([
   ["force_prepared_values", "force"],
   ["execute", "single_cycle"],
   ["save", "reopen trace_run"],
-])("doctor --ide fails when %s raises, and its report names no user", async (member, ids) => {
-  const rig = await startRig({ project: null, operator: "deny" });
+])("doctor --ide fails when %s raises, and its report names no user", async ([member, ids], { onTestFinished }) => {
+  const rig = await startRig({ project: null, operator: "deny", shared: true });
+  onTestFinished(rig.stop);
   rig.virtual.intercept(member, () => {
     throw new Error("Broken: C:\\Users\\Some One\\x.dll");
   });
