@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { explain } from "../../server/iec/explain/index.ts";
+import { readPlcopen } from "../../server/iec/plcopen/index.ts";
+import { analyze } from "../../server/iec/semantics/index.ts";
+import { leavesOf } from "../../server/iec/semantics/leaves.ts";
+import { machineFor } from "../../server/iec/sim/index.ts";
+import { explain as tool } from "../../server/tools/explain.ts";
+import { corpus, corpusPath } from "../support/corpus.ts";
+
+describe.skipIf(!corpus)("real projects", () => {
+  const files = corpus ? readdirSync(corpusPath("plcopen")).filter((name) => /^(project|app|ld|fbd)/.test(name)) : [];
+
+  test.each(files)("the booleans of %s each get a short answer with a root", { timeout: 120_000 }, async (file) => {
+    const project = readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8"));
+    const analysis = analyze(project);
+    for (const application of analysis.applications) {
+      const machine = machineFor(analysis, application);
+      machine.advance(200);
+      const read = (name) => {
+        try {
+          return machine.variable(name).read();
+        } catch {
+          return null;
+        }
+      };
+      const names = application.symbols
+        .flatMap((type) =>
+          (type.kind === "list" || type.kind === "program") && !type.library
+            ? [...leavesOf({ name: type.name, type })]
+            : [],
+        )
+        .filter(({ type, name, variable }) => type.kind === "bool" && !variable?.constant && read(name))
+        .map(({ name }) => name);
+      for (const name of names.filter((_, at) => at % Math.ceil(names.length / 150) === 0)) {
+        const answer = await explain(project, application, { name }, async (wanted) => wanted.map(read));
+        const text = tool.render({ ...answer, pictures: [] });
+        if (process.env.SHOW) (await import("node:fs")).appendFileSync(process.env.SHOW, `=== ${file}\n${text}\n`);
+        expect(answer.causes.length, name).toBeGreaterThan(0);
+        expect(text.length, text).toBeLessThan(6000);
+        expect(text).not.toMatch(/undefined|__ld|#\d+ =/);
+      }
+    }
+  });
+});
