@@ -12,7 +12,7 @@ const QUESTIONS = 12;
 
 export default async function online(): Promise<Figure[]> {
   const project = generateProject({ objects: 3000 });
-  const { virtual, env, baseline, stallFree, stop } = await startComparison({
+  const { virtual, env, ide, baseline, stallFree, stop } = await startComparison({
     project,
     loggedIn: true,
     clock: "manual",
@@ -35,7 +35,7 @@ export default async function online(): Promise<Figure[]> {
     };
     const read = () => session.run("read_var", { names });
     const readTrips = await requestsOf(read);
-    const forState = await requestsOf(() => session.run("run_state", {}));
+    const forState = await requestsOf(() => ide.call("online.state", {}));
 
     const motors = all.filter((name) => name.endsWith(".xMotor"));
     const asked = motors.filter((_, at) => at % Math.ceil(motors.length / QUESTIONS) === 0);
@@ -71,7 +71,7 @@ export default async function online(): Promise<Figure[]> {
         ours: perLevel,
         target: { atMost: 1 },
       },
-      { name: "explain on 3,000 objects, first call with the project read", unit: "ms", ours: first },
+      { name: "explain on 3,000 objects, first call, which reads the project", unit: "ms", ours: first },
       { name: "explain on 3,000 objects, again", unit: "ms", ours: times.ask },
     ];
   } finally {

@@ -9,6 +9,7 @@ const MOST_LINKS = 80;
 const MEMORIES = { latch: "a latch, which stays until it is released", state: "a state, which waits for a transition" };
 
 const stated = ({ name, value }: Link): string => (value === undefined ? name : `${name} = ${value}`);
+const isUnseen = ({ cause, value }: Link): boolean => cause === "unknown" && value === undefined;
 const rootText = (root: Link): string =>
   `${stated(root)}: ${root.cause === "unknown" ? "cannot know; " : ""}${root.remark}`;
 
@@ -20,6 +21,27 @@ function linkLine(link: Link): string {
 
 function cut(lines: string[], most: number): string[] {
   return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
+}
+
+function answerLines(subject: string, known: Link[], unseen: Link[]): string[] {
+  const [first, ...more] = known.map((root) => `${rootText(root)}${root.comment ? ` // ${root.comment}` : ""}`);
+  const blind = cut(
+    unseen.map(({ name, remark }) => `${name}, which ${remark}`),
+    4,
+  ).join("; ");
+  if (!first)
+    return [blind ? `${subject}. The cause cannot be known: it lies in ${blind}.` : `${subject}, as expected.`];
+  const lines =
+    more.length > 0
+      ? [
+          `${subject} because of all of these:`,
+          ...cut(
+            [first, ...more].map((root) => `- ${root}`),
+            MOST_CAUSES,
+          ),
+        ]
+      : [known[0]?.depth === 0 && first.startsWith(subject) ? first : `${subject} because of ${first}`];
+  return blind ? [...lines, `It may also be held by ${blind}.`] : lines;
 }
 
 export const explain = defineTool({
@@ -65,28 +87,27 @@ export const explain = defineTool({
     return { ...explanation, source: note, forced: state.forced ?? [], pictures: pictures?.files ?? [] };
   },
   images: ({ pictures }) => pictures.map(({ png }) => png),
-  render({ name, value, causes, chain, alternatives, doubts, source, forced, pictures }) {
-    const roots = causes.map((root) => `${rootText(root)}${root.comment ? ` // ${root.comment}` : ""}`);
-    const answer =
-      causes.length === 0
-        ? [`${name} = ${value}, as expected.`]
-        : chain.length === 1 && causes[0]?.name === name
-          ? roots
-          : causes.length === 1
-            ? [`${name} = ${value} because of ${roots[0]}`]
-            : [
-                `${name} = ${value} because of all of these:`,
-                ...cut(
-                  roots.map((root) => `- ${root}`),
-                  MOST_CAUSES,
-                ),
-              ];
+  render({ name, value, output, causes, chain, alternatives, doubts, source, forced, pictures }) {
+    // What has no value that we can see may well be satisfied.
+    const unseen = causes.filter(isUnseen);
     return [
-      ...answer,
+      ...answerLines(
+        `${name} = ${value}`,
+        causes.filter((root) => !isUnseen(root)),
+        unseen,
+      ),
       ...chain.flatMap((link) => (link.memory ? `${stated(link)} is ${MEMORIES[link.memory]}.` : [])).slice(0, 3),
+      ...(output && (value === "TRUE" || causes.length === 0)
+        ? [`It goes to ${output}. The bus and the wiring beyond cannot be seen from here.`]
+        : []),
       ...(source ? [source] : []),
       ...(chain.length > 1 ? ["", ...cut(chain.map(linkLine), MOST_LINKS), ""] : []),
-      ...alternatives.map((way) => `It would also change with ${cut(way.map(rootText), 4).join(", and with ")}`),
+      ...new Set(
+        alternatives.map((way) => {
+          const own = way.filter((root) => !unseen.some((other) => other.name === root.name));
+          return `Another way: ${cut((own.length > 0 ? own : way).map(rootText), 4).join(" AND ")}`;
+        }),
+      ),
       ...cut(
         doubts.map((doubt) => `Note: ${doubt}`),
         6,

@@ -37,7 +37,8 @@ export async function readValues(context: Context, app: string | undefined, name
     const variables = wanted.map(({ name, members }, at) => variableFrom(name, values[at], errors[name], members));
     return { variables, forced, notes: [] };
   };
-  const plain = names.filter((name) => !/\*(?!\s*[\w(])|(^|\.)\*|^[^[]*\*/.test(name));
+  // A star within an index may be a product.
+  const plain = names.filter((name) => !name.replace(/\[[^\]*]+\*[^\]]+\]/g, "").includes("*"));
   const first = plain.length > 0 ? await read(plain.map((name) => ({ name }))) : undefined;
   const direct = new Map(first?.variables.map((variable) => [variable.name, variable]));
   const open = names.filter((name) => direct.get(name)?.text === undefined);

@@ -51,7 +51,7 @@ export const watchVar = defineTool({
   input: z.strictObject({
     names: z.array(variableName).max(1000).default([]).describe("As for read_var"),
     until: z.string().trim().min(1).max(2000).optional().describe("ST, e.g. GVL.rLevel > 50 AND NOT GVL.xJam"),
-    duration_s: z.number().positive().max(600).optional().describe("Default 5; with until, at most 30"),
+    duration_s: z.number().positive().max(600).optional().describe("Default 5, or 30 with until"),
     interval_ms: z.int().min(20).max(60_000).default(100),
     app: appArgument,
   }),

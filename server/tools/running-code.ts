@@ -15,6 +15,9 @@ export interface RunningCode {
   note?: string;
 }
 
+/** What runs changes only by a transfer, so it is kept for as long as the IDE's record of the last one stays the same. */
+const memory = (): { key?: string; scan?: "code" | "all"; code?: Pick<RunningCode, "project" | "application"> } => ({});
+
 /** The code on the controller, as far as it is known. `all` also checks the I/O mappings. */
 export async function runningCode(
   context: Context,
@@ -23,16 +26,32 @@ export async function runningCode(
 ): Promise<RunningCode> {
   const state = await context.ide.call("online.state", { app });
   if (!state.logged_in) throw new Failure("not_logged_in", `The IDE is not logged in to ${state.app}.`, "Call login.");
-  const last = state.project_matches === false ? await lastTransferred(context, state.app) : undefined;
+  const { project: file, records } = await context.ide.call("transfer.records", { app: state.app });
+  const [record] = records;
+  const key = record?.real && record.stamp ? `${file} ${record.app} ${record.stamp}` : undefined;
+  const kept = context.state(memory);
+  const isKept =
+    key !== undefined && kept.key === key && state.project_matches !== null && (kept.scan === "all" || scan === "code");
+  const differs = state.project_matches === false;
+  const following = "The project differs from the controller, so this follows the source of the last transfer.";
+  if (isKept && kept.code) return { state, ...kept.code, note: differs ? following : undefined };
+
+  const last = differs && key ? await lastTransferred(context, state.app) : undefined;
   const project = last?.project ?? (await (await openReader(context)).all(scan)).project;
   const application = analysisOf(context, project).applications.find(({ path }) => path === state.app);
   if (!application)
     throw new Failure("no_application", `The code of ${state.app} is not known.`, "Transfer the project first.");
-  if (state.project_matches) return { state, project, application };
-  const note = last
-    ? `The project differs from the controller, so this follows the source of the last transfer (${last.time.toISOString().slice(0, 16).replace("T", " ")} UTC).`
-    : state.project_matches === false
+  const code = { project, application };
+  if (record?.real === false) return { state, ...code, note: "This is a simulation, and follows the open project." };
+  // Reading a large project takes long enough for the engineer to edit it.
+  const matches = state.project_matches && (await context.ide.call("online.state", { app })).project_matches;
+  if (last || matches) {
+    Object.assign(kept, { key, scan, code });
+    return { state, ...code, note: last && following };
+  }
+  const note =
+    matches === false
       ? "The project differs from the controller, whose source is not known. This follows the open project, and may be wrong where they differ."
       : "Whether the controller runs this very project is not known.";
-  return { state, project, application, note };
+  return { state, ...code, note };
 }

@@ -35,7 +35,6 @@ describe.skipIf(!corpus)("real projects", () => {
       for (const name of names.filter((_, at) => at % Math.ceil(names.length / 150) === 0)) {
         const answer = await explain(project, application, { name }, async (wanted) => wanted.map(read));
         const text = tool.render({ ...answer, pictures: [] });
-        if (process.env.SHOW) (await import("node:fs")).appendFileSync(process.env.SHOW, `=== ${file}\n${text}\n`);
         expect(answer.causes.length, name).toBeGreaterThan(0);
         expect(text.length, text).toBeLessThan(6000);
         expect(text).not.toMatch(/undefined|__ld|#\d+ =/);

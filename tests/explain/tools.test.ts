@@ -41,7 +41,9 @@ test("why won't the conveyor start? is answered in one call, with the rung", asy
   rig.controller.advance(300);
   expect((await rig.call("explain", { name: "%QX0.0" })).text).toMatch(/tDelay: still running, T#\d+ms of T#1s/);
   rig.controller.advance(1000);
-  expect((await rig.call("explain", { name: "xConveyorMotor", expected: true })).text).toContain("as expected");
+  expect((await rig.call("explain", { name: "xConveyorMotor", expected: true })).text).toMatch(
+    /as expected.\nIt goes to Line_IO DO 0/,
+  );
 });
 
 test("explain names a force and a stopped controller, and asks for a login", async () => {

@@ -188,6 +188,7 @@ export abstract class Expressions {
   /** Of a library's pins we know only how the call spells them. */
   private unseen(node: Unknown, scope: Scope): Term {
     const result = this.opaque(node, scope, "comes from a library or other code that is not visible");
+    result.name = result.name.replace(/^\S+ := (?=\S+\()/, "").replace(/(?<=\w)\s*\(.*/, "");
     const { source } = scope.frame.body;
     for (const operand of node.operands) {
       const isOutput = /=>\s*$/.test(source.slice(Math.max(0, operand.start - 40), operand.start));
@@ -195,8 +196,7 @@ export abstract class Expressions {
       if (!place) this.term(operand, scope);
       else if (!isOutput) this.expose(operand, scope, "library");
       else {
-        const name = result.name.replace(/\s*\(.*/, "");
-        const output = { ...result, name, type: place.type, why: "is a library's block, whose code is not visible" };
+        const output = { ...result, type: place.type, why: "is a library's block, whose code is not visible" };
         this.write(place, output, scope.guard, this.siteOf(operand, scope));
       }
     }

@@ -3,6 +3,7 @@ import type { Assignment, Call, Case, Expression, For, Statement } from "../sema
 import { allVariables, findMember, type Pou, qualifiedName } from "../semantics/symbols.ts";
 import { BOOL } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
+import { placeOf } from "./condition.ts";
 import { Expressions, type Scope } from "./expressions.ts";
 import {
   and,
@@ -47,7 +48,10 @@ export class Flattening extends Expressions {
       this.task = name;
       const why = `runs only on its event${task.event ? ` ${task.event}` : ""}`;
       const isCyclic = task.kind === "cyclic" || task.kind === "freewheeling";
-      const guard: Term = isCyclic ? TRUE : { kind: "opaque", type: BOOL, name: `Task ${name}`, cause: "unknown", why };
+      const event = task.event && placeOf(application.bindExpression(task.event).expression);
+      const unsure: Term = { kind: "opaque", type: BOOL, name: `Task ${name}`, cause: "unknown", why };
+      const signal = event && event.type.kind === "bool" ? this.read(event) : undefined;
+      const guard = isCyclic ? TRUE : signal && task.kind === "status" ? signal : and(signal ?? TRUE, unsure);
       for (const { program } of calls) if (program) this.start(program, guard);
     }
     this.task = undefined;

@@ -6,7 +6,7 @@ import { Cycle } from "./cycle.ts";
 import { END, isReadable, Present, shown } from "./present.ts";
 import { goalFrom, subjectOf } from "./question.ts";
 import { type Link, Report } from "./report.ts";
-import { doubtsAbout } from "./roots.ts";
+import { channelOf, doubtsAbout, unseenWriter } from "./roots.ts";
 import { type Rung, rungsOf } from "./rungs.ts";
 import { Search } from "./search.ts";
 import type { Place } from "./terms.ts";
@@ -36,6 +36,8 @@ export type ReadValues = (names: string[]) => Promise<readonly (string | null)[]
 export interface Explanation {
   name: string;
   value: string;
+  /** The output channel that it is mapped to. */
+  output?: string;
   /** The roots, which would all have to change. Empty if the value is the expected one. */
   causes: Link[];
   /** From the variable down to its causes, each link below the one that it decides. */
@@ -93,6 +95,12 @@ export async function explain(
   const report = new Report(project);
   const [best, ...others] = result.ways;
   const steps = best ? report.chain(best) : [];
+  for (const { step } of steps) {
+    const isUnwritten = step.cause === "outside" || step.cause === "not_called";
+    const elsewhere =
+      isUnwritten && step.place && cycle.writersOf(step.place).length === 0 && unseenWriter(cycle, step.place);
+    if (elsewhere) Object.assign(step, { cause: "unknown", remark: `it is ${elsewhere}` });
+  }
   const places = steps.flatMap(({ step }) => (step.place?.life === "live" ? step.place : []));
   const doubts = places.flatMap((one) => doubtsAbout(cycle, one).map(({ text, sites }) => report.text(text, sites)));
   if (best?.edge) doubts.push("An edge is needed: a signal that has its level already must drop and come again.");
@@ -126,6 +134,7 @@ export async function explain(
   return {
     name: place.name,
     value,
+    output: cycle.isInput(place) ? undefined : channelOf(cycle, place) || undefined,
     causes: best ? rootsOf(best) : [],
     chain: steps.map((entry) => report.link(entry)),
     alternatives: others

@@ -76,7 +76,11 @@ export class Report {
     const below = (from: (typeof queue)[number] | undefined, depth: number): Entry[] =>
       kept
         .filter((entry) => entry.from === from)
-        .flatMap((entry) => [{ step: entry.step, depth, above: from?.step }, ...below(entry, depth + 1)]);
+        .flatMap((entry) =>
+          entry.step.key === from?.step.key && !entry.step.cause
+            ? below(entry, depth)
+            : [{ step: entry.step, depth, above: from?.step }, ...below(entry, depth + 1)],
+        );
     return below(undefined, 0);
   }
 

@@ -109,7 +109,7 @@ export class Search {
     const place = this.present.pin(read.place);
     if (!place) {
       const { key, name } = read.place;
-      return rootWay({ key, name, cause: "unknown", remark: "its index is not known", used: read.site });
+      return rootWay({ key, name, cause: "unknown", remark: "has an index that is not known", used: read.site });
     }
     const writers = this.present.seenFrom(place, read.at);
     const memo = `${place.key}@${writers[0]?.order}${goal.id}`;
@@ -185,7 +185,7 @@ export class Search {
       const finding = outsideRoot(present, place, given);
       return rootWay({ ...subject, ...finding, needs: isSettable(finding) ? goal.value : undefined });
     }
-    if (this.trail.length >= MOST_LEVELS) return end("unknown", "the chain goes on; explain this variable next");
+    if (this.trail.length >= MOST_LEVELS) return end("unknown", "is where this answer stops; explain it next");
 
     if (typeof value === "bigint" && (active ?? writers[0])?.bit !== undefined) {
       const ways = this.bits(place, read, goal, value, writers);
@@ -214,8 +214,10 @@ export class Search {
       const overruled = this.overruled(writers, active, goal);
       if (active && overruled) return end("code", "@ always overwrites what @ gives", active.site, overruled.site);
       if (isSealed) return end("latch", "holds itself at @, and nothing releases it", active.site);
+      const undone = writers.find((writer) => writer.value.kind === "fixed" && goal.accepts(writer.value.value));
+      if (active && undone) return end("code", "@ keeps it so, and would undo what @ gives", active.site, undone.site);
       if (active && (active.order < read.at || active.value.kind !== "fixed"))
-        return end("code", "@ gives it this value, and no other that would do", active.site);
+        return end("code", "fixed by the code at @", active.site);
       const setter = writers.find((writer) => present.evaluate(writer.value) === value) ?? last;
       if (value === true) return end("latch", "set at @, and no code resets it", setter.site);
       if (value !== false)
