@@ -99,3 +99,22 @@ test("with two applications, a name must say which one is meant", async () => {
   expect((await rig.data("create_gvl", { name: "GVL_New", parent: "Left/Application" })).path).toMatch(/^Left/);
   expect((await rig.data("create_gvl", { name: "GVL_New", parent: "Right/Application" })).path).toMatch(/^Right/);
 });
+
+test("a known object is read in few calls, and still follows every change in the IDE", async () => {
+  const rig = await startLine();
+  const other = await rig.connect({ CTRLX_MCP_HOME: `${rig.home}2` });
+  const path = `${APP}/Drives/FB_Motor/Stop`;
+  const read = async (name: string) => (await rig.data("get_pou", { path: name })).objects[0];
+  await read(path);
+  rig.engineer.edit("Stop", { implementation: "// theirs" });
+  await rig.virtual.counters();
+  expect((await read(path)).implementation).toBe("// theirs");
+  expect((await rig.virtual.counters()).calls).toBeLessThanOrEqual(20);
+
+  await other.data("rename", { name: "Drives", to: "Axes" });
+  expect((await read("Stop")).path).toBe(`${APP}/Axes/FB_Motor/Stop`);
+  rig.engineer.remove("Stop");
+  expect((await read("FB_Motor")).members).toEqual(["Start (method)"]);
+  rig.engineer.remove("FB_Motor/Start");
+  await expect(read(`${APP}/Axes/FB_Motor/Start`)).rejects.toMatchObject({ code: "not_found" });
+});

@@ -17,6 +17,7 @@ if MYPY:
     from .mirror import Mirror, Row
 
 RARE = 2
+_READ_ALONE = kinds.TOP_LEVEL_CODE + ("method", "action", "transition")
 _EXPORT_TIMES = re.compile(r'((?:creation|modification)DateTime=)"[^"]*"')
 
 
@@ -54,14 +55,26 @@ class Survey(object):
         """Reads the objects that each list of names leads to, and forgets those that it used to."""
         mirror = self._mirror
         candidates, found = [], []  # type: List[Text], List[Any]
+        placed = set()  # type: Set[Text]
         for names in queries:
-            namesakes = mirror.by_name.get(names[-1].lower(), ())
-            candidates += [guid for guid in namesakes if self._is_reached(guid, names)]
-            hits = self._find(names)
+            reached = [guid for guid in mirror.by_name.get(names[-1].lower(), ()) if self._is_reached(guid, names)]
+            # A full path means that object, whatever namesakes there are.
+            exact = [guid for guid in reached if len(names) > 1 and mirror.path(guid).count("/") == len(names) - 1]
+            node = self._in_place(exact[0]) if len(exact) == 1 else None
+            if node is None:
+                candidates += reached
+                hits = self._find(names)
+            else:
+                hits = {exact[0]: node}
+                placed.add(exact[0])
             self._wanted.update(hits)
             found += hits.items()
             yield None
         for guid, node in found:
+            if guid in placed or self._in_place(guid) is not None:
+                for _ in self._alone(guid, node):
+                    yield None
+                continue
             broken = None if guid else self._recognise(node, candidates)
             parent = mirror.rows[broken]["parent"] if broken in mirror.rows else None
             for _ in self.around(node) if parent is None else self._visit(node, parent, None, False, False, None):
@@ -69,6 +82,51 @@ class Survey(object):
         for guid in candidates:
             if guid not in self.read:
                 mirror.drop(guid)
+
+    def _in_place(self, guid):
+        # type: (Text) -> Any
+        """In a brief survey, the code that is still at its known path. That spares reading the objects above it."""
+        mirror = self._mirror
+        if not self._brief or mirror.rows.get(guid, {}).get("kind") not in _READ_ALONE:
+            return None
+        node = mirror.project
+        try:
+            for name in mirror.path(guid).split("/"):
+                (node,) = node.find(name, False)
+        except Exception:  # Gone, one of several, or without its plug-in.
+            return None
+        return node if _guid(node) == guid else None
+
+    def _alone(self, guid, node):
+        # type: (Text, Any) -> Iterator[None]
+        """Reads a POU without what is above it, or a member in text without the rest of its POU."""
+        row = self._mirror.rows.get(guid)
+        if guid in self.read:
+            return
+        if row and row["kind"] in kinds.TOP_LEVEL_CODE:
+            for _ in self._whole(node, row["parent"], True):
+                yield None
+            return
+        rows = []  # type: List[Row]
+        for _ in self._visit(node, row["parent"], None, False, False, rows) if row else ():
+            yield None
+        if rows and "implementation" in rows[0]:
+            self._mirror.store(rows[0])
+            return
+        self.read.discard(guid)
+        for _ in self.around(node):
+            yield None
+
+    def _whole(self, node, parent, channels):
+        # type: (Any, Text, bool) -> Iterator[None]
+        """Reads a POU with its members, and forgets those that it has lost."""
+        missed = len(self._missed)
+        for _ in self._visit(node, parent, None, channels, True, None):
+            yield None
+        while len(self._missed) > missed:
+            member = self._missed.pop()
+            if member not in self.read:
+                self._mirror.drop(member)
 
     def _find(self, names):
         # type: (List[Text]) -> Dict[Text, Any]
@@ -109,17 +167,13 @@ class Survey(object):
         except Exception:  # Deleted, or without its plug-in. A full scan tells which.
             return
         for guid, node in reversed(line):
-            is_code = kinds.KINDS.get(self._mirror.type_of(guid, node)) in kinds.TOP_LEVEL_CODE
             last = guid == line[0][0]
-            missed = len(self._missed)
-            for _ in self._visit(node, parent, None, last, is_code or (deep and last), None):
-                yield None
-            if is_code:
-                while len(self._missed) > missed:
-                    member = self._missed.pop()
-                    if member not in self.read:
-                        self._mirror.drop(member)
+            if kinds.KINDS.get(self._mirror.type_of(guid, node)) in kinds.TOP_LEVEL_CODE:
+                for _ in self._whole(node, parent, last):
+                    yield None
                 return
+            for _ in self._visit(node, parent, None, last, deep and last, None):
+                yield None
             parent = guid
 
     def _recognise(self, node, guids):
