@@ -12,6 +12,7 @@ import type { Body } from "./drawings.ts";
 import { isCode, isGraphical } from "./entry.ts";
 import { analysisOf } from "./findings.ts";
 import { setDrawings } from "./imports.ts";
+import { leftoverWarnings } from "./rename-leftovers.ts";
 import type { IdeObject, View } from "./view.ts";
 
 export interface Renaming {
@@ -44,6 +45,7 @@ export async function renameIn(draft: Draft, name: string, to: string, preview: 
     };
   }
   const { changes, count, warnings } = planRename(analysis, subject, to);
+  warnings.push(...(await leftoverWarnings(draft.access, view, subject.symbol.name, to)));
 
   if (!preview) {
     const drawings = new Map<string, Body>();

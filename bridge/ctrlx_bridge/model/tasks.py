@@ -103,16 +103,17 @@ def _set_calls(task, old, new):
     """Keeps the calls that already stand in the right order, and adds the others after them."""
     kept = 0
     comments = {}
-    children = list(task.get_children(False))
-    for name in old:
+    children = {}  # type: Dict[Text, List[Any]]
+    for child in task.get_children(False):
+        children.setdefault(text(child.get_name()).lower(), []).append(child)
+    for at, name in enumerate(old):
+        child = children[name.lower()].pop(0)  # A task may call one program twice.
         if new[kept : kept + 1] == [name]:
             kept += 1
             continue
-        comments[name] = text(task.pous[kept][1] or "")
-        # `pous.remove` does nothing.
-        child = next(child for child in children if text(child.get_name()).lower() == name.lower())
-        children.remove(child)
-        child.remove()
+        renamed = len(new) == len(old) and name not in new and new[at] not in old
+        comments[new[at] if renamed else name] = text(task.pous[kept][1] or "")
+        child.remove()  # `pous.remove` does nothing.
     for name in new[kept:]:
         if hasattr(task.pous, "add"):
             task.pous.add(name, comments.get(name, ""))

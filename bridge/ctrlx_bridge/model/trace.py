@@ -79,9 +79,15 @@ def _write(ide, node, old, new):
 
 def _write_variables(api, names):
     # type: (Any, List[Text]) -> None
-    """Variables that stay keep their colours and diagrams."""
-    for variable in list(api.variable_list):
-        if variable.enabled and text(variable.variable_name) not in names:
+    """Variables that stay keep their colours and diagrams. So does one whose place a new name takes."""
+    known = [text(variable.variable_name) for variable in api.variable_list]
+    enabled = [variable for variable in api.variable_list if variable.enabled]
+    for at, variable in enumerate(enabled):
+        if text(variable.variable_name) in names:
+            continue
+        if len(names) == len(enabled) and names[at] not in known:
+            variable.variable_name = names[at]
+        else:
             api.variable_list.remove(variable)
     present = {text(variable.variable_name): variable for variable in api.variable_list}
     for name in names:

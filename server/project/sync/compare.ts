@@ -1,14 +1,16 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
-import { digest, load, projectFolder, store } from "../access.ts";
+import { digest, filesIn, load, projectFolder, store } from "../access.ts";
 import type { Piece, Side } from "./side.ts";
 
 export type SideName = "ide" | "folder";
 
 /** Each piece's hash on both sides when they were last in step. The two differ where the IDE respells what it is given. */
-export type Base = Map<string, Partial<Record<SideName, string>>>;
+export type Base = Map<string, Hashes & { pulled?: boolean; pushing?: Hashes }>;
+
+type Hashes = Partial<Record<SideName, string>>;
 
 export interface Difference {
   key: string;
@@ -25,6 +27,14 @@ export function baseFile(home: string, project: string, folder: string): string 
   return join(projectFolder(home, project), "folders", `${digest(folder, 16)}.json`);
 }
 
+/** The source folders that this project has been pulled into or pushed from. */
+export async function knownFolders(home: string, project: string): Promise<string[]> {
+  const bases = dirname(baseFile(home, project, ""));
+  const names = (await filesIn(bases)).filter((name) => name.endsWith(".json"));
+  const stored = await Promise.all(names.map((name) => load<{ folder: string }>(join(bases, name))));
+  return stored.flatMap((base) => base?.folder ?? []);
+}
+
 export async function loadBase(file: string): Promise<Base> {
   return new Map((await load<{ pieces: [string, Record<SideName, string>][] }>(file))?.pieces);
 }
@@ -33,16 +43,36 @@ export function saveBase(file: string, folder: string, base: Base): Promise<void
   return store(file, { folder, pieces: [...base] });
 }
 
-export function settle(base: Base, key: string, ide: Piece | undefined, folder: Piece | undefined): void {
-  if (ide || folder) base.set(key, { ide: ide?.hash, folder: folder?.hash });
+/** `pulled` lasts while the folder's version is the one that a pull wrote. */
+export function settle(
+  base: Base,
+  key: string,
+  ide?: Piece,
+  folder?: Piece,
+  pulled = isPulled(base, key, folder),
+): void {
+  if (ide || folder) base.set(key, { ide: ide?.hash, folder: folder?.hash, pulled });
   else base.delete(key);
+}
+
+/** Notes what a push is about to make of a piece, so that it counts as in step if the push lands unrecorded. */
+export function announce(base: Base, key: string, ide?: Piece, folder?: Piece): void {
+  base.set(key, { ...base.get(key), pushing: { ide: ide?.hash, folder: folder?.hash } });
+}
+
+export function isPulled(base: Base, key: string, folder: Piece | undefined): boolean {
+  const was = base.get(key);
+  return was?.pulled === true && was.folder === folder?.hash;
 }
 
 /** Compares three ways. What is equal on both sides becomes part of the base. */
 export function compare(sides: Record<SideName, Side>, base: Base): Difference[] {
   const differences: Difference[] = [];
   for (const key of new Set([...sides.ide.pieces.keys(), ...sides.folder.pieces.keys(), ...base.keys()])) {
-    const [ide, folder, was] = [sides.ide.pieces.get(key), sides.folder.pieces.get(key), base.get(key)];
+    const [ide, folder] = [sides.ide.pieces.get(key), sides.folder.pieces.get(key)];
+    const pushing = base.get(key)?.pushing;
+    if (ide && pushing?.ide === ide.hash) base.set(key, pushing);
+    const was = base.get(key);
     const [inIde, inFolder] = [ide?.hash !== was?.ide, folder?.hash !== was?.folder];
     if (ide?.hash === folder?.hash) settle(base, key, ide, folder);
     else if (inIde || inFolder) {
