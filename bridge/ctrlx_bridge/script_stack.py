@@ -43,7 +43,31 @@ class ScriptStack(object):
     def run(self, step, signs_in):
         # type: (Callable[[], None], bool) -> None
         """Runs `step` exactly once. Credentials last for one script run, so a step that sets them gets its own."""
-        if self._executor is None or not (self._entry is None or (signs_in and self._has_credentials)):
+        if self._entry is None or (signs_in and self._has_credentials):
+            self._nested(step)
+        else:
+            step()
+
+    def answering(self, call):
+        # type: (Callable[[], Any]) -> Any
+        """`prompt_answers` count only while a script runs, so a call that relies on them gets a run of its own."""
+        results, errors = [], []
+
+        def step():
+            # type: () -> None
+            try:
+                results.append(call())
+            except Exception as error:
+                errors.append(error)
+
+        self._nested(step)
+        if errors:
+            raise errors[0]
+        return results[0] if results else None
+
+    def _nested(self, step):
+        # type: (Callable[[], None]) -> None
+        if self._executor is None:
             step()
             return
         pending = [step]

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { translatePath } from "../../server/project/ide-path.ts";
@@ -66,6 +66,20 @@ test("a locked, missing or unreadable project is explained, and the open one sta
     code: "cannot_open",
   });
   expect(rig.projectPath).toBe(original);
+});
+
+test("a project that would have to be upgraded is left as it is, and nothing waits on the prompt", async () => {
+  const rig = await startLine({ quirks: { olderProjects: true, nestedRunIgnoresPrompts: false, noNestedRun: false } });
+  const [original, copy] = [rig.projectPath, join(rig.virtual.folder, "old.project")];
+  await rig.data("save_project", { copy });
+  const bytes = await readFile(copy);
+  await expect(rig.data("open_project", { path: copy })).rejects.toMatchObject({
+    code: "cannot_open",
+    message: expect.stringContaining(`${original} was closed`),
+    remedy: expect.stringContaining("upgrade"),
+  });
+  expect(await readFile(copy)).toEqual(bytes);
+  expect(rig.operator.windows).toEqual([]);
 });
 
 test("closing does not end the engineer's login", async () => {

@@ -39,10 +39,9 @@ def open_project(ide, path, discard):
         try:
             _open(ide, path)
         except Exception as error:
-            if previous and ide.projects.primary is None:
-                _open(ide, previous)
+            message = "The IDE cannot open {0}: {1}".format(path, message_of(error))
             remedy = "If it needs a password or an upgrade, open it in the IDE yourself."
-            raise BridgeError("cannot_open", "The IDE cannot open {0}: {1}".format(path, message_of(error)), remedy)
+            raise BridgeError("cannot_open", message + _reopen(ide, previous), remedy)
     return {"path": ide.project_path, "reused": reused, "applications": [name for name, _ in ide.applications()]}
 
 
@@ -97,16 +96,27 @@ def close(ide, discard):
 def _open(ide, path):
     # type: (Ide, Text) -> None
     ide.progress("Opening " + path)
-    flags = ide.engine.VersionUpdateFlags
+    flags = ide.engine.VersionUpdateFlags.NoUpdates | ide.engine.VersionUpdateFlags.SilentMode
     answers = ide.system.prompt_answers
     answers[UPGRADE_PROMPT] = ide.engine.PromptResult.No  # Yes would lock older IDEs out for good.
     try:
-        project = ide.projects.open(path, update_flags=flags.NoUpdates | flags.SilentMode)
+        project = ide.host.scripts.answering(lambda: ide.projects.open(path, update_flags=flags))
     finally:
         del answers[UPGRADE_PROMPT]
         ide.host.after_change()
     if project is None:
         raise BridgeError("cannot_open", "It was cancelled.")
+
+
+def _reopen(ide, previous):
+    # type: (Ide, Optional[Text]) -> Text
+    """Returns what the caller has to be told if that fails too."""
+    try:
+        if previous and ide.projects.primary is None:
+            _open(ide, previous)
+    except Exception as error:
+        return "\n{0} was closed, and cannot be opened again: {1}".format(previous, message_of(error))
+    return ""
 
 
 def _close(ide, discard):
