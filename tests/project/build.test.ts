@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { loadSource } from "../../server/iec/load.ts";
 import { allObjects } from "../../server/iec/model.ts";
 import { APP, FILES, startLine } from "./line.ts";
@@ -33,13 +33,16 @@ test.each([{}, "unhelpful", { scripting40: true }])(
   },
 );
 
-test("errors of an earlier build do not count", async () => {
+test("errors of an earlier build do not count, though the messages of ctrlX are never cleared", async () => {
   const rig = await startLine();
+  const cleared = vi.fn();
+  rig.virtual.intercept("clear_messages", cleared);
   await rig.data("set_pou", { path: "PRG_Main", implementation: "nothing := 1;" });
   expect(await rig.data("build")).toMatchObject({ verdict: "failed" });
   await rig.data("revert");
   expect(await rig.data("build")).toMatchObject({ verdict: "clean", errors: 0 });
   expect((await rig.data("messages", { severity: "error" })).messages).toEqual([]);
+  expect(cleared).not.toHaveBeenCalled();
 });
 
 test("a missing library comes first", async () => {
@@ -58,6 +61,19 @@ test("code that no task calls is compiled on request only", async () => {
   rig.engineer.edit("FB_Valve", { implementation: "nothing := 1;" });
   expect(await rig.data("build")).toMatchObject({ verdict: "clean" });
   expect(await rig.data("build", { uncalled: true })).toMatchObject({ verdict: "failed", errors: 1 });
+  expect(await rig.data("build")).toMatchObject({ verdict: "clean" });
+});
+
+test("that includes POUs at the project's root", async () => {
+  const rig = await startLine();
+  await rig.data("create_folder", { name: "Shared", parent: "/" });
+  await rig.data("create_pou", {
+    name: "FB_Pool",
+    parent: "Shared",
+    kind: "FunctionBlock",
+    implementation: "no := 1;",
+  });
+  expect((await rig.data("build", { uncalled: true })).messages[0]).toMatchObject({ object: "Shared/FB_Pool" });
   expect(await rig.data("build")).toMatchObject({ verdict: "clean" });
 });
 

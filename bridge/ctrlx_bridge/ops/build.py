@@ -50,7 +50,7 @@ def thorough(ide, uncalled, clean, app=None):
     was_current = getattr(application, "is_uptodate", None) is True
     linked = []
     try:
-        for properties in _unlinked(application) if uncalled else ():
+        for properties in _unlinked(application) + _unlinked(ide.project) if uncalled else ():
             linked.append(properties)
             properties.link_always = True
         if clean:
