@@ -16,6 +16,8 @@ function listed(label: string, items: string[]): string[] {
 export const pullSource = defineTool({
   name: "pull_source",
   effect: "read",
+  // What a batch has only planned must not reach the files.
+  batch: "after",
   description:
     "Write the project into a source folder, one .st file per object, for git and for your own file tools. Never overwrites a change made in the folder; a conflict changes nothing.",
   input: z.strictObject({

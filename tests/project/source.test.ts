@@ -173,6 +173,98 @@ test.each(["request", "reply"])("a push that is cut at its %s lands once", async
   await nothingMoves(rig);
 });
 
+test("what was pushed survives a pull after the IDE has closed without saving", async () => {
+  const { rig, read, write, replace } = await pulled();
+  replace("GVL.st", "wanted level", "an hour's work");
+  write("F_New.st", "FUNCTION F_New : INT\nEND_FUNCTION\n");
+  await rig.data("push_source", { dir });
+  const path = rig.projectPath;
+  await rig.data("close_project", { discard: true });
+  await rig.data("open_project", { path });
+  rig.engineer.edit("PRG_Main", { implementation: "PRG_Tank();" });
+
+  const copies = /replaced files are in (.*)\./.exec((await rig.call("pull_source", { dir })).text)[1];
+  expect(read("GVL.st")).toContain("wanted level");
+  expect((await readSource(join(copies, APP))).files).toEqual({
+    "GVL.st": expect.stringContaining("an hour's work"),
+    "F_New.st": expect.stringContaining("F_New"),
+  });
+  rig.engineer.edit("GVL", { declaration: "VAR_GLOBAL\nEND_VAR" });
+  await rig.data("delete_object", { path: "PRG_Main" });
+  expect((await rig.call("pull_source", { dir })).text).not.toContain("Copies");
+});
+
+test("a batch that fails has pulled nothing of its plan", async () => {
+  const { rig, files } = await pulled();
+  const before = await files();
+  const calls = [
+    { tool: "delete_object", args: { path: "PRG_Main" } },
+    { tool: "pull_source", args: { dir } },
+    { tool: "delete_object", args: { path: "Nothing" } },
+  ];
+  await expect(rig.data("batch", { calls })).rejects.toMatchObject({ code: "bad_batch" });
+  expect(await files()).toEqual(before);
+});
+
+describe("a manifest edited by hand", () => {
+  const slow = {
+    name: "Slow",
+    kind: "task",
+    task: { kind: "cyclic", intervalMs: 100, priority: 5, calls: ["PRG_Tank"] },
+  };
+  const edited = (text: string, change) => {
+    const manifest = JSON.parse(text);
+    const all = (entries) => entries.flatMap((entry) => [entry, ...all(entry.children ?? [])]);
+    change((name) => all(manifest.objects).find((entry) => entry.name === name), manifest);
+    return JSON.stringify(manifest);
+  };
+
+  test("merges with the IDE's changes to other settings, in both directions", async () => {
+    const { rig, read, write, object } = await pulled();
+    const change = (entry) => {
+      entry("Task Configuration").children.push(slow);
+      entry("Line_IO").device.channels[0].variable = undefined;
+    };
+    write("ctrlx.json", edited(read("ctrlx.json"), change));
+    await rig.data("rename", { name: "PRG_Main", to: "Main" });
+    expect((await rig.data("pull_source", { dir })).unpushed).toHaveLength(2);
+    expect(read("ctrlx.json")).toMatch(/"Main"[\s\S]*"Slow"/);
+    await rig.data("push_source", { dir });
+    expect([object("Slow").task, object("MainTask").task.calls]).toEqual([slow.task, ["Main"]]);
+    const [first, second] = object("Line_IO").device.channels;
+    expect([first.variable, second.variable]).toEqual([undefined, "Application.GVL_IO.xGuardClosed"]);
+
+    write(
+      "ctrlx.json",
+      edited(read("ctrlx.json"), (entry) => (entry("MainTask").task.priority = 2)),
+    );
+    await rig.data("rename", { name: "Main", to: "PRG_Main" });
+    await expect(rig.data("push_source", { dir })).rejects.toMatchObject({ code: "conflict" });
+  });
+
+  test("is refused with the cause where it cannot mean what it says", async () => {
+    const { rig, read, write } = await pulled();
+    const [text, before] = [read("ctrlx.json"), rig.virtual.project()];
+    const faults = {
+      'MainTask lacks its "task"': (entry) => (entry("MainTask").task = undefined),
+      'lacks its "libraries"': (entry) => (entry("Library Manager").libraries = undefined),
+      "priority from 0 to 99": (entry) => (entry("MainTask").task.priority = 100),
+      '"intervalMs" above 0': (entry) => (entry("MainTask").task.intervalMs = undefined),
+      "outside a task configuration": (entry) => (entry("Line_IO").children = [slow]),
+      "listed twice": (entry) => entry("Task Configuration").children.push(entry("MainTask")),
+      "Util without version": (entry) => entry("Library Manager").libraries.push({ name: "Util" }),
+      "other channels": (entry) => entry("Line_IO").device.channels.shift(),
+      "Application has a directory but no entry": (entry) => (entry("Application").name = "Other"),
+      "Device has a directory but no entry": (_, manifest) => (manifest.objects = []),
+    };
+    for (const [cause, change] of Object.entries(faults)) {
+      write("ctrlx.json", edited(text, change));
+      await expect(rig.data("push_source", { dir, delete: true }), cause).rejects.toThrow(cause);
+    }
+    expect(rig.virtual.project()).toEqual(before);
+  });
+});
+
 describe.skipIf(!corpus)("real projects", () => {
   test.each(["project_sp21_home_automation", "project_sp18_tasks_ld_fbd_cfc", "library_sp16_unitest"])(
     "%s is in step after a pull",

@@ -10,7 +10,17 @@ import { isTopLevelCode } from "../entry.ts";
 import { entriesOf } from "../pairing.ts";
 import { openReader } from "../snapshot.ts";
 import { View } from "../view.ts";
-import { baseFile, compare, type Difference, decide, loadBase, saveBase, settle } from "./compare.ts";
+import {
+  type Base,
+  baseFile,
+  compare,
+  type Difference,
+  decide,
+  isPulled,
+  loadBase,
+  saveBase,
+  settle,
+} from "./compare.ts";
 import { type Folder, openFolder } from "./folder.ts";
 import { merge } from "./merge.ts";
 import { type Side, sideOf } from "./side.ts";
@@ -42,9 +52,15 @@ export async function pull(access: Access, dir: string, overwrite?: string[]): P
   const { written, deleted } = changedFiles(moving, folder);
   written.set(MANIFEST, staying.some(isSettings) ? mergedManifest(moving, ide, folder) : ide.manifest);
   for (const [file, text] of written) if (normalized(folder.files[file] ?? "") === text) written.delete(file);
-  if (overwrite?.length) keepCopies(stored, folder, [...written.keys(), ...deleted], access);
+  const authored = authoredFiles(moving, folder, base);
+  const endangered = [...written.keys(), ...deleted].filter((file) => overwrite?.length || authored.has(file));
+  keepCopies(stored, folder, endangered, access);
   apply(folder, written, deleted);
-  for (const difference of moving) settle(base, difference.key, difference.ide, difference.ide);
+  // What the IDE lent to a folder without a manifest is in step already, and is written only now.
+  const lent =
+    folder.files[MANIFEST] === undefined ? [...ide.pieces.values()].filter(({ files }) => !files.length) : [];
+  for (const piece of lent) settle(base, piece.key, piece, piece, true);
+  for (const difference of moving) settle(base, difference.key, difference.ide, difference.ide, true);
   await saveBase(stored, folder.root, base);
 
   const uncovered = allObjects(ide.project.objects).flatMap(({ path, kind, problem, drawing }) =>
@@ -85,7 +101,22 @@ function mergedManifest(moving: Difference[], ide: Side, folder: Folder): string
   return sideOf({ name: ide.project.name, objects }).manifest;
 }
 
-/** `overwrite` is the one way to lose an edit that exists nowhere else. */
+/**
+ * Files that are not as a pull wrote them. Having been pushed does not make them safe: the IDE may have been closed
+ * without saving, and then its older text looks like a change.
+ */
+function authoredFiles(moving: Difference[], folder: Folder, base: Base): Set<string> {
+  return new Set(
+    moving.flatMap(({ key, folder: piece }) => {
+      if (!piece || piece.object.kind === "folder") return [];
+      const isCode = isTopLevelCode(piece.object);
+      const file = isCode ? (folder.locate(piece.object.path)?.file ?? "") : MANIFEST;
+      const asPulled = isPulled(base, key, piece) && (!isCode || normalized(folder.files[file] ?? "") === piece.text);
+      return asPulled ? [] : file;
+    }),
+  );
+}
+
 function keepCopies(stored: string, { files }: Folder, names: string[], { notice }: Access): void {
   const copies = `${stored.slice(0, -".json".length)}-${Date.now()}`;
   for (const name of names.filter((file) => file in files)) {

@@ -5,9 +5,10 @@ import { converge } from "../converge.ts";
 import { Draft } from "../draft.ts";
 import { isCode, isTopLevelCode } from "../entry.ts";
 import { readProject } from "../snapshot.ts";
-import { baseFile, compare, type Difference, decide, diffOf, loadBase, saveBase, settle } from "./compare.ts";
+import { announce, baseFile, compare, type Difference, decide, diffOf, loadBase, saveBase, settle } from "./compare.ts";
 import { openFolder } from "./folder.ts";
 import { merge } from "./merge.ts";
+import { checkSettings } from "./settings.ts";
 import { type Piece, sideOf } from "./side.ts";
 
 export interface PushRequest {
@@ -46,6 +47,7 @@ export async function planPush(
   const base = await loadBase(stored);
   const { moving, staying } = decide(compare({ ide, folder }, base), "folder", request.overwrite);
   const sending = moving.filter((difference) => request.delete || difference.folder || isEmptied(difference, moving));
+  checkSettings(sending, ide);
   const paths = (differences: Difference[]): string[] =>
     differences.filter((one) => !isFolder(one)).map(({ path }) => path);
   const sent = new Set(sending);
@@ -86,6 +88,8 @@ export async function planPush(
   }
   for (const [id, entry] of draft.planned) if (entry && isCode(entry.content)) draft.known.add(id);
   const planned = sending.length > 0 ? sideOf(draft.view.project) : ide;
+  for (const { key, folder } of sending) announce(base, key, planned.pieces.get(key), folder);
+  if (sending.length > 0) await saveBase(stored, folder.root, base);
   const record = async () => {
     // What has no text counts by its drawing, and only the IDE knows how it exports that.
     const byDrawing = sending.some(({ ide }) => ide?.text.includes("//@ problem"));
