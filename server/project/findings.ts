@@ -99,24 +99,26 @@ function declares(declaration: string, names: ReadonlySet<string>): boolean {
   return (declaration.toLowerCase().match(/(?<=(?:^|[,(])\s*)[a-z_]\w*/gm) ?? []).some((word) => names.has(word));
 }
 
-/** Where the rest of the project uses what these objects declare, as `path:line`. */
-export function usersOf(access: Access, view: View, doomed: IdeObject): string[] {
-  const inside = (path: string) => path === doomed.path || path.startsWith(`${doomed.path}/`);
+/** Where the rest of the project uses what these objects declare, or just the object's `variables`, as `path:line`. */
+export function usersOf(access: Access, view: View, doomed: IdeObject, variables?: ReadonlySet<string>): string[] {
+  const inside = (path: string) => path === doomed.path || (!variables && path.startsWith(`${doomed.path}/`));
+  const isMeant = (name = "") => !variables || variables.has(name.toLowerCase());
   const texts = new Map(allObjects(view.project.objects).map((object) => [object.path, object]));
   const users = new Set<string>();
   for (const application of analysisOf(access, view.project).applications) {
     if (inside(application.path)) continue;
     const members = (symbol: IecSymbol) => ("members" in symbol ? [...symbol.members.values()] : []);
-    const symbols = application.symbols.flatMap((symbol) => [symbol, ...members(symbol)]);
-    for (const symbol of symbols.filter(({ path, library }) => !library && inside(path))) {
+    const outer = application.symbols.flatMap((symbol) => [symbol, ...members(symbol)]);
+    const symbols = variables ? [...new Set(outer.flatMap(members))] : outer;
+    for (const symbol of symbols.filter(({ path, library, name }) => !library && inside(path) && isMeant(name))) {
       for (const { path, part, start } of application.references(symbol).filter((use) => !inside(use.path))) {
         const { line } = positionsIn(texts.get(path)?.[part] ?? "")(start);
         users.add(`${path}${part === "declaration" ? "(declaration)" : ""}:${line}`);
       }
     }
     for (const { device, channel } of application.mappings) {
-      const list = channel.variable?.split(".")[1]?.toLowerCase() ?? "";
-      if (!inside(device) && view.named(list).some(({ path }) => inside(path)))
+      const [, list = "", variable] = channel.variable?.toLowerCase().split(/[.[]/) ?? [];
+      if (!inside(device) && isMeant(variable) && view.named(list).some(({ path }) => inside(path)))
         users.add(`${device} ${channel.name} (I/O mapping)`);
     }
   }

@@ -71,7 +71,8 @@ export class Reader {
     if (applications.length === 0) {
       throw new Failure("no_application", "The project has no application.", 'Name a parent; "/" is the root.');
     }
-    throw new Failure("ambiguous_name", `There are several applications: ${listPaths(applications)}.`, "Name one.");
+    const remedy = "Name one, as app or parent.";
+    throw new Failure("ambiguous_name", `There are several applications: ${listPaths(applications)}.`, remedy);
   }
 
   /** The project as last read. */

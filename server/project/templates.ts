@@ -75,10 +75,20 @@ export function newPou(request: PouRequest): NewObject {
 
 export type DutKind = "Struct" | "Enum" | "Union" | "Alias";
 
-/** A declaration is the whole `TYPE`, or only the fields or values. */
-export function newDut(name: string, kind: DutKind = "Struct", declaration = "", base?: string): NewObject {
+const FRAMES: [DutKind, RegExp][] = [
+  ["Struct", /^\s*STRUCT\b(.*)\bEND_STRUCT[\s;]*$/is],
+  ["Union", /^\s*UNION\b(.*)\bEND_UNION[\s;]*$/is],
+  ["Enum", /^\s*\((?!\*)(.*)(?<!\*)\)[\s;]*$/s],
+];
+
+/** A declaration is the whole `TYPE`, or only the fields or values, with or without what encloses them. */
+export function newDut(name: string, stated?: DutKind, declaration = "", base?: string): NewObject {
   if (headerOf(declaration)) return { name, kind: "dut", declaration };
-  const inner = declaration.trim() ? `${declaration.trimEnd()}\n` : "";
+  const framed = FRAMES.find(([, frame]) => frame.test(declaration));
+  const kind = stated ?? framed?.[0] ?? "Struct";
+  if (framed && framed[0] !== kind) throw wrong(`The kind is ${kind}, but the declaration is that of a ${framed[0]}.`);
+  const content = framed ? declaration.replace(framed[1], "$1").replace(/^\s*\n/, "") : declaration;
+  const inner = content.trim() ? `${content.trimEnd()}\n` : "";
   if (kind === "Alias" && (!base || inner)) throw wrong("An Alias takes a base_type, and no fields.");
   if (kind === "Union" && base) throw wrong("A Union has no base_type.");
   const definitions = {

@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
-import type { Span, Variable } from "../iec/syntax/ast.ts";
+import type { Declaration, Span, Variable } from "../iec/syntax/ast.ts";
 import { positionsIn } from "../iec/syntax/diagnostic.ts";
 import { parseDeclaration } from "../iec/syntax/parse.ts";
 import { type Content, normalText } from "./entry.ts";
@@ -10,6 +10,16 @@ interface Group extends Span {
   /** `VAR_GLOBAL CONSTANT`, with the qualifiers in alphabetical order. */
   heading: string;
   variables: Variable[];
+}
+
+/** The variables of the old declaration that the new one lacks, in lower case. */
+export function lostVariables(old: string, now: string): Set<string> {
+  const names = (text: string) =>
+    groupsIn(parseDeclaration(text).tree).flatMap(({ variables }) =>
+      variables.map(({ name }) => name.text.toLowerCase()),
+    );
+  const kept = new Set(names(now));
+  return new Set(names(old).filter((name) => !kept.has(name)));
 }
 
 /** Adds declarations such as `nCount : INT := 1; // parts` to the last block of a section, or in a new block. */
@@ -94,6 +104,10 @@ function groupsOf(text: string, owner: string): Group[] {
     const message = `${owner} has a syntax error in line ${positionsIn(text)(error.start).line}: ${error.message}`;
     throw new Failure("syntax_error", message, "Correct it first. In an object, replace or declaration can do that.");
   }
+  return groupsIn(tree);
+}
+
+function groupsIn(tree: Declaration | undefined): Group[] {
   if (tree?.kind === "type") {
     return tree.definitions.flatMap(({ type }) =>
       "fields" in type ? { ...type, heading: "", variables: type.fields } : [],

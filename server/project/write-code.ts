@@ -40,9 +40,18 @@ export async function changeCode(draft: Draft, name: string, change: CodeChange)
     }
   }
 
+  const users = await usersOfLost(draft, object, code.declaration);
   const changed = await writeCode(draft, object, code);
   if (changed.length > 0) draft.known.add(object.id);
-  return { path: object.path, changed, revision: revisionOf(draft.entry(object.id).content) };
+  return { path: object.path, changed, revision: revisionOf(draft.entry(object.id).content), users };
+}
+
+/** The findings cover only the object itself, and a variable that goes away breaks others. */
+async function usersOfLost(draft: Draft, object: IdeObject, declaration?: string): Promise<string[]> {
+  if (declaration === undefined || declaration === object.declaration) return [];
+  const lost = (await import("./variables.ts")).lostVariables(object.declaration ?? "", declaration);
+  if (lost.size === 0) return [];
+  return (await import("./findings.ts")).usersOf(draft.access, await draft.all("code"), object, lost);
 }
 
 /** Plans new text for an object, whatever its language. Returns the parts that differ. */

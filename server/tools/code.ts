@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Failure } from "../common/failure.ts";
 import type { TreeNode } from "../project/outline.ts";
 import type { Excerpt, Miss } from "../project/read-code.ts";
-import { applyEdit, counted, editedText, objectPath } from "./editing.ts";
+import { applyEdit, counted, editedText, objectPath, usersLines } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
 export const getTree = defineTool({
@@ -108,11 +108,14 @@ export const setPou = defineTool({
     const { changeCode } = await import("../project/write-code.ts");
     return applyEdit(context, "set_pou", (draft) => changeCode(draft, path, change));
   },
-  render: (result) =>
-    editedText(
-      result.changed.length > 0
-        ? `Wrote the ${result.changed.join(" and ")} of ${result.path} (revision ${result.revision}).`
-        : `${result.path} has this text already.`,
-      result,
-    ),
+  render({ changed, path, revision, users, findings, notes }) {
+    const headline =
+      changed.length > 0
+        ? `Wrote the ${changed.join(" and ")} of ${path} (revision ${revision}).`
+        : `${path} has this text already.`;
+    return editedText([headline, ...usersLines("What it no longer declares", users)].join("\n"), {
+      notes,
+      findings: users.length > 0 && findings?.length === 0 ? undefined : findings,
+    });
+  },
 });

@@ -13,6 +13,7 @@ export interface Edited {
 }
 
 const MOST_FINDINGS = 30;
+const MOST_USERS = 50;
 
 /** Plans and applies one edit, then checks the code that it wrote. In a batch it only plans. */
 export async function applyEdit<T extends object>(
@@ -53,6 +54,13 @@ export function editedText(headline: string, { notes, findings }: Edited): strin
     ...shown,
     ...(rest > 0 ? [`${rest} more findings: see check_code.`] : []),
   ].join("\n");
+}
+
+/** Names the places that still use something which an edit has removed. */
+export function usersLines(removed: string, users: string[]): string[] {
+  if (users.length === 0) return [];
+  const rest = users.length > MOST_USERS ? ["check_code lists the rest."] : [];
+  return [`${removed} is still used in ${counted(users.length, "place")}:`, ...users.slice(0, MOST_USERS), ...rest];
 }
 
 export function counted(count: number, noun: string): string {

@@ -68,7 +68,7 @@ export const revert = defineTool({
   run: (options, context) =>
     applyEdit(context, "revert", async (draft) => (await import("../project/changes.ts")).planRevert(draft, options)),
   render({ to, reverted, kept, undo, ...edited }) {
-    const verbs = { added: "brought back", deleted: "removed", changed: "restored", moved: "moved back" };
+    const verbs = { added: "brought back", deleted: "removed", changed: "restored", moved: "put back" };
     const lines =
       reverted.length === 0
         ? [`There is nothing to revert since checkpoint ${to}.`]

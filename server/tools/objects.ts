@@ -3,10 +3,8 @@ import { Failure } from "../common/failure.ts";
 import type { NewObject } from "../project/create.ts";
 import { choice } from "./arguments.ts";
 import type { Context } from "./context.ts";
-import { applyEdit, counted, type Edited, editedText, objectPath, parentArgument } from "./editing.ts";
+import { applyEdit, counted, type Edited, editedText, objectPath, parentArgument, usersLines } from "./editing.ts";
 import { defineTool } from "./tool.ts";
-
-const MOST_USERS = 50;
 
 const place = { parent: parentArgument, name: z.string() };
 const text = z.string().optional();
@@ -135,9 +133,6 @@ export const deleteObject = defineTool({
   render({ path, objects, calls, users, ...edited }) {
     const lines = [`Deleted ${path}${objects > 1 ? ` and ${counted(objects - 1, "object")} in it` : ""}.`];
     if (calls.length > 0) lines.push(`Removed the task call of ${calls.join(", ")}.`);
-    if (users.length > 0)
-      lines.push(`It is still used in ${counted(users.length, "place")}:`, ...users.slice(0, MOST_USERS));
-    if (users.length > MOST_USERS) lines.push("check_code lists the rest.");
-    return editedText(lines.join("\n"), edited);
+    return editedText([...lines, ...usersLines("It", users)].join("\n"), edited);
   },
 });

@@ -138,3 +138,13 @@ test("an export never overwrites a file", async () => {
     code: "file_exists",
   });
 });
+
+test("a data type's fields or values may come with what encloses them", async () => {
+  const rig = await startLine();
+  const given = { A: "(Off, On);", B: "struct\n\ta : INT;\nend_struct", C: "UNION a : INT; b : WORD; END_UNION" };
+  const plain = { E: "(* first *) a : INT; (* last *)" };
+  for (const [name, declaration] of Object.entries({ ...given, ...plain })) {
+    expect((await rig.data("create_dut", { name, declaration })).findings, name).toEqual([]);
+  }
+  expect((await rig.call("get_tree")).text).toMatch(/A \(enum\)\s+B \(struct\)\s+C \(union\)\s+E \(struct\)/);
+});

@@ -205,3 +205,12 @@ describe("single variables", () => {
     expect(removeVariable(pou, `PROGRAM P\nVAR\n${variables}END_VAR`, name)).toBe(`PROGRAM P\nVAR\n${expected}END_VAR`);
   });
 });
+
+test("removing a variable lists who still uses it", async () => {
+  const rig = await startLine();
+  const { text } = await rig.call("set_pou", { path: "GVL", remove_variables: ["XSTART"] });
+  expect(text).toMatch(/still used in 1 place:\n.*\/PRG_Main:2$/);
+  expect(text).not.toContain("No findings");
+  const { users } = await rig.data("set_pou", { path: "FB_Motor", declaration: "FUNCTION_BLOCK FB_Motor" });
+  expect(users.map((user) => user.split("/").at(-1))).toEqual(["Start:1", "Stop:1", "PRG_Main:6"]);
+});
