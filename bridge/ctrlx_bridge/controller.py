@@ -19,16 +19,50 @@ OUTPUTS_IN_STOP = {
     "ExecuteProgram": "In STOP the program {0} sets the outputs, by the PLC settings.",
 }
 
+# Any other member of an online object is taken to change something.
+READING = frozenset(
+    [
+        "application_state",
+        "get_forced_expressions",
+        "get_prepared_expressions",
+        "get_prepared_value",
+        "is_logged_in",
+        "operation_state",
+        "read_value",
+        "read_values",
+    ]
+)
+
+
+class LockedOnline(object):
+    """An online object that hands out a member which changes something only to a job that may use it."""
+
+    __slots__ = ("_ide", "_online", "_plc")
+
+    def __init__(self, ide, plc, online):
+        # type: (Ide, Controller, Any) -> None
+        self._ide = ide
+        self._plc = plc
+        self._online = online
+
+    def __getattr__(self, member):
+        # type: (str) -> Any
+        if member not in READING and not self._ide.may_use(self._plc, member):
+            message = "The bridge stopped a call of {0} on {1} that nobody had approved.".format(member, self._plc.path)
+            raise BridgeError("not_approved", message, "Report this as a bug.")
+        return getattr(self._online, member)
+
 
 class Controller(object):
     def __init__(self, ide, path, application):
         # type: (Ide, Text, Any) -> None
         self.path = path
         self.application = application
+        self._ide = ide
         ide.host.scripts.restore()
         # Never reused: after the engineer logs out and in, an old one drops writes in silence.
-        self.online = ide.host.online.create_online_application(application)  # type: Any
-        self.logged_in = bool(self.online.is_logged_in)
+        self._online = ide.host.online.create_online_application(application)  # type: Any
+        self.logged_in = bool(self._online.is_logged_in)
 
         # Dispose() may log the engineer out, so objects are released only once nobody is logged in.
         used = ide.memory.get("online " + path)
@@ -38,7 +72,12 @@ class Controller(object):
             ide.guard.grants.logged_out(self)
             while used:
                 _dispose(used.pop())
-        used.append(self.online)
+        used.append(self._online)
+
+    @property
+    def online(self):
+        # type: () -> Any
+        return LockedOnline(self._ide, self, self._online)
 
     def device(self):
         # type: () -> Any
@@ -66,11 +105,11 @@ class Controller(object):
     def state(self):
         # type: () -> Text
         """`run`, `stop`, `halt_on_bp` and so on; `none` until the IDE has heard from the controller."""
-        return text(self.online.application_state).lower()
+        return text(self._online.application_state).lower()
 
     def flags(self):
         # type: () -> int
-        return int(self.online.operation_state)
+        return int(self._online.operation_state)
 
     def outputs_in_stop(self):
         # type: () -> Text
@@ -85,7 +124,7 @@ class Controller(object):
 
     def forced(self):
         # type: () -> List[Text]
-        return [text(name) for name in self.online.get_forced_expressions() or ()]
+        return [text(name) for name in self._online.get_forced_expressions() or ()]
 
     def read(self, names):
         # type: (List[Text]) -> Tuple[Dict[Text, Text], Dict[Text, Text]]
@@ -95,7 +134,7 @@ class Controller(object):
         while batches:
             batch = batches.pop()
             try:
-                values.update(zip(batch, map(text, self.online.read_values(batch))))
+                values.update(zip(batch, map(text, self._online.read_values(batch))))
             except Exception as error:  # One bad name fails its whole batch, so halve it.
                 if len(batch) == 1:
                     errors[batch[0]] = message_of(error)

@@ -4,7 +4,7 @@ from __future__ import unicode_literals
 from .approval import Question
 from .controller import Controller
 from .errors import BridgeError, text
-from .registry import ACTUATE
+from .registry import ACTUATE, READ
 
 MYPY = False
 if MYPY:
@@ -26,6 +26,7 @@ class Ide(object):
         self.host = host
         self.guard = guard
         self._job = job
+        self._approved = None  # type: Optional[Text]  # The application that this run of the job may actuate.
 
     @property
     def project(self):
@@ -138,6 +139,14 @@ class Ide(object):
         controller = plc.describe() if plc else ""
         question = Question(self.project_path or "", controller, title, lines, preview, tuning)
         self.guard.approve(self._job, question, self._simulates(plc))
+        self._approved = plc.path if plc else None
+
+    def may_use(self, plc, member):
+        # type: (Controller, Text) -> bool
+        """Whether a member of the online object that changes something is unlocked. To log out is only an edit."""
+        if self._job.effect != READ and (member == "logout" or plc.path == self._approved):
+            return True
+        return self._simulates(plc)
 
     def consent(self, question):
         # type: (Question) -> None

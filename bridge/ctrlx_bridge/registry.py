@@ -26,7 +26,7 @@ if MYPY:
 
 READ = "read"
 EDIT = "edit"  # Changes the project.
-ACTUATE = "actuate"  # Changes a controller. Call `ide.approve` before the first change.
+ACTUATE = "actuate"  # Changes a controller. Until `ide.approve` has returned, `plc.online` only reads.
 
 OPERATIONS = {}  # type: Dict[Text, Operation]
 
