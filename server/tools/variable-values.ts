@@ -47,8 +47,11 @@ export async function checkedWrite(
   const present = await context.ide.call("online.read", { app, names });
   const shown = present.values.map((raw) => (raw === null ? undefined : parseReadBack(raw)?.type));
   // Only the declaration tells a string's length, a subrange or an enum's members. The rest needs no look at the project.
-  const unsure = present.values.some((raw, index) => raw !== null && isUnsure(shown[index]));
-  const declared = unsure ? await (await import("./variable-types.ts")).declaredTypes(context, present.app) : undefined;
+  const unsure = names.filter((_, index) => present.values[index] !== null && isUnsure(shown[index]));
+  const declared =
+    unsure.length > 0
+      ? await (await import("./variable-types.ts")).declarationsOf(context, present.app, unsure)
+      : undefined;
 
   const literals: Record<string, string> = {};
   const problems: Failure[] = [];
@@ -59,7 +62,11 @@ export async function checkedWrite(
       const key = name.replace(/\s/g, "").toLowerCase();
       if (seen.has(key)) throw new Failure("bad_value", "is named twice.");
       seen.add(key);
-      literals[name] = literalOf(input, shown[index], declared?.(name), present.values[index] ?? "");
+      const { type, constant } = declared?.get(name) ?? {};
+      if (constant) throw new Failure("bad_variable", "is a constant.", "Change its declaration instead.");
+      if (type?.kind === "pointer")
+        throw new Failure("bad_variable", "is a pointer, and no address can be checked.", "Write what it points to.");
+      literals[name] = literalOf(input, shown[index], type, present.values[index] ?? "");
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       problems.push(new Failure(error.code, `${name}: ${error.message} ${error.remedy}`.trimEnd()));
