@@ -1,4 +1,4 @@
-"""The loopback listener and its connections. Each connection has a thread that reads and one that writes."""
+"""The loopback listener and its connections. Each has a thread that reads, and one for writes that could wait."""
 from __future__ import unicode_literals
 
 import os
@@ -27,6 +27,8 @@ HANDSHAKE_SECONDS = 5
 HANDSHAKE_BYTES = 512
 MAX_STRANGERS = 64
 MAX_UNREAD_REPLIES = 4096
+# IronPython allocates all that recv() asks for, which at 64 KB takes ten times as long as a small request's read.
+SMALL_READ, LARGE_READ = 2048, 65536
 GREETING = "ctrlx-mcp {0} ".format(wire.PROTOCOL)
 ANSWER = re.compile(r"([0-9a-fA-F]{16,128}) ([0-9a-f]{64})$")
 NEWLINE = "\n".encode("ascii")  # In IronPython, recv() gives what encode() gives, which a bytes literal is not.
@@ -38,7 +40,19 @@ def _too_large(what):
     return BridgeError("too_large", "The {0} is larger than 16 MiB.".format(what), "Do it in smaller parts.")
 
 
-def _close(sock):
+def _line(message):
+    # type: (Dict[Text, Any]) -> bytes
+    try:
+        line = wire.encode(message)
+        if len(line) <= wire.MAX_LINE:
+            return line
+        problem = _too_large("reply")
+    except Exception as error:
+        problem = BridgeError("bad_reply", "The reply is not JSON: " + message_of(error), "Report this as a bug.")
+    return wire.encode({"id": message["id"], "error": problem.to_wire(), "project": message.get("project")})
+
+
+def close_socket(sock):
     # type: (Any) -> None
     # IronPython's close() leaves the socket open until a garbage collection.
     try:
@@ -95,7 +109,7 @@ class Connection(object):
         parts = []  # type: List[bytes]
         size = 0
         while True:
-            chunk, self._unread = self._unread or self._socket.recv(65536), EMPTY
+            chunk, self._unread = self._unread or self._socket.recv(LARGE_READ if size else SMALL_READ), EMPTY
             if not chunk:
                 return
             for index, piece in enumerate(chunk.split(NEWLINE)):
@@ -113,20 +127,30 @@ class Connection(object):
     def send(self, message):
         # type: (Dict[Text, Any]) -> None
         """Never blocks, so a client that does not read cannot hold up the UI thread."""
-        if self._outbox.qsize() > MAX_UNREAD_REPLIES:
+        waiting = self._outbox.unfinished_tasks
+        if waiting > MAX_UNREAD_REPLIES:
             self.close()
-        else:
+        elif waiting or not (wire.is_small(message) and self._send_at_once(message)):
             self._outbox.put(message)
+
+    def _send_at_once(self, message):
+        # type: (Dict[Text, Any]) -> bool
+        """Waking the writer takes longer than writing a small message, and a writable socket has room for one."""
+        if not self._sending.acquire(False):
+            return False
+        try:
+            if not select.select([], [self._socket], [], 0)[1]:
+                return False
+            self._socket.sendall(_line(message))
+        except (EnvironmentError, select.error, ValueError):
+            self.close()  # The client has gone.
+        finally:
+            self._sending.release()
+        return True
 
     def send_now(self, message):
         # type: (Dict[Text, Any]) -> None
-        try:
-            line = wire.encode(message)
-            problem = _too_large("reply") if len(line) > wire.MAX_LINE else None
-        except Exception as error:
-            problem = BridgeError("bad_reply", "The reply is not JSON: " + message_of(error), "Report this as a bug.")
-        if problem:
-            line = wire.encode({"id": message["id"], "error": problem.to_wire(), "project": message.get("project")})
+        line = _line(message)
         with self._sending:
             self._socket.sendall(line)
 
@@ -135,10 +159,11 @@ class Connection(object):
         try:
             for message in iter(self._outbox.get, None):
                 self.send_now(message)
+                self._outbox.task_done()
         except EnvironmentError:
             pass  # The client has gone.
         finally:
-            _close(self._socket)
+            close_socket(self._socket)
 
     def finish(self):
         # type: () -> None
@@ -151,7 +176,7 @@ class Connection(object):
     def close(self):
         # type: () -> None
         self._outbox.put(None)
-        _close(self._socket)
+        close_socket(self._socket)
 
 
 class Listener(object):
@@ -170,7 +195,7 @@ class Listener(object):
             self._socket.bind(("127.0.0.1", port))
             self._socket.listen(64)
         except EnvironmentError as error:
-            _close(self._socket)
+            close_socket(self._socket)
             message = "Port {0} is held by {1} ({2}).".format(port, _holder(port, token), message_of(error))
             raise BridgeError("port_taken", message, "Close it, or give this IDE its own CTRLX_MCP_PORT.")
 
@@ -212,7 +237,7 @@ class Listener(object):
     def close(self):
         # type: () -> None
         self._closed = True
-        _close(self._socket)
+        close_socket(self._socket)
         with self._lock:
             connections = list(self._connections)
         for connection in connections:
@@ -239,4 +264,4 @@ def _holder(port, token):
     except (EnvironmentError, StopIteration, BridgeError):
         return "another program"
     finally:
-        _close(sock)
+        close_socket(sock)

@@ -17,6 +17,8 @@ if MYPY:
 PROTOCOL = 1
 MAX_LINE = 16 << 20
 MAX_DEPTH = 64
+SMALL_CHARACTERS = 1000
+SCALARS = frozenset([type(None), bool, int, float])
 BRACKET = re.compile(r"[\[\]{}]")
 
 
@@ -54,6 +56,28 @@ _encode = json.JSONEncoder(
 def encode(message):
     # type: (Any) -> bytes
     return (_encode(message) + "\n").encode("utf-8", "replace")
+
+
+def is_small(message):
+    # type: (Any) -> bool
+    """Whether it is plain data of a few KB at most. Looks no further than that."""
+    room, values = SMALL_CHARACTERS, [message]
+    while values:
+        value = values.pop()
+        kind = type(value)
+        if kind is text or kind is str:
+            room -= len(value)
+        elif kind is dict or kind is list:
+            room -= 8 * len(value)
+            if room >= 0:
+                values.extend(value)
+                if kind is dict:
+                    values.extend(value.values())
+        elif kind not in SCALARS:
+            return False
+        if room < 0:
+            return False
+    return True
 
 
 def decode(data):

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
 import { authenticate } from "../../server/ide/handshake.ts";
-import { openRawClient, openSocket, startMachine } from "./support.ts";
+import { eventually, openRawClient, openSocket, startMachine } from "./support.ts";
 
 const HUGE = Buffer.alloc(100 << 20, "x");
 const closed = (socket: NodeJS.ReadableStream) => new Promise((resolve) => socket.resume().on("close", resolve));
@@ -86,6 +87,23 @@ test("a client that never reads holds up nobody else", async () => {
   const hungUp = once(deaf.socket, "close");
   deaf.socket.destroy();
   await hungUp;
+});
+
+test("a client that leaves many small replies unread holds up nobody, and then gets them in order", async () => {
+  const rig = await startMachine();
+  const socket = await openSocket(rig.virtual.port);
+  await authenticate(socket, rig.virtual.token, 60_000);
+  socket.pause();
+  const names = Array.from({ length: 200 }, (_, n) => `${"温".repeat(n % 2 ? 400 : 20_000)}${n}`);
+  for (const [id, name] of names.entries())
+    socket.write(`${JSON.stringify({ id, op: "online.read", args: { names: [name] } })}\n`);
+  await eventually(async () => expect((await rig.ide.call("status.project", {})) && socket.writableLength).toBe(0));
+  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("GVL.nSpeed = 10");
+
+  const answered: string[] = [];
+  for await (const line of createInterface({ input: socket.resume() }))
+    if (answered.push(...Object.keys(JSON.parse(line).result.errors)) === names.length) break;
+  expect(answered.map((name) => name.length)).toEqual(names.map((name) => name.length));
 });
 
 test("the bridge has no way to log in that could download, and deletes no download record", () => {

@@ -47,7 +47,8 @@ class Channel(object):
         parts = [self._rest]  # type: List[Text]
         while "\n" not in parts[-1]:
             try:
-                chunk = self._socket.recv(1 << 16)
+                # IronPython allocates all that is asked for, and most replies are short.
+                chunk = self._socket.recv(1 << 16 if parts[-1] else 1 << 11)
             except socket.error:
                 chunk = b""
             if not chunk:
