@@ -3,25 +3,28 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startComparison } from "./baseline/index.ts";
 import { type Figure, median, time } from "./measure.ts";
 
-type Sides = Record<"ours" | "baseline" | "stallFree", () => Promise<unknown>>;
+type Sides = Record<"ours" | "old", () => Promise<unknown>>;
 
-const BURST = 50;
 /** Longer than Linux's delayed acknowledgement can be, so that no call feels the one before it. */
 const APART_MS = 260;
+/**
+ * The stall comes when sshd has passed on a client's hang-up before the next call arrives. A loop in one process
+ * races sshd for that, and wins or loses by the machine's load. A real caller needs at least this long to ask again.
+ */
+const TURNAROUND_MS = 1;
 
-/** Milliseconds per call in the median round. The sides take turns, with `calls` in a row after a pause. */
+/** Milliseconds of the median call. The sides take turns, with `calls` in a row. The pause before each is not timed. */
 async function perCall(sides: Sides, rounds: number, calls: number, pauseMs: number) {
-  const times = { ours: [] as number[], baseline: [] as number[], stallFree: [] as number[] };
+  const times = { ours: [] as number[], old: [] as number[] };
   for (let round = 0; round < rounds; round++) {
-    for (const side of ["ours", "baseline", "stallFree"] as const) {
-      await sleep(pauseMs);
-      const taken = await time(async () => {
-        for (let call = 0; call < calls; call++) await sides[side]();
-      });
-      times[side].push(taken / calls);
+    for (const side of ["ours", "old"] as const) {
+      for (let call = 0; call < calls; call++) {
+        if (pauseMs > 0) await sleep(pauseMs);
+        times[side].push(await time(sides[side]));
+      }
     }
   }
-  return { ours: median(times.ours), baseline: median(times.baseline), stallFree: median(times.stallFree) };
+  return { ours: median(times.ours), old: median(times.old) };
 }
 
 // A call here is the IDE's work plus one trip through the tunnel, and in the old design the same work plus two
@@ -37,28 +40,25 @@ export default async function measure(): Promise<Figure[]> {
       ["smallest call", "status.project", {}],
       ["read of one variable", "online.read", { names: ["GVL.rSetpoint"] }],
     ] as const) {
-      const sides: Sides = {
-        ours: () => ide.call(op, args as never),
-        baseline: () => baseline.call(op, args),
-        stallFree: () => stallFree.call(op, args),
-      };
-      deepStrictEqual(await sides.ours(), await sides.baseline());
-      doesNotMatch(JSON.stringify(await sides.ours()), /null/);
-      for (let call = 0; call < 300; call++) await sides.ours().then(sides.stallFree);
-      const burst = await perCall(sides, 7, BURST, 20);
-      const isolated = await perCall(sides, 25, 1, APART_MS);
-      const figure = (kind: string, ours: number, name: string, value: number, faster: number): Figure => ({
-        name: `${label}, ${kind} (${interpreter})`,
-        unit: "ms",
-        ours,
-        other: { name, value },
-        target: { faster },
-      });
-      figures.push(
-        figure("back to back", burst.ours, "connection per call, ssh -N", burst.baseline, 20),
-        figure("back to back", burst.ours, "the same without the stall", burst.stallFree, 2),
-        figure("isolated", isolated.ours, "connection per call, ssh -N", isolated.baseline, 2),
-      );
+      const ours = () => ide.call(op, args as never);
+      const stalling = { ours, old: () => baseline.call(op, args) };
+      const smooth = { ours, old: () => stallFree.call(op, args) };
+      deepStrictEqual(await ours(), await stalling.old());
+      doesNotMatch(JSON.stringify(await ours()), /null/);
+      await perCall(smooth, 10, 100, 0); // Warms up.
+      for (const [kind, name, faster, times] of [
+        ["back to back", "connection per call, ssh -N", 20, await perCall(stalling, 5, 20, TURNAROUND_MS)],
+        ["back to back", "the same without the stall", 2, await perCall(smooth, 20, 50, 0)],
+        ["isolated", "connection per call, ssh -N", 2, await perCall(stalling, 35, 1, APART_MS)],
+      ] as const) {
+        figures.push({
+          name: `${label}, ${kind} (${interpreter})`,
+          unit: "ms",
+          ours: times.ours,
+          other: { name, value: times.old },
+          target: { faster },
+        });
+      }
     }
     return figures;
   } finally {

@@ -6,7 +6,6 @@ work there, and only the way to it differs.
 import os
 import socket
 import threading
-from collections import deque
 from types import GeneratorType
 
 import scriptengine
@@ -20,6 +19,7 @@ from ctrlx_bridge.host import Host
 from ctrlx_bridge.ide import Ide
 from ctrlx_bridge.model.fields import FIELDS
 from ctrlx_bridge.registry import OPERATIONS
+from ctrlx_bridge.transport import close_socket
 
 MYPY = False
 if MYPY:
@@ -81,7 +81,7 @@ def run(request):
 
 def answer(client):
     # type: (Any) -> None
-    parts = [client.recv(65536)]
+    parts = [client.recv(2048)]  # As the bridge does: IronPython allocates all that is asked for.
     while parts[-1] and not parts[-1].endswith(NEWLINE):
         parts.append(client.recv(65536))
     if not parts[-1]:
@@ -95,9 +95,11 @@ def answer(client):
 
 def serve(listener):
     # type: (Any) -> None
-    # In the IDE, close() leaves a socket open until a garbage collection. That is what makes `ssh -N` stall on
-    # the next call; CPython closes at once and hides it. So each socket lingers here, on every interpreter.
-    lingering = deque(maxlen=16)  # type: Any
+    # In the IDE, close() leaves a socket open until a garbage collection. So nothing answers the client's
+    # hang-up, and sshd holds the next call until that is acknowledged, 40 ms later. CPython closes at once and
+    # hides this, so on every interpreter a socket lingers until 4 more have been served. Left to IronPython's
+    # collector, thousands would pile up and slow ssh down.
+    lingering = []  # type: List[Any]
     while True:
         client = listener.accept()[0]
         try:
@@ -105,6 +107,8 @@ def serve(listener):
         except EnvironmentError:
             pass  # The client has gone.
         lingering.append(client)
+        if len(lingering) > 4:
+            close_socket(lingering.pop(0))
 
 
 listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
