@@ -45,6 +45,11 @@ async function hub(): Promise<void> {
   process.exit();
 }
 
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 const words = process.argv.slice(2);
 if (words[0] === "hub") await hub();
 else if (words[0] === "panel-process") await panelProcess(words[1]);

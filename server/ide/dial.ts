@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
-import { messageOf } from "../common/failure.ts";
+import { Failure, messageOf } from "../common/failure.ts";
 import type { Environment } from "../common/home.ts";
 import { dialHub } from "../tunnel/hub-socket.ts";
-import { bridgePort, LOOPBACK, type Route, readPairing, setting } from "../tunnel/pairing.ts";
+import { bridgePort, LOOPBACK, pairedPorts, type Route, readPairing, setting } from "../tunnel/pairing.ts";
 import { linkFailure } from "./states.ts";
 
 export interface Target {
@@ -18,8 +18,11 @@ export function findTarget(env: Environment): Target {
   const token = setting(env, "CTRLX_MCP_TOKEN");
   if (token) return { via: "direct", port, token };
   const pairing = readPairing(env);
-  if (!pairing) throw linkFailure("not_set_up", `There is no pairing for port ${port}.`);
-  return { via: pairing.route.kind, port, token: pairing.token };
+  if (pairing) return { via: pairing.route.kind, port, token: pairing.token };
+  const others = pairedPorts(env).join(" or ");
+  if (!others) throw linkFailure("not_set_up", `There is no pairing for port ${port}.`);
+  const remedy = `Set CTRLX_MCP_PORT to ${others}, or pair another IDE with \`ctrlx-mcp setup --port ${port}\`.`;
+  throw new Failure("not_set_up", `There is no pairing for port ${port}.`, remedy);
 }
 
 export async function dial({ via, port }: Target, env: Environment): Promise<Socket> {

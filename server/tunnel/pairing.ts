@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
 import { type Environment, stateFolder } from "../common/home.ts";
@@ -50,6 +50,11 @@ export function bridgePort(env: Environment): number {
 
 export const pairingFolder = (env: Environment): string => join(stateFolder(env), "pairing");
 export const pairingFile = (env: Environment): string => join(pairingFolder(env), `${bridgePort(env)}.json`);
+
+export function pairedPorts(env: Environment): string[] {
+  const folder = pairingFolder(env);
+  return existsSync(folder) ? readdirSync(folder).flatMap((file) => /^(\d+)\.json$/.exec(file)?.[1] ?? []) : [];
+}
 
 /** The pairing that `CTRLX_MCP_HOME` and `CTRLX_MCP_PORT` select, or undefined before `setup`. */
 export function readPairing(env: Environment): Pairing | undefined {

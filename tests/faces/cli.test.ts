@@ -1,7 +1,8 @@
-import { execFile, execFileSync } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { Command } from "commander";
 import { afterAll, expect, test } from "vitest";
 import { exampleCommands } from "../../server/cli/examples.ts";
@@ -71,4 +72,10 @@ test("a command reaches the controller, and asks first where the IDE does not", 
   expect((await cli(["write_var", "GVL.rSetpoint=50"], env)).code).toBe(0);
   const { out } = await cli(["read_var", "GVL.rSetpoint", "--json"], env);
   expect(JSON.parse(out)).toMatchObject({ virtual: true, variables: [{ name: "GVL.rSetpoint", value: 50 }] });
+});
+
+test("a reader that stops early, such as head, causes no crash", async () => {
+  const child = spawn(process.execPath, ["dist/main.js", "--help"]);
+  child.stdout.destroy();
+  expect(await text(child.stderr)).toBe("");
 });

@@ -60,6 +60,14 @@ test("a running client follows setup and the bridge's start", async () => {
   expect(await echo(client, { n: 1 })).toEqual({ n: 1 });
 });
 
+test("a forgotten CTRLX_MCP_PORT is told the port that is paired", async () => {
+  const { env, port } = await paired({ direct: true });
+  await expect(clientFor({ ...env, CTRLX_MCP_PORT: "" }).call("ping", {})).rejects.toMatchObject({
+    code: "not_set_up",
+    remedy: expect.stringContaining(`Set CTRLX_MCP_PORT to ${port},`),
+  });
+});
+
 test("a port that is no number is named", async () => {
   await expect(echo(clientFor({ CTRLX_MCP_PORT: "87 65" }))).rejects.toThrow('CTRLX_MCP_PORT is "87 65"');
 });
