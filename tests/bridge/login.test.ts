@@ -51,6 +51,19 @@ test.for([
   expect(attached).toEqual(rig.virtual.quirks.scripting41 ? [] : inStep);
 });
 
+test.for([{}, "unhelpful"] as const)("login to an empty controller starts nothing (quirks: %j)", async (quirks) => {
+  const rig = await startMachine({ quirks, loggedIn: false, operator: "deny" });
+  rig.controller.erase();
+  expect((await rig.call("login", {})).text).toContain("(denied)");
+  expect(JSON.stringify(rig.operator.windows)).toContain("no application at all, it receives this one, stopped");
+  expect(rig.controller.state).toBe("empty");
+
+  rig.operator.mode = "approve";
+  const { text } = await rig.call("login", {});
+  expect(text).toMatch(rig.controller.state === "empty" ? /login_failed/ : /Logged in\..*STOP/);
+  expect(rig.controller.state).toMatch(/empty|stop/);
+});
+
 test("login adopts the engineer's login without a click, and attaches only with one", async () => {
   const rig = await startMachine({ operator: "deny" });
   expect((await rig.call("login", {})).text).toMatch(/Using the IDE's login.*RUN/);

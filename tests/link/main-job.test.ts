@@ -1,0 +1,79 @@
+import { spawn } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { packagePath } from "../../server/package.ts";
+import { openWindowsEnd } from "../../server/setup/windows-end.ts";
+import { Session } from "../../server/tools/session.ts";
+import { hubSocketPath } from "../../server/tunnel/hub-socket.ts";
+import { paired } from "../support/paired.ts";
+import { gate, SETPOINT, startIde } from "./ide.ts";
+
+/** The whole chain: a hub process, a tunnel, and the bridge from the folder that `setup` wrote. */
+async function chain({ confirm, env: windowsEnv, ...options }: any = {}) {
+  const { env, root, windowsDir } = await paired({ confirm });
+  const hub = spawn(process.execPath, [packagePath("dist/main.js"), "hub"], { env, stdio: "ignore" });
+  await vi.waitUntil(() => existsSync(hubSocketPath(env)), { timeout: 60_000 });
+  const { port, token, close } = await openWindowsEnd(windowsDir);
+  onTestFinished(close);
+  const virtual = await startIde({
+    port,
+    script: `${windowsDir}/bridge/bridge.py`,
+    env: { CTRLX_MCP_DIR: windowsDir, CTRLX_MCP_TOKEN: token, ...windowsEnv },
+    ...options,
+  });
+  const connect = () => {
+    const session = new Session({ env, cwd: root });
+    onTestFinished(() => session.close());
+    return (name: string, args = {}): Promise<any> => session.run(name, args);
+  };
+  return { hub, virtual, connect };
+}
+
+test.for([
+  ["as documented", {}],
+  ["at its least helpful", { quirks: "unhelpful" }],
+  ["that is headless", { confirm: "client", env: { CTRLX_MCP_BLOCK: "1" } }],
+] as const)("a setpoint step is recorded through the tunnel, in an IDE %s", async ([, options]) => {
+  const { virtual, connect } = await chain({ loggedIn: false, clock: "wall", ...options });
+  const call = connect();
+  const trace = "Trace";
+  await call("ping");
+  await call("trace_setup", { trace, variables: [SETPOINT, "GVL.rLevel"], samples: 20 });
+  expect(await call("login")).toMatchObject({ logged_in: true, state: "run" });
+  expect((await call("read_var", { names: [SETPOINT] })).variables[0].value).toBe(40);
+  await call("write_var", { values: { [SETPOINT]: 55 } });
+  await call("trace_run", { trace });
+  await call("trace_wait", { trace });
+  const { file } = await call("trace_save", { trace });
+
+  const [header, ...rows] = readFileSync(file, "utf8").trim().split(/\r?\n/);
+  expect(header).toBe(`time_ms,${SETPOINT},GVL.rLevel`);
+  expect(rows.length).toBeGreaterThanOrEqual(20);
+  const [, setpoint, level] = rows.at(-1)!.split(",").map(Number);
+  expect(setpoint).toBe(55);
+  expect(level).toBeGreaterThanOrEqual(40);
+  expect(virtual.controller.state).toBe("run");
+});
+
+test("when the hub is killed in the middle of a write, it happens once, and both clients carry on", async () => {
+  const { hub, virtual, connect } = await chain();
+  const [writer, reader] = [connect(), connect()];
+  await Promise.all([writer("ping"), reader("ping")]);
+  const [reached, killed] = [gate(), gate()];
+  let writes = 0;
+  virtual.intercept("write_prepared_values", () => {
+    writes++;
+    reached.open();
+    return killed.opened;
+  });
+
+  const write = writer("write_var", { values: { [SETPOINT]: 55 } });
+  await reached.opened;
+  const read = reader("read_var", { names: [SETPOINT] });
+  hub.on("exit", killed.open).kill("SIGKILL");
+
+  expect((await write).writes).toMatchObject([{ before: "40.0", after: "55.0" }]);
+  expect((await read).variables[0].error).toBeUndefined();
+  expect((await reader("read_var", { names: [SETPOINT] })).variables[0].value).toBe(55);
+  expect(writes).toBe(1);
+});
