@@ -60,7 +60,7 @@ export async function planPush(
     if (folder && isTopLevelCode(folder.object)) await followText(folder.object);
     const problem = !ide?.object.drawing && ide?.object.problem;
     if (problem)
-      throw new Failure("unreadable_object", `${path} could not be read: ${problem}`, "Change it in the IDE.");
+      throw new Failure("unreadable", `${path} could not be read: ${problem}`, "Change it in the IDE.");
   }
 
   // Also for a preview, which then fails where the push would.
