@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { explain } from "../../server/iec/explain/index.ts";
 import { loadSource } from "../../server/iec/load.ts";
+import { allObjects } from "../../server/iec/model.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
 import { plant } from "./plant.ts";
 
@@ -85,6 +86,24 @@ test.each([
     }),
     [],
     ["f1.x unknown"],
+  ],
+  [
+    "the one of 250 faults that a loop collects",
+    program(
+      "c := FALSE; FOR i := 1 TO 250 DO c := c OR x[i]; END_FOR q := NOT c;",
+      "i : INT; x : ARRAY[1..250] OF BOOL;",
+    ),
+    [{ "x[7]": true }],
+    ["x[7] outside"],
+  ],
+  [
+    "the first of 100 transitions",
+    program(
+      `CASE s OF ${Array.from({ length: 100 }, (_, at) => `${at}: IF x[${at}] THEN s := ${at + 1}; END_IF`).join(" ")} END_CASE q := s = 100;`,
+      "s : INT; x : ARRAY[0..99] OF BOOL;",
+    ),
+    [],
+    ["x[0] outside"],
   ],
 ])("explain finds %s", async (_, files, steps, roots) => {
   expect((await why(files, ...steps)).roots).toEqual(roots);
@@ -172,4 +191,16 @@ test("a chain of 200 levels is cut, and says where to go on", async () => {
   const body = Array.from({ length: 200 }, (_, at) => `x[${at + 1}] := x[${at}];`).join("\n");
   const { causes } = await why(program(`${body} q := x[200];`, "x : ARRAY[0..200] OF BOOL;"));
   expect(causes).toMatchObject([{ name: "P.x[161]", remark: expect.stringContaining("explain it next") }]);
+});
+
+test("FBD is followed through its wires, by network", async () => {
+  const { project } = loadSource({ name: "line", files: program(";", "t : TON;") });
+  const implementation = "NETWORK\n$1 := a AND NOT c;\nt(IN := $1, PT := T#1S);\nNETWORK\nq := t.Q AND NOT b;";
+  Object.assign(
+    allObjects(project.objects).find(({ name }) => name === "P"),
+    { language: "fbd", implementation },
+  );
+  const read = async (names) => names.map((name) => (/\.[EP]T$/.test(name) ? "TIME#0ms" : "FALSE"));
+  const { chain } = await explain(project, analyze(project).applications[0], { name: "q" }, read);
+  expect(chain.map(({ name, at }) => at ?? name)).toEqual(["P network 2", "P network 1", "P network 1", "P.a"]);
 });

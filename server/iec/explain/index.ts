@@ -10,7 +10,7 @@ import { channelOf, doubtsAbout, unseenWriter } from "./roots.ts";
 import { type Rung, rungsOf } from "./rungs.ts";
 import { Search } from "./search.ts";
 import type { Place } from "./terms.ts";
-import { isDeadEnd, otherThan, rootWay, type Way } from "./way.ts";
+import { type Goal, isDeadEnd, otherThan, rootWay, type Way } from "./way.ts";
 import { WhatIf } from "./what-if.ts";
 
 export type { Link } from "./report.ts";
@@ -88,8 +88,7 @@ export async function explain(
       result = { ways: rootWay({ key: "", name: application.name, cause: "stopped", remark: question.halted }) };
       break;
     }
-    result = { ways: new Search(present).need({ kind: "read", type: place.type, place, at: END }, goal) };
-    if (present.missing.size === 0) result = new WhatIf(present, place, goal).sift(result.ways);
+    result = waysTo(present, place, goal);
   }
 
   const report = new Report(project);
@@ -151,6 +150,17 @@ export async function explain(
       return { ...rung, values: new Map(values) };
     }),
   };
+}
+
+function waysTo(present: Present, place: Place, goal: Goal): { ways: Way[]; confirmed?: boolean } {
+  try {
+    const ways = new Search(present).need({ kind: "read", type: place.type, place, at: END }, goal);
+    return present.missing.size > 0 ? { ways } : new WhatIf(present, place, goal).sift(ways);
+  } catch (error) {
+    if (!(error instanceof RangeError && /call stack/.test(error.message))) throw error;
+    const message = `${place.name} rests on too long a run of assignments to follow, such as one in nested loops.`;
+    throw new Failure("too_deep", message, "Ask about a variable that feeds it; find_references shows its writers.");
+  }
 }
 
 function withSources(cycle: Cycle, wanted: Place[], readings: ReadonlyMap<string, unknown>): Place[] {

@@ -31,7 +31,8 @@ export function outsideRoot(present: Present, place: Place, given?: Value): Find
   if (cycle.isInput(place)) return { cause: "input", remark: `input ${channelOf(cycle, place)}`.trimEnd() };
   const { variable } = place;
   if (variable?.constant) return { cause: "code", remark: "a constant" };
-  if (variable?.implicit) return { cause: "unknown", remark: "the runtime sets it, for a chart or a device" };
+  if (variable?.implicit && !cycle.mappingOf(place))
+    return { cause: "unknown", remark: "the runtime sets it, for a chart or a device" };
   const exposure = dataExposures(cycle, place).find(({ how }) => how === "pointer");
   if (exposure) return { cause: "unknown", remark: "may be written through a pointer from @", sites: [exposure.site] };
   let part = place;

@@ -3,7 +3,7 @@ import { BOOL } from "../semantics/types.ts";
 import { END, initialValue, type Present, shown } from "./present.ts";
 import { isSettable, outsideRoot } from "./roots.ts";
 import type { Running, Site, Term, Write } from "./terms.ts";
-import { and, compute, not, type Operation, or, type Place, type Read, readsIn, select } from "./terms.ts";
+import { and, compute, not, type Operation, or, type Place, type Read, readsIn, select, TRUE } from "./terms.ts";
 import {
   anyOf,
   bothOf,
@@ -185,7 +185,8 @@ export class Search {
       const finding = outsideRoot(present, place, given);
       return rootWay({ ...subject, ...finding, needs: isSettable(finding) ? goal.value : undefined });
     }
-    if (this.trail.length >= MOST_LEVELS) return end("unknown", "is where this answer stops; explain it next");
+    if (new Set(this.trail).size >= MOST_LEVELS && !this.trail.includes(place.key))
+      return end("unknown", "is where this answer stops; explain it next");
 
     if (typeof value === "bigint" && (active ?? writers[0])?.bit !== undefined) {
       const ways = this.bits(place, read, goal, value, writers);
@@ -208,7 +209,12 @@ export class Search {
     const found = this.through(writers, goal, []).filter(({ way }) => way.roots.size > 0);
     this.trail.pop();
     const isTimer = !!place.variable?.library && place.variable.name === "Q";
-    const isSealed = !!isCertain && value === true && !isTimer && this.isFedBack(active);
+    const isSealed =
+      !!isCertain &&
+      value === true &&
+      !isTimer &&
+      this.isFedBack(active) &&
+      !writers.some((one) => one.guard === TRUE && one.value.kind === "fixed");
     if (found.length === 0) {
       const [last] = writers as [Write];
       const overruled = this.overruled(writers, active, goal);
