@@ -34,7 +34,7 @@ function answerLines(subject: string, known: Link[], unseen: Link[]): string[] {
   const lines =
     more.length > 0
       ? [
-          `${subject} because of all of these:`,
+          `${subject} because of:`,
           ...cut(
             [first, ...more].map((root) => `- ${root}`),
             MOST_CAUSES,
