@@ -37,7 +37,7 @@ READING = frozenset(
 class LockedOnline(object):
     """An online object that hands out a member which changes something only to a job that may use it."""
 
-    __slots__ = ("_ide", "_online", "_plc")
+    __slots__ = tuple(map(str, ["_ide", "_online", "_plc"]))
 
     def __init__(self, ide, plc, online):
         # type: (Ide, Controller, Any) -> None
