@@ -1,17 +1,21 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { allObjects, type Project } from "../server/iec/model.ts";
+import { packagePath } from "../server/package.ts";
 import type { Access } from "../server/project/access.ts";
 import { isCode } from "../server/project/entry.ts";
 import { readProject } from "../server/project/snapshot.ts";
-import { Session } from "../server/tools/session.ts";
 import { type Comparison, startComparison } from "./baseline/index.ts";
 import { generateProject } from "./generate.ts";
 import { type Figure, race, time } from "./measure.ts";
 
 /** The baseline takes minutes for a large project, so it reads this many objects, and the rest is extrapolated. */
 const SAMPLE = 100;
+
+const GROWING = ["first search_code", "first pull_source", "peak memory of a search", "peak memory of a pull"];
 
 function accessTo({ ide }: Comparison, home: string): Access {
   const states = new Map<unknown, unknown>();
@@ -27,11 +31,30 @@ function accessTo({ ide }: Comparison, home: string): Access {
   };
 }
 
-async function measureOn(label: string, project: Project | string): Promise<{ figures: Figure[]; first: number }> {
+/** The bundled server over stdio, with nothing of the project in it, in its state folder or in the bridge. */
+async function coldServer({ virtual, env }: Comparison, cwd: string) {
+  await virtual.runScript();
+  await rm(join(env.CTRLX_MCP_HOME ?? cwd, "projects"), { recursive: true, force: true });
+  const args = [packagePath("dist/main.js"), "serve"];
+  const transport = new StdioClientTransport({ command: process.execPath, args, env, cwd });
+  const client = new Client({ name: "bench", version: "0" });
+  await client.connect(transport);
+  async function call(name: string, given: Record<string, unknown> = {}): Promise<void> {
+    const { isError, content } = await client.callTool({ name, arguments: given });
+    if (isError) throw new Error(`${name} failed: ${JSON.stringify(content)}`);
+  }
+  const peak = async () => Number(/VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${transport.pid}/status`, "utf8"))?.[1]);
+  await call("ping");
+  const idle = await peak();
+  await virtual.counters();
+  return { client, call, megabytes: async () => ((await peak()) - idle) / 1024, close: () => client.close() };
+}
+
+async function measureOn(project: Project | string): Promise<Figure[]> {
   const comparison = await startComparison({ project, clock: "manual" });
-  const { virtual, ide, baseline, env } = comparison;
-  const home = await mkdtemp(join(tmpdir(), "ctrlx-bench-"));
-  const session = new Session({ env, cwd: home });
+  const { virtual, ide, baseline, stallFree } = comparison;
+  const folder = await mkdtemp(join(tmpdir(), "ctrlx-bench-"));
+  let server = await coldServer(comparison, folder);
   try {
     const objects = allObjects(virtual.project().objects);
     const code = objects.filter(isCode);
@@ -39,69 +62,90 @@ async function measureOn(label: string, project: Project | string): Promise<{ fi
       (sum, { declaration = "", implementation = "" }) => sum + Buffer.byteLength(declaration + implementation),
       0,
     );
-    const access = accessTo(comparison, home);
-    await virtual.counters();
-    const first = await time(() => readProject(access));
+    const search = await time(() => server.call("search_code", { pattern: "TODO" }));
     const { calls, longestHoldMs } = await virtual.counters();
+    const searchMemory = await server.megabytes();
+
     const sample = code.filter((_, at) => at % Math.ceil(code.length / SAMPLE) === 0);
     const sampled = await time(async () => {
       for (const { path } of sample) await baseline.call("get_pou", { path });
     });
+    const eachObject = {
+      other: { name: `a get_pou per object (from ${sample.length})`, value: (sampled * code.length) / sample.length },
+      target: { faster: 10 },
+    };
 
+    await server.close();
+    server = await coldServer(comparison, folder);
+    const pull = await time(() => server.call("pull_source", { dir: "plc" }));
+    const pullMemory = await server.megabytes();
+
+    // Only a client in this process can count its bytes.
+    const access = accessTo(comparison, folder);
+    await readProject(access);
     const texts = code.filter(({ language, kind }) => language === "st" && kind !== "accessor");
     const { path, implementation } = texts[texts.length >> 1] ?? { path: "" };
     virtual.engineer.edit(path, { implementation: `${implementation}\n// edited` });
     const crossed = () => ide.traffic.bytesSent + ide.traffic.bytesReceived;
     const before = crossed();
-    const again = await time(() => readProject(access));
+    await readProject(access);
     const share = (100 * (crossed() - before)) / size;
+    const again = await time(() => server.call("search_code", { pattern: "edited" }));
 
-    let edits = 0;
-    const times = await race({
-      read: () => session.run("get_pou", { path }),
-      old: () => baseline.call("get_pou", { path }),
-      write: () => session.run("set_pou", { path, implementation: `${implementation}\n// ${edits++}` }),
-    });
-    const figures: Figure[] = [
+    // The old read had an MCP server in front of it too. An empty exchange is the least that this costs.
+    const reads = await race(
       {
-        name: "first snapshot",
-        unit: "ms",
-        ours: first,
-        other: { name: `a get_pou per object (from ${sample.length})`, value: (sampled * code.length) / sample.length },
-        target: { faster: 10 },
+        ours: () => server.call("get_pou", { path }),
+        old: () => server.client.ping().then(() => stallFree.call("get_pou", { path })),
       },
-      { name: "snapshot after one edit", unit: "ms", ours: again },
+      { rounds: 101, warmUp: 20 },
+    );
+    let edits = 0;
+    const { write } = await race({
+      write: () => server.call("set_pou", { path, implementation: `${implementation}\n// ${edits++}` }),
+    });
+    return [
+      { name: "first search_code", unit: "ms", ours: search, ...eachObject },
+      { name: "first pull_source", unit: "ms", ours: pull, ...eachObject },
+      { name: "peak memory of a search", unit: "MB over idle", ours: searchMemory },
+      { name: "peak memory of a pull", unit: "MB over idle", ours: pullMemory },
+      { name: "search_code after one edit", unit: "ms", ours: again },
       { name: "bytes after one edit", unit: "% of the code", ours: share, target: { atMost: 1 } },
       { name: "scripting calls per object", unit: "calls", ours: calls / objects.length, target: { atMost: 10 } },
       { name: "longest hold of the UI thread", unit: "ms", ours: longestHoldMs, target: { atMost: 100 } },
-      { name: "get_pou", unit: "ms", ours: times.read, other: { name: "the old get_pou", value: times.old } },
-      { name: "set_pou with journal and findings", unit: "ms", ours: times.write },
+      {
+        name: "get_pou",
+        unit: "ms",
+        ours: reads.ours,
+        other: { name: "the old read, without sshd's stall", value: reads.old },
+      },
+      { name: "set_pou with journal and findings", unit: "ms", ours: write },
     ];
-    return { figures: figures.map((figure) => ({ ...figure, name: `${figure.name}, ${label}` })), first };
   } finally {
-    session.close();
+    await server.close();
     await comparison.stop();
-    await rm(home, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true });
   }
 }
 
+const labelled = (label: string, figures: Figure[]): Figure[] =>
+  figures.map((figure) => ({ ...figure, name: `${figure.name}, ${label}` }));
+
 export default async function measure(): Promise<Figure[]> {
-  const small = await measureOn("300 objects", generateProject({ objects: 300 }));
-  const large = await measureOn("3,000 objects", generateProject({ objects: 3000 }));
-  const figures: Figure[] = [
-    ...small.figures,
-    ...large.figures,
-    {
-      name: "first snapshot, 3,000 objects",
-      unit: "ms",
-      ours: large.first,
-      other: { name: "300 objects", value: small.first },
-      target: { within: 12 },
-    },
+  const small = await measureOn(generateProject({ objects: 300 }));
+  const large = await measureOn(generateProject({ objects: 3000 }));
+  const growth = large.flatMap((figure, at): Figure[] => {
+    const other = { name: "300 objects", value: small[at]?.ours ?? Number.NaN };
+    return GROWING.includes(figure.name) ? [{ ...figure, other, target: { within: 12 } }] : [];
+  });
+  const figures = [
+    ...labelled("300 objects", small),
+    ...labelled("3,000 objects", large),
+    ...labelled("growth to 3,000 objects", growth),
   ];
   const corpus = process.env.CTRLX_MCP_CORPUS;
   for (const name of corpus ? ["library_sp16_unitest", "project_sp21_home_automation"] : []) {
-    figures.push(...(await measureOn(name, join(corpus ?? "", "plcopen", `${name}.xml`))).figures);
+    figures.push(...labelled(name, await measureOn(join(corpus ?? "", "plcopen", `${name}.xml`))));
   }
   return figures;
 }

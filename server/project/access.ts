@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { readdirSync, statSync } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
@@ -47,13 +48,9 @@ export async function load<Data>(file: string): Promise<Data | undefined> {
   return data;
 }
 
+/** Synchronous inside, since every read looks for open journals and a trip to the thread pool costs more than that. */
 export async function filesIn(folder: string): Promise<string[]> {
-  try {
-    return (await readdir(folder)).sort();
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) return [];
-    throw error;
-  }
+  return statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [];
 }
 
 /** Runs each piece of work after the one before it has ended. */
