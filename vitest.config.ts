@@ -3,11 +3,14 @@ import { defineConfig } from "vitest/config";
 // The limits only catch hangs: no test asserts on time.
 const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
 
+// No test replaces a module, so the files share what is loaded, and the many virtual IDEs share compiled Python.
+const shared = { isolate: false, env: { PYTHONDONTWRITEBYTECODE: "" } };
+
 export default defineConfig({
   test: {
     globalSetup: "tests/support/bundle.ts",
     projects: [
-      { test: { name: "quick", include: ["tests/**/*.test.ts"], exclude: ["tests/heavy/**"], ...limits } },
+      { test: { name: "quick", include: ["tests/**/*.test.ts"], exclude: ["tests/heavy/**"], ...limits, ...shared } },
       { test: { name: "heavy", include: ["tests/heavy/**/*.test.ts"], ...limits } },
     ],
   },
