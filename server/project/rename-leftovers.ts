@@ -10,8 +10,7 @@ import type { View } from "./view.ts";
 
 const MOST_PLACES = 10;
 
-/** An attribute's value, or a condition that asks for a declaration. */
-const NAMING_PRAGMA = /\{\s*(?:attribute\s*'[^'}]*'\s*:=|(?:ELS)?IF\b)([^}]*)\}/gi;
+const ATTRIBUTE_VALUE = /\{\s*attribute\s*'[^'}]*'\s*:=([^}]*)\}/gi;
 
 /** Where the old name is spelt in text that has no scope to go by, and that a rename therefore leaves as it is. */
 export async function leftoverWarnings(access: Access, view: View, name: string, to: string): Promise<string[]> {
@@ -23,17 +22,17 @@ export async function leftoverWarnings(access: Access, view: View, name: string,
     return places.length > 0 ? [`${where} are not rewritten, and these mention ${name}: ${list}.`] : [];
   };
   return [
-    ...warning("Attributes and pragmas", inPragmas(view, word)),
+    ...warning("Attributes", inAttributes(view, word)),
     ...warning("Test files", await inTests(access, view, word)),
   ];
 }
 
-function inPragmas({ project }: View, word: RegExp): string[] {
+function inAttributes({ project }: View, word: RegExp): string[] {
   return allObjects(project.objects).flatMap((object) =>
     PARTS.flatMap((part) => {
       const text = object[part] ?? "";
       const place = `${object.path}${part === "declaration" ? "(declaration)" : ""}`;
-      return [...text.matchAll(NAMING_PRAGMA)]
+      return [...text.matchAll(ATTRIBUTE_VALUE)]
         .filter(([, value = ""]) => word.test(value))
         .map(({ index }) => `${place}:${positionsIn(text)(index).line}`);
     }),

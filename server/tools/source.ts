@@ -48,7 +48,7 @@ export const pushSource = defineTool({
   input: z.strictObject({
     dir,
     preview: z.boolean().default(false).describe("Only show what would change"),
-    delete: z.boolean().default(false).describe("Also delete objects whose files are gone"),
+    delete: z.boolean().default(false).describe("Also delete objects and members that the folder lacks"),
     overwrite: z.array(z.string().min(1)).optional().describe("Objects that give way to the folder's version"),
   }),
   positional: "dir",

@@ -118,6 +118,26 @@ test("a rename happens whole or not at all, wherever the tunnel is cut", async (
   }
 });
 
+test("a rename whose server is killed happens whole or not at all, and the next call says which", async () => {
+  const rig = await startLine();
+  const tunnel = await startFaultyTunnel(rig.virtual.port);
+  const before = stateOf(rig);
+  for (const on of ["request", "reply"] as const) {
+    const args = [packagePath("dist/main.js"), "rename", "GVL.xRun", "--to", "xGoing"];
+    const env = { ...rig.env, CTRLX_MCP_PORT: String(tunnel.port) };
+    const server = spawn(process.execPath, args, { env, stdio: "ignore" });
+    const ended = once(server, "exit");
+    tunnel.at("edit.apply", on, async () => server.kill("SIGKILL") && ended);
+    expect((await ended)[1]).toBe("SIGKILL");
+    const { text } = await rig.call("get_tree");
+    const renamed = ["GVL", "PRG_Main", "PRG_Lamp"].map((path) => JSON.stringify(inIde(rig, path)).includes("xGoing"));
+    expect(renamed, on).toEqual(Array(3).fill(text.includes("All of it")));
+    expect(text, on).toContain("rename was interrupted.");
+    await rig.data("revert");
+    expect(stateOf(rig), on).toEqual(before);
+  }
+});
+
 test("an engineer's change between our read and our write wins", async () => {
   const rig = await startLine();
   const tunnel = await startFaultyTunnel(rig.virtual.port);

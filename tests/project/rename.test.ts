@@ -44,7 +44,7 @@ test("attributes and test files that keep the old name are named", async () => {
   mkdirSync(join(rig.cwd, "plc/tests"));
   writeFileSync(join(rig.cwd, "plc/tests/valve.test.st"), "// xOpened\n// fb.XOPEN\n");
   expect((await rig.data("rename", { name: "xOpen", to: "xIsOpen", preview: true })).warnings).toEqual([
-    `Attributes and pragmas are not rewritten, and these mention xOpen: ${APP}/Drives/FB_Valve(declaration):1.`,
+    `Attributes are not rewritten, and these mention xOpen: ${APP}/Drives/FB_Valve(declaration):1.`,
     expect.stringMatching(/^Test files .*plc\/tests\/valve\.test\.st:2\.$/),
   ]);
   expect((await rig.data("rename", { name: "xWanted", to: "xAsked" })).warnings).toEqual([]);

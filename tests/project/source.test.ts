@@ -194,6 +194,23 @@ test("what was pushed survives a pull after the IDE has closed without saving", 
   expect((await rig.call("pull_source", { dir })).text).not.toContain("Copies");
 });
 
+test("a member goes only when asked, merge markers never go, and a dangling task call is named", async () => {
+  const { rig, path, read, write, replace, object } = await pulled();
+  const list = read("GVL.st");
+  replace("GVL.st", "    // Tank", "<<<<<<< HEAD\n    a : INT;\n=======\n    a : DINT;\n>>>>>>> other");
+  await expect(rig.data("push_source", { dir })).rejects.toThrow("GVL.st still holds the markers of a git merge");
+  write("GVL.st", list);
+
+  write("Tank/FB_PID.st", read("Tank/FB_PID.st").replace(/METHOD TakeOver.*END_METHOD/s, ""));
+  await expect(rig.data("push_source", { dir })).rejects.toThrow(`no longer hold ${APP}/Tank/FB_PID/TakeOver`);
+  expect(object("TakeOver")).toBeDefined();
+  rmSync(path("PRG_Main.st"));
+  const { changes, notes } = await rig.data("push_source", { dir, delete: true });
+  expect(changes).toContainEqual({ path: `${APP}/Tank/FB_PID/TakeOver`, change: "deleted" });
+  expect(notes).toContainEqual(expect.stringContaining("MainTask still calls PRG_Main"));
+  expect(object("TakeOver")).toBeUndefined();
+});
+
 test("a batch that fails has pulled nothing of its plan", async () => {
   const { rig, files } = await pulled();
   const before = await files();

@@ -5,6 +5,8 @@ import { converge } from "../converge.ts";
 import { Draft } from "../draft.ts";
 import { isCode, isTopLevelCode } from "../entry.ts";
 import { readProject } from "../snapshot.ts";
+import { listPaths } from "../view.ts";
+import { checkMerged, danglingCalls, droppedMembers } from "./code-checks.ts";
 import { announce, baseFile, compare, type Difference, decide, diffOf, loadBase, saveBase, settle } from "./compare.ts";
 import { openFolder } from "./folder.ts";
 import { merge } from "./merge.ts";
@@ -48,6 +50,12 @@ export async function planPush(
   const { moving, staying } = decide(compare({ ide, folder }, base), "folder", request.overwrite);
   const sending = moving.filter((difference) => request.delete || difference.folder || isEmptied(difference, moving));
   checkSettings(sending, ide);
+  checkMerged(sending);
+  const dropped = sending.flatMap(droppedMembers);
+  if (dropped.length > 0 && !request.delete) {
+    const message = `The files no longer hold ${listPaths(dropped)}. Nothing was changed.`;
+    throw new Failure("needs_consent", message, "Put them back, or pass delete: true to delete them in the IDE.");
+  }
   const paths = (differences: Difference[]): string[] =>
     differences.filter((one) => !isFolder(one)).map(({ path }) => path);
   const sent = new Set(sending);
@@ -56,11 +64,12 @@ export async function planPush(
     kept: paths(moving.filter((difference) => !sent.has(difference))),
     unpulled: paths(staying),
   };
+  pushed.changes.push(...dropped.map(({ path }) => ({ path, change: "deleted" as const })));
+  draft.notes.push(...danglingCalls(sending, folder));
   for (const { path, ide, folder } of sending) {
     if (folder && isTopLevelCode(folder.object)) await followText(folder.object);
     const problem = !ide?.object.drawing && ide?.object.problem;
-    if (problem)
-      throw new Failure("unreadable", `${path} could not be read: ${problem}`, "Change it in the IDE.");
+    if (problem) throw new Failure("unreadable", `${path} could not be read: ${problem}`, "Change it in the IDE.");
   }
 
   // Also for a preview, which then fails where the push would.
