@@ -32,7 +32,7 @@ export async function startVirtualIde(options: VirtualOptions = {}): Promise<Vir
   const port = (options.port ?? Number(env.CTRLX_MCP_PORT || 0)) || (await freePort());
   const token = env.CTRLX_MCP_TOKEN || randomBytes(32).toString("hex");
   const source = typeof project === "string" ? await loadProject(project) : project;
-  const folder = await realpath(await mkdtemp(join(tmpdir(), "ctrlx-mcp-virtual-")));
+  const folder = await realpath(options.folder ?? (await mkdtemp(join(tmpdir(), "ctrlx-mcp-virtual-"))));
 
   const host = new HostProcess();
   const dispatcher = new Dispatcher();

@@ -21,6 +21,8 @@ export interface VirtualOptions {
   clock?: "wall" | "manual";
   /** The script that the IDE runs at start. Default: the bridge. */
   script?: string;
+  /** An empty folder for the virtual PC's disk, so that a restarted IDE has the same paths. Default: a new one. */
+  folder?: string;
 }
 
 export interface VirtualIde {
