@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { FAULTS } from "./faults.ts";
+import type { Ledger } from "./ledger.ts";
+import { soak } from "./soak.ts";
+import { World } from "./world.ts";
+
+const seed = process.env.CTRLX_MCP_SOAK_SEED ?? "1";
+const calls = Number(process.env.CTRLX_MCP_SOAK_CALLS ?? 1500);
+const limitMs = 300_000 + calls * 100;
+
+function report({ counts, usage }: Ledger): string {
+  const tally = Object.entries(counts).map(([name, count]) => `${name}: ${count}`);
+  const lives = [...usage].filter(([, samples]) => samples.length >= 10);
+  const sizes = lives.map(([name, samples]) => {
+    const quarters = [0, 1, 2, 3, 4].map((quarter) => samples[Math.floor((quarter * (samples.length - 1)) / 4)]!);
+    const series = Object.keys(samples[0]!).map((kind) => `${kind} ${quarters.map((at: any) => at[kind]).join(" ")}`);
+    return `${name}, ${samples.length} samples: ${series.join("; ")}`;
+  });
+  return [tally.sort().join(", "), ...sizes].join("\n");
+}
+
+test(`every promise holds through ${calls} calls with faults (seed ${seed})`, {
+  timeout: limitMs + 300_000,
+}, async () => {
+  const world = await World.start(4);
+  await soak(world, { seed, calls, limitMs });
+  const { counts, violations } = world.ledger;
+  console.log(report(world.ledger));
+  expect(violations).toEqual([]);
+  expect(counts.calls).toBeGreaterThanOrEqual(calls);
+
+  // A run in which nothing gets through would break no rule either.
+  const wanted = ["done set_pou", "done batch", "done read_var", "actuated write", "error denied", "engineer edit"];
+  expect(Object.keys(counts)).toEqual(
+    expect.arrayContaining([...wanted, ...Object.keys(FAULTS).map((name) => `fault ${name}`)]),
+  );
+});
