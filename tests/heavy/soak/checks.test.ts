@@ -1,0 +1,149 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFile, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { IdeClient } from "../../../server/ide/client.ts";
+import { Dice } from "./dice.ts";
+import { insert, type Lane, readBody, readConstant, write } from "./jobs.ts";
+import { Ledger, type Rule } from "./ledger.ts";
+import { allow, operate } from "./people.ts";
+import { CLIENTS_PLACE, withMark } from "./plant.ts";
+import { World } from "./world.ts";
+
+test("each check of the soak notices the breach that it is there for", { timeout: 300_000 }, async () => {
+  const world = await World.start(1);
+  const { ledger, ide, family } = world;
+  const server = world.servers[0]!;
+  const lane: Lane = { number: 0, dice: new Dice("checks"), ledger, call: (name, args = {}) => server.call(name, args) };
+  function expectBroken(...rules: Rule[]) {
+    const found = ledger.violations.splice(0);
+    expect([...new Set(found.map(({ rule }) => rule))], JSON.stringify(found)).toEqual(rules);
+  }
+  let answer = (window: any) => allow(world, window);
+  const operating = operate(world, (window) => answer(window));
+
+  /** Runs `work` on a bridge in which one piece of source is another. */
+  async function withFlaw(module: string, sound: string, flawed: string, work: () => Promise<unknown>) {
+    const file = join(world.account.windowsDir, "bridge/ctrlx_bridge", module);
+    const source = await readFile(file, "utf8");
+    expect(source).toContain(sound);
+    const restart = async (text: string) => {
+      await writeFile(file, text);
+      await ide.runScript();
+      await server.call("get_tree", {});
+    };
+    await restart(source.replace(sound, flawed));
+    await work();
+    await restart(source);
+  }
+
+  /** Checks the project with one body changed behind the ledger's back. */
+  async function withBody(path: string, change: (body: string) => string) {
+    let body = "";
+    await world.asEngineer((_, bodies) => (body = bodies.get(path)!));
+    ide.engineer.edit(path, { implementation: change(body) });
+    await world.asEngineer();
+    ide.engineer.edit(path, { implementation: body });
+  }
+
+  await write(lane);
+  await insert(lane, "PRG_0");
+  await readConstant(lane);
+  await world.asEngineer();
+  expectBroken();
+
+  answer = (window) => window.click("Deny");
+  await withFlaw("approval.py", 'settle(BridgeError("denied"', 'job.approval = "window"; settle(None and BridgeError("denied"', () => write(lane));
+  expectBroken("unapproved actuation");
+  answer = (window) => allow(world, window);
+
+  const remove = ide.intercept("write_prepared_values", () => {
+    remove();
+    const value = ledger.newWrite("GVL.nWritten0").value - 1; // That of the call under way.
+    ide.controller.write("GVL.nWritten0", value);
+    ide.controller.events.push("write GVL.nWritten0");
+  });
+  await write(lane);
+  expectBroken("applied twice");
+  await withBody("PRG_0", (body) => body.replace(/\/\/ ours_\d+\n/, "$&$&"));
+  expectBroken("applied twice");
+
+  await withBody("PRG_0", (body) => body.replace(/\/\/ ours_\d+\n/, ""));
+  expectBroken("lost change");
+  const theirs = ledger.newMark("theirs", "PRG_2");
+  const stale = (await readBody(lane, "PRG_2"))!;
+  ide.engineer.edit("PRG_2", { implementation: withMark(stale, CLIENTS_PLACE, theirs) });
+  ledger.told(theirs, "done");
+  await readBody(lane, "PRG_2"); // This lets the stale text pass the revision check.
+  await server.call("set_pou", { path: "PRG_2", implementation: stale });
+  await world.asEngineer();
+  expectBroken("lost change");
+  await readBody(lane, "PRG_2");
+  expectBroken("wrong reply");
+  ledger.told(theirs, "removed");
+
+  await readConstant({ ...lane, call: (name) => server.call(name, { names: ["GVL.nWritten1"] }) });
+  expectBroken("wrong reply");
+  await server.call("no_such_tool", {});
+  expectBroken("unexpected error");
+
+  server.hangMs = 300;
+  family.signal(server.member, "SIGSTOP");
+  await server.call("ping", {});
+  family.signal(server.member, "SIGCONT");
+  server.hangMs = 90_000;
+  expectBroken("hang");
+
+  const log = join(ide.folder, `ctrlx_bridge_${world.port}.log`);
+  const logged = await readFile(log);
+  for (const secret of ledger.secrets) {
+    await appendFile(log, secret);
+    await world.checkLogs();
+    expectBroken("leaked secret");
+    await writeFile(log, logged);
+  }
+
+  const sample = () => [1, 2, 3].forEach(() => void world.checkUsage());
+  sample();
+  const idlers = Array.from({ length: 15 }, () => new IdeClient(world.account.env));
+  await Promise.all(idlers.map((idler) => idler.call("ping", {})));
+  sample();
+  const grown = ledger.violations.map(({ detail }) => detail.replace(/ \d.*/, ""));
+  expect(grown).toEqual(expect.arrayContaining(["sockets of hub", "sockets of bridge", "threads of bridge"]));
+  expectBroken("growth");
+  for (const idler of idlers) idler.close();
+
+  family.signal(server.member, "SIGKILL");
+  await expect.poll(() => ledger.violations, { timeout: 60_000 }).not.toEqual([]);
+  expectBroken("crash");
+
+  const stray = spawn("sleep", ["300"]);
+  await once(stray, "spawn");
+  family.adopt(stray.pid!);
+  await world.windDown(100);
+  await operating;
+  expect(ledger.violations).toContainEqual({ rule: "process left", detail: "sleep 300" });
+});
+
+test("the ledger notices half a batch, a refused change that happens, and a confirmed write that does not", () => {
+  const ledger = new Ledger();
+  const [first, second] = [ledger.newMark("ours", "A"), ledger.newMark("ours", "B")];
+  ledger.together([first, second]);
+  ledger.checkProject(new Map([["A", first]]));
+  ledger.told(first, "refused");
+  ledger.told(ledger.newWrite("GVL.n").event, "done");
+  expect(ledger.violations.map(({ rule }) => rule)).toEqual(["half an edit", "false refusal", "lost change"]);
+});
+
+test("memory that keeps growing is a leak, and memory that levels off is none", () => {
+  const rulesBroken = (megabytes: (sample: number) => number) => {
+    const ledger = new Ledger();
+    for (let sample = 0; sample < 200; sample++) {
+      ledger.checkUsage("server", { megabytes: megabytes(sample), threads: 11, sockets: 4, files: 16 });
+    }
+    return [...new Set(ledger.violations.map(({ rule }) => rule))];
+  };
+  expect(rulesBroken((sample) => 90 + sample)).toEqual(["growth"]);
+  expect(rulesBroken((sample) => 90 + Math.min(sample, 40))).toEqual([]);
+});
