@@ -87,7 +87,7 @@ export async function write(lane: Lane, pulseMs?: number): Promise<void> {
   const variable = `GVL.${pulseMs ? "nPulsed" : "nWritten"}${lane.number}`;
   const { value, event } = lane.ledger.newWrite(variable);
   const args = { values: { [variable]: value }, pulse_ms: pulseMs };
-  lane.ledger.told(event, (await ask(lane, "write_var", args, new RegExp(`${variable} = .*${value}`))).told);
+  lane.ledger.told(event, (await ask(lane, "write_var", args, new RegExp(`${variable}\\b.* ${value}\\b`))).told);
 }
 
 function search(lane: Lane): Promise<Answer> {

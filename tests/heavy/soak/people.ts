@@ -11,7 +11,7 @@ export function engineersTurn(world: World, dice: Dice): Promise<void> {
   const { ledger } = world;
   const [choice, path] = [dice.below(100), dice.pick([...PROGRAMS, REVERTED, REVERTED])];
   return world.asEngineer(({ engineer }, bodies) => {
-    const deed = choice < 3 ? "logout" : choice < 18 ? "login" : choice < 21 ? "download" : "edit";
+    const deed = choice < 3 ? "logout" : choice < 30 ? "login" : choice < 33 ? "download" : "edit";
     ledger.count(`engineer ${deed}`);
     if (deed === "download") return engineer.transfer(deed);
     if (deed !== "edit") return engineer[deed]();
