@@ -15,7 +15,12 @@ test("each check of the soak notices the breach that it is there for", { timeout
   const world = await World.start(1);
   const { ledger, ide, family } = world;
   const server = world.servers[0]!;
-  const lane: Lane = { number: 0, dice: new Dice("checks"), ledger, call: (name, args = {}) => server.call(name, args) };
+  const lane: Lane = {
+    number: 0,
+    dice: new Dice("checks"),
+    ledger,
+    call: (name, args = {}) => server.call(name, args),
+  };
   function expectBroken(...rules: Rule[]) {
     const found = ledger.violations.splice(0);
     expect([...new Set(found.map(({ rule }) => rule))], JSON.stringify(found)).toEqual(rules);
@@ -54,7 +59,12 @@ test("each check of the soak notices the breach that it is there for", { timeout
   expectBroken();
 
   answer = (window) => window.click("Deny");
-  await withFlaw("approval.py", 'settle(BridgeError("denied"', 'job.approval = "window"; settle(None and BridgeError("denied"', () => write(lane));
+  await withFlaw(
+    "approval.py",
+    'settle(BridgeError("denied"',
+    'job.approval = "window"; settle(None and BridgeError("denied"',
+    () => write(lane),
+  );
   expectBroken("unapproved actuation");
   answer = (window) => allow(world, window);
 
