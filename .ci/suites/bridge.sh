@@ -5,7 +5,7 @@ source .ci/install.sh
 
 echo "--- CPython 2.7, with every unsettled behaviour of the IDE on its unhelpful side"
 python27=$(conda_env python27 python=2.7)
-CTRLX_MCP_PYTHON="$python27/bin/python" CTRLX_MCP_QUIRKS=unhelpful npx vitest run --project quick tests/bridge
+CTRLX_MCP_PYTHON="$python27/bin/python" CTRLX_MCP_QUIRKS=unhelpful npx vitest run --project quick tests/bridge tests/trace/recording
 
 echo "--- Real WinForms: pythonnet and Mono under Xvfb"
 apt_install xvfb xauth xdotool fonts-dejavu-core
@@ -23,5 +23,5 @@ chmod +x "$wrapper"
 export CTRLX_MCP_PYTHON=$wrapper
 # Without -noreset the server restarts between two tests, and refuses the second.
 screen="-screen 0 1280x800x24 -noreset"
-xvfb-run -a -s "$screen" npx vitest run --project quick tests/bridge
+xvfb-run -a -s "$screen" npx vitest run --project quick tests/bridge tests/link/main-job
 xvfb-run -a -s "$screen" npx vitest run --project heavy tests/heavy/winforms

@@ -142,8 +142,8 @@ class Connection(object):
             if not select.select([], [self._socket], [], 0)[1]:
                 return False
             self._socket.sendall(_line(message))
-        except (EnvironmentError, select.error, ValueError):
-            self.close()  # The client has gone.
+        except Exception:  # Each interpreter has its own for a closed socket, and none may reach the dispatcher.
+            self.close()
         finally:
             self._sending.release()
         return True

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { packagePath } from "../../server/package.ts";
 import { openWindowsEnd } from "../../server/setup/windows-end.ts";
@@ -76,4 +77,21 @@ test("when the hub is killed in the middle of a write, it happens once, and both
   expect((await read).variables[0].error).toBeUndefined();
   expect((await reader("read_var", { names: [SETPOINT] })).variables[0].value).toBe(55);
   expect(writes).toBe(1);
+});
+
+test("umlauts, Chinese and emoji survive in the paths of files and objects", async () => {
+  const { virtual, connect } = await chain({ loggedIn: false });
+  const call = connect();
+  const name = "Größe Ã¼ 温度 🙂";
+  const path = join(virtual.folder, `${name}.project`);
+  await call("create_folder", { name });
+  await call("move_object", { path: "FB_Motor", parent: name });
+  await call("save_project", { copy: path });
+  await call("close_project");
+  await call("open_project", { path });
+
+  expect(existsSync(path)).toBe(true);
+  expect(JSON.stringify(await call("ping"))).toContain(path);
+  expect(JSON.stringify(await call("get_pou", { path: `${name}/FB_Motor` }))).toContain(`Application/${name}/FB_Motor`);
+  await expect(call("open_project", { path: `${path}.project` })).rejects.toThrow(name);
 });
