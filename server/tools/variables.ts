@@ -6,7 +6,13 @@ import { defineTool } from "./tool.ts";
 export const variableName = z.string().trim().min(1).max(500);
 
 export const valuesArgument = z
-  .record(variableName, z.union([z.string(), z.number(), z.boolean()]))
+  .record(
+    variableName,
+    z.union(
+      [z.string(), z.number(), z.boolean()],
+      "Give a number, text, true or false, and name each member or element by itself",
+    ),
+  )
   .refine((values) => Object.keys(values).length > 0, "Name at least one variable")
   .refine((values) => Object.keys(values).length <= 1000, "Write at most 1,000 variables at a time");
 
