@@ -1,6 +1,7 @@
 import { nanoid } from "nanoid";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
 import type { Applied } from "../ide/operations/edit.ts";
+import { isLinkState } from "../ide/states.ts";
 import { type Access, inTurn } from "./access.ts";
 import { Draft, type Native } from "./draft.ts";
 import { below, byParent, type Entry, lineage, pathOf, revisionOf } from "./entry.ts";
@@ -12,6 +13,12 @@ import type { IdeObject, View } from "./view.ts";
 
 /** The wire takes 16 MiB a line. */
 const MAX_BYTES = 15 * 2 ** 20;
+
+/** With these, as with a bridge that is out of reach, the job has not started. */
+const NOT_STARTED = [
+  ...["connection_lost", "bridge_stopped", "ide_busy", "queue_full"],
+  ...["access_denied", "paused", "wrong_project", "simulating", "pulse_active", "dialog_open"],
+];
 
 const editsInTurn = () => inTurn();
 
@@ -118,6 +125,10 @@ async function afterFailure(access: Access, journal: Journal, error: unknown): P
       "The old state is stored. Do not repeat the edit: the next call that reads the project says what became of it.",
     );
   if (hasCode(error, "outcome_unknown")) throw unknown();
+  if (error instanceof Failure && (isLinkState(error.code) || NOT_STARTED.includes(error.code))) {
+    await discard(access, journal);
+    throw error;
+  }
   const outcome = await access.ide.call("edit.outcome", { edit: journal.id, epoch: journal.epoch }).catch(() => {
     throw unknown();
   });

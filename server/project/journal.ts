@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
 import type { Applied, EditOperations } from "../ide/operations/edit.ts";
 import { type Access, filesIn, load, projectFolder, store } from "./access.ts";
-import { below, byId, byParent, type Entries, type Entry, isGraphical, pathOf } from "./entry.ts";
+import { below, byId, byParent, type Entries, type Entry, pathOf } from "./entry.ts";
 import { type EditRecord, History } from "./history.ts";
 import { pair } from "./pairing.ts";
 import { Reader } from "./snapshot.ts";
@@ -48,26 +48,36 @@ export async function discard(access: Access, journal: Journal): Promise<void> {
   await rm(fileOf(access.home, journal), { force: true });
 }
 
-/** Records an edit that the bridge has applied. If a drawing did not arrive as planned, undoes the edit and throws. */
-export async function settleApplied(access: Access, journal: Journal, { ids, added }: Applied, late = false) {
-  const view = await new Reader(access).refresh({});
-  const { entries } = view;
+/**
+ * Records an edit that the bridge has applied, and returns the project as the edit left it.
+ * If a drawing did not arrive as planned, undoes the edit and throws.
+ */
+export async function settleApplied(access: Access, journal: Journal, { ids, added, hashes }: Applied) {
+  const reader = new Reader(access);
+  // A bridge that has restarted meanwhile has read nothing yet.
+  const now = (await reader.refresh({})).epoch === journal.epoch ? reader.view : await reader.all();
   const actualId = (id: string) => ids[id] ?? id;
   const planned = byId(journal.after.map((entry) => ({ ...entry, id: actualId(entry.id) })));
   const touched = new Set([...journal.before.map(({ id }) => id), ...planned.keys(), ...added]);
-  const children = added.length > 0 ? byParent(entries) : new Map();
-  for (const id of added) for (const entry of below(id, children)) touched.add(entry.id);
+  const children = added.length > 0 ? byParent(now.entries) : new Map();
+  for (const id of added) for (const entry of below(id, children)) if (entry.id in hashes) touched.add(entry.id);
 
-  const after = [...touched].flatMap((id) => {
-    const [actual, plan] = [entries.get(id), planned.get(id)];
-    // By now someone else may have changed the text, and that is not ours to undo.
-    if (late && plan && !isGraphical(plan.content)) return { ...plan, parent: actual?.parent ?? actualId(plan.parent) };
-    return actual ?? [];
-  });
+  // What someone else has changed since is not ours to undo, and the caller has not seen it.
+  const changedSince = ({ id }: Entry) => id in hashes && now.entries.get(id)?.hash !== hashes[id];
+  const overtaken = byId(
+    [...planned.values()].filter(changedSince).map((plan) => ({ ...plan, parent: actualId(plan.parent) })),
+  );
+  const view = overtaken.size === 0 ? now : now.with(overtaken);
+  const { entries } = view;
+  const after = [...touched].flatMap((id) => entries.get(id) ?? []);
   const record: EditRecord = { tool: journal.tool, before: journal.before, after, natives: journal.natives };
   await new History(access.home, journal.project).addEdit(journal.id, record);
 
-  const damage = await damagedDrawings(journal.drawn.map(actualId), planned, entries);
+  const drawn = journal.drawn.map(actualId);
+  for (const id of drawn.filter((id) => overtaken.has(id))) {
+    access.notice(`${pathOf(id, entries)} was changed again before its drawing was checked. Read it with get_pou.`);
+  }
+  const damage = await damagedDrawings(drawn, planned, entries);
   if (damage) await (await import("./edit.ts")).undoEdit(access, record);
   await discard(access, journal);
   if (damage) {
@@ -156,7 +166,7 @@ async function settleLate(access: Access, journal: Journal): Promise<string> {
   }
   if (outcome.state === "applied") {
     try {
-      await settleApplied(access, journal, outcome, true);
+      await settleApplied(access, journal, outcome);
       return "All of it is in the project.";
     } catch (error) {
       if (hasCode(error, "drawing_damaged")) return messageOf(error);

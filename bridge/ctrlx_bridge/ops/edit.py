@@ -52,12 +52,13 @@ def apply(ide, edit, summary, hashes, steps):
         known = error if isinstance(error, BridgeError) else BridgeError("ide_error", "")
         raise BridgeError(known.code, _sentence(error) + " The project is unchanged.", known.remedy)
 
-    _read_again(mirror, set(hashes).union(work.ids.values()) - work.removed, work.added)
+    read = _read_again(mirror, set(hashes).union(work.ids.values()) - work.removed, work.added).read
     for guid in work.removed:
         mirror.drop(guid)
     lost = [path for path in changeable if _online_change_possible(ide, path) is False]
     result = {"state": "applied", "ids": work.ids, "added": work.added, "needs_download": lost, "notes": work.notes}
-    return _settle(ide, edit, result)
+    left = {guid: mirror.hashes[guid] for guid in read if guid in mirror.hashes}
+    return _settle(ide, edit, dict(result, hashes=left))
 
 
 @operation("edit.outcome", READ)

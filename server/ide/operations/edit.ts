@@ -54,6 +54,8 @@ export interface Applied {
   ids: Record<string, string>;
   /** All that the imports added. */
   added: string[];
+  /** The objects as the edit left them. One with another hash has been changed since. */
+  hashes: Record<string, string>;
   /** Applications that could take an online change before the edit, and cannot now. */
   needs_download: string[];
   /** What the steps have to tell the user. */

@@ -1,0 +1,73 @@
+import { describe, expect, test } from "vitest";
+import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import type { Rig } from "../support/rig.ts";
+import { inIde, startLine } from "./line.ts";
+
+const COUNT_TWICE = { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ 2" }] };
+const LAMP_STEADY = { path: "PRG_Lamp", replace: [{ old: "GVL.xRun /xBlink", new: "GVL.xRun xBlink" }] };
+
+/** Makes an edit, and lets `meanwhile` happen after it has landed and before its server hears so. */
+async function editOvertaken(change: object, meanwhile: (rig: Rig) => unknown) {
+  const rig = await startLine();
+  const tunnel = await startFaultyTunnel(rig.virtual.port);
+  const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  tunnel.at("edit.apply", "reply", async () => {
+    await meanwhile(rig);
+    await rig.data("search_code", { pattern: "x" }); // Another client's read makes the bridge notice.
+  });
+  return { rig, server, reply: await server.call("set_pou", { ...change }) };
+}
+
+const append = (path: string, line: string) => (rig: Rig) =>
+  rig.engineer.edit(path, { implementation: `${inIde(rig, path).implementation}\n${line}` });
+
+describe("what the engineer does just after our edit", () => {
+  test("is not overwritten by our next one", async () => {
+    const { rig, server } = await editOvertaken(COUNT_TWICE, append("PRG_Main", "// theirs"));
+    const { text } = await server.call("set_pou", { path: "PRG_Main", implementation: "nCycles := 0;" });
+    expect(text).toMatch(/\(changed\)[\s\S]*\+\/\/ theirs/);
+    expect(inIde(rig, "PRG_Main").implementation).toContain("// theirs");
+  });
+
+  test("is not reverted with it", async () => {
+    const { rig, server } = await editOvertaken(COUNT_TWICE, append("PRG_Main", "// theirs"));
+    await server.data("revert");
+    expect(inIde(rig, "PRG_Main").implementation).toMatch(/nCycles \+ 1;[\s\S]*\/\/ theirs/);
+  });
+
+  test("is not reverted if it is a deletion", async () => {
+    const { rig, server } = await editOvertaken(COUNT_TWICE, ({ engineer }) => engineer.remove("PRG_Main"));
+    await server.call("revert");
+    expect(inIde(rig, "PRG_Main")).toBeUndefined();
+  });
+
+  test("is not taken for a drawing that the IDE has damaged", async () => {
+    const theirs = append("PRG_Lamp", "\nNETWORK Theirs\n  GVL.xStart -> GVL.xRun");
+    const { rig, reply } = await editOvertaken(LAMP_STEADY, theirs);
+    expect(reply).toMatchObject({ isError: false, text: expect.stringContaining("before its drawing was checked") });
+    expect(inIde(rig, "PRG_Lamp").implementation).toMatch(/GVL.xRun xBlink[\s\S]*Theirs/);
+  });
+});
+
+test.each([COUNT_TWICE, LAMP_STEADY])(
+  "an edit of $path can be reverted though the bridge restarts just after it",
+  async (change) => {
+    const rig = await startLine();
+    const tunnel = await startFaultyTunnel(rig.virtual.port);
+    const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+    const before = inIde(rig, change.path).implementation.trim();
+    tunnel.at("edit.apply", "reply", () => rig.virtual.runScript());
+    expect((await server.call("set_pou", change)).text).toContain("Wrote");
+    expect(inIde(rig, change.path).implementation).toContain(change.replace[0].new);
+    await server.data("revert");
+    expect(inIde(rig, change.path).implementation.trim()).toBe(before);
+  },
+);
+
+test("an edit that the bridge refuses is not called uncertain, however many edits came before it", async () => {
+  const rig = await startLine();
+  const { epoch } = await rig.ide.call("tree.read", {});
+  for (let edit = 0; edit < 500; edit++) await rig.ide.call("edit.outcome", { edit: `old ${edit}`, epoch });
+  await rig.engineer.openDialog("Options");
+  expect((await rig.call("set_pou", COUNT_TWICE)).text).toContain("(dialog_open)");
+});
