@@ -138,6 +138,12 @@ export class Draft extends Reader {
     for (const { hash: _, ...entry } of changed) this.touch(entry.id, entry);
   }
 
+  /** Guards and records an object that no step names, but that may change with the others. */
+  include(id: string): void {
+    const { hash: _, ...entry } = this.entry(id);
+    this.touch(id, entry);
+  }
+
   /** The target as planned so far. */
   entry(target: Target): Entry {
     const id = idOf(target);

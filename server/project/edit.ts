@@ -7,6 +7,7 @@ import { Draft, type Native } from "./draft.ts";
 import { below, byParent, type Entry, lineage, pathOf, revisionOf } from "./entry.ts";
 import { type EditRecord, History, takeCheckpoint } from "./history.ts";
 import { discard, type Journal, settleApplied, survey, withJournal } from "./journal.ts";
+import { aroundTheCode, watchPublished } from "./published.ts";
 import { Seen } from "./seen.ts";
 import { batchSlot } from "./snapshot.ts";
 import type { IdeObject, View } from "./view.ts";
@@ -70,13 +71,15 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
   if (draft.steps.length === 0) return draft.notes;
   const { access } = draft;
   const project = draft.base.file;
-  const steps = draft.orderedSteps();
+  const steps = aroundTheCode(draft, draft.orderedSteps());
   if (Buffer.byteLength(JSON.stringify(steps)) > MAX_BYTES) {
     throw new Failure("too_large", "One edit carries at most 15 MiB.", "Split it into several.");
   }
   if (await new History(access.home, project).needsCheckpoint()) {
     await takeCheckpoint(access, "start", "before the first edit");
   }
+  const summary = summarize(draft, tool);
+  const unpublished = await watchPublished(draft);
   const journal: Journal = {
     id: nanoid(),
     project,
@@ -95,7 +98,7 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
     if (replaced.has(id)) (await import("./drawings.ts")).requireNothingLeftOut(native, pathOf(id, draft.base.entries));
   }
   const hashes = Object.fromEntries(journal.before.map(({ id, hash }) => [id, hash ?? ""]));
-  const request = { edit: journal.id, summary: summarize(draft, tool), hashes, steps };
+  const request = { edit: journal.id, summary, hashes, steps };
 
   return withJournal(access, journal, async () => {
     const applied = await access.ide.call("edit.apply", request).catch((error) => afterFailure(access, journal, error));
@@ -112,6 +115,7 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
     return [
       ...draft.notes,
       ...applied.notes,
+      ...unpublished(view),
       ...applied.needs_download.map((app) => `This edit rules out an online change: ${app} now needs a full download.`),
     ];
   });

@@ -12,6 +12,7 @@ import type { Body } from "./drawings.ts";
 import { isCode, isGraphical } from "./entry.ts";
 import { analysisOf } from "./findings.ts";
 import { setDrawings } from "./imports.ts";
+import { republished } from "./published.ts";
 import { leftoverWarnings } from "./rename-leftovers.ts";
 import type { IdeObject, View } from "./view.ts";
 
@@ -46,8 +47,12 @@ export async function renameIn(draft: Draft, name: string, to: string, preview: 
   }
   const { changes, count, warnings } = planRename(analysis, subject, to);
   warnings.push(...(await leftoverWarnings(draft.access, view, subject.symbol.name, to)));
+  const from = qualifiedName(subject.symbol);
+  const owner = subject.symbol.kind === "variable" ? subject.symbol.owner : subject.symbol;
+  const publishers = owner.kind === "list" || owner.kind === "program" ? republished(view, owner.path, from, to) : [];
 
   if (!preview) {
+    for (const { object, published } of publishers) draft.update(object, { published });
     const drawings = new Map<string, Body>();
     for (const { object, name: newName, spans: _, drawing, ...fields } of changes) {
       const id = object.id as string;
@@ -62,8 +67,12 @@ export async function renameIn(draft: Draft, name: string, to: string, preview: 
     }
     if (drawings.size > 0) await setDrawings(draft, drawings);
   }
-  const objects = changes.map(({ object }) => object.path);
-  return { from: qualifiedName(subject.symbol), count, objects, lines: changes.flatMap(changedLines), warnings };
+  const objects = [...changes, ...publishers].map(({ object }) => object.path);
+  const lines = [
+    ...changes.flatMap(changedLines),
+    ...publishers.map(({ object }) => ({ object: object.path, text: `publishes it as ${to}` })),
+  ];
+  return { from, count: count + publishers.length, objects, lines, warnings };
 }
 
 function changedLines(change: Change): Renaming["lines"] {

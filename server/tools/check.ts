@@ -28,6 +28,8 @@ export const checkCode = defineTool({
   examples: [{}, { source: "plc", severity: "error" }],
   async run({ source, app, path, severity }, context) {
     const code = await readCode(context, source, { lenient: true });
+    if (source === undefined)
+      await (await import("../project/config/known-apis.ts")).refreshApis(context, code.project);
     const analysis = await code.analyze(app, { diagnosticsOnly: true });
     const within = path === undefined ? undefined : (await import("./code-scope.ts")).pathsBelow(code.project, path);
     const others = within ? [] : [...(code.loaded?.problems ?? []), ...(await checkTests(code, analysis))];

@@ -21,7 +21,7 @@ export const editTask = defineTool({
   description: "Change, create or delete a task: its timing, watchdog and program calls.",
   input: z.strictObject({
     name: word,
-    action: choice(["change", "create", "delete"]).default("change"),
+    action: choice(["change", "create", "delete"]).default("change").describe("Default: change"),
     kind: choice(["cyclic", "freewheeling", "event", "external_event", "status"]).optional(),
     interval: time.describe("Like 10ms"),
     priority: z.int().min(0).max(99).optional(),
@@ -54,10 +54,10 @@ export const editDevice = defineTool({
     "Add, remove, enable, disable or update a device, or set its parameters or address. A controller's address needs approval and cannot be batched or reverted.",
   input: z.strictObject({
     name: word.describe("In the project"),
-    action: choice(["add", "remove", "enable", "disable", "update"]).optional(),
+    action: choice(["add", "remove", "enable", "disable", "update"]).optional().describe("Default with device: add"),
     device: word.optional().describe("From search_catalog"),
     version: word.optional().describe("Default: newest"),
-    parent: z.string().optional(),
+    parent: z.string().optional().describe("For a card, its bus master"),
     parameters: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
     accept_losses: z.boolean().optional().describe("For update"),
     address: word.optional().describe("IP[:port] or node address"),
@@ -67,7 +67,8 @@ export const editDevice = defineTool({
     { action: "add", name: "Inputs", device: "DI16", parent: "EtherCAT" },
     { name: "Device", address: "192.168.1.1" },
   ],
-  async run({ address, ...change }, context) {
+  async run({ address, ...given }, context) {
+    const change = { ...given, action: given.action ?? (given.device ? ("add" as const) : undefined) };
     const { action, device, version, parent, parameters = {} } = change;
     const sets = Object.keys(parameters).length > 0;
     if (address ? action || sets : !(action || sets))
@@ -89,9 +90,9 @@ export const mapIo = defineTool({
   description:
     "Map I/O channels to variables, or unmap them. Checks direction, type and name, and reports every bad row before changing anything.",
   input: z.strictObject({
-    map: z.record(z.string(), z.string()).optional().describe('By Card/Channel or address; "" unmaps'),
+    map: z.record(z.string(), z.string()).optional().describe('{"Card/1" or "%IX0.0": variable}; "" unmaps'),
     csv: word.optional().describe("I/O list with Variable and Address or Channel columns"),
-    encoding: word.optional(),
+    encoding: word.optional().describe("Default utf-8; Excel's plain CSV is windows-1252"),
     declare: word.optional().describe("GVL in which to declare missing variables"),
     written_inputs: z.boolean().optional().describe("Allow inputs that code writes"),
     app,
@@ -108,7 +109,7 @@ export const mapIo = defineTool({
       ? await (await import("../project/config/io-csv.ts")).readIoCsv(localPath(context.cwd, csv), encoding)
       : [];
     const wishes = [...rows, ...wishesOf(map ?? {})];
-    if (wishes.length === 0)
+    if (wishes.every(({ spare }) => spare))
       throw new Failure("bad_mapping", "No row names a variable.", "Fill the Variable column, or pass map.");
     return applyEdit(context, "map_io", (draft) => planMapping(draft, wishes, options));
   },
@@ -128,7 +129,7 @@ export const editSymbols = defineTool({
   description: "Publish variables to OPC UA or the ctrlX Data Layer through the symbol configuration.",
   input: z.strictObject({
     names: z.array(word).min(1).describe("Variables, or whole GVLs and programs"),
-    access: choice(["read", "write", "readwrite", "none"]).default("read"),
+    access: choice(["read", "write", "readwrite", "none"]).default("read").describe("Default: read. none withdraws"),
     app,
   }),
   positional: "names",

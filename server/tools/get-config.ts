@@ -17,7 +17,9 @@ export const getConfig = defineTool({
   description:
     "Show libraries, tasks, devices, the I/O list, published symbols and project information, with a fix for what is missing.",
   input: z.strictObject({
-    section: choice(["libraries", "tasks", "devices", "io", "symbols", "project"]).optional(),
+    section: choice(["libraries", "tasks", "devices", "io", "symbols", "project"])
+      .optional()
+      .describe("Default: all, with I/O only counted"),
     filter: z.string().optional().describe("Words that a row must hold"),
     state: choice(["mapped", "unmapped", "double", "no_channel"]).optional().describe("Of I/O rows"),
     csv: z.string().min(1).optional().describe("Save the I/O list here"),
@@ -25,7 +27,10 @@ export const getConfig = defineTool({
   }),
   positional: "section",
   examples: [{}, { section: "io", state: "unmapped" }, { section: "io", csv: "io.csv" }],
-  async run({ csv, ...query }, context): Promise<Configuration & { section?: string; csv?: string }> {
+  async run(
+    { csv, ...query },
+    context,
+  ): Promise<Configuration & { section?: string; csv?: string; filtered: boolean }> {
     const section = csv || query.state ? "io" : query.section;
     const result = await (await import("../project/config/overview.ts")).readConfiguration(context, {
       ...query,
@@ -33,14 +38,15 @@ export const getConfig = defineTool({
     });
     const file = csv && localPath(context.cwd, csv);
     if (file) await (await import("../project/config/io-csv.ts")).writeIoCsv(file, result.io ?? []);
-    return { ...result, section, csv: file };
+    return { ...result, section, csv: file, filtered: !!(query.filter || query.state) };
   },
-  render({ project, libraries, tasks, devices, io, symbols, problems, section, csv }) {
+  render({ project, libraries, tasks, devices, io, symbols, problems, section, csv, filtered }) {
     const apps = new Set([libraries, tasks, symbols].flatMap((rows) => rows?.map(({ app }) => app) ?? []));
     const within = (app: string) => apps.size > 1 && `in ${app}`;
     const { path, unsaved, ...info } = project ?? {};
     return [
       ...problems.map((problem) => `PROBLEM: ${problem}`),
+      ...(filtered ? ["Only the rows that fit are shown and counted."] : []),
       ...(path ? [`Project: ${path}${unsaved ? " (unsaved changes)" : ""}`] : []),
       ...Object.entries(info).flatMap(([key, value]) => (value ? `  ${key}: ${value}` : [])),
       ...table("Libraries", libraries, (one) => [
@@ -59,7 +65,7 @@ export const getConfig = defineTool({
         device.channels > 0 && `${device.mapped} of ${device.channels} channels mapped`,
         section && parameterText(device.parameters ?? [], devices?.length === 1),
       ]),
-      ...(io ? ioLines(io, section === "io" && !csv) : []),
+      ...(io ? ioLines(io, (section === "io" || filtered) && !csv) : []),
       ...(csv ? [`Saved as ${csv}.`] : []),
       ...table("Symbols", symbols, (one) => [one.name, one.access, one.byAttribute && "by attribute", within(one.app)]),
     ].join("\n");

@@ -48,7 +48,7 @@ export const createPou = defineTool({
   async run(
     { parent, name, pattern, ...request },
     context,
-  ): Promise<{ path: string; pattern?: { pins: string; tests: string } } & Edited> {
+  ): Promise<{ path: string; pattern?: { pins: string; tests: string; existed: boolean } } & Edited> {
     if (pattern === undefined) {
       if (name === undefined) throw new Failure("invalid_arguments", '"name" is required.', "Pass name, or pattern.");
       return add(context, "create_pou", parent, (await templates()).newPou({ ...request, name }));
@@ -60,7 +60,10 @@ export const createPou = defineTool({
   },
   render({ pattern, ...result }) {
     const about = pattern ? [pattern.pins, `It is no safety function. Its tests, for run_tests: ${pattern.tests}`] : [];
-    return [creating.render(result), ...about].join("\n");
+    const headline = pattern?.existed
+      ? editedText(`${result.path} is there already.`, result)
+      : creating.render(result);
+    return [headline, ...about].join("\n");
   },
 });
 

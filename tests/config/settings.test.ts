@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { allObjects } from "../../server/iec/model.ts";
 import { startRig } from "../support/rig.ts";
@@ -170,4 +171,23 @@ test("a library that an old device pins gets an update as its fix, and a redirec
   expect(await rig.data("get_config")).toMatchObject({ tasks: [], devices: [{ version: "3.5.21.0" }] });
   await rig.data("revert");
   expect((await rig.data("get_changes")).changes).toEqual([]);
+});
+
+test("check_code follows a library that is installed anew under the same version", async () => {
+  const rig = await wiredRig();
+  await rig.data("edit_library", { name: "Signals" });
+  const lamp = { name: "PRG_Lamp", declaration: "VAR fb : FB_Blink; END_VAR", implementation: "fb(xOn := TRUE);" };
+  await rig.data("create_pou", lamp);
+  await rig.data("get_library_api", { name: "Signals" });
+  expect(await rig.text("check_code")).toMatch(/error.*xOn/);
+  const folder = dirname((await rig.config("project")).path);
+  const file = join(folder, "libraries/Virtual Devices/Signals/1.2.0.0/Signals.library");
+  await writeFile(file, (await readFile(file, "utf8")).replace("xEnable", "xOn"));
+  expect(await rig.text("check_code")).not.toMatch(/error.*xOn/);
+});
+
+test("a pattern that is there already is not reported as created", async () => {
+  const rig = await wiredRig();
+  expect(await rig.text("create_pou", { pattern: "conveyor" })).toContain("Added for FB_Conveyor: E_MotorFault");
+  expect(await rig.text("create_pou", { pattern: "motor" })).toContain("FB_Motor is there already.");
 });

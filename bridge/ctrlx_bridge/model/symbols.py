@@ -51,4 +51,4 @@ def _write(ide, configuration, old, new):
             variables[name].configured_access = getattr(access, member)
 
 
-Field("published", ["symbol_configuration"], _read, _write, lambda a, b: _accesses(a) == _accesses(b))
+Field("published", ["symbol_configuration"], _read, _write, lambda a, b: _accesses(a) == _accesses(b), fragile=True)

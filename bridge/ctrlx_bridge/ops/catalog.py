@@ -88,8 +88,8 @@ def install(ide, path):
 
 
 @operation("catalog.api", READ)
-def api(ide, name):
-    # type: (Ide, Text) -> Dict[Text, Any]
+def api(ide, name, known=None):
+    # type: (Ide, Text, Optional[Text]) -> Dict[Text, Any]
     """In one slice, so that no other job finds the library open."""
     manager = ide.engine.librarymanager
     found = manager.find_library(name)
@@ -97,11 +97,14 @@ def api(ide, name):
         raise BridgeError("not_found", "{0} is not installed.".format(name), "search_catalog lists what is.")
     path = text(manager.get_file_path(found[0]))
     if not path.lower().endswith(".library"):
-        return {"objects": None}
+        return {"objects": None, "stamp": "compiled"}
+    stamp = "{0} {1!r} {2}".format(path, os.path.getmtime(path), os.path.getsize(path))
+    if stamp == known:
+        return {"objects": None, "stamp": stamp}
     loaded = next((project for project in ide.projects.all if same_file(text(project.path), path)), None)
     library = ide.projects.open(path, primary=False) if loaded is None else loaded
     try:
-        return {"objects": _declarations(library)}
+        return {"objects": _declarations(library), "stamp": stamp}
     finally:
         if loaded is None:  # One that the IDE has loaded itself must stay open.
             library.close()

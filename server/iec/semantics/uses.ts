@@ -124,9 +124,15 @@ export function retainedVariables(analysis: ProjectAnalysis, subject: Subject): 
   return variablesTouched(analysis, subject, ({ retain, persistent }) => retain || persistent);
 }
 
-/** Variables that an attribute publishes to HMIs and the Data Layer. */
+/** Variables that an attribute or a symbol configuration publishes to HMIs and the Data Layer. */
 function publishedVariables(analysis: ProjectAnalysis, subject: Subject): Variable[] {
+  const selected = new Set(
+    allObjects(analysis.project.objects).flatMap(({ published = [] }) =>
+      published.map(({ name }) => name.toLowerCase()),
+    ),
+  );
   return variablesTouched(analysis, subject, (variable) => {
+    if (selected.has(qualifiedName(variable).toLowerCase())) return true;
     const marked = hasAttribute(variable, "symbol") ? variable : variable.owner;
     return marked.attributes.some(({ name, value }) => name === "symbol" && value?.toLowerCase() !== "none");
   });
@@ -146,7 +152,9 @@ export function publicationWarning(analysis: ProjectAnalysis, subject: Subject):
     symbol.kind === "list" ||
     symbol.kind === "program" ||
     (symbol.kind === "variable" && owner && !("result" in owner));
-  const configuration = allObjects(analysis.project.objects).find(({ kind }) => kind === "symbol_configuration");
+  const configuration = allObjects(analysis.project.objects).find(
+    ({ kind, published }) => kind === "symbol_configuration" && !published,
+  );
   return hasMemory && configuration
     ? `${configuration.path} may publish it to an HMI; its selection cannot be read.`
     : undefined;

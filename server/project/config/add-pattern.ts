@@ -22,7 +22,7 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
   const applicationOf = (object?: IdeObject) => object && view.enclosing(object, ({ kind }) => kind === "application");
   const application = applicationOf(place);
 
-  const paths: string[] = [];
+  const [paths, added] = [[] as string[], [] as string[]];
   for (const source of pattern.objects) {
     const { declaration = "", implementation } = source;
     const object = {
@@ -42,15 +42,10 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
       throw new Failure("name_taken", `${present.path} exists already, and is not the pattern's.`, remedy);
     }
     paths.push(present?.path ?? (await addObject(draft, parent, object)).path);
-    if (present && object.name === block) draft.notes.push("It was there already.");
+    if (!present) added.push(object.name);
   }
-  if (paths.length > 1)
-    draft.notes.push(
-      `With ${block} come ${pattern.objects
-        .slice(0, -1)
-        .map((object) => object.name)
-        .join(", ")}.`,
-    );
+  const companions = added.filter((one) => one !== block);
+  if (companions.length > 0) draft.notes.push(`Added for ${block}: ${companions.join(", ")}.`);
   const references =
     application && ownedBy(view, application, "library_manager").flatMap(({ libraries }) => libraries ?? []);
   if (references && !referencesNamed(references, "Standard").some(({ qualifiedOnly }) => !qualifiedOnly)) {
@@ -64,5 +59,5 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
   const pins = renamed(pattern.objects.at(-1)?.declaration ?? "")
     .replace(/^VAR\n[\s\S]*/m, "")
     .trimEnd();
-  return { path: paths.at(-1) ?? "", pattern: { pins, tests } };
+  return { path: paths.at(-1) ?? "", pattern: { pins, tests, existed: !added.includes(block) } };
 }

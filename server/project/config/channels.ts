@@ -23,8 +23,9 @@ export function parseAddress(text: string): string | undefined {
 }
 
 export function parseDirection(text = ""): Channel["direction"] | undefined {
-  if (/^([da]?[ie]|in|((digital|analog) ?)?(input|eingang))$/i.test(text)) return "input";
-  return /^([da]?[oqa]|out|((digital|analog) ?)?(output|ausgang))$/i.test(text) ? "output" : undefined;
+  const word = text.replace(/^([da][ieoqa])[^a-z_].*|(?<=put|gang)\W.*/i, "$1"); // Without the likes of "24VDC".
+  if (/^([da]?[ie]|in|((digital|analog) ?)?(input|eingang))$/i.test(word)) return "input";
+  return /^([da]?[oqa]|out|((digital|analog) ?)?(output|ausgang))$/i.test(word) ? "output" : undefined;
 }
 
 /** `Channel_7.Value` goes by that name, by `Channel_7` or by `7`. The bridge gets the same rule as patterns. */
@@ -34,7 +35,8 @@ export function namePatterns(name: string): string[] {
   return [`^${literal}$`, `^${literal}\\.`, ...(number ? [`^[^.\\d]*0*${number}(\\.|$)`] : [])];
 }
 
-const numberOf = (name: string) => /^0*(\d+?)(?:[.,]0+)?$/.exec(name)?.[1];
+export const numberOf = (name: string): string | undefined =>
+  /^(?:(?:ch|channel|kanal)[. ]*)?0*(\d+?)(?:[.,]0+)?$/i.exec(name)?.[1];
 
 /** Finds channels by name or address in constant time. */
 export class Channels {

@@ -2,6 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import Papa from "papaparse";
 import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode } from "../../common/failure.ts";
+import { numberOf } from "./channels.ts";
 import type { IoRow } from "./io-list.ts";
 
 /** One channel to map. An empty variable unmaps it. */
@@ -15,31 +16,40 @@ export interface Wish {
   direction?: string;
   type?: string;
   comment?: string;
+  /** A spare channel, which is only looked up. */
+  spare?: true;
   /** Why its row cannot be read. */
   fault?: string;
 }
 
-type Column = Exclude<keyof Wish, "label" | "fault">;
+type Column = Exclude<keyof Wish, "label" | "spare" | "fault">;
 
 const MAX_BYTES = 10 * 2 ** 20;
 const SEPARATORS = [";", ",", "\t", "|"];
-const SPARE = /^(|-+|–|spare|reserve|reserved|free|frei|unused|n\/?[ac])$/i;
+const SPARE =
+  /^[(<]?(|[-–—]+|res\.|(spare|reserved?|free|frei)( .*)?|unused|not (used|connected)|(nicht |un)(belegt|benutzt)|n[/.]? ?[ac]\.?)[)>]?$/i;
+/** What electricians write for a type or direction, and what says nothing of either: 24VDC, 4-20mA, Pt100, NO. */
+const SIGNAL = /^([-+±\d].*|(pt|ni|ntc) ?\d.*|n[oc]|pnp|npn|rela(y|is)|digital|analog(ue)?|öffner|schlie(ß|ss)er)$/i;
 
 /** In English and German, without spaces and signs. Where a file has two headings for a column, the earlier here wins. */
 const HEADINGS: Record<Column, string> = {
   variable:
-    "variable variablename variablenname plcvariable spsvariable symbol symbolname tag tagname name signalname signal",
-  device: "device devicename card module gerät geraet karte modul baugruppe",
-  channel: "channel channelname channelno ch kanal kanalnr",
-  address: "address plcaddress iecaddress ioaddress addr adresse spsadresse eaadresse operand",
+    "variable variablename variablenname plcvariable spsvariable symbol symbolname symbolik symbolicname symbolicaddress symbolischeadresse symbolischername plctag tag tagname name signalname signal",
+  device: "device devicename card cardname iocard module modulename iomodule gerät geraet karte modul baugruppe",
+  channel: "channel channelname channelno channelnumber ch kanal kanalnr kanalnummer",
+  address:
+    "address plcaddress iecaddress ioaddress logicaladdress absoluteaddress addr adresse adr spsadresse eaadresse ioadresse logischeadresse operand",
   direction: "direction dir io inout iotype signaltype richtung ea signalart",
   type: "datatype datentyp type typ",
-  comment: "comment kommentar description beschreibung function funktion funktionstext bezeichnung bemerkung text",
+  comment:
+    "comment kommentar description beschreibung function functiontext funktion funktionstext bezeichnung bemerkung text",
 };
 
 const EXPORTED = ["Device", "Channel", "Direction", "Address", "Type", "Variable", "AT", "Comment", "State", "Note"];
 
 export async function readIoCsv(path: string, encoding = "utf-8"): Promise<Wish[]> {
+  if (/\.(xls[xmb]?|ods)$/i.test(path))
+    throw new Failure("not_csv", `${path} is a workbook.`, "Save the sheet with the I/O list as CSV UTF-8.");
   if ((await stat(path)).size > MAX_BYTES)
     throw new Failure("too_large", `${path} is larger than 10 MiB.`, "Split it.");
   const bytes = await readFile(path);
@@ -67,28 +77,48 @@ export function parseIoCsv(text: string): Wish[] {
         `Row ${(broken.row ?? 0) + 1} has a stray quotation mark.`,
         "Save the list from a spreadsheet.",
       );
+    const headings = header.map(headingOf);
+    const twice = [columns.variable, columns.address, columns.channel].find(
+      (at) => at !== undefined && headings.lastIndexOf(headings[at] ?? "") !== at,
+    );
+    if (twice !== undefined)
+      throw new Failure(
+        "bad_csv",
+        `Row ${top + 1} has two columns headed ${cleaned(header[twice])}.`,
+        "Put tables that stand side by side below each other, or rename one of the columns.",
+      );
+    let card: string | undefined;
     return data.slice(top + 1).flatMap((row, at): Wish[] => {
       const cells = Object.entries(columns).map(([column, index]) => [column, cleaned(row[index])]);
       const wish: Wish = { ...Object.fromEntries(cells.filter(([, cell]) => cell)), label: `Row ${top + at + 2}` };
       const lonely = row.filter((cell) => cell.trim()).length === 1;
-      if (SPARE.test(wish.variable ?? "") || (lonely && !/^[\w.]+$/.test(wish.variable)) || columnsOf(row)) return [];
+      if (columnsOf(row)) return [];
+      // Of merged cells, only the first is saved with its text.
+      card = wish.device ?? card;
+      if (card && wish.channel && !wish.address) wish.device = card;
+      for (const column of ["type", "direction"] as const) if (SIGNAL.test(wish[column] ?? "")) delete wish[column];
+      // A list that counts from 0 would be off by one on a card that counts from 1, even if its channel 0 is spare.
+      if (SPARE.test(wish.variable ?? ""))
+        return !wish.address && numberOf(wish.channel ?? "") === "0" ? [{ ...wish, variable: "", spare: true }] : [];
+      if (lonely && !/^[\w.]+$/.test(wish.variable)) return [];
       if (row.slice(header.length).some((cell) => cell.trim()))
         wish.fault = `it has more cells than the header; put text that holds "${delimiter}" in quotes`;
       return [wish];
     });
   }
   const remedy =
-    "It needs a row with the headings Variable and either Address or Channel. Device, Direction, Type and Comment are optional.";
-  throw new Failure("bad_csv", "The I/O list has no header row.", remedy);
+    "Head its columns Variable and either Address or Channel. Device, Direction, Type and Comment are optional.";
+  throw new Failure("bad_csv", "No row of the I/O list has headings that are known.", remedy);
 }
 
+const headingOf = (cell: string) =>
+  cell
+    .normalize()
+    .toLowerCase()
+    .replace(/\(.*\)|\P{L}/gu, "");
+
 function columnsOf(row: string[]): Partial<Record<Column, number>> | undefined {
-  const words = row.map((cell) =>
-    cell
-      .normalize()
-      .toLowerCase()
-      .replace(/\(.*\)|\P{L}/gu, ""),
-  );
+  const words = row.map(headingOf);
   const columns: Partial<Record<Column, number>> = {};
   for (const [column, headings] of Object.entries(HEADINGS)) {
     const heading = headings.split(" ").find((one) => words.includes(one));

@@ -1,17 +1,51 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { LibraryReference, Project, ProjectObject } from "../../iec/model.ts";
+import { hasCode } from "../../common/failure.ts";
+import type { Declared } from "../../ide/operations/config.ts";
+import { allObjects, type LibraryReference, type Project, type ProjectObject } from "../../iec/model.ts";
 import { type Access, digest, store } from "../access.ts";
+import { splitName } from "./catalog.ts";
 
-const loaded = () => new Map<string, { time: number; api?: ProjectObject[] }>();
+interface Known {
+  /** The installed library that it was read from, and the state of its file then. */
+  installed: string;
+  stamp: string;
+  api?: ProjectObject[];
+}
+
+const loaded = () => new Map<string, { time: number; known?: Known }>();
 
 const fileOf = (home: string, library: string) => join(home, "libraries", `${digest(library.toLowerCase(), 20)}.json`);
 
 /** The full name of the library that a reference stands for. */
 export const resolutionOf = ({ name, resolution }: LibraryReference): string => resolution ?? name;
 
-export async function rememberApi({ home }: Access, library: string, api: ProjectObject[]): Promise<void> {
-  await store(fileOf(home, library), { library, api }, { durable: false });
+export async function rememberApi({ home }: Access, library: string, known: Known): Promise<void> {
+  await store(fileOf(home, library), { library, ...known }, { durable: false });
+}
+
+/** The declarations that the bridge has read, as objects below the library's title. */
+export function apiOf(objects: Declared[] | null, parent: string): ProjectObject[] | undefined {
+  if (!objects?.length) return undefined;
+  return objects.map(({ children, ...object }) => {
+    const path = `${parent}/${object.name}`;
+    return { ...object, path, children: apiOf(children, path) ?? [] };
+  });
+}
+
+/** Reads those of the project's known libraries again whose files have changed, as on a new installation. */
+export async function refreshApis(access: Access, project: Project): Promise<void> {
+  const used = allObjects(project.objects).flatMap(({ libraries = [] }) => libraries.map(resolutionOf));
+  for (const library of new Set(used)) {
+    const known = recall(access, library);
+    if (!known) continue;
+    const { installed } = known;
+    const { objects, stamp } = await access.ide
+      .call("catalog.api", { name: installed, known: known.stamp })
+      .catch((error) => (hasCode(error, "not_found") ? { objects: null, stamp: "gone" } : Promise.reject(error)));
+    if (stamp !== known.stamp)
+      await rememberApi(access, library, { installed, stamp, api: apiOf(objects, splitName(installed).title) });
+  }
 }
 
 /** The project with the declarations that get_library_api has read. What that does not touch keeps its identity. */
@@ -21,7 +55,7 @@ export function withLibraryApis(access: Access, project: Project): Project {
       if (object.declaration !== undefined) return object;
       const children = visit(object.children);
       const libraries = object.libraries?.map((reference) => {
-        const api = reference.api ?? recall(access, resolutionOf(reference));
+        const api = reference.api ?? recall(access, resolutionOf(reference))?.api;
         return api ? { ...reference, api } : reference;
       });
       if (libraries?.some(({ api }) => api)) return { ...object, libraries, children };
@@ -33,20 +67,20 @@ export function withLibraryApis(access: Access, project: Project): Project {
   return objects === project.objects ? project : { ...project, objects };
 }
 
-function recall(access: Access, library: string): ProjectObject[] | undefined {
+function recall(access: Access, library: string): Known | undefined {
   const file = fileOf(access.home, library);
   const time = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
   if (time === undefined) return undefined;
   const cache = access.state(loaded);
-  if (cache.get(file)?.time !== time) cache.set(file, { time, api: read(file) });
-  return cache.get(file)?.api;
+  if (cache.get(file)?.time !== time) cache.set(file, { time, known: read(file) });
+  return cache.get(file)?.known;
 }
 
 /** Without a readable file the library counts as unseen, which check_code says. */
-function read(file: string): ProjectObject[] | undefined {
+function read(file: string): Known | undefined {
   try {
-    const { version, api } = JSON.parse(readFileSync(file, "utf8"));
-    return version === 1 ? api : undefined;
+    const { version, ...known } = JSON.parse(readFileSync(file, "utf8"));
+    return version === 1 ? known : undefined;
   } catch {
     return undefined;
   }

@@ -1,12 +1,11 @@
 import { Failure } from "../../common/failure.ts";
-import type { Declared } from "../../ide/operations/config.ts";
 import type { ProjectObject } from "../../iec/model.ts";
 import { STANDARD_LIBRARY } from "../../iec/standard-library.ts";
 import { parseDeclaration } from "../../iec/syntax/parse.ts";
 import type { Access } from "../access.ts";
 import { openReader } from "../snapshot.ts";
 import { chooseLibrary, hasWords, installedLibraries, librariesNamed } from "./catalog.ts";
-import { rememberApi, resolutionOf } from "./known-apis.ts";
+import { apiOf, rememberApi, resolutionOf } from "./known-apis.ts";
 import { referencesNamed } from "./libraries.ts";
 
 export interface LibraryApi {
@@ -26,23 +25,19 @@ export async function readLibraryApi(access: Access, name: string, filter = ""):
   const used = referencesNamed(references, name).map(resolutionOf);
   const inUse = name.includes(",") ? undefined : used.flatMap((full) => librariesNamed(installed, full))[0];
   const library = inUse ?? chooseLibrary(installed, name);
-  const { objects } = await access.ide.call("catalog.api", { name: library.name });
+  const { objects, stamp } = await access.ide.call("catalog.api", { name: library.name });
   const standard = /^standard(64)?$/i.test(library.title);
   if (!(objects?.length || standard)) return { library: library.name, source: "compiled", blocks: [] };
 
-  const api = objects?.length ? objects.map((object) => placed(object, library.title)) : undefined;
+  const api = apiOf(objects, library.title);
   const aliases = used.filter((full) => librariesNamed(installed, full)[0] === library);
-  if (api) for (const full of new Set([library.name, ...aliases])) await rememberApi(access, full, api);
+  const known = { installed: library.name, stamp, api };
+  if (api) for (const full of new Set([library.name, ...aliases])) await rememberApi(access, full, known);
   const all = (api ?? STANDARD_LIBRARY).flatMap((object) => publicParts(object, ""));
   const blocks = all.filter((block) => hasWords(block.name, filter));
   if (blocks.length === 0)
     throw new Failure("not_found", `No name in ${library.name} holds "${filter}".`, "Leave out the filter.");
   return { library: library.name, source: api ? "library" : "built_in", blocks };
-}
-
-function placed({ children, ...object }: Declared, parent: string): ProjectObject {
-  const path = `${parent}/${object.name}`;
-  return { ...object, path, children: children.map((child) => placed(child, path)) };
 }
 
 /** The declarations as written, comments included, without what a caller cannot use. */

@@ -21,7 +21,7 @@ import {
 import { CodeIndex, type Place } from "./code-index.ts";
 import type { Wish } from "./io-csv.ts";
 import { byAddress } from "./io-list.ts";
-import { controllerOf, devicesIn, ownedBy } from "./places.ts";
+import { controllerOf, devicesIn, isDisabled, ownedBy } from "./places.ts";
 
 export interface MapOptions {
   app?: string;
@@ -122,6 +122,11 @@ class MappingPlan {
     const device = wish.device ? sound<IdeObject>(this.channels.device(wish.device)) : undefined;
     if (device && this.draft.planned.has(device.id) && device.device?.channels.length === 0)
       return this.addUnseen(wish, device, direction);
+    if (wish.spare) {
+      const found = this.channels.find(wish, device);
+      if (typeof found === "string") throw new Fault(`${found}; if the list counts from 0, every row is off by one`);
+      return;
+    }
 
     if (wish.address && this.renumbered)
       throw new Fault(
@@ -158,6 +163,8 @@ class MappingPlan {
 
   /** The device comes into being in this very edit, so the bridge finds the channel and makes the checks that need it. */
   private async addUnseen(wish: Wish, device: IdeObject, direction?: Channel["direction"]): Promise<void> {
+    if (wish.spare)
+      throw new Fault(`${device.name} is new in this batch, so map a list that counts from 0 in a later call`);
     if (!(wish.channel && wish.variable) || wish.address)
       throw new Fault(`${device.name} is new in this batch, so give a channel and a variable, and no address`);
     const { name, type, place } = await this.resolve(wish);
@@ -254,6 +261,8 @@ class MappingPlan {
       if (!byDevice.get(slot.device.id)?.push(change)) byDevice.set(slot.device.id, [change]);
     }
     for (const [id, changes] of byDevice) {
+      if (isDisabled(draft.view, draft.view.get(id) as IdeObject) && changes.some(({ variable }) => variable))
+        draft.notes.push(`${draft.pathOf(id)} or its bus is disabled, so its channels carry no signals.`);
       const entry = draft.entry(id);
       const device = entry.content.device as Device;
       const channels = [...device.channels];

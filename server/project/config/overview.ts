@@ -9,7 +9,7 @@ import { hasWords, installedLibraries, newestFirst, readShelf } from "./catalog.
 import { CodeIndex } from "./code-index.ts";
 import { type IoRow, ioRows } from "./io-list.ts";
 import { diagnose } from "./libraries.ts";
-import { controllerOf, devicesIn } from "./places.ts";
+import { controllerOf, devicesIn, isDisabled } from "./places.ts";
 import { attributeAccess } from "./symbols.ts";
 
 export interface Configuration {
@@ -70,6 +70,9 @@ export async function readConfiguration(
       const application = applications.find((one) => controllerOf(view, one).id === root.id);
       return ioRows(devicesIn([root]), application && new CodeIndex(access, view, application));
     });
+    for (const object of devicesIn(roots))
+      if (isDisabled(view, object) && object.device?.channels.some(({ variable }) => variable))
+        result.problems.push(`${object.path} or its bus is disabled, so its mapped channels carry no signals.`);
     result.io = matching(rows.filter((row) => row.state === (state ?? row.state)));
   }
   if (wants("symbols")) {

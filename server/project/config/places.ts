@@ -18,3 +18,9 @@ export function controllerOf(view: View, object: IdeObject): IdeObject {
   const parent = view.parentOf(object);
   return parent ? controllerOf(view, parent) : object;
 }
+
+/** By itself, or with a device above it. */
+export function isDisabled(view: View, object: IdeObject): boolean {
+  const parent = view.parentOf(object);
+  return object.device?.enabled === false || (!!parent && isDisabled(view, parent));
+}

@@ -64,8 +64,13 @@ export async function pull(access: Access, dir: string, overwrite?: string[]): P
   await saveBase(stored, folder.root, base);
 
   const uncovered = allObjects(ide.project.objects).flatMap(({ path, kind, problem, drawing }) =>
-    (problem && !drawing) || BY_NAME_ONLY.includes(kind) ? [`${path} (${problem ?? kind})`] : [],
+    (problem && !drawing) || BY_NAME_ONLY.includes(kind)
+      ? [`${path} (${problem ?? (kind === "symbol_configuration" ? "published symbols" : kind)})`]
+      : [],
   );
+  const tuned = allObjects(view.project.objects).filter(({ device }) => device?.parameters?.length);
+  if (tuned[0])
+    uncovered.push(`${tuned[0].path}${tuned[1] ? ` and ${tuned.length - 1} more` : ""} (device parameters)`);
   return { dir, written: [...written.keys()], deleted, unpushed: staying.map(({ path }) => path), uncovered };
 }
 

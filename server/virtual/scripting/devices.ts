@@ -91,13 +91,15 @@ export function deviceMembers(subject: Subject): object[] {
     add: (name: unknown, ...identity: unknown[]) => addDevice(subject, name, identity),
     insert: (name: unknown, index: unknown, ...identity: unknown[]) =>
       addDevice(subject, name, identity, integerOf(index)),
-    /** Loses the parameter values, and the mappings of channels that the new version lacks. */
+    /** Loses the parameter values, the mappings of channels that the new version lacks, and a drive's axis. */
     update(...identity: unknown[]) {
-      const next = deviceSettings(installed(identity));
+      const description = installed(identity);
+      const next = deviceSettings(description);
       const channels = next.channels.map(
         (channel) => device.channels.find(({ name }) => name === channel.name) ?? channel,
       );
       change({ ...next, enabled: device.enabled, channels, parameters: undefined });
+      if (description.losesChildren) for (const child of [...item.children]) child.detach();
     },
   };
   return [own, communicationMembers(subject, device), parameterMembers(subject, device)];

@@ -15,6 +15,8 @@ export interface DeviceDescription {
   below?: number[];
   /** A bus whose plug-in refuses children from scripts. */
   closed?: boolean;
+  /** An update deletes the devices below it. */
+  losesChildren?: boolean;
   channels?: Omit<Channel, "variable" | "address">[];
   parameters?: Record<string, { type: string; value: string }>;
 }
@@ -24,6 +26,7 @@ const VIRTUAL = "Virtual Devices";
 const PLC = 4096;
 const MASTER = 64;
 const CARD = 65;
+const AXIS = 1027;
 
 export const CONTROLLER: DeviceDescription = {
   name: "CODESYS Control Win V3 x64",
@@ -60,6 +63,12 @@ function card(
 }
 
 const DI16 = card("DI16", "V100 0016", 16, "input", "BOOL");
+
+const SERVO = {
+  ...card("Servo", "V500 0001", 1, "input", "INT"),
+  description: "Drive with an axis",
+  losesChildren: true,
+};
 
 /** A real repository holds a few thousand entries, nearly all of no interest. */
 const FILLERS = Array.from({ length: 2000 }, (_, index) => ({
@@ -106,6 +115,18 @@ export const DEVICES: readonly DeviceDescription[] = [
   card("AI8", "V300 0008", 8, "input", "INT"),
   card("AO4", "V400 0004", 4, "output", "INT"),
   card("DI200", "V100 0200", 200, "input", "BOOL"),
+  { ...SERVO, version: "1.0.0.0" },
+  SERVO,
+  {
+    name: "Axis",
+    vendor: VIRTUAL,
+    description: "The axis of a drive",
+    type: AXIS,
+    id: "V600 0001",
+    version: "1.0.0.0",
+    below: [CARD],
+    parameters: { Increments: { type: "DWORD", value: "65536" } },
+  },
   ...FILLERS,
 ];
 
