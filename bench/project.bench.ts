@@ -43,9 +43,11 @@ async function coldServer({ virtual, env }: Comparison, cwd: string) {
     const { isError, content } = await client.callTool({ name, arguments: given });
     if (isError) throw new Error(`${name} failed: ${JSON.stringify(content)}`);
   }
-  const peak = async () => Number(/VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${transport.pid}/status`, "utf8"))?.[1]);
+  const kilobytes = async (field: RegExp) =>
+    Number(field.exec(await readFile(`/proc/${transport.pid}/status`, "utf8"))?.[1]);
+  const peak = () => kilobytes(/VmHWM:\s*(\d+)/);
   await call("ping");
-  const idle = await peak();
+  const idle = await kilobytes(/VmRSS:\s*(\d+)/);
   await virtual.counters();
   return { client, call, megabytes: async () => ((await peak()) - idle) / 1024, close: () => client.close() };
 }
