@@ -13,7 +13,7 @@ const require = __createRequire(import.meta.url), __dirname = ".", __filename = 
 
 await rm("dist", { recursive: true, force: true });
 await build({
-  entryPoints: ["server/main.ts"],
+  entryPoints: { main: "server/main.ts", "trace-worker": "server/tools/review/trace-worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true, // Each dynamic import becomes a chunk that loads on first use.

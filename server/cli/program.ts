@@ -8,7 +8,8 @@ import { paint, print } from "./terminal.ts";
 import { defineToolCommand } from "./tool-command.ts";
 
 /** Runs one command and sets the exit code: 0 fine, 1 failed, 2 wrong usage. */
-export async function runCli(words: string[], launchers: Launchers): Promise<void> {
+export async function runCli(given: string[], launchers: Launchers): Promise<void> {
+  const words = given[0] === "help" ? [...given.slice(1), "--help"] : given;
   const program = new Command("ctrlx-mcp")
     .description("Read, edit, build, test and watch a PLC project in ctrlX PLC Engineering or CODESYS.")
     .version(VERSION, "-v, --version")
@@ -32,7 +33,7 @@ export async function runCli(words: string[], launchers: Launchers): Promise<voi
   }
 
   try {
-    await program.parseAsync(words[0] === "help" ? [...words.slice(1), "--help"] : words, { from: "user" });
+    await program.parseAsync(words, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -1,4 +1,5 @@
 import { Failure, hasCode } from "../common/failure.ts";
+import type { Environment } from "../common/home.ts";
 import { Session, type SessionOptions } from "../tools/session.ts";
 import { startPanel } from "./server.ts";
 
@@ -6,13 +7,25 @@ const IDLE_MS = 10 * 60_000;
 
 /** `ctrlx-mcp panel`: serves until it is interrupted. */
 export async function runPanel(options: SessionOptions, port = 0): Promise<void> {
-  await options.ideEnv;
+  const virtualEnv = await options.ideEnv;
   const { unlockedAddress } = await startPanel(new Session(options), { port }).catch((error) => {
     if (!hasCode(error, "EADDRINUSE", "EACCES")) throw error;
     throw new Failure("port_taken", `Port ${port} is not free.`, "Name another, or leave --port out.");
   });
   console.log(`The review panel is at ${unlockedAddress}`);
   console.log("This address can accept, revert and resume, so keep it from the agent. Ctrl+C ends the panel.");
+  if (virtualEnv) console.log(waysIn(virtualEnv));
+}
+
+/** The token is made for this run, and opens only a virtual IDE. */
+function waysIn(env: Environment): string {
+  const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  return [
+    "\nNothing works on this virtual IDE yet. Commands such as `ctrlx-mcp set_pou` reach it from a terminal with:",
+    `  export ${settings.join(" ")}`,
+    "An agent reaches it, until the panel ends, with:",
+    `  claude mcp add ctrlx-panel -e ${settings.join(" -e ")} -- ctrlx-mcp serve`,
+  ].join("\n");
 }
 
 /** What `open_panel` starts. It ends with its parent, or else once no page has been open for a while. */

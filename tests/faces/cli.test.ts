@@ -79,3 +79,8 @@ test("a reader that stops early, such as head, causes no crash", async () => {
   child.stdout.destroy();
   expect(await text(child.stderr)).toBe("");
 });
+
+test("`help TOOL` is the tool's whole help", () => {
+  const help = (...words: string[]) => execFileSync(process.execPath, ["dist/main.js", ...words], { encoding: "utf8" });
+  expect(help("help", "get_pou")).toContain("Examples:");
+});

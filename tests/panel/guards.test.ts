@@ -1,6 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile, spawn } from "node:child_process";
+import { on, once } from "node:events";
 import { request } from "node:http";
+import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { expect, onTestFinished, test } from "vitest";
@@ -62,6 +63,43 @@ test("Pause refuses the edits and actuation of every client until Resume", async
 
   await ask("resume");
   await rig.data("set_pou", change);
+});
+
+test("Revert lifts a pause only if asked to, and the pause is back whether it works or not", async () => {
+  const { rig, ask, pending, code } = await startReview();
+  const original = await code("PRG_Main");
+  await rig.data("set_pou", change);
+  const changes = (await pending()).map(({ id, revision }) => ({ id, revision }));
+  await ask("pause");
+  await expect(ask("revert", { changes })).rejects.toMatchObject({ code: "paused" });
+  await expect(ask("revert", { changes, liftPause: true }, "")).rejects.toMatchObject({ code: "locked" });
+
+  const mend = rig.virtual.intercept("replace", () => {
+    throw new Error("Broken");
+  });
+  await expect(ask("revert", { changes, liftPause: true })).rejects.toThrow("Broken");
+  expect((await rig.data("ping")).paused).toBe(true);
+  mend();
+
+  await ask("revert", { changes, liftPause: true });
+  expect([await code("PRG_Main"), (await rig.data("ping")).paused]).toEqual([original, true]);
+});
+
+test("`panel --virtual` prints how a command reaches its IDE, and shows that command's change", async () => {
+  const { home } = await startRig({ project: null });
+  const env = { PATH: process.env.PATH, CTRLX_MCP_HOME: home };
+  const child = spawn(process.execPath, ["dist/main.js", "panel", "--virtual"], { env });
+  onTestFinished(() => void child.kill());
+  let printed = "";
+  for await (const [text] of on(child.stdout, "data")) {
+    printed += text;
+    if (printed.includes("claude mcp add")) break;
+  }
+  const edit = `"${process.execPath}" dist/main.js set_pou PRG_Main --implementation ';'`;
+  const commands = `${/export .*/.exec(printed)![0]}; ${edit}`;
+  await promisify(execFile)("sh", ["-c", commands], { env });
+  const { changes } = await caller(/http\S+/.exec(printed)![0])("overview");
+  expect(changes).toMatchObject([{ name: "PRG_Main", tools: ["set_pou"] }]);
 });
 
 test("the address that open_panel gives a model can look and pause, but decide only after a click in the IDE", async () => {

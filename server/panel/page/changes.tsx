@@ -4,7 +4,7 @@ import { Editor } from "./editor.tsx";
 import { pictureWidth, useLoad, useServices, useSize } from "./hooks.ts";
 import { Action, counted, Empty, Icon, Picture, Rows, Switch, Trouble } from "./widgets.tsx";
 
-const PAUSED = "The pause refuses this edit too. Resume first.";
+const PAUSED = "The pause is lifted for that moment, for the agent too, so stop the agent first.";
 
 const keyOf = ({ id, revision }: ChangeKey): ChangeKey => ({ id, revision });
 
@@ -20,13 +20,14 @@ interface DecisionProps {
   blocked?: string | false;
 }
 
-/** Asks once more before it undoes many changes, or any that were made in the IDE. */
+/** Asks once more before it undoes many changes or any that were made in the IDE, or lifts the pause. */
 function Decision({ changes, all, paused, blocked }: DecisionProps) {
   const { client } = useServices();
   // What was on the screen at the first click, so that the second does not revert more.
   const [doubted, setDoubted] = useState<ChangeSummary[]>();
   const decide = (call: "accept" | "revert", chosen: ChangeSummary[]) => async () => {
-    const { notes } = await client.decide(call, { changes: chosen.map(keyOf) }).finally(() => setDoubted(undefined));
+    const args = { changes: chosen.map(keyOf), ...(call === "revert" && paused && { liftPause: true }) };
+    const { notes } = await client.decide(call, args).finally(() => setDoubted(undefined));
     return notes.join(" ") || undefined;
   };
   const foreign = (doubted ?? changes).filter((change) => change.foreign).length;
@@ -35,7 +36,9 @@ function Decision({ changes, all, paused, blocked }: DecisionProps) {
     const question = all ? `Revert ${counted(doubted.length, "change")}` : "Revert this";
     return (
       <span class="decision asking">
-        <span>{foreign > 0 ? `${question}, with the edits made in the IDE?` : `${question}?`}</span>
+        <span>
+          {foreign > 0 ? `${question}, with the edits made in the IDE?` : `${question}?`} {paused && PAUSED}
+        </span>
         <Action look="danger" run={decide("revert", doubted)}>
           Yes, revert
         </Action>
@@ -47,7 +50,7 @@ function Decision({ changes, all, paused, blocked }: DecisionProps) {
   }
   return (
     <span class="decision">
-      <Action run={all || foreign > 0 ? ask : decide("revert", changes)} blocked={(paused && PAUSED) || blocked}>
+      <Action run={all || foreign > 0 || paused ? ask : decide("revert", changes)} blocked={blocked}>
         <Icon name="undo" /> {all ? "Revert all" : "Revert"}
       </Action>
       <Action look={all ? "" : "primary"} run={decide("accept", changes)} blocked={blocked}>

@@ -73,7 +73,7 @@ export function Header({ status, connected }: HeaderProps) {
           <Icon name="play" /> Resume
         </Action>
       ) : (
-        <Action key="pause" run={pause} blocked={!connected && "Not connected"}>
+        <Action key="pause" run={pause}>
           <Icon name="pause" /> Pause
         </Action>
       )}

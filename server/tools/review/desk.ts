@@ -10,6 +10,7 @@ import { defineTool, type Tool } from "../tool.ts";
 import type { Answer, Calls } from "./api.ts";
 import { accept, changeDetail, overview, revert } from "./changes.ts";
 import { objectDetail, rungs } from "./code.ts";
+import { liftingPause } from "./pause.ts";
 import { build, lastProblems } from "./problems.ts";
 import { status } from "./status.ts";
 import { traceFiles, traceWindow } from "./traces.ts";
@@ -101,7 +102,13 @@ function handlers(key: string): { [Name in keyof Calls]: Handler<Name> } {
     },
     resume: { input: none, run: (_, { ide }) => ide.call("bridge.pause", { paused: false }), decides: true },
     accept: { input: decision, run: accept, decides: true },
-    revert: { input: decision, run: revert, decides: true, edits: true },
+    revert: {
+      input: decision.extend({ liftPause: z.boolean().optional() }),
+      run: (args, context) =>
+        args.liftPause ? liftingPause(context, (lifted) => revert(args, lifted)) : revert(args, context),
+      decides: true,
+      edits: true,
+    },
   };
 }
 

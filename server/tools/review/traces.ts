@@ -1,18 +1,52 @@
+import { once } from "node:events";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
+import { Worker } from "node:worker_threads";
 import { Failure } from "../../common/failure.ts";
-import { thin } from "../../trace/plot/thin.ts";
-import { readRecordingFile } from "../../trace/read/index.ts";
-import { indexAt, type Recording, type Signal, spanOf } from "../../trace/recording.ts";
+import { packagePath } from "../../package.ts";
+import { inTurn } from "../../project/access.ts";
 import { storedTables } from "../../trace/store.ts";
 import type { Context } from "../context.ts";
-import type { Calls, TraceFile, TraceWindow } from "./api.ts";
+import type { TraceFile, TraceWindow } from "./api.ts";
+import type { WindowAnswer, WindowRequest } from "./trace-worker.ts";
 
 const MAX_FILES = 200;
-const SHOWN_AT_FIRST = 8;
+
+/** A recording and the thread that holds it. */
+class OpenTrace {
+  private readonly worker: Worker;
+  private readonly closed = new AbortController();
+  private readonly turn = inTurn();
+
+  constructor(readonly file: string) {
+    this.worker = new Worker(packagePath("dist/trace-worker.js"), { workerData: file, execArgv: [] });
+    // A call that waits hears the error too, and the next one starts a new thread.
+    this.worker.on("error", () => setImmediate(() => this.close())).unref();
+  }
+
+  get isOpen(): boolean {
+    return !this.closed.signal.aborted;
+  }
+
+  window(args: WindowRequest, signal: AbortSignal): Promise<TraceWindow> {
+    return this.turn(async () => {
+      // The page has zoomed on meanwhile.
+      signal.throwIfAborted();
+      this.worker.postMessage(args);
+      const [answer] = (await once(this.worker, "message", { signal: this.closed.signal })) as [WindowAnswer];
+      if ("window" in answer) return answer.window;
+      throw new Failure(answer.problem.code, answer.problem.message, answer.problem.remedy);
+    });
+  }
+
+  close(): void {
+    this.closed.abort();
+    void this.worker.terminate();
+  }
+}
 
 /** One recording stays parsed, so that zooming reads no file. */
-const opened = (): { file?: string; recording?: Promise<Recording> } => ({});
+const opened = (): { trace?: OpenTrace } => ({});
 
 export async function traceFiles(home: string): Promise<TraceFile[]> {
   const files = (await storedTables(home)).slice(0, MAX_FILES);
@@ -25,35 +59,14 @@ export async function traceFiles(home: string): Promise<TraceFile[]> {
   );
 }
 
-/** At most four points for each pixel column cross the wire, however long the recording is. */
-export async function traceWindow(args: Calls["trace"]["args"], context: Context): Promise<TraceWindow> {
+export async function traceWindow(args: WindowRequest, context: Context): Promise<TraceWindow> {
   // Looked up and not joined, so that a name cannot lead out of the folder.
   const file = (await storedTables(context.home)).find((path) => basename(path) === args.name);
   if (!file) throw new Failure("not_found", `There is no recording ${args.name}.`, "trace_save stores one.");
   const last = context.state(opened);
-  if (last.file !== file || !last.recording) Object.assign(last, { file, recording: readRecordingFile(file) });
-  const { signals } = await (last.recording as Promise<Recording>);
-  const span = spanOf(signals);
-  const { fromMs = span.fromMs, toMs = span.toMs, columns } = args;
-  const isShown = (index: number) => args.signals?.includes(index) ?? index < SHOWN_AT_FIRST;
-  return {
-    ...span,
-    signals: signals.map((signal, index) => ({
-      name: signal.name,
-      kind: signal.kind,
-      samples: signal.times.length,
-      points: isShown(index) ? points(signal, fromMs, toMs, columns) : undefined,
-    })),
-  };
-}
-
-function points(signal: Signal, fromMs: number, toMs: number, columns: number): [number[], (number | null)[]] {
-  // One more sample on each side lets the line reach the edges.
-  const start = Math.max(0, indexAt(signal.times, fromMs) - 1);
-  const end = indexAt(signal.times, toMs) + 1;
-  const [times, values] = [signal.times.subarray(start, end), signal.values.subarray(start, end)];
-  const perMs = columns / Math.max(toMs - fromMs, 1e-6);
-  const kept = thin({ ...signal, times, values }, (time) => (time - fromMs) * perMs);
-  const finite = (value: number | undefined) => (Number.isFinite(value) ? (value as number) : null);
-  return [kept.map((index) => times[index] as number), kept.map((index) => finite(values[index]))];
+  if (last.trace?.file !== file || !last.trace.isOpen) {
+    last.trace?.close();
+    last.trace = new OpenTrace(file);
+  }
+  return last.trace.window(args, context.signal);
 }

@@ -1,3 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { rm, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import type { Browser, Page } from "playwright-core";
@@ -67,6 +70,33 @@ test("reverting the engineer's own edit asks first", async () => {
   expect(await code("PRG_Main")).toBe(";");
   await button(page, "Yes, revert").click();
   await shows(page, "Nothing to review");
+});
+
+test("during a pause, Revert says what it takes, and the pause stays", async () => {
+  const { rig, panel, names } = await startReview();
+  await rig.data("set_pou", { path: "PRG_Main", implementation: ";" });
+  const page = await visit(panel.unlockedAddress);
+  await button(page, "Pause").click();
+  await button(page, "Resume").waitFor();
+  await button(page, "Revert").click();
+  await shows(page, "stop the agent first");
+  await button(page, "Yes, revert").click();
+  await shows(page, "Nothing to review");
+  await soon(async () => [await names(), (await rig.data("ping")).paused]).toEqual([[], true]);
+});
+
+test("Pause does not wait for a long recording to be parsed", async () => {
+  const { rig, ask } = await startReview();
+  // A pipe, to know when the panel has the whole text.
+  const file = await storeTable(rig.home, "long", "");
+  await rm(file);
+  execFileSync("mkfifo", [file]);
+  const answered: string[] = [];
+  const trace = ask("trace", { name: basename(file), columns: 100 }).finally(() => answered.push("trace"));
+  await writeFile(file, largeTable(1_000_000));
+  for (const call of ["pause", "resume", "pause"]) answered.push(await ask(call).then(() => call));
+  expect((await trace).signals[0].samples).toBe(1_000_000);
+  expect(answered).toEqual(["pause", "resume", "pause", "trace"]);
 });
 
 test("a locked page pauses at once, and resumes after the click in the IDE", async () => {

@@ -1,0 +1,54 @@
+// A thread that holds one parsed recording, so that neither reading nor thinning it keeps Pause waiting.
+import { parentPort, workerData } from "node:worker_threads";
+import { thin } from "../../trace/plot/thin.ts";
+import { readRecordingFile } from "../../trace/read/index.ts";
+import { indexAt, type Recording, type Signal, spanOf } from "../../trace/recording.ts";
+import { asFailure } from "../reply.ts";
+import type { Calls, Problem, TraceWindow } from "./api.ts";
+
+export type WindowRequest = Calls["trace"]["args"];
+export type WindowAnswer = { window: TraceWindow } | { problem: Problem };
+
+const SHOWN_AT_FIRST = 8;
+
+/** At most four points for each pixel column cross the wire, however long the recording is. */
+function windowOf({ signals }: Recording, args: WindowRequest): TraceWindow {
+  const span = spanOf(signals);
+  const { fromMs = span.fromMs, toMs = span.toMs, columns } = args;
+  const isShown = (index: number) => args.signals?.includes(index) ?? index < SHOWN_AT_FIRST;
+  return {
+    ...span,
+    signals: signals.map((signal, index) => ({
+      name: signal.name,
+      kind: signal.kind,
+      samples: signal.times.length,
+      points: isShown(index) ? points(signal, fromMs, toMs, columns) : undefined,
+    })),
+  };
+}
+
+function points(signal: Signal, fromMs: number, toMs: number, columns: number): [number[], (number | null)[]] {
+  // One more sample on each side lets the line reach the edges.
+  const start = Math.max(0, indexAt(signal.times, fromMs) - 1);
+  const end = indexAt(signal.times, toMs) + 1;
+  const [times, values] = [signal.times.subarray(start, end), signal.values.subarray(start, end)];
+  const perMs = columns / Math.max(toMs - fromMs, 1e-6);
+  const kept = thin({ ...signal, times, values }, (time) => (time - fromMs) * perMs);
+  const finite = (value: number | undefined) => (Number.isFinite(value) ? (value as number) : null);
+  return [kept.map((index) => times[index] as number), kept.map((index) => finite(values[index]))];
+}
+
+let recording: Promise<Recording> | undefined;
+
+async function answer(args: WindowRequest): Promise<WindowAnswer> {
+  try {
+    recording ??= readRecordingFile(workerData);
+    return { window: windowOf(await recording, args) };
+  } catch (error) {
+    recording = undefined;
+    const { code, message, remedy } = asFailure(error);
+    return { problem: { code, message, remedy } };
+  }
+}
+
+parentPort?.on("message", async (args: WindowRequest) => parentPort?.postMessage(await answer(args)));
