@@ -9,6 +9,22 @@ export interface Figure {
   target?: { faster: number } | { within: number } | { atMost: number };
 }
 
+/** A report in a shape of its own. A benchmark that has these exports `tables` instead of a default. */
+export interface Table {
+  title: string;
+  head: string[];
+  rows: string[][];
+}
+
+/** The flags of `npm run bench`, which narrow the benchmark of the tools. */
+export interface Choices {
+  project?: string[];
+  tool?: string[];
+  face?: string[];
+  /** Also list each call's requests to the bridge. */
+  requests?: boolean;
+}
+
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
