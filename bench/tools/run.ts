@@ -55,7 +55,7 @@ export async function runSteps(
     const costs: Costs = new Map();
     for (const step of steps.slice(0, steps.findLastIndex(({ tool }) => wanted(tool)) + 1)) {
       const { tool, note, args = {} } = step;
-      step.before?.();
+      await step.before?.();
       await ide.counters();
       meter.read();
       const answer = await face.call(tool, args);

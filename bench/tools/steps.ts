@@ -9,7 +9,7 @@ export interface Step {
   note?: string;
   args?: Record<string, unknown>;
   /** What the engineer or the plant does first. It is not timed. */
-  before?(): void;
+  before?(): unknown;
   /** Findings in other people's code are no failure of the call. */
   mayFind?: RegExp;
 }
@@ -98,6 +98,10 @@ export function controllerSteps(ide: VirtualIde, cwd: string): Step[] {
   const file = ide.file()?.path ?? "";
   const trace = { trace: "BenchTrace" };
   const pass = (): void => ide.controller.advance(100);
+  function record(): Promise<void> {
+    ide.controller.advance(1000);
+    return ide.skipTime(1000);
+  }
   const change = (): void =>
     ide.engineer.edit("PRG_Bench", { declaration: `PROGRAM ${PROGRAM}\nVAR\n    nSpare : INT;\nEND_VAR` });
   return [
@@ -128,7 +132,7 @@ export function controllerSteps(ide: VirtualIde, cwd: string): Step[] {
     call("save_values", { name: "bench", names: ["GVL_Bench.rSet"] }),
     call("write_var", { values: { "GVL_Bench.rSet": 50 } }),
     call("trace_run", trace),
-    call("trace_wait", { ...trace, timeout_s: 5 }, { before: () => ide.controller.advance(3000) }),
+    call("trace_wait", { ...trace, timeout_s: 5 }, { before: record }),
     call("trace_stop", trace),
     call("trace_save", trace),
     call("trace_analyze"),
