@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import type { PanelCommand, VirtualCommand } from "./cli/commands.ts";
 
 async function serve(virtual: string | true | undefined): Promise<void> {
@@ -50,9 +49,12 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-const words = process.argv.slice(2);
-if (words[0] === "hub") await hub();
-else if (words[0] === "panel-process") await panelProcess(words[1]);
-// Every MCP session starts this way, and need not load the command line for it.
-else if (words.join(" ") === "serve") await serve(undefined);
-else await (await import("./cli/program.ts")).runCli(words, { serve, panel, virtual });
+async function main(words: string[]): Promise<void> {
+  if (words[0] === "hub") return hub();
+  if (words[0] === "panel-process") return panelProcess(words[1]);
+  // Every MCP session starts this way, and need not load the command line for it.
+  if (words.join(" ") === "serve") return serve(undefined);
+  return (await import("./cli/program.ts")).runCli(words, { serve, panel, virtual });
+}
+
+void main(process.argv.slice(2));

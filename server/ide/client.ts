@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
 import type { Environment } from "../common/home.ts";
 import { confirmsInClient } from "../tunnel/pairing.ts";
-import type { Connection, Interrupted, Reply, Request, Timing, Traffic } from "./connection.ts";
+import type { Connection, Interrupted, Peer, Reply, Request, Timing, Traffic } from "./connection.ts";
 import type { CallOptions, Ide } from "./ide.ts";
 import type { Operations } from "./operations/index.ts";
 import type { JobOutcome } from "./operations/status.ts";
@@ -62,6 +62,11 @@ export class IdeClient implements Ide {
     return result as Operations[Name]["result"];
   }
 
+  /** The IDE of the latest connection, which has asked as it opened. */
+  get peer(): Peer | undefined {
+    return this.connection?.peer;
+  }
+
   /** Hangs up for good. The bridge drops this client's queued jobs. */
   close(): void {
     this.closed = true;
@@ -112,7 +117,7 @@ export class IdeClient implements Ide {
         if (error) throw new Error(error.message);
         const status = result as JobOutcome;
         // The same bridge has never seen it, and will now refuse it, should a frozen tunnel still deliver it.
-        const sameBridge = over.instance !== undefined && over.instance === connection.instance;
+        const sameBridge = over.peer?.instance !== undefined && over.peer.instance === connection.peer?.instance;
         if (status.state === "unknown" && sameBridge && Date.now() < sentAt + MEMORY_MS) {
           return { ...status, state: "dropped" };
         }

@@ -5,6 +5,7 @@ import type { Environment } from "../common/home.ts";
 import { dial, findTarget } from "./dial.ts";
 import { encodeFrame, frameReader } from "./frames.ts";
 import { authenticate } from "./handshake.ts";
+import type { Operations } from "./operations/index.ts";
 import { linkFailure } from "./states.ts";
 
 export interface Request {
@@ -21,6 +22,8 @@ export interface Reply {
   error?: { code: string; message: string; remedy?: string; data?: unknown };
   project?: string | null;
 }
+
+export type Peer = Pick<Operations["ping"]["result"], "instance" | "executable" | "version">;
 
 /** Heartbeats and the handshake are not counted as round trips. */
 export interface Traffic {
@@ -56,8 +59,8 @@ const HUB_ALLOWANCE_MS = 12_000;
 
 /** One authenticated connection: pairs replies with requests, and notices silence. It never reconnects. */
 export class Connection {
-  /** Names this run of the bridge, once that is known. */
-  instance: string | undefined;
+  /** Which IDE this is, and which run of the bridge, once that is known. */
+  peer: Peer | undefined;
   private readonly waiters = new Map<string, Waiter>();
   private readonly heartbeat: NodeJS.Timeout;
   private readonly firstPing = nanoid();
@@ -135,7 +138,7 @@ export class Connection {
     const { id, error, progress } = message;
     // The bridge could not read a line far enough to learn whose it is.
     if (!id && error) this.close(new Failure(error.code, error.message, error.remedy));
-    if (id === this.firstPing) this.instance = (message.result as { instance?: string } | undefined)?.instance;
+    if (id === this.firstPing) this.peer = message.result as Peer | undefined;
     const waiter = id && this.waiters.get(id);
     if (!waiter) return;
     if (progress !== undefined) {

@@ -16,7 +16,7 @@ export interface Visit {
 export class Counterpart {
   /** The project of the last reply that the caller got. Its edits and actuations are meant for that one. */
   private project: string | null | undefined;
-  private identity?: { project: string; virtual: boolean };
+  private virtual = false;
 
   constructor(private readonly client: Promise<IdeClient>) {}
 
@@ -53,14 +53,9 @@ export class Counterpart {
     return before ? [`Note: the IDE now has ${open} open, no longer ${before}.`] : [];
   }
 
-  /** Asked once for each project: another IDE on the same port would have another project file. */
   private async isVirtual(client: IdeClient): Promise<boolean> {
-    const { project } = client;
-    if (project && this.identity?.project === project) return this.identity.virtual;
-    const status = await client.call("ping", {}).catch(() => undefined);
-    if (!status) return this.identity?.virtual ?? false;
-    const virtual = VIRTUAL.test(`${status.executable} ${status.version}`);
-    if (project) this.identity = { project, virtual };
-    return virtual;
+    const peer = client.peer ?? (await client.call("ping", {}).catch(() => undefined));
+    if (peer) this.virtual = VIRTUAL.test(`${peer.executable} ${peer.version}`);
+    return this.virtual;
   }
 }
