@@ -57,7 +57,9 @@ class AuditLog(object):
         entries = []
         for line in lines:
             try:
-                entries.append(wire.decode(line))
+                entry = wire.decode(line)
             except BridgeError:
                 continue  # Counted as damaged.
+            if isinstance(entry, dict) and all(key in entry for key in ("op", "outcome", "time")):
+                entries.append(entry)
         return {"entries": entries, "cursor": end, "more": end < size, "damaged": len(lines) - len(entries)}

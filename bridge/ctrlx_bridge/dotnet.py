@@ -83,7 +83,9 @@ def private_field(owner, name):
 
 def call_hidden(owner, name, args):
     # type: (Any, Text, List[Any]) -> Any
-    """Calls a public method of an internal class, which Python cannot see."""
+    """Calls a public method of an internal class, by reflection only if Python cannot see it."""
+    if hasattr(owner, name):
+        return getattr(owner, name)(*args)
     return owner.GetType().GetMethod(name).Invoke(owner, Array[Object](args))
 
 

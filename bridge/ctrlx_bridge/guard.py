@@ -88,7 +88,8 @@ class Guard(object):
             raise BridgeError("simulating", message, 'Call simulate with the action "end" first.')
         if name not in WHILE_RUNNING:
             self.refuse_during_pulse()
-        dialog = dotnet.modal_dialog()
+        # A dialog halts the blocking loop by itself, and what is left then is the IDE's own lock for a running script.
+        dialog = None if self._host.headless else dotnet.modal_dialog()
         if dialog:
             raise self.dialog_error(dialog)
         self._host.forget_applications()

@@ -18,6 +18,7 @@ if MYPY:
 APPLICATION = "639b491f-5557-464c-af91-1471bac9f549"
 PLC_LOGIC = "40b404f9-e5dc-42c6-907f-c89f4a517386"
 DEVICE = "225bfe47-7336-4dbc-9419-4105a7c831fa"
+FOLDER = "738bea1e-99bb-4f04-90bb-a7a567e74e3a"
 APPLICATIONS_SECONDS = 2
 
 
@@ -81,8 +82,8 @@ class Host(object):
         return self._applications
 
 
-def _find_applications(parent, prefix):
-    # type: (Any, Text) -> List[Tuple[Text, Any]]
+def _find_applications(parent, prefix, in_folder=False):
+    # type: (Any, Text, bool) -> List[Tuple[Text, Any]]
     found = []
     for child in parent.get_children(False):
         try:
@@ -93,4 +94,8 @@ def _find_applications(parent, prefix):
             found.append((prefix + text(child.get_name()), child))
         elif kind in (DEVICE, PLC_LOGIC):
             found += _find_applications(child, prefix + text(child.get_name()) + "/")
+        elif kind == FOLDER and (in_folder or not prefix):
+            found += _find_applications(child, prefix + text(child.get_name()) + "/", True)
+        elif in_folder:  # A folder holds either controllers or code, and code can be thousands of objects.
+            break
     return found

@@ -124,7 +124,7 @@ class Service(object):
             reply = {"result": self._immediate[name](args)}
         except BridgeError as error:
             reply = {"error": error.to_wire()}
-        except (KeyError, TypeError, ValueError) as error:
+        except (ArithmeticError, KeyError, TypeError, ValueError) as error:
             reply = {"error": mismatch("bad_request", "Malformed request: " + message_of(error)).to_wire()}
         except EnvironmentError as error:
             reply = {"error": BridgeError("file_error", message_of(error), "Check the bridge's folder.").to_wire()}

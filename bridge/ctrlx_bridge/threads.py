@@ -1,6 +1,7 @@
 """Background threads. None of them may call the scripting engine."""
 from __future__ import unicode_literals
 
+import sys
 import threading
 import time
 
@@ -10,7 +11,8 @@ MYPY = False
 if MYPY:
     from typing import Any, Callable
 
-now = getattr(time, "monotonic", time.time)  # type: Callable[[], float]
+# IronPython has no `monotonic`, but its `clock` is a stopwatch, which setting the PC's time leaves alone.
+now = getattr(time, "clock" if sys.platform == "cli" else "monotonic", time.time)  # type: Callable[[], float]
 
 
 def guarded(function, *args):

@@ -39,6 +39,7 @@ export const VARIANTS = {
   scripting40: "As 4.1; the first build does nothing, and reading messages needs a severity",
   noTraceAddOn: "There is no `trace` global",
   noPersistentVars: "There is no `create_persistentvars`",
+  deviceListNeedsFilter: "`get_all_devices` lists nothing unless it is given a text",
   hiddenScriptStack: "The script stack cannot be reached by reflection",
   olderProjects: "Opening a project file asks to upgrade its storage format, and fails on No",
   addressDiffers: "A login asks whether to use another controller, by default Yes",

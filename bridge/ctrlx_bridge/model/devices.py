@@ -32,6 +32,13 @@ class Listing(list):  # type: ignore[type-arg]
         self.elements.append(element)
 
 
+def installed(ide):
+    # type: (Ide) -> List[Any]
+    """The device descriptions. Which overload lists them, and which gives nothing, differs between IDEs."""
+    repository = ide.engine.device_repository
+    return list(repository.get_all_devices()) or list(repository.get_all_devices(""))
+
+
 def identity(device):
     # type: (Any) -> Dict[Text, Any]
     known = device.get_device_identification()
@@ -41,7 +48,8 @@ def identity(device):
         "version": text(known.version),
         "enabled": bool(device.is_enabled()),
     }  # type: Dict[Text, Any]
-    address = target(device) if device.parent.is_root else ""
+    parent = device.parent
+    address = target(device) if parent.is_root or parent.is_folder else ""
     return dict(found, target=address) if address else found
 
 

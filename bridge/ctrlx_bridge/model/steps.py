@@ -61,9 +61,10 @@ def move(edit, id, parent):
     def move_to(place):
         # type: (Text) -> None
         node, target = edit.node(id), edit.node(place)
-        if node.parent != target:
+        guid = kinds.guid_of(target) if place else ""  # Two handles of the project need not be equal.
+        if edit.place_of(node) != guid:
             node.move(target)
-            if node.parent != target:
+            if edit.place_of(node) != guid:
                 raise not_applied("{0} has not moved".format(edit.ide.path_of(node)))
 
     origin = edit.place_of(edit.node(id))

@@ -1,6 +1,8 @@
 """A trace's settings, as a field of the project."""
 from __future__ import unicode_literals
 
+import struct
+
 import scriptengine
 
 from .. import dotnet
@@ -16,14 +18,18 @@ if MYPY:
     from .creation import New
 
 
+def wrapped(node):
+    # type: (Any) -> Any
+    """The add-on's own object for a trace of the tree, or None."""
+    driver = getattr(scriptengine, "trace", None)
+    wrap = None if driver is None else dotnet.private_static(driver, "ScriptTraceObject", "CreateScriptTraceObject")
+    return None if wrap is None else wrap(node.handle, dotnet.guid(text(node.guid)))
+
+
 def _scriptable(node):
     # type: (Any) -> Any
     """In some IDEs a trace from the tree lacks its members until the add-on has wrapped it."""
-    if hasattr(node, "variable_list"):
-        return node
-    driver = getattr(scriptengine, "trace", None)
-    wrap = None if driver is None else dotnet.private_static(driver, "ScriptTraceObject", "CreateScriptTraceObject")
-    return None if wrap is None else wrap(node.handle, node.guid)
+    return node if hasattr(node, "variable_list") else wrapped(node)
 
 
 def trace_api(node):
@@ -72,9 +78,16 @@ def _write(ide, node, old, new):
     if trigger:
         api.trigger_variable = trigger["variable"]
         api.trigger_edge = getattr(ide.engine.TriggerEdge, trigger["edge"])
-        if trigger["level"]:
-            api.trigger_level = trigger["level"]
+        api.trigger_level = _level(trigger["level"])
     _write_variables(api, new["variables"])
+
+
+def _level(written):
+    # type: (Text) -> Any
+    """As a number, since how the IDE reads a decimal mark in text may depend on the language of Windows."""
+    if written.lstrip("-").isdigit():
+        return int(written)
+    return float(written.replace(",", ".")) if written else None
 
 
 def _write_variables(api, names):
@@ -104,8 +117,8 @@ def _same(wanted, found):
     def essence(settings):
         # type: (Dict[Text, Any]) -> Dict[Text, Any]
         trigger = settings.get("trigger")
-        if trigger:  # The IDE spells the level its own way.
-            trigger = dict(trigger, level=float(trigger["level"].replace(",", ".") or 0))
+        if trigger:  # The IDE spells the level its own way, and rounds it to a REAL for such a variable.
+            trigger = dict(trigger, level=struct.pack(str("f"), _level(trigger["level"]) or 0))
         return dict(settings, task=settings["task"].lower(), variables=sorted(settings["variables"]), trigger=trigger)
 
     return found is not None and essence(wanted) == essence(found)

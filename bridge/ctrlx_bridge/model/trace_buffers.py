@@ -7,10 +7,11 @@ from .. import dotnet
 from ..errors import message_of
 from ..log import log
 from . import exports
+from .trace import wrapped
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Optional, Text
+    from typing import Any, Callable, Dict, Optional, Text
 
 
 def read(node):
@@ -29,7 +30,15 @@ def read(node):
     return {"ring": setting("BufferEntries"), "ide": setting("BufferPerVariable")}
 
 
-def resize(api, ring, samples):
+def rewrite(node, change):
+    # type: (Any, Callable[[Any], None]) -> None
+    """A tree object only forwards the public members, so reflection has to look at the add-on's own object."""
+    owner = wrapped(node)
+    if owner is not None:
+        dotnet.call_private_with(owner, "PerformWithWriteableCopy", change)
+
+
+def resize(node, ring, samples):
     # type: (Any, int, int) -> None
     """Does nothing where the IDE lacks the private member."""
 
@@ -40,6 +49,6 @@ def resize(api, ring, samples):
         copy.TraceSettings.uiBufferPerVariable = max(samples, int(copy.TraceSettings.uiBufferPerVariable))
 
     try:
-        dotnet.call_private_with(api, "PerformWithWriteableCopy", change)
+        rewrite(node, change)
     except Exception as error:
         log.warning("A trace's buffers could not be set: %s", message_of(error))

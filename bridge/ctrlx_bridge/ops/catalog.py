@@ -8,6 +8,7 @@ import os
 from ..errors import BridgeError, message_of, text
 from ..guard import same_file
 from ..model import kinds
+from ..model.devices import installed
 from ..model.fields import FIELDS
 from ..registry import EDIT, READ, operation
 
@@ -39,11 +40,7 @@ def read(ide, shelf, known=None, check=None):
     # type: (Ide, Text, Optional[Text], Optional[Text]) -> Iterator[Optional[Dict[Text, Any]]]
     kept = _SHELVES.get(shelf)
     if kept is None or check:
-        if shelf == "devices":
-            repository = ide.engine.device_repository
-            found = list(repository.get_all_devices()) or list(repository.get_all_devices(""))
-        else:
-            found = list(ide.engine.librarymanager.get_all_libraries())
+        found = installed(ide) if shelf == "devices" else list(ide.engine.librarymanager.get_all_libraries())
         if kept is None or check == "all" or len(found) != len(kept["entries"]):
             entries = []
             for entry in found:

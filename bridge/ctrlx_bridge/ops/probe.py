@@ -11,7 +11,6 @@ import tempfile
 from .. import dotnet
 from ..errors import BridgeError, text
 from ..model import exports, kinds, trace_buffers
-from ..model.trace import trace_api
 from ..registry import EDIT, READ, operation
 from ..sign_in import boot_ids, download_record, recorded_ids
 
@@ -114,7 +113,7 @@ def _import_keeps_members(ide, name):
 
 def _enlarge_ring(ide, name):
     # type: (Ide, Text) -> bool
-    trace_buffers.resize(trace_api(_object(ide, name)), 150, 1)
+    trace_buffers.resize(_object(ide, name), 150, 1)
     return True
 
 
@@ -124,7 +123,7 @@ def _shrink_buffer(ide, name):
         # type: (Any) -> None
         copy.TraceSettings.uiBufferPerVariable = 10
 
-    dotnet.call_private_with(trace_api(_object(ide, name)), "PerformWithWriteableCopy", change)
+    trace_buffers.rewrite(_object(ide, name), change)
     return True
 
 

@@ -6,6 +6,7 @@ import shutil
 
 from ..errors import BridgeError, message_of, text
 from ..guard import same_file
+from ..model.devices import installed
 from ..model.libraries import newest_installed, version_key
 from ..registry import EDIT, READ, operation
 
@@ -155,7 +156,7 @@ def _controller(ide, wanted):
     # type: (Ide, Optional[Text]) -> Any
     """The newest version of the controller with this name, or with this part of one."""
     by_name = {}  # type: Dict[Text, Any]
-    for description in ide.engine.device_repository.get_all_devices():
+    for description in installed(ide):
         if int(description.device_id.type) in CONTROLLER_TYPES:
             by_name.setdefault(text(description.device_info.name), []).append(description)
     names = []

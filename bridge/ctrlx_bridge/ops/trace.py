@@ -142,7 +142,7 @@ def size(ide, trace, ring, samples, app=None):
     # type: (Ide, Text, int, int, Optional[Text]) -> Dict[Text, Any]
     found = Trace(ide, trace, app)
     ide.note("{0}: buffers for {1} samples".format(found.path, samples))
-    trace_buffers.resize(found.api, ring, samples)
+    trace_buffers.resize(found.node, ring, samples)
     return trace_buffers.read(found.node)
 
 

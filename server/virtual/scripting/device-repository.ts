@@ -1,4 +1,5 @@
 import { integerOf, Remote, subjectOf, textOf } from "../link/values.ts";
+import type { Quirks } from "../quirks.ts";
 import { DEVICES, type DeviceDescription, describeDevice } from "../state/catalog.ts";
 
 export class DeviceIdentity {
@@ -34,9 +35,9 @@ function descriptionObject({ name, vendor, description, type, id, version }: Dev
   );
 }
 
-export function deviceRepository(): Remote {
+export function deviceRepository(quirks: Quirks): Remote {
   return new Remote("ScriptDeviceRepository", {
-    get_all_devices(filter: unknown = "") {
+    get_all_devices(filter: unknown = quirks.deviceListNeedsFilter ? null : "") {
       // The other overloads return nothing, without raising.
       if (typeof filter !== "string") return [];
       return DEVICES.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())).map(descriptionObject);

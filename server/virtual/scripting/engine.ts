@@ -61,7 +61,7 @@ function globals(engine: Engine): Record<string, unknown> {
     projects: projects(engine),
     online: online(engine),
     librarymanager: libraryRepository(engine),
-    device_repository: deviceRepository(),
+    device_repository: deviceRepository(engine.ide.quirks),
     ImplementationLanguages: new Remote("ScriptImplementationLanguage", LANGUAGES),
     DeviceID: new Remote("type", { __call__: deviceId }),
     ...(!quirks.noTraceAddOn && { trace: traceDriver(engine) }),

@@ -163,7 +163,8 @@ export function treeObject(subject: Subject, extra: Extension[] = []): Remote {
     identity: `${project.root.guid} ${item.guid}`,
     subject: item,
     ...(!broken && { shared, fixed: { guid: guid(item.guid), type: guid(typeOf(item)) } }),
-    ...(isTrace && { hidden: traceSecrets(subject) }),
+    // An object of the tree forwards the public members of a trace, but reflection sees none of them.
+    ...(extra.includes(traceMembers) && { hidden: traceSecrets(subject) }),
     check: () => checkAlive(subject),
   });
 }

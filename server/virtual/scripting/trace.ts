@@ -36,7 +36,8 @@ const atLeast = (least: number) => (value: unknown) =>
 const ascii = (value: unknown) =>
   /^[ -~]*$/.test(textOf(value)) ? String(value) : refuse("A trace variable's name must be ASCII.");
 
-function level(value: unknown): string {
+function level(value: unknown): string | null {
+  if (value === null) return null;
   const isNumber =
     typeof value === "number" || (typeof value === "string" && /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(value));
   return isNumber ? String(value) : refuse("The trigger level must be a number.");

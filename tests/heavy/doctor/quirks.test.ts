@@ -37,6 +37,8 @@ const NOTICED = {
   olderProjects: "reopen",
   // The IDE's default rate, which the bridge allows for.
   slowMonitoring: "",
+  // The bridge tries both forms.
+  deviceListNeedsFilter: "",
 };
 
 /** docs/doctor.md says why. */
