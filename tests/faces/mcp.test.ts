@@ -95,3 +95,10 @@ test("every tool has examples, and accepts them", () => {
 test("the reference page is current (npm run docs)", () => {
   expect(readFileSync("docs/tools.md", "utf8")).toBe(referencePage());
 });
+
+test("a request beyond the SDK's own 10 MB is answered, and the server lives on", async () => {
+  const client = await connect();
+  const { text } = await call(client, "search_code", { pattern: "x".repeat(11 * 2 ** 20) });
+  expect(text).toContain("(invalid_arguments)");
+  await client.ping();
+});
