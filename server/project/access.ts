@@ -28,23 +28,34 @@ export function projectFolder(home: string, project: string): string {
   return join(home, "projects", `${name.slice(0, 60)}-${digest(project.toLowerCase(), 10)}`);
 }
 
+/** The last member of each file, a digest of the text before it: damage may leave valid JSON behind. */
+const seal = (text: string): string => `,"checksum":"${digest(text, 16)}"}`;
+const SEAL_LENGTH = seal("").length;
+
 export async function store(file: string, data: object, { durable = true } = {}): Promise<void> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(file, JSON.stringify({ version: VERSION, ...data }), { mode: 0o600, fsync: durable });
+  const text = JSON.stringify({ version: VERSION, ...data }).slice(0, -1);
+  await writeFileAtomic(file, text + seal(text), { mode: 0o600, fsync: durable });
 }
 
 /** Undefined when there is no such file. */
 export async function load<Data>(file: string): Promise<Data | undefined> {
-  let data: Data & { version?: number };
   try {
-    data = JSON.parse(await readFile(file, "utf8"));
+    return unseal(await readFile(file, "utf8"), file);
   } catch (error) {
     if (hasCode(error, "ENOENT")) return undefined;
+    if (error instanceof Failure) throw error;
     throw new Failure("damaged_file", `${file} cannot be read: ${messageOf(error)}`, "Restore it, or move it away.");
   }
-  if (data?.version !== VERSION) {
-    throw new Failure("newer_format", `${file} has format ${data?.version}, not ${VERSION}.`, "Update ctrlx-mcp.");
+}
+
+/** The data in the text of a file that `store` has written. */
+export function unseal<Data>(text: string, file: string): Data {
+  const { checksum: _, ...data } = JSON.parse(text) ?? {};
+  if (data.version > VERSION) {
+    throw new Failure("newer_format", `${file} has format ${data.version}, not ${VERSION}.`, "Update ctrlx-mcp.");
   }
+  if (!text.endsWith(seal(text.slice(0, -SEAL_LENGTH)))) throw new Error("it is not as it was written.");
   return data;
 }
 

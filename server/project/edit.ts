@@ -111,7 +111,9 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
         remedy,
       );
     });
-    await keepSeenCurrent(draft, view, applied);
+    await keepSeenCurrent(draft, view, applied).catch((error) =>
+      draft.notes.push(`Read these objects again before the next edit: ${messageOf(error)}`),
+    );
     return [
       ...draft.notes,
       ...applied.notes,

@@ -36,8 +36,9 @@ export async function withJournal<T>(access: Access, journal: Journal, work: () 
     await store(fileOf(access.home, journal), journal);
     return await work();
   } catch (error) {
-    // We have given up on it, so no other process needs to wait for us.
-    if (existsSync(fileOf(access.home, journal))) await store(fileOf(access.home, journal), { ...journal, time: 0 });
+    // We have given up on it, so no other process needs to wait for us. A full disk must not hide the outcome.
+    const file = fileOf(access.home, journal);
+    if (existsSync(file)) await store(file, { ...journal, time: 0 }).catch(() => {});
     throw error;
   } finally {
     inFlight.delete(journal.id);

@@ -54,7 +54,7 @@ export class Replica {
       this.generation = generation;
       if (this.unsaved > this.view.entries.size * LAG) {
         const cache: Cache = { epoch, generation, entries: [...this.view.entries.values()] };
-        await store(this.cacheFile(project), cache, { durable: false });
+        await store(this.cacheFile(project), cache, { durable: false }).catch(() => {});
         this.unsaved = 0;
       }
       return this.view;
@@ -62,7 +62,7 @@ export class Replica {
   }
 
   private async open(project: string): Promise<View> {
-    // A cache that cannot be read is only slower.
+    // A cache that cannot be read or written is only slower.
     const cache = await load<Cache>(this.cacheFile(project)).catch(() => undefined);
     this.epoch = cache?.epoch;
     this.generation = cache?.generation ?? 0;

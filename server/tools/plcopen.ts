@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { Failure, hasCode } from "../common/failure.ts";
@@ -33,7 +33,8 @@ export const exportPlcopen = defineTool({
     const target =
       file === undefined ? join(context.home, "exports", `${Date.now()}.xml`) : localPath(context.cwd, file);
     await mkdir(dirname(target), { recursive: true });
-    await writeFile(target, xml, { flag: "wx" }).catch((error) => {
+    await writeFile(target, xml, { flag: "wx" }).catch(async (error) => {
+      if (hasCode(error, "ENOSPC", "EDQUOT")) await rm(target, { force: true });
       throw hasCode(error, "EEXIST")
         ? new Failure("file_exists", `${target} exists already.`, "Choose another name.")
         : error;

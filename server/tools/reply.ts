@@ -11,16 +11,24 @@ const KEPT_FILES = 20;
 export async function fitReply(text: string, home: string): Promise<string> {
   const size = Buffer.byteLength(text);
   if (size <= MAX_BYTES) return text;
+  const head = Buffer.from(text).subarray(0, MAX_BYTES).toString();
+  const shown = head.slice(0, head.lastIndexOf("\n") > MAX_BYTES / 2 ? head.lastIndexOf("\n") : -1);
+  const left = text.slice(shown.length + 1).split("\n").length;
+  // The call has had its effect, so its reply has to arrive on a full disk too.
+  const rest = await keep(text, home).then(
+    (file) => `, or read the whole reply in ${file}`,
+    (error) => `. The whole reply could not be stored: ${messageOf(error)}`,
+  );
+  return `${shown}\n[${left} more lines left out. Ask for less${rest}]`;
+}
+
+async function keep(text: string, home: string): Promise<string> {
   const folder = join(home, "replies");
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await prune(folder, KEPT_FILES);
   const file = join(folder, `${Date.now()}-${process.hrtime.bigint()}.txt`);
   await writeFile(file, text);
-
-  const head = Buffer.from(text).subarray(0, MAX_BYTES).toString();
-  const shown = head.slice(0, head.lastIndexOf("\n") > MAX_BYTES / 2 ? head.lastIndexOf("\n") : -1);
-  const left = text.slice(shown.length + 1).split("\n").length;
-  return `${shown}\n[${left} more lines left out. Ask for less, or read the whole reply in ${file}]`;
+  return file;
 }
 
 /** Gives every error a code and a remedy. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { hasCode } from "../../common/failure.ts";
 import type { Declared } from "../../ide/operations/config.ts";
 import { allObjects, type LibraryReference, type Project, type ProjectObject } from "../../iec/model.ts";
-import { type Access, digest, store } from "../access.ts";
+import { type Access, digest, store, unseal } from "../access.ts";
 import { splitName } from "./catalog.ts";
 
 interface Known {
@@ -79,8 +79,7 @@ function recall(access: Access, library: string): Known | undefined {
 /** Without a readable file the library counts as unseen, which check_code says. */
 function read(file: string): Known | undefined {
   try {
-    const { version, ...known } = JSON.parse(readFileSync(file, "utf8"));
-    return version === 1 ? known : undefined;
+    return unseal(readFileSync(file, "utf8"), file);
   } catch {
     return undefined;
   }
