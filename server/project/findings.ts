@@ -96,7 +96,7 @@ function dependencies(view: View, paths: string[]): string[] {
 
 function declares(declaration: string, names: ReadonlySet<string>): boolean {
   if (/'qualified_only'/i.test(declaration)) return false;
-  return (declaration.toLowerCase().match(/(?<=(?:^|[,(])\s*)[a-z_]\w*/gm) ?? []).some((word) => names.has(word));
+  return (declaration.toLowerCase().match(/\b(?=[a-z_])(?<=(?:^|[,(])\s*)\w+/gm) ?? []).some((word) => names.has(word));
 }
 
 /** Where the rest of the project uses what these objects declare, or just the object's `variables`, as `path:line`. */

@@ -30,7 +30,7 @@ const isEno = ({ name }: Outlet) => sameName(name, "ENO");
 const isStore = ({ kind, inputs }: Part) => kind === "write" && inputs[0]?.sources.length === 1;
 
 function written(text: string): Value {
-  return { text: oneLine(text) || OPEN, operation: /[\s+*/<>=&-]/.test(text.replace(/'.*?'|\[.*?\]/g, "")) };
+  return { text: oneLine(text) || OPEN, operation: /[\s+*/<>=&-]/.test(text.replace(/'.*?'|\[.*?(?:\]|$)/g, "")) };
 }
 
 class BlockWriter {

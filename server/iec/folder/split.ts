@@ -18,7 +18,7 @@ const KINDS = new Map<string, ObjectKind>([
   ["GET", "accessor"],
   ["SET", "accessor"],
 ]);
-const REST_OF_LINE = /[ \t]*;?[ \t]*(?:\(\*[^\n]*?\*\)[ \t]*)?(?:\/\/[^\n]*)?(?=\n|$)/y;
+const REST_OF_LINE = /[ \t]*(?:;[ \t]*)?(?:\(\*[^\n]*?\*\)[ \t]*)?(?:\/\/[^\n]*)?(?=\n|$)/y;
 const BLANK_LINES = /(?:[ \t]*\n)*/y;
 const CONDITION_ENDS = /(?:\s*\{END_IF\})*/iy;
 const OUTER_END = /^END_(?:PROGRAM|FUNCTION_BLOCK|FUNCTION|INTERFACE|PROPERTY)$/;

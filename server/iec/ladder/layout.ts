@@ -10,7 +10,7 @@ export interface Section {
   offset: number;
 }
 
-const LABEL = new RegExp(`^(\\s*LABEL(?:\\s*:\\s*|\\s+))(${NAME})\\s*:?\\s*(?://.*)?$`, "i");
+const LABEL = new RegExp(`^(\\s*LABEL(?:\\s*:\\s*|\\s+))(${NAME})\\s*(?::\\s*)?(?://.*)?$`, "i");
 const UNREADABLE = /^\s*UNREADABLE: (.*)/;
 const STRING_OR_COMMENT = new RegExp(`${STRING}|//.*`, "g");
 
@@ -45,7 +45,7 @@ export function splitNetworks(text: string): { sections: Section[]; stray?: numb
       addRungLine(section, line);
     } else if (content.startsWith("//")) {
       comment.push(content.replace(/^\/\/ ?/, ""));
-      if (section) section.network.comment = comment.join("\n");
+      if (section) section.network.comment += (comment.length > 1 ? "\n" : "") + comment.at(-1);
     } else if (content && !section) stray ??= start;
     else if (content && section) startRung(section, line, start);
     if (section && content) section.network.end = start + line.trimEnd().length;

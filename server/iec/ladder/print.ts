@@ -25,7 +25,7 @@ export function printNetwork(network: Network, options: PrintOptions = {}): stri
 }
 
 export function headerLines(network: Pick<Network, "title" | "comment">): string[] {
-  const title = network.title.trim().replace(/\s*\n\s*/g, " ");
+  const title = network.title.trim().replace(/\s+/g, (gap) => (gap.includes("\n") ? " " : gap));
   const comment = network.comment.trimEnd();
   const quoted = /^(:|"|[SR]=|REF=)/i.test(title) ? `"${title}"` : title;
   return [`NETWORK ${quoted}`, ...(comment ? comment.split("\n").map((line) => `// ${line}`) : [])].map((line) =>

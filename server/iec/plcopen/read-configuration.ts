@@ -20,7 +20,7 @@ function milliseconds(text: string | undefined, unit = "ms"): number | undefined
   for (const [, count, name] of duration
     .toLowerCase()
     .replaceAll("_", "")
-    .matchAll(/([\d.]+)([muµn]s|[dhms])/g)) {
+    .matchAll(/(?<![\d.])([\d.]+)([muµn]s|[dhms])/g)) {
     total += Number(count) * (MILLISECONDS[name ?? ""] ?? 0);
   }
   return Math.round(total * 1e6) / 1e6;

@@ -59,7 +59,7 @@ export function numberedAlike(a: string, b: string): boolean {
 
 /** `Busy`, `xBusy`, `_bBusy` and `xBusy2`: a block and its base often have one each. */
 export function sameStem(a: string, b: string): boolean {
-  const stem = (name: string) => name.replace(/^_*(?:[a-z]{1,3}_?(?=[A-Z]))?|\d+$/g, "").toLowerCase();
+  const stem = (name: string) => name.replace(/^_*(?:[a-z]{1,3}_?(?=[A-Z]))?|(?<!\d)\d+$/g, "").toLowerCase();
   return stem(a) === stem(b);
 }
 

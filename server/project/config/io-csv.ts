@@ -115,7 +115,7 @@ const headingOf = (cell: string) =>
   cell
     .normalize()
     .toLowerCase()
-    .replace(/\(.*\)|\P{L}/gu, "");
+    .replace(/\([^()]*\)|\P{L}/gu, "");
 
 function columnsOf(row: string[]): Partial<Record<Column, number>> | undefined {
   const words = row.map(headingOf);

@@ -42,7 +42,7 @@ export async function readLibraryApi(access: Access, name: string, filter = ""):
 
 /** The declarations as written, comments included, without what a caller cannot use. */
 function publicParts({ name, kind, declaration, children }: ProjectObject, owner: string): LibraryApi["blocks"] {
-  if (!declaration || kind === "accessor" || /^\s*(METHOD|PROPERTY)\s+(PRIVATE|INTERNAL)\b/im.test(declaration))
+  if (!declaration || kind === "accessor" || /^[ \t]*(METHOD|PROPERTY)\s+(PRIVATE|INTERNAL)\b/im.test(declaration))
     return [];
   const { tree } = parseDeclaration(declaration);
   const inner = tree && "blocks" in tree ? tree.blocks.filter(({ section }) => INNER_SECTIONS.includes(section)) : [];
