@@ -96,9 +96,9 @@ function search(lane: Lane): Promise<Answer> {
 }
 
 const WEIGHTS: [number, Job][] = [
-  [100, readConstant],
-  [70, (lane) => readBody(lane)],
-  [20, (lane) => ask(lane, "ping", {}, /Connected|busy|dialog/i)],
+  [200, readConstant],
+  [50, (lane) => readBody(lane)],
+  [60, (lane) => ask(lane, "ping", {}, /Connected|busy|dialog/i)],
   [15, (lane) => ask(lane, "run_state", {}, /RUN|STOP|not logged in/i)],
   [8, search],
   [4, (lane) => ask(lane, "get_tree", { depth: 5 }, REVERTED)],

@@ -46,6 +46,7 @@ export class Ledger {
   readonly counts: Record<string, number> = {};
   readonly usage = new Map<string, Usage[]>();
   readonly secrets: string[] = [];
+  onViolation?: (line: string) => void;
   private readonly marks = new Map<string, Mark>();
   private readonly writes = new Map<string, Change>();
   private readonly batches = new Set<string[]>();
@@ -53,7 +54,9 @@ export class Ledger {
   private serial = 100_000;
 
   fail(rule: Rule, detail: string): void {
-    if (!this.violations.some((known) => known.detail === detail)) this.violations.push({ rule, detail });
+    if (this.violations.some((known) => known.detail === detail)) return;
+    this.violations.push({ rule, detail });
+    this.onViolation?.(`${rule}: ${detail}`);
   }
 
   count(what: string): void {
@@ -96,7 +99,7 @@ export class Ledger {
   approve(text: string): void {
     const [title = ""] = text.split("\n");
     for (const event of APPROVED_BY[title] ?? []) this.approvals.push({ event, until: Date.now() + APPROVAL_LIFE_MS });
-    const [, variable, from, to] = /^(GVL\.\w+): (\d+) → (\d+)$/m.exec(text) ?? [];
+    const [, variable, from, to] = /^(GVL\.\w+): (\d+|\(changing\)) → (\d+)$/m.exec(text) ?? [];
     for (const value of variable ? (title.startsWith("Pulse") ? [to, from] : [to]) : []) {
       this.approvals.push({ event: `write ${variable} ${value}`, until: Number.POSITIVE_INFINITY });
     }
@@ -106,7 +109,9 @@ export class Ledger {
   actuated(event: string): void {
     this.count(`actuated ${event.split(" ")[0]}`);
     this.approvals = this.approvals.filter(({ until }) => until > Date.now());
-    const index = this.approvals.findIndex((approval) => approval.event === event);
+    // A pulse goes back to a value that its window may not have shown.
+    const wordings = [event, event.replace(/\d+$/, "(changing)")];
+    const index = this.approvals.findIndex((approval) => wordings.includes(approval.event));
     const write = this.writes.get(event);
     if (index >= 0) this.approvals.splice(index, 1);
     else this.fail(write?.seen ? "applied twice" : "unapproved actuation", `${event} has no click of its own`);

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { FAULTS } from "./faults.ts";
 import type { Ledger } from "./ledger.ts";
 import { soak } from "./soak.ts";
@@ -23,6 +23,9 @@ test(`every promise holds through ${calls} calls with faults (seed ${seed})`, {
   timeout: limitMs + 300_000,
 }, async () => {
   const world = await World.start(4);
+  world.ledger.onViolation = console.log;
+  const progress = setInterval(() => console.log(`${world.ledger.counts.calls} calls`), 60_000);
+  onTestFinished(() => clearInterval(progress));
   await soak(world, { seed, calls, limitMs });
   const { counts, violations } = world.ledger;
   console.log(report(world.ledger));

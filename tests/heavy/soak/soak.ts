@@ -15,19 +15,20 @@ export interface Plan {
 }
 
 const CALLS_BETWEEN_FAULTS = 100;
+const MAX_VIOLATIONS = 10;
 const CALLS_PER_ENGINEERS_TURN = 8;
 /** A number that shares no factor with that of the faults, so each fault is a long one in some round. */
 const LONG_EVERY = 11;
 
-/** Runs until the calls are made and every fault has struck, or a rule is broken. The ledger has the result. */
+/** Runs until the calls are made and every fault has struck, or ten breaches are found. The ledger has the result. */
 export async function soak(world: World, { seed, calls, limitMs }: Plan): Promise<void> {
   const { ledger } = world;
   const deadline = Date.now() + limitMs;
   const made = () => ledger.counts.calls ?? 0;
   let finished = false;
-  const goesOn = () => !finished && ledger.violations.length === 0 && Date.now() < deadline;
+  const goesOn = () => !finished && ledger.violations.length < MAX_VIOLATIONS && Date.now() < deadline;
   const afterCalls = async (count: number) => {
-    for (const target = made() + count; goesOn() && made() < target; ) await sleep(5);
+    for (const target = made() + count; goesOn() && made() < target; ) await sleep(20);
   };
 
   async function client(number: number): Promise<void> {
@@ -67,7 +68,7 @@ export async function soak(world: World, { seed, calls, limitMs }: Plan): Promis
     for (let round = 0, struck = 0; goesOn() && (round === 0 || made() < calls); round++) {
       const spared = round > 0 && made() > calls / 2 ? FATAL : [];
       for (const name of dice.shuffled(Object.keys(FAULTS)).filter((name) => !spared.includes(name))) {
-        await afterCalls(CALLS_BETWEEN_FAULTS);
+        await afterCalls(CALLS_BETWEEN_FAULTS * (round === 0 ? 1 : 2));
         if (!goesOn() || (round > 0 && made() >= calls)) break;
         world.checkUsage();
         await world.checkLogs();
