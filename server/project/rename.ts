@@ -45,6 +45,7 @@ export async function renameIn(draft: Draft, name: string, to: string, preview: 
       warnings: [],
     };
   }
+  requireKnownMappings(draft, subject.symbol.name);
   const { changes, count, warnings } = planRename(analysis, subject, to);
   warnings.push(...(await leftoverWarnings(draft.access, view, subject.symbol.name, to)));
   const from = qualifiedName(subject.symbol);
@@ -73,6 +74,18 @@ export async function renameIn(draft: Draft, name: string, to: string, preview: 
     ...publishers.map(({ object }) => ({ object: object.path, text: `publishes it as ${to}` })),
   ];
   return { from, count: count + publishers.length, objects, lines, warnings };
+}
+
+/** The channels of a device that this batch adds or updates are not in the plan, so a rename would miss them. */
+function requireKnownMappings(draft: Draft, name: string): void {
+  for (const step of draft.steps) {
+    if (step.kind !== "map_unseen" && step.kind !== "update_device") continue;
+    const rows = step.kind === "map_unseen" ? step.wishes : (draft.before.get(step.id)?.content.device?.channels ?? []);
+    if (rows.some(({ variable }) => variable?.split(/\W+/).some((part) => sameName(part, name)))) {
+      const message = `A mapping of ${draft.pathOf(step.id)} names ${name}, and this batch adds or updates that device.`;
+      throw new Failure("cannot_rewrite", message, "Put the rename first, or make it a call of its own.");
+    }
+  }
 }
 
 function changedLines(change: Change): Renaming["lines"] {

@@ -133,3 +133,22 @@ test("listing and mapping walk each device once", async () => {
   await rig.data("map_io", { map: { "In/1": "xStart", "Out/1": "xNew" }, declare: "GVL_IO" });
   expect(walks).toBe(10);
 });
+
+test("a batch loses track of no mapping on a card that it adds or updates", async () => {
+  const rig = await wiredRig();
+  await rig.data("map_io", { map: { "In/1": "xStop" } });
+  await rig.data("checkpoint");
+  const map = (channel: string) => ({ tool: "map_io", args: { map: { [channel]: "xStart" } } });
+  const rename = (name: string) => ({ tool: "rename", args: { name, to: "xNew" } });
+  const batch = (...calls: object[]) => rig.text("batch", { calls });
+  const more = addDevice("More", "DI16", "Bus");
+  const update = { tool: "edit_device", args: { name: "In", action: "update", version: "1.0", accept_losses: true } };
+
+  expect(await batch(more, map("More/1"), rename("xStart"))).toContain("Put the rename first");
+  expect(await batch(update, rename("xStop"))).toContain("Put the rename first");
+  for (const second of ["More/2", "In/2"])
+    expect(await batch(more, map("More/1"), map(second))).toContain("would be on two channels");
+  expect(await rig.changed()).toEqual([]);
+  await batch(rename("xStop"), update);
+  expect(await rig.mappings()).toEqual({ "In/Channel_1.Value": "GVL_IO.xNew" });
+});

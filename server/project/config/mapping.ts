@@ -236,8 +236,9 @@ class MappingPlan {
         variable !== slot.channel.variable && users.get(variable.toLowerCase())?.find((user) => user !== slot);
       if (other) yield [wish, `${this.code.local(variable)} would be on ${labelOf(other)} too`];
     }
+    const earlier = this.draft.steps.flatMap((step) => (step.kind === "map_unseen" ? step.wishes : []));
     const taken = new Set(users.keys());
-    for (const { label, variable } of [...this.unseen.values()].flat()) {
+    for (const { label, variable } of [...earlier, ...[...this.unseen.values()].flat()]) {
       if (taken.has(variable.toLowerCase()))
         throw new Failure(
           "bad_mapping",
