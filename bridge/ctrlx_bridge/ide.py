@@ -112,12 +112,6 @@ class Ide(object):
         """Says, for the audit log, what an edit does."""
         self._job.notes.append(line)
 
-    def will_actuate(self):
-        # type: () -> None
-        """For an operation that finds out at run time that it has to actuate: raises early if it may not."""
-        self._job.effect = ACTUATE
-        self.guard.admit(self._job)
-
     def needs_click(self, plc=None):
         # type: (Optional[Controller]) -> bool
         """False once the engineer has clicked, where the window is turned off, and in our own simulation."""

@@ -2,11 +2,10 @@
 from __future__ import unicode_literals
 
 import os
-import shutil
-import tempfile
 
 from .errors import BridgeError, message_of, text
 from .log import log
+from .model.exports import scratch_file
 
 MYPY = False
 if MYPY:
@@ -95,16 +94,13 @@ def _content(path):
 def boot_ids(ide, plc):
     # type: (Ide, Controller) -> Optional[bytearray]
     """The code and data ids in the header of the boot application. Not every controller hands that file out."""
-    folder = tempfile.mkdtemp()
     try:
-        copy = os.path.join(folder, "boot.app")
-        _fetch(ide, plc, "PlcLogic/{0}/{0}.app".format(plc.application.get_name()), copy)
-        header = _content(copy)
+        with scratch_file("boot.app") as copy:
+            _fetch(ide, plc, "PlcLogic/{0}/{0}.app".format(plc.application.get_name()), copy)
+            header = _content(copy)
     except Exception as error:
         log.info("The boot application was not fetched: %s", ide.config.mask(message_of(error)))
         return None
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
     tag = header.find(bytearray([0x71, 0xA0, 0x80, 0x00]), 8)
     return header[tag + 4 : tag + 36] if 0 < tag <= len(header) - 36 else None
 
