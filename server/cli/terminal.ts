@@ -7,7 +7,7 @@ export function paint(stream: NodeJS.WriteStream, colour: keyof typeof COLOURS, 
 }
 
 /** Project text must not be able to steer the terminal. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/(?![\n\t]|\r\n)\p{Cc}/gu, "\uFFFD");
 }
 

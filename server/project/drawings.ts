@@ -10,13 +10,12 @@ import type { IdeObject, View } from "./view.ts";
 export type Body = Pick<Content, "language" | "drawing" | "implementation">;
 
 /** The object and the code around it, the innermost first. */
-export function ownersOf(view: View, object: IdeObject): IdeObject[] {
+function ownersOf(view: View, object: IdeObject): IdeObject[] {
   return lineage(object.id, view.entries).flatMap(({ id, content }) => (isCode(content) && view.get(id)) || []);
 }
 
 /** What the boxes in an object's body can call: the code of its application, of the project, and `libs`. */
 export function calleesFor(view: View, libs: readonly ProjectObject[] = []): (object: IdeObject) => FindCallee {
-  const applicationOf = (object: ProjectObject) => view.enclosing(object, ({ kind }) => kind === "application");
   const known = new Map<IdeObject | undefined, Callees>();
   let learnt: FindCallee | undefined;
   const fromDrawings: FindCallee = (name) => {
@@ -26,7 +25,7 @@ export function calleesFor(view: View, libs: readonly ProjectObject[] = []): (ob
     return learnt(name);
   };
   return (object) => {
-    const application = applicationOf(object);
+    const application = view.applicationOf(object);
     const shared = view.project.objects.filter(({ kind }) => kind !== "device" && kind !== "application");
     const callees = known.get(application) ?? new Callees([...libs, ...shared, ...(application ? [application] : [])]);
     known.set(application, callees);

@@ -105,8 +105,8 @@ export async function importXml(draft: Draft, into: Target, document: string, co
     }
     report[old ? "replaced" : "added"].push(old?.path ?? object.name);
     if (old) replaces.push(old.id);
-    const unmatched = membersOf(old);
-    const keys = new Map([...membersOf(object)].map(([key, member]) => [member, key]));
+    const unmatched = membersByKey(old);
+    const keys = new Map([...membersByKey(object)].map(([key, member]) => [member, key]));
     const adopt = (node: ProjectObject): ProjectObject => {
       const key = keys.get(node) ?? "";
       const id = unmatched.get(key)?.id ?? draft.newId();
@@ -134,12 +134,12 @@ function codeIn(objects: readonly ProjectObject[]): ProjectObject[] {
 }
 
 /** An object and all below it, by a key that folders are no part of. */
-function membersOf(object: ProjectObject | undefined, key = "", found = new Map<string, ProjectObject>()) {
+function membersByKey(object: ProjectObject | undefined, key = "", found = new Map<string, ProjectObject>()) {
   if (!object) return found;
   const own = `${key}/${object.kind}:${object.name.toLowerCase()}`;
   found.set(key ? own : "", object);
   for (const child of object.children)
-    membersOf(child, object.kind === "folder" ? key : `${key}/${key ? object.name.toLowerCase() : ""}`, found);
+    membersByKey(child, object.kind === "folder" ? key : `${key}/${key ? object.name.toLowerCase() : ""}`, found);
   return found;
 }
 

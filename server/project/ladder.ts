@@ -42,8 +42,7 @@ export async function importSources(
 ): Promise<ImportedSources> {
   const view = await draft.all("code");
   const place = await findPlace(draft, parent);
-  const scopeOf = (object: ProjectObject | undefined) =>
-    object && view.enclosing(object, ({ kind }) => kind === "application")?.id;
+  const scopeOf = (object: ProjectObject | undefined) => view.applicationOf(object)?.id;
   const namesake = (name: string) =>
     draft.view
       .named(name)

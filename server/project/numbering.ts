@@ -50,7 +50,7 @@ export function tryNumberingsOf(access: Access, objects: readonly IdeObject[]): 
   });
 }
 
-export const editorNumber = (numbering: Numbering | undefined, number: number): number =>
+const editorNumber = (numbering: Numbering | undefined, number: number): number =>
   numbering?.numbers[number - 1] ?? number;
 
 export function renumbered<T extends { number: number }>(networks: T[], numbering: Numbering | undefined): T[] {

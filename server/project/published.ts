@@ -1,8 +1,9 @@
 import { sameName } from "../common/names.ts";
+import { listed } from "../common/wording.ts";
 import type { Step } from "../ide/operations/edit.ts";
 import type { PublishedVariable } from "../iec/model.ts";
 import type { Draft } from "./draft.ts";
-import type { IdeObject, View } from "./view.ts";
+import type { View } from "./view.ts";
 
 /** A symbol configuration names variables, so what it publishes depends on the code. This keeps the two in step. */
 
@@ -14,11 +15,10 @@ const keysOf = (published: PublishedVariable[] = []) => new Set(published.map(({
 export function republished(view: View, ownerPath: string, from: string, to: string) {
   const renamed = from.replace(/[^.]+$/, to);
   const follows = ({ name }: PublishedVariable) => sameName(`${name}.`.slice(0, from.length + 1), `${from}.`);
-  const applicationOf = (object?: IdeObject) => object && view.enclosing(object, ({ kind }) => kind === "application");
-  const home = applicationOf(view.named(from.split(".")[0] ?? "").find(({ path }) => path === ownerPath));
+  const home = view.applicationOf(view.named(from.split(".")[0] ?? "").find(({ path }) => path === ownerPath));
   return view
     .ofKind("symbol_configuration")
-    .filter((object) => object.published?.some(follows) && (!home || applicationOf(object)?.id === home.id))
+    .filter((object) => object.published?.some(follows) && (!home || view.applicationOf(object)?.id === home.id))
     .map((object) => ({
       object,
       published: (object.published ?? [])
@@ -66,9 +66,6 @@ export async function watchPublished(draft: Draft): Promise<(after: View) => str
     watched.flatMap(({ id, published = [] }) => {
       const left = keysOf(after.get(id)?.published);
       const lost = published.flatMap(({ name }) => (left.has(name.toLowerCase()) ? [] : name));
-      const rest = lost.length > 10 ? ` and ${lost.length - 10} more` : "";
-      return lost.length > 0
-        ? `No longer published, which an HMI may miss: ${lost.slice(0, 10).join(", ")}${rest}.`
-        : [];
+      return lost.length > 0 ? `No longer published, which an HMI may miss: ${listed(lost)}.` : [];
     });
 }

@@ -1,5 +1,6 @@
 import { sameName } from "../common/names.ts";
 import { readSource } from "../common/source.ts";
+import { listed } from "../common/wording.ts";
 import { isTestFile } from "../iec/folder/read-file.ts";
 import { allObjects } from "../iec/model.ts";
 import { positionsIn } from "../iec/syntax/diagnostic.ts";
@@ -17,8 +18,7 @@ export async function leftoverWarnings(access: Access, view: View, name: string,
   if (sameName(name, to)) return [];
   const word = new RegExp(`(?<![\\p{L}\\d_])${name.replace(/[^\p{L}\d_]/gu, ".")}(?![\\p{L}\\d_])`, "iu");
   const warning = (where: string, places: string[]): string[] => {
-    const rest = places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : "";
-    const list = `${places.slice(0, MOST_PLACES).join(", ")}${rest}`;
+    const list = listed(places, MOST_PLACES);
     return places.length > 0 ? [`${where} are not rewritten, and these mention ${name}: ${list}.`] : [];
   };
   return [

@@ -6,12 +6,10 @@ import type { IdeObject, View } from "./view.ts";
 
 type TaskObject = IdeObject & { task: Task };
 
-const isApplication = ({ kind }: { kind: string }): boolean => kind === "application";
-
 function tasksOf(view: View, application: IdeObject | undefined): TaskObject[] {
   return view
     .ofKind("task")
-    .filter((task): task is TaskObject => !!task.task && view.enclosing(task, isApplication)?.id === application?.id);
+    .filter((task): task is TaskObject => !!task.task && view.applicationOf(task)?.id === application?.id);
 }
 
 /** The task that is named; else the one that calls a traced program; else the fastest cyclic one. */
@@ -41,7 +39,7 @@ export async function extentOf(reader: Reader, path: string): Promise<{ samples:
   const { id, trace } = await reader.find(path, ({ kind }) => kind === "trace");
   if (!trace) return { samples: 0 };
   const view = await reader.some([trace.task]);
-  const application = view.enclosing(view.get(id) as IdeObject, isApplication);
+  const application = view.applicationOf(view.get(id));
   const task = tasksOf(view, application).find(({ name }) => sameName(name, trace.task));
   return { samples: trace.samples, ms: task && recordingMs(trace, task.task) };
 }

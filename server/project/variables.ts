@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
+import { didYouMean } from "../common/wording.ts";
 import type { Declaration, Span, Variable } from "../iec/syntax/ast.ts";
 import { positionsIn } from "../iec/syntax/diagnostic.ts";
 import { parseDeclaration } from "../iec/syntax/parse.ts";
@@ -70,11 +71,7 @@ export function removeVariable({ name }: Content, text: string, wanted: string):
       wanted,
       variables.map((candidate) => candidate.name.text),
     );
-    throw new Failure(
-      "not_found",
-      `${name} declares no variable ${wanted}.`,
-      near[0] && `Did you mean ${near.join(" or ")}?`,
-    );
+    throw new Failure("not_found", `${name} declares no variable ${wanted}.`, didYouMean(near));
   }
   const cut = (start: number, end: number) => text.slice(0, start) + text.slice(end);
   const together = variables.filter(({ start }) => start === variable.start);

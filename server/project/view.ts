@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
+import { listed } from "../common/wording.ts";
 import type { ObjectKind, Project, ProjectObject } from "../iec/model.ts";
 import {
   byParent,
@@ -97,6 +98,11 @@ export class View {
   /** The object itself, or the nearest above it, that is wanted. */
   enclosing(object: ProjectObject, wanted: Wanted): IdeObject | undefined {
     return this.get(lineage(object.id ?? "", this.entries).find(({ content }) => wanted(content))?.id ?? "");
+  }
+
+  /** The application that an object is, or lies in. */
+  applicationOf(object: ProjectObject | undefined): IdeObject | undefined {
+    return object && this.enclosing(object, ({ kind }) => kind === "application");
   }
 
   ofKind(kind: ObjectKind): IdeObject[] {
@@ -210,11 +216,10 @@ export function requireCode(object: IdeObject): void {
 }
 
 export function listPaths(objects: readonly { path: string }[], limit = 10): string {
-  const rest = objects.length > limit ? ` and ${objects.length - limit} more` : "";
-  return `${objects
-    .slice(0, limit)
-    .map(({ path }) => path)
-    .join(", ")}${rest}`;
+  return listed(
+    objects.map(({ path }) => path),
+    limit,
+  );
 }
 
 function patched(

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, messageOf } from "../common/failure.ts";
 import type { Environment } from "../common/home.ts";
+import { listed } from "../common/wording.ts";
 import { IdeClient } from "../ide/client.ts";
 import { findTarget, type Target } from "../ide/dial.ts";
 import type { BridgeStatus } from "../ide/operations/status.ts";
@@ -118,7 +119,7 @@ async function checkFolder(pairing: Pairing, env: Environment): Promise<Check> {
   }
   const outdated = await outdatedFiles(windowsDir, await folderFiles(pairing, env));
   if (outdated.length > 0) {
-    const names = `${outdated.slice(0, 3).join(", ")}${outdated.length > 3 ? ` and ${outdated.length - 3} more` : ""}`;
+    const names = listed(outdated, 3);
     return warning("folder", "folder_outdated", `Missing or different in ${windowsDir}: ${names}.`, again);
   }
   const { CTRLX_MCP_PORT: port } = await launcherSettings(windowsDir);

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { listed } from "../common/wording.ts";
 import type { LoadedSource } from "../iec/load.ts";
 import { allObjects, type Project } from "../iec/model.ts";
 import type { AnalyzeOptions, ProjectAnalysis } from "../iec/semantics/index.ts";
@@ -97,10 +98,6 @@ export function unsearchable(project: Project): string[] {
       ? `${path} (${language.toUpperCase()} body)`
       : [];
   });
-}
-
-export function listed(items: readonly string[], limit = 10): string {
-  return `${items.slice(0, limit).join(", ")}${items.length > limit ? ` and ${items.length - limit} more` : ""}`;
 }
 
 export function notSearchedLine(objects: readonly string[]): string[] {

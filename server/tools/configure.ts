@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
+import { listed } from "../common/wording.ts";
 import { localPath } from "../project/ide-path.ts";
 import { choice } from "./arguments.ts";
-import { listed } from "./code-source.ts";
 import { applyEdit, counted, editedText } from "./editing.ts";
 import { taskText } from "./get-config.ts";
 import { defineTool } from "./tool.ts";

@@ -1,4 +1,5 @@
 import { nearNames, sameName } from "../common/names.ts";
+import { didYouMean, listed } from "../common/wording.ts";
 import type { Application } from "../iec/semantics/analysis.ts";
 import { expand } from "../iec/semantics/expand.ts";
 import { partsOf } from "../iec/semantics/leaves.ts";
@@ -37,8 +38,7 @@ export async function expandNames(context: Context, app: string | undefined, nam
     expansions.set(name, { leaves, error });
   }
   if (skipped.length > 0) {
-    const list = skipped.slice(0, 10).join(", ") + (skipped.length > 10 ? ` and ${skipped.length - 10} more` : "");
-    notes.push(`Not opened, being references, interfaces or types of a library; name their parts: ${list}`);
+    notes.push(`Not opened, being references, interfaces or types of a library; name their parts: ${listed(skipped)}`);
   }
   return { expansions, notes: note && room < MOST_LEAVES ? [...notes, note] : notes };
 }
@@ -53,5 +53,5 @@ function hint(application: Application, name: string): string | undefined {
     name.slice(owner.length),
     parts.map((part) => part.name),
   );
-  return near.length > 0 ? `Did you mean ${near.map((part) => owner + part).join(" or ")}?` : undefined;
+  return didYouMean(near.map((part) => owner + part));
 }

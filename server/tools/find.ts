@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { nearNames } from "../common/names.ts";
+import { didYouMean } from "../common/wording.ts";
 import { tools } from "./index.ts";
 import type { Tool } from "./tool.ts";
 
@@ -12,9 +13,5 @@ export function findTool(name: string): Tool {
     name,
     tools.map((candidate) => candidate.name),
   );
-  throw new Failure(
-    "unknown_tool",
-    `There is no tool ${name}.`,
-    near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "",
-  );
+  throw new Failure("unknown_tool", `There is no tool ${name}.`, didYouMean(near) ?? "");
 }

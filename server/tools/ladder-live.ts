@@ -32,7 +32,7 @@ export async function liveValues(
   networks: readonly Network[],
   wanted: string | undefined,
 ): Promise<Live> {
-  const app = view.enclosing(object, ({ kind }) => kind === "application")?.path;
+  const app = view.applicationOf(object)?.path;
   const without = (note: string): Live => ({ note, instances: [] });
   try {
     const state = await context.ide.call("online.state", { app }, PATIENCE);

@@ -5,6 +5,7 @@ import { Failure } from "../common/failure.ts";
 import { nearNames } from "../common/names.ts";
 import { svgToPng } from "../common/png.ts";
 import { prune } from "../common/prune.ts";
+import { didYouMean } from "../common/wording.ts";
 import type { Network } from "../iec/ladder/model.ts";
 import { ladderOperands, ladderPages, type PictureOptions } from "../iec/ladder/picture/index.ts";
 import { reachOf, withJumps } from "../iec/ladder/picture/reach.ts";
@@ -33,7 +34,7 @@ export function givenValues(
     if (known.has(name.toLowerCase()))
       return [name, typeof value === "boolean" ? `${value}`.toUpperCase() : `${value}`];
     const near = nearNames(name, operands);
-    const remedy = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "Spell it as the rung does.";
+    const remedy = didYouMean(near) ?? "Spell it as the rung does.";
     throw new Failure("not_found", `No rung uses ${name}.`, remedy);
   });
   return new Map(given);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { listed } from "../common/wording.ts";
 import type { RunState } from "../ide/operations/online.ts";
 import { defineTool } from "./tool.ts";
 
@@ -9,7 +10,7 @@ const target = z.strictObject({ app: appArgument });
 /** Every online reply ends with this. */
 export function forcedLines(forced: readonly string[] = []): string[] {
   if (forced.length === 0) return [];
-  return [`Forced: ${forced.slice(0, 50).join(", ")}${forced.length > 50 ? ` and ${forced.length - 50} more` : ""}`];
+  return [`Forced: ${listed(forced, 50)}`];
 }
 
 function matchLines({ project_matches, boot_matches, state }: RunState): string[] {

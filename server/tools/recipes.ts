@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
+import { didYouMean } from "../common/wording.ts";
 import type { RunState } from "../ide/operations/online.ts";
 import { type Type, typeName } from "../iec/semantics/types.ts";
 import { parseReadBack, valueType } from "../iec/values.ts";
@@ -132,7 +133,7 @@ function chosen(saved: string[], wanted: string[] | undefined): string[] {
   const missing = wanted.find((name) => !used.has(keyOf(name)));
   if (missing === undefined) return found;
   const near = nearNames(missing, saved);
-  const remedy = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : `It has: ${listed(saved)}`;
+  const remedy = didYouMean(near) ?? `It has: ${listed(saved)}`;
   throw new Failure("not_found", `The set has no value for ${missing}. Nothing was restored.`, remedy);
 }
 

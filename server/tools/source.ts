@@ -8,7 +8,7 @@ const MOST_LISTED = 30;
 
 const dir = z.string().min(1).describe("The source folder");
 
-function listed(label: string, items: string[]): string[] {
+function section(label: string, items: string[]): string[] {
   const rest = items.length > MOST_LISTED ? [`  and ${items.length - MOST_LISTED} more`] : [];
   return items.length === 0 ? [] : [`${label}:`, ...items.slice(0, MOST_LISTED).map((item) => `  ${item}`), ...rest];
 }
@@ -33,10 +33,10 @@ export const pullSource = defineTool({
   render: ({ dir, written, deleted, unpushed, uncovered }) =>
     [
       written.length + deleted.length === 0 ? `${dir} has all of the IDE's changes.` : `Pulled into ${dir}.`,
-      ...listed(`Wrote ${counted(written.length, "file")}`, written),
-      ...listed("Deleted", deleted),
-      ...listed("Changed in the folder and left alone (push_source sends them)", unpushed),
-      ...listed("The folder does not hold the contents of", uncovered),
+      ...section(`Wrote ${counted(written.length, "file")}`, written),
+      ...section("Deleted", deleted),
+      ...section("Changed in the folder and left alone (push_source sends them)", unpushed),
+      ...section("The folder does not hold the contents of", uncovered),
     ].join("\n"),
 });
 
@@ -72,12 +72,12 @@ function headline({ changes, diff }: Pushed): string {
 
 function details({ changes, kept, unpulled, diff }: Pushed): string[] {
   return [
-    ...listed(
+    ...section(
       "Objects",
       changes.map(({ path, change }) => `${change} ${path}`),
     ),
-    ...listed("Gone from the folder but kept in the IDE (delete: true removes them)", kept),
-    ...listed("Changed in the IDE and left alone (pull_source fetches them)", unpulled),
+    ...section("Gone from the folder but kept in the IDE (delete: true removes them)", kept),
+    ...section("Changed in the IDE and left alone (pull_source fetches them)", unpulled),
     ...(diff ? [diff] : []),
   ];
 }

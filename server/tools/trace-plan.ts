@@ -103,7 +103,7 @@ async function locate(
   const path = named && !/[/\\]/.test(trace) ? `${named.path}/${trace}` : trace;
   if (view.matches(path, isTrace).length > 0) {
     const existing = view.resolve(path, isTrace);
-    const application = view.enclosing(existing, ({ kind }) => kind === "application");
+    const application = view.applicationOf(existing);
     if (application) return { application, existing, name: existing.name };
     throw new Failure("device_trace", `${existing.path} lies outside any application.`, "Choose another name.");
   }

@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
+import { didYouMean } from "../common/wording.ts";
 import type { WriteRequest } from "../ide/operations/online.ts";
 import type { Enum } from "../iec/semantics/symbols.ts";
 import type { Type } from "../iec/semantics/types.ts";
@@ -120,7 +121,7 @@ function memberOf(input: Input, type: Enum): string {
   if (member) return `${type.name}.${member.name}`;
   const all = members.map((candidate) => candidate.name);
   const near = nearNames(name, all);
-  const remedy = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : `Give one of ${all.slice(0, 40).join(", ")}.`;
+  const remedy = didYouMean(near) ?? `Give one of ${all.slice(0, 40).join(", ")}.`;
   throw new Failure("bad_value", `${text} is no member of ${type.name}.`, remedy);
 }
 

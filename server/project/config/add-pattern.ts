@@ -7,7 +7,6 @@ import type { Draft } from "../draft.ts";
 import { isTopLevelCode } from "../entry.ts";
 import { addObject, checkName, findPlace } from "../objects.ts";
 import { getPattern } from "../patterns.ts";
-import type { IdeObject } from "../view.ts";
 import { changeLibrary, referencesNamed } from "./libraries.ts";
 import { ownedBy } from "./places.ts";
 
@@ -19,8 +18,7 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
   const renamed = (text: string) => text.replace(new RegExp(`\\b${pattern.block}\\b`, "g"), block);
   const view = await draft.all("code");
   const place = await findPlace(draft, parent);
-  const applicationOf = (object?: IdeObject) => object && view.enclosing(object, ({ kind }) => kind === "application");
-  const application = applicationOf(place);
+  const application = view.applicationOf(place);
 
   const [paths, added] = [[] as string[], [] as string[]];
   for (const source of pattern.objects) {
@@ -33,7 +31,7 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
     };
     const present = view
       .named(object.name)
-      .find((other) => isTopLevelCode(other) && (applicationOf(other) ?? application)?.id === application?.id);
+      .find((other) => isTopLevelCode(other) && (view.applicationOf(other) ?? application)?.id === application?.id);
     if (
       present &&
       (["declaration", "implementation"] as const).some((part) => present[part]?.trim() !== object[part]?.trim())

@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
+import { didYouMean, listed } from "../../common/wording.ts";
 import type { DeviceDescription, InstalledLibrary, Shelves } from "../../ide/operations/config.ts";
 import type { Access } from "../access.ts";
 
@@ -91,10 +92,9 @@ export async function chooseDevice(access: Access, name: string, version?: strin
     );
   const labels = [...new Set(hits.map(labelOf))];
   if (new Set(hits.map(({ type, id }) => `${type}/${id}`)).size > 1) {
-    const rest = labels.length > 10 ? ` and ${labels.length - 10} more` : "";
     throw new Failure(
       "ambiguous_name",
-      `"${name}" could be: ${labels.slice(0, 10).join("; ")}${rest}.`,
+      `"${name}" could be: ${listed(labels, 10, "; ")}.`,
       "Name one as it is listed here.",
     );
   }
@@ -121,6 +121,6 @@ export function hasWords(text: string, query: string): boolean {
 }
 
 function notInstalled(kind: string, name: string, near: string[]): Failure {
-  const remedy = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "search_catalog lists what is.";
+  const remedy = didYouMean(near) ?? "search_catalog lists what is.";
   return new Failure("not_installed", `No ${kind} "${name}" is installed on the IDE's PC.`, remedy);
 }

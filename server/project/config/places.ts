@@ -1,11 +1,9 @@
 import { allObjects, type ObjectKind } from "../../iec/model.ts";
 import type { IdeObject, View } from "../view.ts";
 
-const isApplication = ({ kind }: { kind: ObjectKind }) => kind === "application";
-
 /** An application's own objects of one kind. Their names are translated, so only the kind tells. */
 export function ownedBy(view: View, application: IdeObject, kind: ObjectKind): IdeObject[] {
-  return view.ofKind(kind).filter((object) => view.enclosing(object, isApplication)?.id === application.id);
+  return view.ofKind(kind).filter((object) => view.applicationOf(object)?.id === application.id);
 }
 
 /** The devices below some objects, in the order of their buses. */

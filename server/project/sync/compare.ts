@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
+import { listed } from "../../common/wording.ts";
 import { digest, filesIn, load, projectFolder, store } from "../access.ts";
 import type { Piece, Side } from "./side.ts";
 
@@ -123,10 +124,9 @@ function conflictFailure(conflicts: Difference[]): Failure {
   let shown = "";
   for (const conflict of conflicts) if (shown.length < MAX_CONFLICT_CHARACTERS) shown += `\n${diffOf(conflict)}`;
   const paths = conflicts.map(({ path }) => path);
-  const listed = `${paths.slice(0, 20).join(", ")}${paths.length > 20 ? ` and ${paths.length - 20} more` : ""}`;
   return new Failure(
     "conflict",
-    `Changed both in the IDE and in the folder, so nothing was done: ${listed}${shown.slice(0, MAX_CONFLICT_CHARACTERS)}`,
+    `Changed both in the IDE and in the folder, so nothing was done: ${listed(paths, 20)}${shown.slice(0, MAX_CONFLICT_CHARACTERS)}`,
     "Merge in the file and name the object in push_source's overwrite; or name it in pull_source's to take the IDE's.",
     { conflicts: paths },
   );

@@ -1,0 +1,9 @@
+/** The first `most` items, and how many more there are. */
+export function listed(items: readonly string[], most = 10, separator = ", "): string {
+  return items.slice(0, most).join(separator) + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+/** Undefined when nothing is near, so that `??` can give another remedy. */
+export function didYouMean(near: readonly string[]): string | undefined {
+  return near.length > 0 ? `Did you mean ${near.join(" or ")}?` : undefined;
+}
