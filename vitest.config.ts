@@ -11,7 +11,7 @@ export default defineConfig({
     globalSetup: "tests/support/bundle.ts",
     projects: [
       { test: { name: "quick", include: ["tests/**/*.test.ts"], exclude: ["tests/heavy/**"], ...limits, ...shared } },
-      { test: { name: "heavy", include: ["tests/heavy/**/*.test.ts"], ...limits } },
+      { test: { name: "heavy", include: ["tests/heavy/**/*.test.ts"], ...limits, env: shared.env } },
     ],
   },
 });

@@ -20,3 +20,16 @@ conda_env() {
   fi
   echo "$folder"
 }
+
+# Prints a folder in which the packages that FOLDER's package-lock.json names are installed.
+npm_env() {
+  local folder
+  folder="${XDG_CACHE_HOME:-$HOME/.cache}/ctrlx-mcp-ci/npm-$(cksum <"$1/package-lock.json" | cut -d' ' -f1)"
+  if [ ! -e "$folder/.complete" ]; then
+    mkdir -p "$folder"
+    cp "$1"/package{,-lock}.json "$folder"
+    (cd "$folder" && npm ci) >&2 || return
+    touch "$folder/.complete"
+  fi
+  echo "$folder"
+}

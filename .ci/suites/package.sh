@@ -7,6 +7,17 @@ source .ci/install.sh
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export CTRLX_MCP_HOME=$work/state npm_config_audit=false npm_config_fund=false npm_config_loglevel=error
+export npm_config_prefer_offline=true npm_config_update_notifier=false
+
+# The Inspector needs Node 22, so the server runs on that under it, too.
+apt_install iproute2
+node22=$(conda_env node22 nodejs=22.22.3)/bin
+clients=$(PATH=$node22:$PATH npm_env .ci/clients)/node_modules/.bin
+
+# Only installing may use the network. All else runs where there is nothing but a loopback of its own.
+offline() {
+  unshare --map-root-user --net sh -c '/sbin/ip link set lo up && exec "$@"' - "$@"
+}
 
 # A repository of the tree as it is now, with nothing built or installed.
 git init -q "$work/source"
@@ -15,10 +26,15 @@ git -C "$work/source" -c user.name=ci -c user.email=ci@localhost commit -qm "Sna
 git -C "$work/source" reset -q --hard
 cd "$work"
 
+git clone -q source clone
+npm install -g --prefix from-git --install-links "git+file://$work/clone" &
+from_git=$!
 (cd source && npm pack --pack-destination .. >/dev/null)
+wait $from_git
+
 tar -tzf ctrlx-mcp-*.tgz | sed 's|^package/||' | sort >packed
 git -C source -c core.quotePath=false ls-files bridge scripts skills patterns examples server/virtual/host .claude-plugin | sort >wanted
-printf '%s\n' dist/main.js dist/DejaVuSans.ttf | sort -o wanted - wanted
+printf '%s\n' dist/{main.js,trace-worker.js,panel.html,DejaVuSans.ttf} | sort -o wanted - wanted
 if comm -13 packed wanted | grep .; then
   echo "The package lacks these files." >&2
   exit 1
@@ -28,27 +44,24 @@ if grep -E '^(tests|bench|tooling|\.ci)/|\.pyc$|^server/.*\.ts$' packed; then
   exit 1
 fi
 
-npm install -g --prefix from-tarball ./ctrlx-mcp-*.tgz
-npm install -g --prefix from-git --install-links "git+file://$work/source"
-git clone -q source clone
+# Everything is bundled, so the tarball needs no registry.
+offline npm install -g --offline --prefix from-tarball ./ctrlx-mcp-*.tgz
 rm -rf source
 
 for prefix in from-tarball from-git; do
-  "$prefix/bin/ctrlx-mcp" demo --out "$prefix/demo"
+  offline "$prefix/bin/ctrlx-mcp" demo --out "$prefix/demo"
   ls "$prefix"/demo/*.png "$prefix"/demo/*.csv
-  "$prefix/bin/ctrlx-mcp" setup --direct --windows-dir "$prefix/windows"
+  offline "$prefix/bin/ctrlx-mcp" setup --direct --windows-dir "$prefix/windows"
   ls "$prefix"/windows/{start_bridge.bat,config.bat,.ctrlx_token,bridge/ctrlx_bridge/ops/status.py}
 done
 
-# The Inspector needs Node 22, so the server runs on that here, too.
-PATH=$(conda_env node22 nodejs=22)/bin:$PATH
-npm install --prefix inspector @modelcontextprotocol/inspector@2.19.0
+PATH=$node22:$PATH
 cat >servers.json <<END
 { "mcpServers": { "ctrlx": { "command": "$work/from-tarball/bin/ctrlx-mcp", "args": ["serve", "--virtual"],
   "env": { "CTRLX_MCP_HOME": "$CTRLX_MCP_HOME" } } } }
 END
 inspect() {
-  HOME=$work inspector/node_modules/.bin/mcp-inspector --cli --config servers.json --server ctrlx "$@"
+  HOME=$work offline "$clients/mcp-inspector" --cli --config servers.json --server ctrlx "$@"
 }
 inspect --method tools/list --strict >listed 2>findings
 if grep -A2 '^Warning: tool' findings; then
@@ -60,11 +73,10 @@ inspect --method tools/call --tool-name get_pou --tool-arg path=FB_Motor >called
 grep -o 'FUNCTION_BLOCK FB_Motor' called
 
 # Claude Code needs no account for these. The plugin has to win over the checkout's .mcp.json, which lies beside it.
-npm install --prefix claude @anthropic-ai/claude-code@2.1.358
-mkdir claude/home
+mkdir -p claude/home
 claude() {
-  env -i HOME="$work/claude/home" PATH="$work/from-tarball/bin:$PATH" CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 \
-    "$work/claude/node_modules/.bin/claude" "$@" </dev/null
+  offline env -i HOME="$work/claude/home" PATH="$work/from-tarball/bin:$PATH" CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 \
+    "$clients/claude" "$@" </dev/null
 }
 (cd clone && claude plugin validate . && claude plugin marketplace add ./ && claude plugin install ctrlx-mcp@ctrlx-mcp)
 claude plugin details ctrlx-mcp | grep -F "Skills ($(ls clone/skills | wc -l))"
