@@ -159,7 +159,7 @@ class Guard(object):
     def _record(self, job, outcome, error):
         # type: (Job, Text, Optional[BridgeError]) -> None
         question = job.question
-        subjects = [text(job.args[key]) for key in ("path", "name", "trace") if job.args.get(key)]
+        subjects = [text(job.args[key]) for key in ("summary", "path", "name", "trace") if job.args.get(key)]
         self.audit.append(
             {
                 "job": job.id,

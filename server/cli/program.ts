@@ -4,7 +4,7 @@ import { areas } from "../tools/index.ts";
 import { asFailure, failureData, failureText } from "../tools/reply.ts";
 import { summaryOf } from "../tools/tool.ts";
 import { defineCommands, type Launchers } from "./commands.ts";
-import { paint, print } from "./terminal.ts";
+import { paint, print, printError } from "./terminal.ts";
 import { defineToolCommand } from "./tool-command.ts";
 
 /** Runs one command and sets the exit code: 0 fine, 1 failed, 2 wrong usage. */
@@ -41,7 +41,7 @@ export async function runCli(given: string[], launchers: Launchers): Promise<voi
     }
     const failure = asFailure(error);
     if (words.includes("--json")) print(process.stdout, JSON.stringify(failureData(failure), null, 2));
-    else print(process.stderr, failureText(failure));
+    else printError(failureText(failure));
     process.exitCode = failure.code === "invalid_arguments" ? 2 : 1;
   }
 }

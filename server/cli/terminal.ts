@@ -15,6 +15,13 @@ export function print(stream: NodeJS.WriteStream, text: string): void {
   stream.write(`${stream.isTTY ? printable(text) : text}\n`);
 }
 
+/** The line that names the error is red on a terminal. */
+export function printError(text: string): void {
+  const { stderr } = process;
+  const shown = stderr.isTTY ? printable(text) : text;
+  stderr.write(`${shown.replace(/^Error \(.*/m, (line) => paint(stderr, "red", line))}\n`);
+}
+
 /** Progress goes to stderr: on a terminal as one line that rewrites itself. */
 export function progressLine(): { show(message: string): void; clear(): void } {
   const { stderr } = process;

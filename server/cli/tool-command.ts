@@ -5,7 +5,7 @@ import { parseArguments } from "../tools/arguments.ts";
 import { type Reply, Session } from "../tools/session.ts";
 import { actuates, type Tool } from "../tools/tool.ts";
 import { exampleCommands } from "./examples.ts";
-import { confirm, print, progressLine } from "./terminal.ts";
+import { confirm, print, printError, progressLine } from "./terminal.ts";
 import { defineToolFlags } from "./tool-options.ts";
 
 /** Gives `command` the tool's arguments as flags, and runs the tool as its action. */
@@ -29,7 +29,8 @@ async function runTool(tool: Tool, args: Record<string, unknown>, json: boolean)
     const reply = await session.reply(tool.name, args, { signal: cancel.signal, onProgress: progress.show });
     progress.clear();
     if (json) print(process.stdout, jsonOf(reply));
-    else print(reply.error ? process.stderr : process.stdout, reply.text);
+    else if (reply.error) printError(reply.text);
+    else print(process.stdout, reply.text);
     process.exitCode = reply.error?.code === "invalid_arguments" ? 2 : Number(reply.failed);
   } finally {
     session.close();

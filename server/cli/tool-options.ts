@@ -15,6 +15,11 @@ function shapeOf(schema: JsonSchema): Shape {
   return types[0] === "string" ? "text" : "number";
 }
 
+/** Such a flag may stand alone, for `true`. */
+function isListOrAll(schema: JsonSchema): boolean {
+  return shapeOf(schema) === "list" && (schema.anyOf ?? []).some(({ type }) => type === "boolean");
+}
+
 const PLACEHOLDER: Record<Shape, string> = {
   text: "<text>",
   number: "<number>",
@@ -33,7 +38,7 @@ export function defineToolFlags(command: Command, tool: Tool): () => Record<stri
   const flags = new Map<string, Option[]>();
 
   for (const [name, schema] of Object.entries(schemas)) {
-    const placeholder = PLACEHOLDER[shapeOf(schema)];
+    const placeholder = isListOrAll(schema) ? "[items...]" : PLACEHOLDER[shapeOf(schema)];
     const help = describe(schema, required.includes(name));
     if (name === tool.positional) command.argument(placeholder.includes("...") ? `[${name}...]` : `[${name}]`, help);
     const options = [...new Set([name, name.replaceAll("_", "-")])].map((spelling) =>
@@ -72,6 +77,7 @@ function toArgument(name: string, schema: JsonSchema, typed: string | string[] |
   if (!Array.isArray(typed)) return jsonOrText(typed);
 
   const [first = ""] = typed;
+  if (typed.length === 1 && isListOrAll(schema) && /^(true|false)$/i.test(first)) return jsonOrText(first);
   // Pragmas start with a brace too, but JSON goes on with a quote.
   if (typed.length === 1 && /^\s*(\[|\{\s*["}])/.test(first)) {
     const parsed = parseJson(name, first);

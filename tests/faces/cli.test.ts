@@ -47,6 +47,8 @@ test("lists, pairs and switches can be typed plainly", () => {
     values: { "GVL.n": "18446744073709551615", "GVL.s": "'a=b'" },
   });
   expect(typed("trace_run", ["007", "--download", "FALSE"])).toEqual({ trace: "007", download: false });
+  expect(typed("force_var", ["--release", "TRUE"])).toEqual({ release: true });
+  expect(typed("force_var", ["--release", "GVL.x"])).toEqual({ release: ["GVL.x"] });
   expect(typed("trace_wait", ["T", "--timeout-s", "2.5"])).toEqual({ trace: "T", timeout_s: 2.5 });
 });
 

@@ -60,6 +60,7 @@ test("Pause refuses the edits and actuation of every client until Resume", async
   const { bridge, audit } = await ask("status");
   expect(bridge.paused).toBe(true);
   expect(audit.entries.map(({ outcome }) => outcome)).toEqual(["done", "refused", "refused"]);
+  expect(audit.entries[1].lines).toEqual(["set_pou: Device/Plc Logic/Application/PRG_Main"]);
 
   await ask("resume");
   await rig.data("set_pou", change);

@@ -21,7 +21,8 @@ function placeText({ object, part, line, position }: BuildProblem): string {
   return [object?.split("/").at(-1), within].filter(Boolean).join(", ");
 }
 
-export function Problems({ project, problems: { data = [], problem }, apps, paused }: ProblemsProps) {
+export function Problems({ project, problems, apps, paused }: ProblemsProps) {
+  const { data = [], problem } = problems;
   const { client, open } = useServices();
   const ids = useMemo(() => new Map(branchesOf(project.nodes).map(({ path, id }) => [path, id])), [project]);
   const [current, setCurrent] = useState(-1);
@@ -35,7 +36,7 @@ export function Problems({ project, problems: { data = [], problem }, apps, paus
       <div class="title">
         <div>
           <h2>
-            {counted(errors, "error")}, {counted(data.length - errors, "warning")}
+            {problems.data ? `${counted(errors, "error")}, ${counted(data.length - errors, "warning")}` : "Problems"}
           </h2>
           <small>From the IDE's last build</small>
         </div>

@@ -72,6 +72,16 @@ test("reverting the engineer's own edit asks first", async () => {
   await shows(page, "Nothing to review");
 });
 
+test("the problems of the agent's build appear by themselves", async () => {
+  const { rig, panel } = await startReview();
+  const page = await visit(panel.address);
+  await button(page, "Problems").click();
+  await shows(page, "0 errors");
+  await rig.data("set_pou", { path: "PRG_Main", implementation: "nope := 1;" });
+  await rig.data("build");
+  await shows(page, "'nope' is not declared");
+});
+
 test("during a pause, Revert says what it takes, and the pause stays", async () => {
   const { rig, panel, names } = await startReview();
   await rig.data("set_pou", { path: "PRG_Main", implementation: ";" });
