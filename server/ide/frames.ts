@@ -1,5 +1,6 @@
 import ndjson from "ndjson";
 import { Failure } from "../common/failure.ts";
+import { nestsDeeper } from "../common/nesting.ts";
 
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
 export const MAX_DEPTH = 64;
@@ -15,11 +16,6 @@ export function encodeFrame(message: object): string {
     throw new Failure("too_large", "The request is larger than 16 MiB and was not sent.", "Send it in smaller parts.");
   }
   return line;
-}
-
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((member) => nestsDeeper(member, levels - 1));
 }
 
 /** Returns a function to feed with chunks, cut anywhere. After a fault, feed it no more. */

@@ -16,7 +16,6 @@ export const CODE_KINDS = [
   "action",
   "transition",
 ] as const;
-export type CodeKind = (typeof CODE_KINDS)[number];
 
 export const OBJECT_KINDS = [
   ...CODE_KINDS,
@@ -136,4 +135,21 @@ export function allObjects(objects: readonly ProjectObject[], found: ProjectObje
     allObjects(object.children, found);
   }
   return found;
+}
+
+const TOP_LEVEL_CODE = new Set<ObjectKind>(["pou", "dut", "gvl", "persistent_gvl", "interface"]);
+
+/** Code that is no member of other code. */
+export const isTopLevelCode = ({ kind }: { kind: ObjectKind }): boolean => TOP_LEVEL_CODE.has(kind);
+
+/** An object with nothing of its own but children. `setPaths` gives it its path. */
+export function container(name: string, kind: ObjectKind, children: ProjectObject[] = []): ProjectObject {
+  return { name, path: "", kind, children };
+}
+
+export function setPaths(objects: readonly ProjectObject[], prefix = ""): void {
+  for (const object of objects) {
+    object.path = prefix + object.name;
+    setPaths(object.children, `${object.path}/`);
+  }
 }

@@ -1,9 +1,5 @@
-import { allObjects, type ObjectKind, type ProjectObject } from "../model.ts";
+import { allObjects, container, type ProjectObject } from "../model.ts";
 import { withoutComments } from "./unit.ts";
-
-export function container(name: string, kind: ObjectKind, children: ProjectObject[] = []): ProjectObject {
-  return { name, path: "", kind, children };
-}
 
 /** The usual tree around code that comes without a manifest. */
 export function defaultTree(code: ProjectObject[]): ProjectObject[] {

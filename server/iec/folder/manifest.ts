@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Failure, messageOf } from "../../common/failure.ts";
+import { nestsDeeper } from "../../common/nesting.ts";
 import { type Device, type LibraryReference, OBJECT_KINDS, type ObjectKind, type Task } from "../model.ts";
 
 export const MANIFEST = "ctrlx.json";
@@ -101,9 +102,4 @@ export function readManifest(text: string): { name: string; objects: Entry[] } {
     .slice(0, 3)
     .map(({ path, message }) => `${path.join(".") || "top level"}: ${message}`);
   throw new Failure("bad_source", `${MANIFEST} is not as expected. ${faults.join("; ")}.`, remedy);
-}
-
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
 }

@@ -1,6 +1,6 @@
 import type { ProjectObject } from "../model.ts";
+import { container } from "../model.ts";
 import type { Problem } from "../syntax/diagnostic.ts";
-import { container } from "./default-project.ts";
 import { objectNameOf } from "./file-names.ts";
 import { DEEPEST } from "./manifest.ts";
 import { splitFile } from "./split.ts";

@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import { allObjects, type Project, type ProjectObject } from "../model.ts";
+import { allObjects, container, type Project, type ProjectObject, setPaths } from "../model.ts";
 import {
   type Diagnostic,
   formatDiagnostic,
@@ -8,7 +8,7 @@ import {
   positionsIn,
   toDiagnostics,
 } from "../syntax/diagnostic.ts";
-import { container, defaultTree } from "./default-project.ts";
+import { defaultTree } from "./default-project.ts";
 import { objectNameOf } from "./file-names.ts";
 import { type Entry, MANIFEST, readManifest } from "./manifest.ts";
 import { type FileContent, isTestFile, readFile } from "./read-file.ts";
@@ -69,7 +69,7 @@ export function readFolder(files: Record<string, string>, name = "Project", opti
   }
 
   const objects = manifest ? tree.childrenOf("") : defaultTree(withoutFrame(tree.childrenOf("")));
-  setPaths(objects, "");
+  setPaths(objects);
   const byPath = new Map<string, Origin>();
   for (const object of allObjects([...objects, ...standIns])) {
     const origin = origins.get(object);
@@ -143,13 +143,6 @@ function withoutFrame(objects: ProjectObject[]): ProjectObject[] {
     inner = only.children;
   }
   return inner;
-}
-
-function setPaths(objects: ProjectObject[], prefix: string): void {
-  for (const object of objects) {
-    object.path = prefix + object.name;
-    setPaths(object.children, `${object.path}/`);
-  }
 }
 
 function lazyPositions(text: string): (offset: number) => Position {

@@ -1,5 +1,5 @@
 import { isLadderText } from "../ladder/notation.ts";
-import type { Language, ObjectKind } from "../model.ts";
+import { isTopLevelCode, type Language, type ObjectKind } from "../model.ts";
 
 /** A text and where in its file it starts. */
 export interface Piece {
@@ -24,12 +24,8 @@ export interface Unit {
   problem?: string;
 }
 
-const TOP_LEVEL = new Set<ObjectKind>(["pou", "interface", "dut", "gvl", "persistent_gvl"]);
-
-export const hasOwnFile = (kind: ObjectKind): boolean => TOP_LEVEL.has(kind);
-
 /** A unit belongs to the nearest one above it that has a lower rank. */
-export const rankOf = (kind: ObjectKind): number => (hasOwnFile(kind) ? 0 : kind === "accessor" ? 2 : 1);
+export const rankOf = (kind: ObjectKind): number => (isTopLevelCode({ kind }) ? 0 : kind === "accessor" ? 2 : 1);
 
 /** Line ends and a byte-order mark carry no meaning. */
 export const normalized = (text: string): string => text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");

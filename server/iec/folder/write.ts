@@ -1,7 +1,7 @@
 import type { Project, ProjectObject } from "../model.ts";
+import { isTopLevelCode } from "../model.ts";
 import { FileNames, objectNameOf } from "./file-names.ts";
 import { type Entry, MANIFEST, writeManifest } from "./manifest.ts";
-import { hasOwnFile } from "./unit.ts";
 import { writeObject } from "./write-object.ts";
 
 export { MANIFEST } from "./manifest.ts";
@@ -31,12 +31,12 @@ function writeDirectory(objects: ProjectObject[], prefix: string, files: SourceF
   // Of two names that collide, the same one gets the number whatever the order in the tree.
   const sorted = objects.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
   const places = new Map(
-    sorted.map((object) => [object, names.claim(object.name, hasOwnFile(object.kind) ? ".st" : "")]),
+    sorted.map((object) => [object, names.claim(object.name, isTopLevelCode(object) ? ".st" : "")]),
   );
   for (const object of objects) {
     const place = places.get(object) as string;
     const { name, kind, problem, task, libraries, device } = object;
-    if (hasOwnFile(kind)) {
+    if (isTopLevelCode(object)) {
       writeCode(object, prefix, place, names, files);
       continue;
     }

@@ -1,5 +1,5 @@
 import { sameName } from "../../common/names.ts";
-import { allObjects, type ProjectObject } from "../model.ts";
+import { allObjects, isTopLevelCode, type ProjectObject } from "../model.ts";
 import { STANDARD_LIBRARY } from "../standard-library.ts";
 import type { Declaration, NamedType, StructType, TypeReference, Variable } from "../syntax/ast.ts";
 import { parseDeclaration } from "../syntax/parse.ts";
@@ -58,8 +58,7 @@ export class Callees {
     const all = allObjects(roots);
     const libraries = all.flatMap(({ libraries = [] }) => libraries.flatMap(({ api = [] }) => allObjects(api)));
     for (const object of [...STANDARD_LIBRARY, ...libraries, ...all]) {
-      if (["pou", "dut", "gvl", "persistent_gvl", "interface"].includes(object.kind))
-        this.objects.set(object.name.toUpperCase(), object);
+      if (isTopLevelCode(object)) this.objects.set(object.name.toUpperCase(), object);
     }
   }
 

@@ -2,7 +2,7 @@ import { Failure } from "../../common/failure.ts";
 import { child, parseXml, printXml, type XmlElement } from "../../common/xml.ts";
 import { bodyText } from "../diagram/text.ts";
 import { declaredTypes } from "../ladder/callees.ts";
-import type { ObjectKind, Project, ProjectObject } from "../model.ts";
+import { container, type ObjectKind, type Project, type ProjectObject, setPaths } from "../model.ts";
 import { extension, extensions, STAND_IN_ID } from "./extensions.ts";
 import { readDevice, readLibraries, readTask } from "./read-configuration.ts";
 import { isPersistentList, readDeclaration } from "./read-declaration.ts";
@@ -22,7 +22,8 @@ export function readPlcopen(xml: string): Project {
     throw new Failure("not_plcopen", `This is no PLCopenXML export: it is ${cause}.`, HOW_TO_EXPORT);
   }
   const objects = arrange(contents(root), extension(root, "ProjectStructure"));
-  setPaths(objects, "");
+  completeTree(objects);
+  setPaths(objects);
   return { name: (child(root, "contentHeader")?.attributes.name ?? "").replace(/\.(project|library)$/i, ""), objects };
 }
 
@@ -83,7 +84,7 @@ function readObject(node: XmlElement, kind: ObjectKind, outer: readonly string[]
   return object;
 }
 
-/** Puts objects in the order and folders of `structure`, and adds the tree's nodes that exports leave out. */
+/** Puts objects in the order and folders of `structure`. */
 function arrange(objects: ProjectObject[], structure: XmlElement | undefined): ProjectObject[] {
   const waiting = new Set(objects);
   const byId = new Map(objects.map((object) => [object.id, object]));
@@ -105,13 +106,6 @@ function arrange(objects: ProjectObject[], structure: XmlElement | undefined): P
   return [...placed, ...[...waiting].map((object) => finish(object))];
 }
 
-const container = (name: string, kind: ObjectKind, children: ProjectObject[]): ProjectObject => ({
-  name,
-  path: "",
-  kind,
-  children,
-});
-
 function gather(objects: ProjectObject[], kind: ObjectKind, holder: ProjectObject): ProjectObject[] {
   return objects.flatMap((object) => {
     if (object.kind !== kind) return [object];
@@ -119,15 +113,15 @@ function gather(objects: ProjectObject[], kind: ObjectKind, holder: ProjectObjec
   });
 }
 
-function setPaths(objects: ProjectObject[], prefix: string): void {
+/** Adds the tree's nodes that exports leave out, and drops the ids that only stood in for missing ones. */
+function completeTree(objects: ProjectObject[]): void {
   for (const object of objects) {
     if (object.id?.startsWith(STAND_IN_ID)) delete object.id;
-    object.path = prefix + object.name;
     if (object.kind === "device") {
-      object.children = gather(object.children, "application", container("Plc Logic", "plc_logic", []));
+      object.children = gather(object.children, "application", container("Plc Logic", "plc_logic"));
     } else if (object.kind === "application") {
-      object.children = gather(object.children, "task", container("Task Configuration", "task_configuration", []));
+      object.children = gather(object.children, "task", container("Task Configuration", "task_configuration"));
     }
-    setPaths(object.children, `${object.path}/`);
+    completeTree(object.children);
   }
 }

@@ -1,6 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
-import type { Channel, LibraryReference, Project, ProjectObject } from "../model.ts";
+import { type Channel, isTopLevelCode, type LibraryReference, type Project, type ProjectObject } from "../model.ts";
 import { STANDARD_LIBRARY } from "../standard-library.ts";
 import type { AnalyzeOptions } from "./analysis.ts";
 import type { Library, Origin, Surroundings } from "./globals.ts";
@@ -29,14 +29,13 @@ export interface ApplicationSource {
   channels: { device: string; channel: Channel }[];
 }
 
-const TOP_LEVEL = new Set(["pou", "dut", "gvl", "persistent_gvl", "interface"]);
 const STANDARD = "Standard";
 const IDENTIFIER = /^[a-z_]\w*$/i;
 
 function gather(objects: readonly ProjectObject[], into?: Contents, controller?: ProjectObject): Contents {
   const found = into ?? { code: [], tasks: [], devices: [], hasTaskConfiguration: false, others: [], applications: [] };
   for (const object of objects) {
-    if (TOP_LEVEL.has(object.kind)) found.code.push(object);
+    if (isTopLevelCode(object)) found.code.push(object);
     else if (object.kind === "application") found.applications.push({ object, controller, parent: found });
     else {
       if (object.task) found.tasks.push(object);
