@@ -1,4 +1,5 @@
 import { Failure } from "../common/failure.ts";
+import { byteOf, characterOf, ESCAPES, quote } from "./strings.ts";
 import { formatTime, parseTime } from "./time-values.ts";
 
 /**
@@ -125,22 +126,6 @@ function parseReal(text: string): number | undefined {
   return integer === undefined ? undefined : Number(integer);
 }
 
-/** Windows-1252, the IDE's encoding of STRING, differs from Latin-1 from 16#80 to 16#9F. */
-const HIGH_CHARACTERS = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-
-export function characterOf(byte: number): string {
-  return HIGH_CHARACTERS[byte - 0x80] ?? String.fromCharCode(byte);
-}
-
-export function byteOf(character: string): number | undefined {
-  const code = character.charCodeAt(0);
-  if (code < 0x100) return code;
-  const index = HIGH_CHARACTERS.indexOf(character);
-  return index < 0 ? undefined : 0x80 + index;
-}
-
-const ESCAPES: Record<string, string> = { L: "\n", N: "\n", P: "\f", R: "\r", T: "\t", $: "$", "'": "'", '"': '"' };
-
 /** Text that is not in the type's quotes stands for itself. */
 function unquote(text: string, { bits }: ValueType): string | undefined {
   const body = (bits === 8 ? /^(?:STRING#)?'(.*)'$/is : /^(?:WSTRING#)?"(.*)"$/is).exec(text)?.[1];
@@ -154,18 +139,6 @@ function unquote(text: string, { bits }: ValueType): string | undefined {
     return escaped ?? "";
   });
   return valid ? plain : undefined;
-}
-
-function quote(text: string, { bits }: ValueType): string {
-  const mark = bits === 8 ? "'" : '"';
-  const body = text.replace(/[$'"\p{Cc}]/gu, (character) => {
-    if (character === "$" || character === mark) return `$${character}`;
-    if (character >= " " && character <= "~") return character;
-    const letter = ["N", "P", "R", "T"].find((key) => ESCAPES[key] === character);
-    const hex = character.charCodeAt(0).toString(16).toUpperCase();
-    return `$${letter ?? hex.padStart(bits / 4, "0")}`;
-  });
-  return mark + body + mark;
 }
 
 /** The number with the fewest digits that is the same REAL: 0.1 for 0.10000000149011612. */
@@ -182,7 +155,7 @@ function bare(value: Value, type: ValueType): string {
     case "bool":
       return value ? "TRUE" : "FALSE";
     case "string":
-      return quote(String(value), type);
+      return quote(String(value), type.bits === 16);
     case "integer":
       return String(value);
     case "real":

@@ -1,3 +1,4 @@
+import { MILLISECOND, SECOND } from "../nanoseconds.ts";
 import type { TimeType as TimeName } from "../syntax/ast.ts";
 import type { Block, Enum, Struct } from "./symbols.ts";
 
@@ -107,11 +108,11 @@ export const DWORD = int("DWORD", 32, false);
 export const LWORD = int("LWORD", 64, false);
 export const REAL: RealType = { kind: "real", name: "REAL", bits: 32 };
 export const LREAL: RealType = { kind: "real", name: "LREAL", bits: 64 };
-export const TIME = time("TIME", 32, 1_000_000n);
+export const TIME = time("TIME", 32, MILLISECOND);
 export const LTIME = time("LTIME", 64, 1n);
-export const DATE = time("DATE", 32, 1_000_000_000n);
-export const DT = time("DT", 32, 1_000_000_000n);
-export const TOD = time("TOD", 32, 1_000_000n);
+export const DATE = time("DATE", 32, SECOND);
+export const DT = time("DT", 32, SECOND);
+export const TOD = time("TOD", 32, MILLISECOND);
 export const LDATE = time("LDATE", 64, 1n);
 export const LDT = time("LDT", 64, 1n);
 export const LTOD = time("LTOD", 64, 1n);

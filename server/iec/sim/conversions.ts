@@ -1,3 +1,4 @@
+import { DAY } from "../nanoseconds.ts";
 import { hasAttribute } from "../semantics/symbols.ts";
 import { type StringType, type TimeType, type Type, typeName, ULINT } from "../semantics/types.ts";
 import { formatTime, parseTime } from "../time-values.ts";
@@ -6,8 +7,6 @@ import type { Memory } from "./memory.ts";
 import { addressCode, scalarFor, unseen } from "./places.ts";
 import { type Code, convertScalar, enumMemberOf, fromRaw, isBig, type Raw, scalarOf, valueTypeOf } from "./scalars.ts";
 import { Refusal, type Unit } from "./unit.ts";
-
-const DAY = 86_400_000_000_000n;
 
 export function convert(unit: Unit, code: Code, from: Type, to: Type): Code {
   for (const type of [from, to]) if (type.kind === "unknown") throw new Refusal(unseen(type.name));

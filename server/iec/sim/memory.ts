@@ -1,5 +1,5 @@
 import { roundUp } from "../layout.ts";
-import { byteOf, characterOf } from "../values.ts";
+import { byteOf, characterOf } from "../strings.ts";
 import type { Fault } from "./types.ts";
 
 /** Nothing lies below this address, so that a null pointer plus a small offset is caught too. */

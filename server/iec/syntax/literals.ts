@@ -1,14 +1,13 @@
 import type { IToken } from "chevrotain";
+import { parseClock, parseDate, parseDuration } from "../nanoseconds.ts";
+import { ESCAPES } from "../strings.ts";
+import { parseInteger } from "../values.ts";
 import type { Literal, TimeType } from "./ast.ts";
-import { SECOND, TIME_UNITS } from "./time-units.ts";
 import * as t from "./tokens.ts";
 
 type Complain = (message: string) => void;
 
 export const INTEGER_TYPE = /^(?:U?[SDL]?INT|BYTE|[DL]?WORD|__U?XINT|__XWORD)$/i;
-const BASES: Record<string, RegExp> = { 2: /^[01]+$/, 8: /^[0-7]+$/, 10: /^\d+$/, 16: /^[\da-f]+$/i };
-const RADIX_PREFIXES: Record<string, string> = { 2: "0b", 8: "0o", 10: "", 16: "0x" };
-const ESCAPES: Record<string, string> = { $: "$", "'": "'", '"': '"', L: "\n", N: "\n", P: "\f", R: "\r", T: "\t" };
 const LONGEST_NUMBER = 400;
 
 /** A malformed literal draws a complaint and still yields a node, so that parsing goes on. */
@@ -28,7 +27,7 @@ export function decodeLiteral({ image, startOffset: start, tokenType }: IToken, 
   if (tokenType === t.Typed) return typedLiteral(prefix, rest, start, end, complain);
   const long = prefix.startsWith("L") ? "L" : "";
   const base = tokenType === t.Duration ? "TIME" : momentType(prefix.slice(long.length));
-  const value = base === "TIME" ? duration(rest) : moment(base, rest);
+  const value = base === "TIME" ? parseDuration(rest, "descending") : moment(base, rest);
   if (value === undefined) complain(`${image} is not a valid ${base}. Write it like ${EXAMPLES[base]}.`);
   return { kind: "time", start, end, type: (long + base) as TimeType, value: value ?? 0n };
 }
@@ -43,13 +42,12 @@ function momentType(prefix: string): "DATE" | "TOD" | "DT" {
 function numberLiteral(image: string, start: number, end: number, complain: Complain): Literal {
   if (/^\d+$/.test(image)) return { kind: "integer", start, end, value: BigInt(image) };
   const digits = image.replaceAll("_", "");
-  const [base = "", based] = digits.split("#");
-  if (based !== undefined) {
-    const valid = BASES[base]?.test(based);
-    if (!valid) complain(`${image} is not a valid number. Write it like 2#1010, 8#17 or 16#FF.`);
-    return { kind: "integer", start, end, value: valid ? BigInt(RADIX_PREFIXES[base] + based) : 0n };
+  const integer = parseInteger(digits);
+  if (integer !== undefined) return { kind: "integer", start, end, value: integer };
+  if (digits.includes("#")) {
+    complain(`${image} is not a valid number. Write it like 2#1010, 8#17 or 16#FF.`);
+    return { kind: "integer", start, end, value: 0n };
   }
-  if (/^\d+$/.test(digits)) return { kind: "integer", start, end, value: BigInt(digits) };
   const value = Number(digits);
   if (Number.isFinite(value)) return { kind: "real", start, end, value };
   complain(`${image} is too large for an LREAL.`);
@@ -97,45 +95,11 @@ function stringLiteral(image: string, start: number, end: number, complain: Comp
   return { kind: "string", start, end, value, wide };
 }
 
-function scaled(whole: string, fraction: string, unit: bigint): bigint {
-  return (BigInt(whole + fraction) * unit) / 10n ** BigInt(fraction.length);
-}
-
-function duration(text: string): bigint | undefined {
-  const parts = text.replaceAll("_", "").replace(/^[-+]/, "").toUpperCase();
-  let total = 0n;
-  let read = 0;
-  let previous: bigint | undefined;
-  for (const [part, whole = "", fraction = "", name = ""] of parts.matchAll(/(\d+)(?:\.(\d+))?([A-Z]+)/gy)) {
-    const unit = TIME_UNITS.get(name);
-    if (unit === undefined || (previous !== undefined && unit >= previous)) return undefined;
-    total += scaled(whole, fraction, unit);
-    read += part.length;
-    previous = unit;
-  }
-  if (read === 0 || read < parts.length) return undefined;
-  return text.startsWith("-") ? -total : total;
-}
-
 function moment(type: "DATE" | "TOD" | "DT", text: string): bigint | undefined {
-  if (type === "DATE") return midnight(text);
-  if (type === "TOD") return timeOfDay(text);
+  if (type === "DATE") return parseDate(text);
+  if (type === "TOD") return parseClock(text);
   const cut = text.lastIndexOf("-");
-  const day = midnight(text.slice(0, cut));
-  const time = timeOfDay(text.slice(cut + 1));
+  const day = parseDate(text.slice(0, cut));
+  const time = parseClock(text.slice(cut + 1));
   return day === undefined || time === undefined ? undefined : day + time;
-}
-
-function midnight(text: string): bigint | undefined {
-  const [, year = 0, month = 0, day = 0] = /^(\d{4})-(\d\d?)-(\d\d?)$/.exec(text)?.map(Number) ?? [];
-  const date = new Date(Date.UTC(year, month - 1, day));
-  const exists = date.getUTCFullYear() === year && date.getUTCMonth() === month - 1;
-  return exists ? BigInt(date.getTime()) * 1_000_000n : undefined;
-}
-
-function timeOfDay(text: string): bigint | undefined {
-  const [valid, hours = "", minutes = "", seconds = "0", fraction = ""] =
-    /^(\d+):(\d+)(?::(\d+)(?:\.(\d+))?)?$/.exec(text) ?? [];
-  if (!valid || Number(hours) > 23 || Number(minutes) > 59 || Number(seconds) > 59) return undefined;
-  return (BigInt(hours) * 60n + BigInt(minutes)) * 60n * SECOND + scaled(seconds, fraction, SECOND);
 }
