@@ -1,3 +1,5 @@
+import { reshapeJson, reshapeXml } from "./reshape.ts";
+
 export interface Mutant {
   /** What was done to the seed, for the report. */
   recipe: string;
@@ -27,7 +29,10 @@ export function* mutants(samples: string[], words: string[], seed: number): Gene
   const pick = <T>(list: T[]) => list[below(list.length)];
   const cuts = [TOKEN, TOKEN, FINE_TOKEN, /.*\n|.+/g].map((token) => samples.map((text) => text.match(token) ?? []));
 
+  const reshape = { "<": reshapeXml, "{": reshapeJson }[samples[0][0]];
+
   for (;;) {
+    while (reshape && below(3) > 0) yield reshape(pick(samples), below);
     const pool = pick(cuts);
     const tokens = [...pick(pool)];
     const piece = (from = pick(pool), at = below(from.length)) => from.slice(at, at + 1 + below(1 + below(8))).join("");
