@@ -124,10 +124,10 @@ class Service(object):
             reply = {"result": self._immediate[name](args)}
         except BridgeError as error:
             reply = {"error": error.to_wire()}
-        except (ArithmeticError, KeyError, TypeError, ValueError) as error:
-            reply = {"error": mismatch("bad_request", "Malformed request: " + message_of(error)).to_wire()}
         except EnvironmentError as error:
             reply = {"error": BridgeError("file_error", message_of(error), "Check the bridge's folder.").to_wire()}
+        except Exception as error:  # Which one a value of the wrong type raises differs between Pythons.
+            reply = {"error": mismatch("bad_request", "Malformed request: " + message_of(error)).to_wire()}
         reply.update(id=request["id"], project=self.host.project_path)
         connection.send_now(reply)
 

@@ -55,7 +55,9 @@ test("a bad request gets a coded error, and its connection goes on working", asy
   expect((await raw.ask("a", "no.such")).error.code).toBe("unknown_operation");
   expect((await raw.ask("b", "online.read", { nmes: [] })).error.message).toContain("names, nmes");
   expect((await raw.ask("c", "cancel")).error.code).toBe("bad_request");
-  expect((await raw.ask("d", "online.state", {}, { timeout_ms: "soon" })).error.code).toBe("bad_request");
+  for (const timeout_ms of ["soon", [5]]) {
+    expect((await raw.ask("d", "online.state", {}, { timeout_ms })).error.code).toBe("bad_request");
+  }
 
   const brackets = `\\"${"[".repeat(200)}`;
   const { result } = await raw.ask("e", "online.read", { names: [brackets, "GVL.bEnable"] });
