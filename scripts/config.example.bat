@@ -25,7 +25,7 @@ rem Its profile and its add-on folder. Otherwise they are looked for beside the 
 rem set "IDE_PROFILE=CODESYS V3.5 SP21"
 rem set "IDE_ADDONS=C:\Program Files\CODESYS 3.5.21.0\CODESYS\AdditionalFolders\Default"
 
-rem More arguments for the IDE. With --noUI, also set CTRLX_MCP_BLOCK=1, which keeps the script running.
+rem More arguments for the IDE. --noUI rules out login and transfers, and needs CTRLX_MCP_BLOCK=1.
 rem set "IDE_ARGS=--noUI"
 rem set "CTRLX_MCP_BLOCK=0"
 

@@ -30,6 +30,14 @@ def share(key, function):
     AppDomain.CurrentDomain.SetData(key, Action(function) if function else None)
 
 
+def exchange(key, value):
+    # type: (Text, Optional[Text]) -> Optional[Text]
+    """Leaves a text for later scripts, and returns the one that was there."""
+    earlier = AppDomain.CurrentDomain.GetData(key)
+    AppDomain.CurrentDomain.SetData(key, value)
+    return None if earlier is None else text(earlier)
+
+
 def stop_running_bridge():
     # type: () -> None
     stop = AppDomain.CurrentDomain.GetData(STOP_KEY)

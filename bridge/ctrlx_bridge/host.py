@@ -3,6 +3,7 @@ from __future__ import unicode_literals
 
 import sys
 
+from . import dotnet, wire
 from .errors import text
 from .script_stack import ScriptStack
 from .threads import now
@@ -20,6 +21,7 @@ PLC_LOGIC = "40b404f9-e5dc-42c6-907f-c89f4a517386"
 DEVICE = "225bfe47-7336-4dbc-9419-4105a7c831fa"
 FOLDER = "738bea1e-99bb-4f04-90bb-a7a567e74e3a"
 APPLICATIONS_SECONDS = 2
+KEPT_KEY = "ctrlx_mcp.kept"
 
 
 class Host(object):
@@ -38,6 +40,7 @@ class Host(object):
         self.project = None  # type: Any
         self.project_path = None  # type: Optional[Text]
         self.memory = {}  # type: Dict[Text, Any]
+        self.kept = {}  # type: Dict[Text, Any]  # Like `memory`, but plain data that the next bridge takes over.
         self.pulses = []  # type: List[Pulse]
         self.simulation = None  # type: Optional[Simulation]
         self._applications = []  # type: List[Tuple[Text, Any]]
@@ -60,9 +63,21 @@ class Host(object):
         path = None if project is None else text(project.path)
         if path != self.project_path:
             self.memory.clear()
+            self.kept.clear()
             self.simulation = None
             self.forget_applications()
         self.project, self.project_path = project, path
+
+    def hand_over(self):
+        # type: () -> None
+        dotnet.exchange(KEPT_KEY, wire.encode([self.project_path, self.kept]).decode("utf-8"))
+
+    def take_over(self):
+        # type: () -> None
+        left = dotnet.exchange(KEPT_KEY, None)
+        path, kept = wire.decode(left.encode("utf-8")) if left else (None, {})
+        if path == self.project_path:
+            self.kept = kept
 
     def after_change(self):
         # type: () -> None

@@ -80,6 +80,7 @@ class Service(object):
             guarded(self._take_back, "online.pulse", "Pulse ended", pulse.end)
         if self.host.simulation:
             guarded(self._take_back, "simulation.end", "Simulation ended", self.host.simulation.end)
+        guarded(self.host.hand_over)
         guarded(self._guard.approvals.close_window)
         guarded(self._guard.grants.close_window)
         guarded(self._guard.grants.end, "the bridge stopped")
@@ -208,6 +209,7 @@ def start(home):
     host = service.host
     log.info("Host: %s", host.version)
     host.look_at_project()
+    guarded(host.take_over)
     if config.project:
         service.open_project(config.project)
     service.serve()

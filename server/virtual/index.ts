@@ -36,7 +36,7 @@ export async function startVirtualIde(options: VirtualOptions = {}): Promise<Vir
 
   const host = new HostProcess();
   const dispatcher = new Dispatcher();
-  const ide = new Workbench(folder, quirks, dispatcher.host, env.CTRLX_MCP_BLOCK !== "1", options.clock !== "manual");
+  const ide = new Workbench(folder, quirks, dispatcher.host, !options.noUi, options.clock !== "manual");
   const skipTime = (ms: number): Promise<void> => {
     ide.skippedMs += ms;
     return host.request("skip", ms);
@@ -47,7 +47,7 @@ export async function startVirtualIde(options: VirtualOptions = {}): Promise<Vir
 
   const runScript = async (path = script, changes: Environment = {}): Promise<void> => {
     const waiting = new Promise<null>((resolve) => {
-      ide.onDelay = () => ide.hasWindow || resolve(null);
+      ide.onDelay = () => (options.noUi || env.CTRLX_MCP_BLOCK === "1") && resolve(null);
     });
     const traceback = await Promise.race([host.request<string | null>("run", path, changes), waiting]);
     if (!traceback) return;

@@ -7,6 +7,8 @@ export interface VirtualOptions {
   project?: string | Project | null;
   /** The Windows side's settings, as `config.bat` would give them: CTRLX_MCP_TOKEN, _ACCESS, _ALLOW_EXEC and so on. */
   env?: Environment;
+  /** As with `--noUI`: prompts take their default answer, and the script keeps running. */
+  noUi?: boolean;
   /** Default: CTRLX_MCP_PORT in `env`. Without either, or with 0, a free port. */
   port?: number;
   /** Default: `approve`. */

@@ -4,7 +4,7 @@ from __future__ import unicode_literals
 from ..controller import BOOT_MATCHES, EXCEPTION, EXITING, LOADED, TRANSFERRING
 from ..errors import BridgeError, message_of
 from ..registry import ACTUATE, EDIT, READ, operation
-from ..sign_in import check_same_controller, offer_credentials, project_matches, refuse_foreign_code
+from ..sign_in import check_same_controller, connecting, project_matches, refuse_foreign_code, refuse_unattended
 from ..writing import REFRESH_SECONDS
 from .forces import forget_forces
 
@@ -79,6 +79,7 @@ def login(ide, app=None):
 def _attach(ide, plc):
     # type: (Ide, Controller) -> None
     ask = "Ask the engineer to log in in the IDE (Online > Login), then call login again."
+    refuse_unattended(ide)
     matches = project_matches(ide, plc)
     if matches is False:
         message = "The project differs from its last transfer, so a login could change the running program."
@@ -92,17 +93,17 @@ def _attach(ide, plc):
         "If the controller has no application at all, it receives this one, stopped.",
     ]
     ide.approve("Log in to the controller", lines, plc)
-    offer_credentials(ide, plc)
-    refuse_foreign_code(ide, plc)
-    address = plc.address()
-    try:
-        # Force gives up where Try and Keep would download, and with nothing changed it has nothing to send.
-        plc.online.login(ide.engine.OnlineChangeOption.Force, False)
-    except Exception as error:
-        remedy = "The controller may be unreachable, need credentials, or run other code. " + ask
-        raise BridgeError("login_failed", "The IDE could not log in: " + message_of(error), remedy)
-    finally:
-        check_same_controller(plc, address)
+    with connecting(ide, plc):
+        refuse_foreign_code(ide, plc)
+        address = plc.address()
+        try:
+            # Force gives up where Try and Keep would download, and with nothing changed it has nothing to send.
+            plc.online.login(ide.engine.OnlineChangeOption.Force, False)
+        except Exception as error:
+            remedy = "The controller may be unreachable, need credentials, or run other code. " + ask
+            raise BridgeError("login_failed", "The IDE could not log in: " + message_of(error), remedy)
+        finally:
+            check_same_controller(plc, address)
 
 
 @operation("online.logout", EDIT)

@@ -11,11 +11,12 @@ from ..registry import ACTUATE, READ, operation
 from ..sign_in import (
     boot_ids,
     check_same_controller,
+    connecting,
     download_record,
     earlier_ids,
-    offer_credentials,
     project_matches,
     recorded_ids,
+    refuse_unattended,
 )
 from ..writing import REFRESH_SECONDS
 from .forces import forget_forces
@@ -71,14 +72,14 @@ def run(ide, how, source, stamp, keep, saved, preview, app=None):
     title = "Full download: stops the application" if how == "download" else "Online change"
     ide.approve(title, _consequences(plc, how, saved), plc, preview)
 
-    offer_credentials(ide, plc)
-    if how != "download" and not plc.logged_in and boot_ids(ide, plc) is None:
-        # Even Force would download to a controller without the application.
-        message = "The IDE is not logged in, and cannot confirm that the controller has the application. "
-        raise BridgeError("online_change_impossible", message + "Nothing was transferred.", BY_HAND)
-    values = plc.read(keep)[0] if plc.logged_in else {}
-    ide.guard.grants.end("the program is being changed")
-    problems = _log_in(ide, plc, how, source)
+    with connecting(ide, plc):
+        if how != "download" and not plc.logged_in and boot_ids(ide, plc) is None:
+            # Even Force would download to a controller without the application.
+            message = "The IDE is not logged in, and cannot confirm that the controller has the application. "
+            raise BridgeError("online_change_impossible", message + "Nothing was transferred.", BY_HAND)
+        values = plc.read(keep)[0] if plc.logged_in else {}
+        ide.guard.grants.end("the program is being changed")
+        problems = _log_in(ide, plc, how, source)
     if how == "download":
         forget_forces(ide, plc)
     yield REFRESH_SECONDS
@@ -127,12 +128,13 @@ def _record(ide, plc):
     # A simulation leaves the record alone, and runs other code than it describes.
     real = plc.address() != "simulation"
     stamp = _stamp(ide, plc)
-    source = ide.memory.get("transferred " + plc.path, {}).get(stamp)
+    source = ide.host.kept.get("transferred " + plc.path, {}).get(stamp)
     return {"app": plc.path, "stamp": stamp, "real": real, "matches": project_matches(ide, plc), "source": source}
 
 
 def _refuse_impossible(ide, plc, how):
     # type: (Ide, Controller, Text) -> None
+    refuse_unattended(ide)
     if plc.logged_in:
         refuse_busy(plc)
     if how == "download":
@@ -188,6 +190,6 @@ def _log_in(ide, plc, how, source):
         problems.append("It has recorded no transfer, and is {0}. Nothing was tried again.".format(login))
         remedy = "The controller may be unreachable, need credentials or run other code. Have the engineer check it."
         raise BridgeError("transfer_failed", " ".join(problems), remedy)
-    ide.memory["transferred " + plc.path] = {now: source}
-    earlier_ids(ide, plc).append(ids)
+    ide.host.kept["transferred " + plc.path] = {now: source}
+    earlier_ids(ide, plc).append(list(ids))
     return problems
