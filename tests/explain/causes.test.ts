@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
+import { readSource } from "../../server/common/source.ts";
 import { explain } from "../../server/iec/explain/index.ts";
 import { loadSource } from "../../server/iec/load.ts";
 import { allObjects } from "../../server/iec/model.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
+import { packagePath } from "../../server/package.ts";
 import { plant } from "./plant.ts";
 
 const program = (body, variables = "", others = {}) => ({
@@ -203,4 +205,12 @@ test("FBD is followed through its wires, by network", async () => {
   const read = async (names) => names.map((name) => (/\.[EP]T$/.test(name) ? "TIME#0ms" : "FALSE"));
   const { chain } = await explain(project, analyze(project).applications[0], { name: "q" }, read);
   expect(chain.map(({ name, at }) => at ?? name)).toEqual(["P network 2", "P network 1", "P network 1", "P.a"]);
+});
+
+test("a stored fault is named beside the timer, though another fault could replace it", async () => {
+  const line = plant((await readSource(packagePath("examples/heat-pump/plc"))).files);
+  line.set({}, 5000);
+  for (const tripped of [true, false]) line.set({ "GVL_Plant.xPressureTripped": tripped });
+  const { causes } = await line.ask("xCompressor");
+  expect(causes.map(({ name }) => name)).toEqual(["PRG_HeatPump.tonPreRun", "GVL.xReset"]);
 });

@@ -15,6 +15,7 @@ import {
   rootsBelow,
   rootWay,
   type Step,
+  stepsBelow,
   type Way,
 } from "./way.ts";
 
@@ -23,6 +24,14 @@ const COMPARISONS = new Set(["=", "<>", "<", ">", "<=", ">="]);
 const [YES, NO] = [exactly(true), exactly(false)];
 
 type Subject = Omit<Step, "steps"> & { place: Place };
+
+/** Marks the ways that change the very variable which the satisfied half of a condition consists of. */
+function beside(satisfied: Term, ways: Way[]): Way[] {
+  const read = satisfied.kind === "operation" && satisfied.operator === "NOT" ? satisfied.operands[0] : satisfied;
+  if (read?.kind !== "read" || read.place.life !== "live") return ways;
+  const changesIt = (way: Way) => stepsBelow(way.steps).some(({ key }) => key === read.place.key);
+  return ways.map((way) => (changesIt(way) ? { ...way, undoes: true } : way));
+}
 
 /** Works backwards from a value to the ways in which it could become another. What is satisfied drops out. */
 export class Search {
@@ -72,7 +81,8 @@ export class Search {
       if (operator === "AND" || operator === "OR") {
         if ((operator === "AND") !== goal.value) return anyOf([...this.need(a, goal), ...this.need(b, goal)]);
         const first = this.need(a, goal);
-        return first.length > 0 ? bothOf(first, this.need(b, goal)) : [];
+        const second = first.length > 0 ? this.need(b, goal) : [];
+        return bothOf(second === MET ? beside(b, first) : first, first === MET ? beside(a, second) : second);
       }
       if (a.type.kind === "bool" && ["XOR", "<>", "="].includes(operator)) {
         const differs = or(and(a, not(b)), and(not(a), b));
@@ -241,7 +251,11 @@ export class Search {
         const remark = this.remark(writers, active, writer, goal, value);
         if (isSealed) Object.assign(remark, { remark: "holds itself (seal-in)", memory: "latch" });
         if (present.isForced(place)) remark.remark = "forced, but the code overwrites that within each cycle";
-        return { ...way, steps: [{ ...subject, ...remark, written: writer?.site, steps: way.steps }] };
+        return {
+          ...way,
+          length: (way.length ?? 0) + 1,
+          steps: [{ ...subject, ...remark, written: writer?.site, steps: way.steps }],
+        };
       });
   }
 

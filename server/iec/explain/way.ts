@@ -33,6 +33,10 @@ export interface Way {
   roots: ReadonlyMap<string, Step>;
   /** It needs an edge, so one thing must happen after another. */
   edge?: boolean;
+  /** It would take away a condition that is needed beside it. */
+  undoes?: boolean;
+  /** How many variables lie on it. */
+  length?: number;
   /** How many further transitions of a state machine would have to follow. */
   later?: number;
 }
@@ -62,7 +66,9 @@ export function rootWay(root: Omit<Step, "steps">): Way[] {
   return [{ steps: [step], roots: new Map([[step.key, step]]) }];
 }
 
-export const costOf = ({ roots, later = 0 }: Way): number =>
+/** Of equal roots, those with the shorter chain come first. */
+export const costOf = ({ roots, later = 0, length = 0 }: Way): number =>
+  Math.min(length, 100) / 10_000 +
   [...roots.values()].reduce((sum, { cause }) => sum + (COSTS[cause ?? "unknown"] ?? 1), Math.min(later, 30) / 3);
 
 export const isDeadEnd = ({ roots }: Way): boolean =>
@@ -71,7 +77,9 @@ export const isDeadEnd = ({ roots }: Way): boolean =>
 /** The cheapest ways, without any that holds all the roots of another. */
 export function anyOf(ways: readonly Way[]): Way[] {
   const kept: Way[] = [];
+  const hasSound = ways.some((way) => way.undoes) && ways.some((way) => !way.undoes && !isDeadEnd(way));
   for (const way of ways.length > 1 ? ways.toSorted((a, b) => costOf(a) - costOf(b)) : ways) {
+    if (way.undoes && hasSound) continue;
     if (!kept.some(({ roots }) => [...roots.keys()].every((key) => way.roots.has(key)))) kept.push(way);
     if (kept.length === MOST_WAYS) break;
   }
@@ -83,13 +91,19 @@ export function bothOf(first: readonly Way[], second: readonly Way[]): Way[] {
     steps: [...a.steps, ...b.steps],
     roots: new Map([...a.roots, ...b.roots]),
     edge: a.edge || b.edge,
+    length: (a.length ?? 0) + (b.length ?? 0),
+    undoes: a.undoes || b.undoes,
     later: Math.max(a.later ?? 0, b.later ?? 0),
   });
   return anyOf(first.flatMap((a) => second.map((b) => joined(a, b))));
 }
 
-export function rootsBelow(top: Step): Map<string, Step> {
-  const steps = new Set([top]);
+export function stepsBelow(tops: readonly Step[]): Step[] {
+  const steps = new Set(tops);
   for (const step of steps) for (const next of step.steps) steps.add(next);
-  return new Map([...steps].flatMap((step) => (step.cause ? [[step.key, step]] : [])));
+  return [...steps];
+}
+
+export function rootsBelow(top: Step): Map<string, Step> {
+  return new Map(stepsBelow([top]).flatMap((step) => (step.cause ? [[step.key, step]] : [])));
 }
