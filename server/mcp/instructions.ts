@@ -20,4 +20,4 @@ Configure: \`get_config\`, \`search_catalog\` (devices, libraries, tested blocks
 
 Find a fault: \`login\`, \`run_state\`, then \`explain(name)\` for why a variable has its value; \`read_var\`, \`watch_var\`.
 
-Short pulses and loop tuning: \`trace_setup\` (before login), \`trace_run\`, \`trace_wait\`, \`trace_save\`, \`trace_analyze(input, output)\`.`;
+Short pulses and loop tuning: \`trace_setup\` (before login), then \`trace_run(step, analyze)\`. Saved files: \`trace_analyze\`.`;

@@ -6,6 +6,9 @@ import type { IdeObject, View } from "./view.ts";
 
 type TaskObject = IdeObject & { task: Task };
 
+/** The longest that an idle IDE takes to empty a trace's ring on the controller. */
+export const FETCH_MS = 350;
+
 function tasksOf(view: View, application: IdeObject | undefined): TaskObject[] {
   return view
     .ofKind("task")
@@ -34,12 +37,15 @@ export function recordingMs({ samples, everyNCycles }: TraceSettings, { kind, in
   return kind === "cyclic" && intervalMs ? samples * everyNCycles * intervalMs : undefined;
 }
 
-/** The samples that a trace wants, and how long it takes for them. */
-export async function extentOf(reader: Reader, path: string): Promise<{ samples: number; ms?: number }> {
+/** What a trace records, and how long it takes for that. */
+export async function extentOf(
+  reader: Reader,
+  path: string,
+): Promise<{ variables: string[]; samples: number; ms?: number }> {
   const { id, trace } = await reader.find(path, ({ kind }) => kind === "trace");
-  if (!trace) return { samples: 0 };
+  if (!trace) return { variables: [], samples: 0 };
   const view = await reader.some([trace.task]);
   const application = view.applicationOf(view.get(id));
   const task = tasksOf(view, application).find(({ name }) => sameName(name, trace.task));
-  return { samples: trace.samples, ms: task && recordingMs(trace, task.task) };
+  return { variables: trace.variables, samples: trace.samples, ms: task && recordingMs(trace, task.task) };
 }

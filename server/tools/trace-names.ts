@@ -1,12 +1,25 @@
 import { Failure } from "../common/failure.ts";
+import type { Application } from "../iec/semantics/analysis.ts";
+import { fullNames } from "../iec/semantics/expand.ts";
 import type { IdeObject, View } from "../project/view.ts";
 
 const UNTRACEABLE = new Set(["array", "struct", "block", "void"]);
 
-/** Refuses names that a trace cannot record, which the IDE would accept. Returns those that are BOOLs. */
-export async function checkTraceNames(view: View, application: IdeObject, names: string[]): Promise<Set<string>> {
+export async function traceNamesIn(view: View, application: IdeObject) {
   const { analyze } = await import("../iec/semantics/index.ts");
   const [symbols] = analyze(view.project, { app: application.path }).applications;
+  return {
+    /** With the application's name in front, the IDE's download would do nothing, in silence. */
+    full(name: string): string {
+      const [only = name, ...others] = symbols ? fullNames(symbols, name) : [];
+      return others.length > 0 ? name : only;
+    },
+    check: (names: string[]) => checkNames(symbols, names),
+  };
+}
+
+/** Refuses names that a trace cannot record, which the IDE would accept. Returns those that are BOOLs. */
+function checkNames(symbols: Application | undefined, names: string[]): Set<string> {
   const booleans = new Set<string>();
   const faults = names.flatMap((name) => {
     if (/[^ -~]/.test(name)) return [`${name}: the IDE traces only ASCII names.`];

@@ -4,18 +4,18 @@ import type { TraceSettings } from "../iec/model.ts";
 import { create } from "../project/create.ts";
 import type { Draft } from "../project/draft.ts";
 import { edit } from "../project/edit.ts";
-import { chooseTask, recordingMs } from "../project/traces.ts";
+import { chooseTask, FETCH_MS, recordingMs } from "../project/traces.ts";
 import type { IdeObject } from "../project/view.ts";
 import type { Context } from "./context.ts";
-import { checkTraceNames } from "./trace-names.ts";
+import { traceNamesIn } from "./trace-names.ts";
 import type { TraceRequest } from "./trace-setup.ts";
 
 /** A larger ring would need approval. An entry takes up to 20 bytes for each variable. */
 const RING_BYTES = 990_000;
 /** An open editor keeps its buffer, so the first one has to do for later recordings too. */
 const LEAST_IDE_SAMPLES = 100_000;
-/** The longest that an idle IDE takes to empty the ring. */
-const FETCH_MS = 200;
+/** The ring outlasts several fetches, since a busy IDE skips some. */
+const RING_MS = 6 * FETCH_MS;
 
 export interface TracePlan {
   path: string;
@@ -39,10 +39,16 @@ export async function setUpTrace(request: TraceRequest, context: Context): Promi
   });
 
   const { samples, variables } = planned.settings;
-  const ring = Math.min(Math.max(100, samples), Math.floor(RING_BYTES / 20 / variables.length));
+  const perMs = planned.durationMs ? samples / planned.durationMs : 0;
+  const ring = Math.min(
+    Math.max(100, samples, Math.ceil(RING_MS * perMs)),
+    Math.floor(RING_BYTES / 20 / variables.length),
+  );
   const wanted = { trace: planned.path, ring, samples: Math.max(LEAST_IDE_SAMPLES, 2 * samples) };
   const buffers = await context.ide.call("trace.size", wanted);
-  if (buffers.ring !== ring) planned.notes.push(bufferNote(buffers, samples, planned.durationMs));
+  if (buffers.ring !== ring) planned.notes.push(bufferNote(buffers, samples));
+  if (buffers.ring !== null && buffers.ring < FETCH_MS * perMs)
+    planned.notes.push("At this rate, expect gaps: record fewer variables, or raise every_n_cycles.");
   return { ...planned, buffers };
 }
 
@@ -53,22 +59,16 @@ async function plan(request: TraceRequest, draft: Draft): Promise<Omit<TracePlan
     const remedy = "Install the CODESYS Trace add-on 4.2 or newer, or give trace_analyze a CSV saved in the IDE.";
     throw new Failure("unsupported", `This IDE lets no script use ${existing.path}.`, remedy);
   }
-  // With the application's name in front, the IDE's download does nothing, in silence.
-  const prefix = `${application.name.toLowerCase()}.`;
-  const plain = (variable: string): string =>
-    variable.toLowerCase().startsWith(prefix) ? variable.slice(prefix.length) : variable;
-  const given = (request.variables ?? before?.variables ?? []).map(plain);
+  const names = await traceNamesIn(draft.view, application);
+  const given = (request.variables ?? before?.variables ?? []).map(names.full);
   const variables = [...new Map(given.map((variable) => [variable.toLowerCase(), variable])).values()];
   if (variables.length === 0)
     throw new Failure("invalid_arguments", `The trace ${name} has no variables.`, "Give variables.");
-  const triggerVariable = request.trigger_variable && plain(request.trigger_variable);
+  const triggerVariable = request.trigger_variable && names.full(request.trigger_variable);
   if (!triggerVariable && request.trigger_level !== undefined) {
     throw new Failure("invalid_arguments", "trigger_level has no trigger_variable.", "Give both, or neither.");
   }
-  const booleans = await checkTraceNames(draft.view, application, [
-    ...variables,
-    ...(triggerVariable ? [triggerVariable] : []),
-  ]);
+  const booleans = names.check([...variables, ...(triggerVariable ? [triggerVariable] : [])]);
 
   const task = chooseTask(draft.view, application, variables, request.task ?? (before?.task || undefined));
   const fast = (task.task.intervalMs ?? 0) * request.every_n_cycles < 5;
@@ -137,12 +137,10 @@ function cannotCreate({ code, message }: Failure, others: string[]): Failure {
   return new Failure(code, message, `${first}.${reuse}`);
 }
 
-function bufferNote({ ring, ide }: TraceBuffers, samples: number, durationMs: number | undefined): string {
-  const lossy = ring !== null && durationMs !== undefined && (ring * durationMs) / samples < FETCH_MS;
+function bufferNote({ ring, ide }: TraceBuffers, samples: number): string {
   return [
     `This IDE lets no script size the buffers, so the trace keeps its own: ${ring ?? "an unknown number of"} samples on the controller, ${ide ?? "an unknown number"} in the IDE.`,
     ide !== null && ide < samples && `Only ${ide} samples will be kept.`,
-    lossy && "At this rate, expect gaps.",
     "The trace's advanced settings in the IDE can enlarge them.",
   ]
     .filter(Boolean)

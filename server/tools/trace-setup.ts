@@ -5,7 +5,7 @@ import { defineTool } from "./tool.ts";
 
 const input = z.strictObject({
   trace: z.string().min(1).describe("Its name or path; created if missing, which needs logout"),
-  samples: z.int().min(1).max(5_000_000).describe("How many to record; with a trigger, after it"),
+  samples: z.int().min(1).max(5_000_000).describe("How many to record; with a trigger or step, after it"),
   variables: z.array(z.string().trim().min(1)).min(1).max(100).optional().describe("Default: those it has"),
   every_n_cycles: z.int().min(1).max(1_000_000).default(1),
   resolution: choice(["ms", "us", "MilliSeconds", "MicroSeconds"]).optional(),
@@ -38,7 +38,7 @@ export const traceSetup = defineTool({
       `${samples} samples, ${cycles} of ${task}${durationMs ? `: ${durationMs / 1000} s` : ""}.`,
       ...(trigger ? [`Trigger: ${trigger.edge} edge of ${trigger.variable} at ${trigger.level}.`] : []),
       ...notes,
-      "Next: trace_run, once logged in.",
+      "Next: trace_run, once logged in. With step and analyze it makes a whole step test.",
     ].join("\n");
   },
 });

@@ -1,21 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../common/failure.ts";
-import type { TraceStatus } from "../ide/operations/trace.ts";
+import type { TraceStatus, TraceTarget } from "../ide/operations/trace.ts";
 import { openReader } from "../project/snapshot.ts";
-import { extentOf } from "../project/traces.ts";
+import { extentOf, FETCH_MS } from "../project/traces.ts";
 import type { Context } from "./context.ts";
 import { isActive } from "./trace.ts";
 
 const POLL_MS = 100;
-/** The IDE fetches samples from the controller a few times a second. */
-const FETCH_LAG_MS = 200;
 
 /** Polls from here, so that nothing waits inside the IDE. */
-export async function waitForTrace(
-  target: { trace: string; app?: string },
-  timeoutMs: number,
-  context: Context,
-): Promise<TraceStatus> {
+export async function waitForTrace(target: TraceTarget, timeoutMs: number, context: Context): Promise<TraceStatus> {
   const { ide, signal } = context;
   const deadline = Date.now() + timeoutMs;
   let status = await ide.call("trace.state", target);
@@ -26,16 +20,17 @@ export async function waitForTrace(
   // A trigger stops the trace by itself, and one that someone else started is theirs to stop.
   const oursToStop = isActive(status) && !status.has_trigger && status.elapsed_ms !== null;
   const extent = oursToStop ? await extentOf(await openReader(context), status.path) : undefined;
-  let dueMs = (extent?.ms ?? 0) + FETCH_LAG_MS;
+  let dueMs = status.lead_ms + (extent?.ms ?? 0) + FETCH_MS;
 
   for (let polls = 0; isActive(status) && status.application === "run"; polls++) {
     const elapsedMs = status.elapsed_ms ?? 0;
     // Counting is costly, and the clock alone is wrong for a task that overruns or waits for an event.
     if (extent && elapsedMs >= dueMs) {
       const { samples, full } = await ide.call("trace.count", target);
-      const missing = samples === null ? Number(extent.ms === undefined) : 1 - samples / extent.samples;
+      const counting = 1 - status.lead_ms / elapsedMs;
+      const missing = samples === null ? Number(extent.ms === undefined) : 1 - (samples * counting) / extent.samples;
       if (full || missing <= 0) return ide.call("trace.stop", target);
-      dueMs = elapsedMs + (extent.ms === undefined ? 1000 : extent.ms * missing) + FETCH_LAG_MS;
+      dueMs = elapsedMs + (extent.ms === undefined ? 1000 : extent.ms * missing) + FETCH_MS;
     }
     if (Date.now() >= deadline) break;
     if (polls % 10 === 0) {

@@ -3,6 +3,9 @@ import { z } from "zod";
 import type { TraceStatus } from "../ide/operations/trace.ts";
 import { appArgument, forcedLines } from "./online.ts";
 import { defineTool } from "./tool.ts";
+import { analyzeArgument } from "./trace-analyze.ts";
+import type { Outcome } from "./trace-record.ts";
+import { valuesArgument } from "./variables.ts";
 
 const target = { trace: z.string().min(1).describe("Its name or path"), app: appArgument };
 
@@ -26,20 +29,39 @@ function statusText(status: TraceStatus, advice = ""): string {
   ].join("\n");
 }
 
+function outcomeText({ analysis, complete, ...status }: Outcome): string {
+  if (analysis) return [analysis.text, ...forcedLines(status.forced)].join("\n");
+  if (complete === undefined) return statusText(status, "Next: trace_wait, with analyze for the results.");
+  return statusText(status, complete ? "Next: trace_save." : "It is not complete. Call trace_wait, or trace_stop.");
+}
+
+const outcome = {
+  render: outcomeText,
+  images: ({ analysis }: Outcome): string[] => (analysis ? [analysis.plot] : []),
+  failed: ({ complete }: Outcome): boolean => complete === false,
+};
+
 export const traceRun = defineTool({
   name: "trace_run",
   effect: "edit",
   mayActuate: true,
   description:
-    "Send a trace to the controller and start it. Needs login. Replacing someone else's trace needs approval.",
+    "Send a trace to the controller and start it. With step and analyze, one call makes a step test and proposes gains. Needs login. A step, or replacing someone else's trace, needs approval.",
   input: z.strictObject({
     ...target,
     download: z.boolean().default(true).describe("false re-arms the trace already on the controller"),
+    step: valuesArgument
+      .optional()
+      .describe("Values to write once it records, as for write_var; samples count from then"),
+    analyze: analyzeArgument.describe("Also wait, save and analyse, as trace_analyze does"),
   }),
   positional: "trace",
-  examples: [{ trace: "Step" }],
-  run: (args, { ide }) => ide.call("trace.run", args),
-  render: (status) => statusText(status, "Next: trace_wait, then trace_save."),
+  examples: [
+    { trace: "Step" },
+    { trace: "Step", step: { "GVL.rSetpoint": 50 }, analyze: { input: "rValve", output: "rLevel" } },
+  ],
+  run: async (args, context) => (await import("./trace-record.ts")).runTrace(args, context),
+  ...outcome,
 });
 
 export const traceStop = defineTool({
@@ -57,16 +79,16 @@ export const traceWait = defineTool({
   name: "trace_wait",
   effect: "edit",
   description: "Wait until a trace has its samples. One without a trigger is then stopped. The IDE stays usable.",
-  input: z.strictObject({ ...target, timeout_s: z.number().min(0).max(86_400).default(60) }),
+  input: z.strictObject({
+    ...target,
+    timeout_s: z.number().min(0).max(86_400).default(60),
+    analyze: analyzeArgument.describe("Also save and analyse, as trace_analyze does; {} will do"),
+  }),
   positional: "trace",
   examples: [{ trace: "Step", timeout_s: 30 }],
-  async run({ timeout_s, ...args }, context) {
-    const status = await (await import("./trace-wait.ts")).waitForTrace(args, timeout_s * 1000, context);
-    return { ...status, complete: status.state === "triggered" || status.state === "stopped" };
-  },
-  render: (status) =>
-    statusText(status, status.complete ? "Next: trace_save." : "It is not complete. Wait again, or call trace_stop."),
-  failed: ({ complete }) => !complete,
+  run: async ({ timeout_s, analyze, ...args }, context) =>
+    (await import("./trace-record.ts")).finishTrace(args, timeout_s * 1000, analyze, context),
+  ...outcome,
 });
 
 export const traceSave = defineTool({
@@ -81,19 +103,15 @@ export const traceSave = defineTool({
   }),
   positional: "trace",
   examples: [{ trace: "Step" }, { trace: "Step", file: "step.csv", max_rows: 0 }],
-  async run({ max_rows, file, ...args }, { ide, home, cwd, progress }) {
-    const [{ ticket, bytes, ...status }, { saveRecording }] = await Promise.all([
-      ide.call("trace.save", args),
+  async run({ max_rows, file, ...args }, context) {
+    const [{ status, name, csv }, { saveRecording }] = await Promise.all([
+      import("./trace-record.ts").then(({ fetchRecording }) => fetchRecording(args, context)),
       import("../trace/save.ts"),
     ]);
-    const pages: Buffer[] = [];
-    for (let offset = 0; offset < bytes; offset += pages.at(-1)?.length ?? 0) {
-      if (offset > 0) progress(`Fetching the recording: ${Math.round((100 * offset) / bytes)}%`);
-      pages.push(Buffer.from((await ide.call("trace.page", { ticket, offset })).data, "base64"));
-    }
-    const csv = new TextDecoder().decode(Buffer.concat(pages));
-    const name = status.path.slice(status.path.lastIndexOf("/") + 1);
-    return { ...status, ...(await saveRecording(home, name, csv, max_rows, file && resolve(cwd, file))) };
+    return {
+      ...status,
+      ...(await saveRecording(context.home, name, csv, max_rows, file && resolve(context.cwd, file))),
+    };
   },
   render: (saved) =>
     [

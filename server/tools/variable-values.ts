@@ -54,12 +54,21 @@ export async function checkedWrite(
       ? await (await import("./variable-types.ts")).declarationsOf(context, present.app, unsure)
       : undefined;
 
+  const unknown = names.filter((_, index) => present.values[index] === null);
+  const hints =
+    unknown.length > 0 ? await (await import("./expand-names.ts")).hintsFor(context, present.app, unknown) : undefined;
+
   const literals: Record<string, string> = {};
   const problems: Failure[] = [];
   const seen = new Set<string>();
   for (const [index, [name, input]] of Object.entries(values).entries()) {
     try {
-      if (present.values[index] === null) throw new Failure("bad_variable", `cannot be read: ${present.errors[name]}`);
+      if (present.values[index] === null)
+        throw new Failure(
+          "bad_variable",
+          `cannot be read: ${present.errors[name]?.replace(/\.?$/, ".")}`,
+          hints?.get(name),
+        );
       const key = name.replace(/\s/g, "").toLowerCase();
       if (seen.has(key)) throw new Failure("bad_value", "is named twice.");
       seen.add(key);
@@ -75,9 +84,32 @@ export async function checkedWrite(
   }
   if (problems[0]) {
     const message = ["Nothing was written.", ...problems.map((problem) => problem.message)].join("\n");
-    throw new Failure(problems[0].code, message, "Correct these and call again. Names go without the application.");
+    throw new Failure(
+      problems[0].code,
+      message,
+      "Correct these and call again. Give full names, like PRG_Main.nCount, without the application.",
+    );
   }
   return { app: present.app, values: literals, ranges: checkedRanges(ranges, literals) };
+}
+
+export interface Written {
+  writes: { name: string; before: string; sent: string; after: string | null }[];
+  forced: string[];
+  pulse_ms?: number;
+}
+
+export async function sendWrite({ ide }: Context, request: WriteRequest, pulse_ms?: number): Promise<Written> {
+  const { before, after, forced } = await (pulse_ms
+    ? ide.call("online.pulse", { app: request.app, values: request.values, ms: pulse_ms })
+    : ide.call("online.write", request));
+  const writes = Object.entries(request.values).map(([name, sent]) => ({
+    name,
+    before: reading(before[name] ?? "").text,
+    sent,
+    after: after[name] === undefined ? null : reading(after[name]).text,
+  }));
+  return { writes, forced, pulse_ms };
 }
 
 function isUnsure(type: ValueType | undefined): boolean {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Failure } from "../common/failure.ts";
 import { appArgument, forcedLines } from "./online.ts";
 import { defineTool } from "./tool.ts";
+import type { Written } from "./variable-values.ts";
 
 export const variableName = z.string().trim().min(1).max(500);
 
@@ -15,6 +16,17 @@ export const valuesArgument = z
   )
   .refine((values) => Object.keys(values).length > 0, "Name at least one variable")
   .refine((values) => Object.keys(values).length <= 1000, "Write at most 1,000 variables at a time");
+
+export type Values = z.output<typeof valuesArgument>;
+
+export function writeLines({ writes, pulse_ms }: Written): string[] {
+  return writes.map(({ name, before, sent, after }) => {
+    if (pulse_ms) return `${name} = ${after ?? "?"} (set to ${sent} for ${pulse_ms} ms, then back to ${before})`;
+    if (after === null) return `${name}: sent ${sent} (was ${before}), but it could not be read back`;
+    const kept = after === sent || Number(after) === Number(sent);
+    return `${name} = ${after} (was ${before}${kept ? "" : `; sent ${sent}, which the program may have overwritten`})`;
+  });
+}
 
 export const writeVar = defineTool({
   name: "write_var",
@@ -38,26 +50,8 @@ export const writeVar = defineTool({
   ],
   async run({ app, values, ranges, pulse_ms }, context) {
     if (pulse_ms && ranges) throw new Failure("invalid_arguments", "Tuning covers no pulse.", "Leave out ranges.");
-    const { checkedWrite, reading } = await import("./variable-values.ts");
-    const request = await checkedWrite(context, app, values, ranges);
-    const { before, after, forced } = await (pulse_ms
-      ? context.ide.call("online.pulse", { app: request.app, values: request.values, ms: pulse_ms })
-      : context.ide.call("online.write", request));
-    const writes = Object.entries(request.values).map(([name, sent]) => ({
-      name,
-      before: reading(before[name] ?? "").text,
-      sent,
-      after: after[name] === undefined ? null : reading(after[name]).text,
-    }));
-    return { writes, forced, pulse_ms };
+    const { checkedWrite, sendWrite } = await import("./variable-values.ts");
+    return sendWrite(context, await checkedWrite(context, app, values, ranges), pulse_ms);
   },
-  render({ writes, forced, pulse_ms }) {
-    const lines = writes.map(({ name, before, sent, after }) => {
-      if (pulse_ms) return `${name} = ${after ?? "?"} (set to ${sent} for ${pulse_ms} ms, then back to ${before})`;
-      if (after === null) return `${name}: sent ${sent} (was ${before}), but it could not be read back`;
-      const kept = after === sent || Number(after) === Number(sent);
-      return `${name} = ${after} (was ${before}${kept ? "" : `; sent ${sent}, which the program may have overwritten`})`;
-    });
-    return [...lines, ...forcedLines(forced)].join("\n");
-  },
+  render: (written) => [...writeLines(written), ...forcedLines(written.forced)].join("\n"),
 });

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { Failure } from "../common/failure.ts";
 import { sameName } from "../common/names.ts";
 import { type Analysis, analyze, type Roles } from "./analysis/analyze.ts";
 import { renderAnalysis } from "./analysis/report.ts";
@@ -38,7 +39,14 @@ export async function inspect(
   question: Question,
 ): Promise<Inspection> {
   const first = await load(file, question);
-  const second = other === undefined ? undefined : await load(other, question);
+  const second =
+    other === undefined
+      ? undefined
+      : await load(other, question).catch((error) => {
+          throw error instanceof Failure
+            ? new Failure(error.code, `In ${other}: ${error.message}`, error.remedy)
+            : error;
+        });
   const runs = second ? [first, second] : [first];
   const curves: Curve[] = first.signals.map((signal) => ({ signal, label: signal.name }));
   const sections = runs.map((run) => `${renderAnalysis(run.analysis, TEXT_BYTES / runs.length)}\nFile: ${run.file}`);

@@ -57,12 +57,12 @@ export function zoom({ signals }: Recording, fromMs = Number.NEGATIVE_INFINITY, 
 }
 
 /** A signal by its full name, or by an ending that only one has: `rLevel` for `GVL.rLevel`. */
-export function findSignal({ signals }: Recording, name: string): Signal {
+export function findSignal<S extends { name: string }>({ signals }: { signals: S[] }, name: string): S {
   const whole = signals.find((signal) => sameName(signal.name, name));
   const matches = whole
     ? [whole]
     : signals.filter((signal) => sameName(signal.name.slice(-name.length - 1), `.${name}`));
-  if (matches.length === 1) return matches[0] as Signal;
+  if (matches.length === 1) return matches[0] as S;
   const names = (matches.length > 0 ? matches : signals).map((signal) => signal.name);
   if (matches.length > 0) {
     throw new Failure("ambiguous_name", `Several signals end in ${name}.`, `Name one of: ${names.join(", ")}.`);

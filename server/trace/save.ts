@@ -13,7 +13,14 @@ export interface Saved {
   text: string;
 }
 
-/** Turns the IDE's CSV into a table and a plot in the state folder. `copy` is never overwritten. */
+/** Turns the IDE's CSV into a table in the state folder. */
+export async function keepRecording(home: string, name: string, ideCsv: string) {
+  const recording = readRecording(ideCsv);
+  const table = toCsv(recording);
+  return { recording, table, stored: await storeTable(home, name, table) };
+}
+
+/** Keeps the recording, and plots and sums it up. `copy` is never overwritten. */
 export async function saveRecording(
   home: string,
   name: string,
@@ -21,9 +28,7 @@ export async function saveRecording(
   maxRows: number,
   copy?: string,
 ): Promise<Saved> {
-  const recording = readRecording(ideCsv);
-  const table = toCsv(recording);
-  const stored = await storeTable(home, name, table);
+  const { recording, table, stored } = await keepRecording(home, name, ideCsv);
   if (copy) await copyTo(stored, copy);
   const file = copy || stored;
   const plot = await storePlot(

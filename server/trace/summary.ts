@@ -108,7 +108,8 @@ export function renderSignal(signal: SignalSummary): string {
   if (changes === 0) return `${name}: constant ${show(first)}`;
   const ends = `first ${show(first)}, last ${show(last)}`;
   if (kind === "text") return `${name}: ${changes} changes, ${ends}`;
-  if (kind === "digital") return `${name}: TRUE in ${figure(mean * 100, 3)}% of the samples, ${changes} edges, ${ends}`;
+  if (kind === "digital")
+    return `${name}: TRUE in ${figure(mean * 100, 3)}% of the samples, ${changes} ${changes === 1 ? "edge" : "edges"}, ${ends}`;
   const faulty = notFinite ? `, ${notFinite} samples NaN or infinite` : "";
   return `${name}: min ${show(min)}, max ${show(max)}, mean ${figure(mean, 6)}, ${ends}${faulty}`;
 }

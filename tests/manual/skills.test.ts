@@ -5,6 +5,7 @@ import { INSTRUCTIONS } from "../../server/mcp/instructions.ts";
 import { packagePath } from "../../server/package.ts";
 import { findTool } from "../../server/tools/find.ts";
 import { tools } from "../../server/tools/index.ts";
+import { hurry } from "../support/hurry.ts";
 import { startRig } from "../support/rig.ts";
 import { documentedCodes, fences, inlineCode, read, SKILLS } from "./support.ts";
 
@@ -55,14 +56,15 @@ test.each(SKILLS)("the code in %s is free of errors, and its tests and calls wor
 
   for (const call of calls) {
     const [, name, json] = /^(\w+) (.*)$/s.exec(call);
+    const slowDown = json.includes('"step"') ? hurry(rig) : undefined;
     const { text, failed } = await rig.session.reply(name, JSON.parse(json));
+    slowDown?.();
     expect(failed, `${call}\n${text}`).toBe(false);
     expect(text).not.toContain("cannot be read");
     if (json.includes('"input"')) expect(text).toContain("Kp");
-    if (name === "trace_run") rig.controller.advance(1000);
-    if (name === "trace_run" && json.includes("Jam")) rig.controller.write("GVL.xJam", true);
-    if (name === "trace_run" || name === "write_var") rig.controller.advance(name === "write_var" ? 30_000 : 3000);
-    // The IDE's clock has to keep up with the controller's.
-    await rig.virtual.skipTime(name === "write_var" ? 35_000 : 0);
+    if (name !== "trace_run" || !json.includes("Jam")) continue;
+    rig.controller.advance(1000);
+    rig.controller.write("GVL.xJam", true);
+    rig.controller.advance(3000);
   }
 });

@@ -166,3 +166,21 @@ test("a name stays text in the plot", () => {
   expect(svg).toContain("a&lt;b &amp; &quot;c&quot;");
   expect(svg).not.toContain("<t>");
 });
+
+test.each([
+  ["a BOOL", stepAt(2000, 0, 1)],
+  [
+    "noisy",
+    (
+      (random) => (ms) =>
+        stepAt(2000, 30, 45)(ms) + random()
+    )(gaussian(1)),
+  ],
+])("a response is timed from the step of an input that is %s, dead time included", (_kind, value) => {
+  const signals = [
+    signal("u", 2000, 10, value),
+    signal("y", 2000, 10, (ms) => 5 + 10 * lagResponse(ms, 2000, 1000, 1500)),
+  ];
+  const { response } = analyze({ signals }, { input: "u", output: "y" }).analysis.findings[1];
+  expect(response.settlingMs).toBeCloseTo(1500 - 1000 * Math.log(0.02), -2);
+});

@@ -157,3 +157,9 @@ test("the gains proposed for the demo tank settle faster than its own", async ()
   const [tuned, initial] = runs.map(({ findings }) => findings[1].response.settlingMs);
   expect(tuned).toBeLessThan(initial / 2);
 });
+
+test("the ring outlasts the IDE's fetches, however few samples are wanted", async () => {
+  const rig = await startRig({ files: COUNTER, quirks: { noPrivateTraceBuffers: false } });
+  const { buffers } = await rig.data("trace_setup", { trace, variables, samples: 30 });
+  expect(buffers.ring * 10).toBeGreaterThan(5 * 345);
+});

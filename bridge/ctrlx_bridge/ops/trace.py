@@ -40,8 +40,8 @@ class Trace(object):
         if application.is_root:
             raise BridgeError("device_trace", self.path + " lies outside any application.", "Use one inside it.")
         self.app = ide.path_of(application)
-        # When this bridge started it, and whether the controller's copy is from this bridge.
-        self.known = ide.memory.setdefault("trace " + self.path, {"started": None, "ours": False})
+        # When this bridge started it, when a step followed, and whether the controller's copy is from this bridge.
+        self.known = ide.memory.setdefault("trace " + self.path, {"started": None, "lead": 0, "ours": False})
         self._editor = None  # type: Any
 
     @property
@@ -71,9 +71,11 @@ class Trace(object):
         plc, started = self.ide.online(self.app), self.known["started"]
         status = {
             "path": self.path,
+            "app": self.app,
             "state": self.state(),
             "has_trigger": bool(self.api.trigger_enabled),
             "elapsed_ms": None if started is None else int((now() - started) * 1000),
+            "lead_ms": int(self.known["lead"] * 1000),
             "application": plc.state() if plc.logged_in else None,
             "forced": plc.forced() if plc.logged_in else [],
         }  # type: Dict[Text, Any]
@@ -166,7 +168,7 @@ def run(ide, trace, download, app=None):
             yield wait
     if not found.active():
         editor.start()
-    found.known["started"] = now()
+    found.known.update(started=now(), lead=0)
     for wait in found.until(lambda: editor.is_running or found.state() == "triggered", "start"):
         yield wait
     yield found.status()
@@ -221,6 +223,16 @@ def _risks(found, values):
 def state(ide, trace, app=None):
     # type: (Ide, Text, Optional[Text]) -> Dict[Text, Any]
     return Trace(ide, trace, app).status()
+
+
+@operation("trace.mark", READ)
+def mark(ide, trace, app=None):
+    # type: (Ide, Text, Optional[Text]) -> Dict[Text, Any]
+    """The samples count from now, so that the wait for a step's approval does not use them up."""
+    found = Trace(ide, trace, app)
+    if found.known["started"] is not None:
+        found.known["lead"] = now() - found.known["started"]
+    return found.status()
 
 
 @operation("trace.count", READ)

@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
+import { fullNames } from "../semantics/expand.ts";
 import { leavesOf } from "../semantics/leaves.ts";
 import { qualifiedName } from "../semantics/symbols.ts";
 import { parseValue, valueType } from "../values.ts";
@@ -29,9 +30,7 @@ export function subjectOf(cycle: Cycle, name: string): Place {
 
   const owners = application.symbols.filter((symbol) => symbol.kind === "list" || symbol.kind === "program");
   const variables = owners.flatMap((owner) => ("variables" in owner && !owner.library ? owner.variables : []));
-  const [, head = "", rest = ""] = /^([^.[]*)(.*)$/s.exec(name) ?? [];
-  const namesakes = variables.filter((variable) => sameName(variable.name, head));
-  const matches = namesakes.map((variable) => qualifiedName(variable) + rest).filter((full) => !sameName(full, name));
+  const matches = fullNames(application, name);
   if (matches.length === 1) return subjectOf(cycle, matches[0] as string);
   if (matches.length > 1)
     throw new Failure("ambiguous_name", `${name} could be ${matches.slice(0, 12).join(", ")}.`, "Name one in full.");

@@ -27,6 +27,27 @@ export function* expand(application: Application, name: string): Generator<Place
   }
 }
 
+/** What a name may stand for that lacks its list or program, or has the application's name in front. */
+export function fullNames(application: Application, name: string): string[] {
+  const [, head = "", rest = ""] = /^([^.[]*)(.*)$/s.exec(name) ?? [];
+  const kind = application.lookup(head)?.kind;
+  if (kind === "list" || kind === "program" || application.bindExpression(head).expression.kind === "variable")
+    return [];
+  if (sameName(head, application.name) && rest.startsWith(".")) {
+    const inner = fullNames(application, rest.slice(1));
+    return inner.length > 0 ? inner : [rest.slice(1)];
+  }
+  return application.symbols
+    .flatMap((owner) =>
+      (owner.kind === "list" || owner.kind === "program") && !owner.library && "variables" in owner
+        ? owner.variables
+        : [],
+    )
+    .filter((variable) => sameName(variable.name, head))
+    .map((variable) => qualifiedName(variable) + rest)
+    .filter((full) => !sameName(full, name));
+}
+
 function placeNamed(application: Application, name: string): Place | undefined {
   const symbol = application.lookup(name);
   if (symbol?.kind === "list" || symbol?.kind === "program") return { name: symbol.name, type: symbol };

@@ -39,7 +39,7 @@ export function analyze(recording: Recording, roles: Roles): { analysis: Analysi
     name === undefined ? undefined : numeric(findSignal(recording, name)),
   );
   const signals = recording.signals.map(withoutFaults);
-  const step = findCause(setpoint ? [setpoint] : [...(input ? [input] : []), ...signals], setpoint !== undefined);
+  const step = findCause(setpoint ? [setpoint] : [...(input ? [input] : []), ...signals], setpoint ?? input);
   const edges = new Map(signals.filter(({ kind }) => kind === "digital").map((signal) => [signal, edgesOf(signal)]));
 
   const findings = signals.map((signal): Findings => {
@@ -70,12 +70,14 @@ export function analyze(recording: Recording, roles: Roles): { analysis: Analysi
   return { analysis: { ...analysis, plant }, curve: fit.curve };
 }
 
-function findCause(candidates: Signal[], named: boolean): Analysis["step"] {
+function findCause(candidates: Signal[], named: Signal | undefined): Analysis["step"] {
   for (const signal of candidates) {
-    const step = signal.kind === "analog" || named ? findStep(signal) : undefined;
+    const step = signal.kind === "analog" || signal === named ? findStep(signal) : undefined;
     if (step && holdsLevel(signal, step)) return { ...step, signal: signal.name };
   }
-  return undefined;
+  // A measured input, such as a valve's position, holds its level only within its noise.
+  const step = named && findStep(named);
+  return step && holdsLevel(named, step, noiseOf(named.values)) ? { ...step, signal: named.name } : undefined;
 }
 
 /** A signal that moves between nearly the same two levels as the step is what that setpoint controls. */

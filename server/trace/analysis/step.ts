@@ -45,10 +45,10 @@ export function findStep({ times, values }: Signal): Step | undefined {
   return best;
 }
 
-/** True for a signal that only jumps between levels, as a setpoint does. */
-export function holdsLevel({ times, values }: Signal, step: Step): boolean {
+/** True for a signal that only jumps between levels, as a setpoint does, apart from `noise`. */
+export function holdsLevel({ times, values }: Signal, step: Step, noise = 0): boolean {
   const { min, max } = describe(values.subarray(indexAt(times, step.atMs), indexAt(times, step.untilMs)));
-  return max - min < Math.abs(step.to - step.from) / 100;
+  return max - min < Math.abs(step.to - step.from) / 100 + 10 * noise;
 }
 
 /** Where a signal leaves the level at which it starts, for recordings that lack the cause of the step. */
