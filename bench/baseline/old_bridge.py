@@ -112,6 +112,7 @@ def serve(listener):
 
 
 listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
+listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
 listener.bind(("127.0.0.1", int(os.environ["BASELINE_PORT"])))
 listener.listen(5)
 thread = threading.Thread(target=serve, args=(listener,))
