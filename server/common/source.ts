@@ -9,7 +9,7 @@ export interface Source {
   files: Record<string, string>;
 }
 
-export const SOURCE_LIMITS = { bytes: 256 * 2 ** 20, entries: 200_000, depth: 64 };
+const SOURCE_LIMITS = { bytes: 256 * 2 ** 20, entries: 200_000, depth: 64 };
 
 const SOURCE_FILE = /\.st$|\.drawing\.xml$|^ctrlx\.json$/i;
 const IDE_FILE = /\.(?:project|projectarchive|library|compiled-library[\w-]*)$/i;

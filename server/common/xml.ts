@@ -12,8 +12,8 @@ export interface XmlElement {
   comment?: string;
 }
 
-export const MAX_XML_CHARACTERS = 256 * 1024 * 1024;
-export const MAX_XML_DEPTH = 256;
+const MAX_XML_CHARACTERS = 256 * 1024 * 1024;
+const MAX_XML_DEPTH = 256;
 
 /**
  * The root element. Throws `bad_xml`, with `remedy`, if the text is not well-formed or passes a limit. `onChild` gets

@@ -2,7 +2,7 @@
 const MEDIAN_SAMPLES = 20_000;
 
 /** `value(i)` for `count` indices, thinned evenly and sorted. */
-export function sortedSample(count: number, value: (index: number) => number): Float64Array {
+function sortedSample(count: number, value: (index: number) => number): Float64Array {
   const size = Math.max(0, Math.min(count, MEDIAN_SAMPLES));
   return Float64Array.from({ length: size }, (_, i) => value(Math.floor((i * count) / size))).sort();
 }

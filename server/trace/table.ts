@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import type { Recording, Signal } from "./recording.ts";
 
 /** One row for each instant: the time, then each signal's value, empty where it has no sample. */
-export function* tableRows({ signals }: Recording): Generator<string[]> {
+function* tableRows({ signals }: Recording): Generator<string[]> {
   const cursors = signals.map((signal) => ({ signal, next: 0 }));
   for (;;) {
     let time = Number.POSITIVE_INFINITY;
@@ -20,7 +20,7 @@ export function sampleText({ exact, values }: Signal, index: number): string {
   return exact.get(index) ?? String(values[index]);
 }
 
-export function tableHeader({ signals }: Recording): string[] {
+function tableHeader({ signals }: Recording): string[] {
   return ["time_ms", ...signals.map((signal) => signal.name)];
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { allObjects } from "../../server/iec/model.ts";
 import { readPlcopen, writePlcopen } from "../../server/iec/plcopen/index.ts";
 import { parseDeclaration } from "../../server/iec/syntax/parse.ts";
-import { printDeclaration } from "../../server/iec/syntax/print.ts";
+import { printDeclaration } from "../support/print.ts";
 import { sampleProject } from "./sample.ts";
 
 const project = sampleProject();

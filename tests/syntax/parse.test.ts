@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { formatDiagnostic, toDiagnostics } from "../../server/iec/syntax/diagnostic.ts";
 import { LIMITS } from "../../server/iec/syntax/limits.ts";
 import { parseDeclaration, parseExpression, parseImplementation, parseTests } from "../../server/iec/syntax/parse.ts";
-import { printDeclaration, printStatements } from "../../server/iec/syntax/print.ts";
 import { walk } from "../../server/iec/syntax/walk.ts";
+import { printDeclaration, printStatements } from "../support/print.ts";
 
 function clean({ tree, problems }): any {
   expect(problems).toEqual([]);

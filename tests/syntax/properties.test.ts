@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseDeclaration, parseImplementation, parseTests } from "../../server/iec/syntax/parse.ts";
 import { PRECEDENCE } from "../../server/iec/syntax/precedence.ts";
-import { printDeclaration, printStatements } from "../../server/iec/syntax/print.ts";
 import { walk } from "../../server/iec/syntax/walk.ts";
+import { printDeclaration, printStatements } from "../support/print.ts";
 
 const node = (kind, fields = {}) => fc.record({ kind: fc.constant(kind), ...fields });
 const optional = (value) => fc.option(value, { nil: undefined });

@@ -4,7 +4,7 @@ import { refuse } from "../ladder/wiring.ts";
 import { extension, flag, formattedText } from "../plcopen/extensions.ts";
 
 /** The IDE stores the properties of a chart's elements under GUIDs. */
-export const PROPERTIES = {
+const PROPERTIES = {
   name: "38391c6d-6d4a-42f8-8ee7-9f45e5adafa8",
   comment: "7d894980-aeea-405c-a0f6-e2b26429c58f",
   ENTRY: "a6b08bd8-b696-47e3-9cbf-7408b61c9ff8",

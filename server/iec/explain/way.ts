@@ -67,7 +67,7 @@ export function rootWay(root: Omit<Step, "steps">): Way[] {
 }
 
 /** Of equal roots, those with the shorter chain come first. */
-export const costOf = ({ roots, later = 0, length = 0 }: Way): number =>
+const costOf = ({ roots, later = 0, length = 0 }: Way): number =>
   Math.min(length, 100) / 10_000 +
   [...roots.values()].reduce((sum, { cause }) => sum + (COSTS[cause ?? "unknown"] ?? 1), Math.min(later, 30) / 3);
 

@@ -11,10 +11,6 @@ export interface PrintOptions {
   canonical?: boolean;
 }
 
-export function printLadder(networks: readonly Network[], options: PrintOptions = {}): string {
-  return networks.map((network) => printNetwork(network, options)).join("\n");
-}
-
 export function printNetwork(network: Network, options: PrintOptions = {}): string {
   const { label, rung, unreadable } = network;
   const lines = headerLines(network);

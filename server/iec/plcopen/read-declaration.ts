@@ -10,12 +10,12 @@ export const SECTIONS: Record<string, string> = {
   externalVars: "VAR_EXTERNAL",
   globalVars: "VAR_GLOBAL",
 };
-export const POU_TYPES: Record<string, string> = {
+const POU_TYPES: Record<string, string> = {
   program: "PROGRAM",
   functionBlock: "FUNCTION_BLOCK",
   function: "FUNCTION",
 };
-export const QUALIFIERS = ["constant", "retain", "persistent"];
+const QUALIFIERS = ["constant", "retain", "persistent"];
 export const MODIFIERS = ["Public", "Private", "Protected", "Internal", "Abstract", "Final"];
 
 /** Attributes that the compiler adds to an export, and that no one typed. */

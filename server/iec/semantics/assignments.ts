@@ -8,7 +8,7 @@ import { derivesFrom, qualifiedName, type Variable } from "./symbols.ts";
 import { BOOL, type Type, typeName } from "./types.ts";
 
 /** Whether it names memory, so that it can be referred to. */
-export function isPlace(value: Expression): boolean {
+function isPlace(value: Expression): boolean {
   if (value.kind === "member" || value.kind === "bits") return isPlace(value.target);
   if (value.kind === "index") return value.target.type.kind === "pointer" || isPlace(value.target);
   return ["variable", "deref", "self", "address", "unknown"].includes(value.kind);

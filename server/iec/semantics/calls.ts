@@ -31,11 +31,7 @@ export function inputsOf(pou: Pou): Variable[] {
 }
 
 /** What calling `node` runs, or an unknown in its place. */
-export function bindCallee(
-  scope: Scope,
-  node: Ast.Expression,
-  args: readonly Ast.Argument[] = [],
-): Callee | Expression {
+function bindCallee(scope: Scope, node: Ast.Expression, args: readonly Ast.Argument[] = []): Callee | Expression {
   const pins = args.flatMap(({ name }) => name ?? []);
   const meaning = resolve(scope, node, "call", "call", pins);
   const text = () => `'${scope.textOf(node)}'`;

@@ -22,7 +22,7 @@ export interface Surroundings {
 }
 
 /** Where a top-level object comes from. An earlier origin hides the names of a later one. */
-export const ORIGINS = ["stand-in", "application", "pool", "mapping", "library"] as const;
+const ORIGINS = ["stand-in", "application", "pool", "mapping", "library"] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 export interface Provider {

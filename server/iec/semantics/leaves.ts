@@ -10,7 +10,7 @@ export interface Place {
 }
 
 /** The variables that keep a value between cycles. Properties are not among them: reading one runs its getter. */
-export function storedIn(owner: Block | Struct | VariableList): Variable[] {
+function storedIn(owner: Block | Struct | VariableList): Variable[] {
   const hidesLocals = owner.kind === "function_block" && owner.library !== undefined;
   return allVariables(owner).filter(
     ({ section, implicit }) =>

@@ -66,7 +66,7 @@ export function followed(value: Expression): Expression {
 }
 
 /** What a name means inside the current POU, list or type. */
-export function findLocal(scope: Scope, key: string): IecSymbol | undefined {
+function findLocal(scope: Scope, key: string): IecSymbol | undefined {
   const { container, block } = scope;
   if (!container) return undefined;
   // A field does not hide a global constant from the fields beside it.
@@ -157,7 +157,7 @@ function ambiguous(scope: Scope, candidates: GlobalValue[], name: Name): Express
   return scope.fail(name, "ambiguous_name", `'${name.text}' is ambiguous. Write ${choices.join(" or ")}.`);
 }
 
-export function isCompileTimeConstant(variable: Variable): boolean {
+function isCompileTimeConstant(variable: Variable): boolean {
   const { constant, section } = variable;
   return constant && section !== "VAR_INPUT" && section !== "VAR_IN_OUT" && section !== "VAR_GENERIC";
 }

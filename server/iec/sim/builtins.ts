@@ -133,7 +133,7 @@ function bitAddress(unit: Unit, operand: Expression, type: Type): Code {
   return literal(area + offset * 8 + bit, scalarFor(type));
 }
 
-export function knownSize(unit: Unit, type: Type): number {
+function knownSize(unit: Unit, type: Type): number {
   const { size, known } = unit.compilation.layouts.of(type);
   if (!known) throw new Refusal(`The size of ${typeName(type)} rests on code that the simulator does not have.`);
   return size;

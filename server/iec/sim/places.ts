@@ -192,7 +192,7 @@ export function missingIn({ type, initial, initArguments }: Variable): string | 
   return node?.kind === "unknown" ? node.name : undefined;
 }
 
-export function variablePlace(unit: Unit, variable: Variable, span: Span, container?: MemoryPlace): Place {
+function variablePlace(unit: Unit, variable: Variable, span: Span, container?: MemoryPlace): Place {
   const missing = missingIn(variable);
   if (missing) throw new Refusal(`${qualifiedName(variable)}: ${unseen(missing)}`, span);
   const local = container ? undefined : unit.locals.get(variable);

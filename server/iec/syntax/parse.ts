@@ -1,4 +1,4 @@
-import type { Declaration, Expression, Initializer, Statement, Test, Trivia, TypeReference } from "./ast.ts";
+import type { Declaration, Expression, Statement, Test, Trivia } from "./ast.ts";
 import type { Problem } from "./diagnostic.ts";
 import { Grammar } from "./grammar/declarations.ts";
 import { LIMITS } from "./limits.ts";
@@ -46,15 +46,6 @@ export function parseImplementation(text: string, options: ParseOptions = {}): P
 
 export function parseExpression(text: string, options: ParseOptions = {}): Parsed<Expression | undefined> {
   return parse(text, options, (rules) => rules.wholeExpression(), undefined);
-}
-
-export function parseType(text: string, options: ParseOptions = {}): Parsed<TypeReference | undefined> {
-  return parse(text, options, (rules) => rules.wholeType(), undefined);
-}
-
-/** What follows `:=` in a declaration. */
-export function parseInitializer(text: string, options: ParseOptions = {}): Parsed<Initializer | undefined> {
-  return parse(text, options, (rules) => rules.wholeInitializer(), undefined);
 }
 
 /** The `TEST … END_TEST` blocks of a `*.test.st` file. */

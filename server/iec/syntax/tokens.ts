@@ -60,7 +60,7 @@ export const Duration = lexed({
   pattern: /L?T(?:IME)?#[+-]?\w*(?:\.\d\w*){0,9}/i,
   categories: Literal,
 });
-export const Moment = lexed({
+lexed({
   name: "date",
   pattern: /L?(?:D(?:ATE(?:_AND_TIME)?|T)?|TIME_OF_DAY|TOD)#\d*(?:[-:.]\d+){0,9}/i,
   categories: Literal,
@@ -74,7 +74,7 @@ export const Typed = abstract("a typed literal", Literal);
 
 export const Assign = symbol(":=", Assignment);
 export const Arrow = symbol("=>");
-export const Foreign = lexed({ name: "foreign operator", pattern: /==|!=|&&|\|\||[-+]=/ });
+lexed({ name: "foreign operator", pattern: /==|!=|&&|\|\||[-+]=/ });
 for (const name of ["<>", "<=", ">=", "**", "/", "&"]) symbol(name, Operator);
 export const Equal = symbol("=", Operator);
 export const Less = symbol("<", Operator);

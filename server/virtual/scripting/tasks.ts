@@ -5,7 +5,7 @@ import type { Subject } from "./context.ts";
 import { create } from "./creation.ts";
 import { member, memberOf } from "./enums.ts";
 
-export const newTask = (): TaskSettings => taskSettings({ kind: "cyclic", intervalMs: 20, priority: 1 });
+const newTask = (): TaskSettings => taskSettings({ kind: "cyclic", intervalMs: 20, priority: 1 });
 
 export function taskConfiguration(subject: Subject): object {
   return { create_task: (name: unknown) => subject.wrap(create(subject, name, "task", { task: newTask() })) };

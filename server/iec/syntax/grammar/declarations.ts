@@ -26,8 +26,6 @@ export class Grammar extends StatementGrammar {
     ]),
   );
   wholeExpression = this.whole("wholeExpression", () => this.SUBRULE(this.expression));
-  wholeType = this.whole("wholeType", () => this.SUBRULE(this.typeReference));
-  wholeInitializer = this.whole("wholeInitializer", () => this.SUBRULE(this.initializer));
 
   wholeImplementation = this.RULE("wholeImplementation", () => {
     const parts = [this.SUBRULE(this.statements)];
