@@ -140,7 +140,7 @@ async function afterFailure(access: Access, journal: Journal, error: unknown): P
   });
   if (outcome.state === "applied") return outcome;
   if (outcome.state === "partial") {
-    const { text } = await survey(access, journal);
+    const { text } = await survey(access, journal, outcome);
     throw new Failure(
       "rollback_incomplete",
       `${messageOf(error)}\n${text}`,

@@ -101,7 +101,7 @@ async function damagedDrawings(ids: string[], planned: Entries, actual: Entries)
 }
 
 /** Where the bridge cannot vouch for the outcome, looks at each object. Records what has landed, and says what is so. */
-export async function survey(access: Access, journal: Journal): Promise<{ whole: boolean; text: string }> {
+export async function survey(access: Access, journal: Journal, { state: known }: Outcome) {
   const { sameContent } = await import("./undo.ts");
   const { entries } = await new Reader(access).all();
   const [before, planned] = [byId(journal.before), byId(journal.after)];
@@ -127,7 +127,9 @@ export async function survey(access: Access, journal: Journal): Promise<{ whole:
     paths[state].push(pathOf(id, new Map([...before, ...intended])));
     if (state === "untouched") continue;
     if (old) record.before.push(old);
-    if (actual) record.after.push(state === "other" && plan && old ? { ...plan, id: actual.id } : actual);
+    // An unplanned state is someone else's work, unless the bridge knows that it left the edit half done.
+    const ours = state === "other" && (known === "unknown" || (plan && old)) ? (plan ?? old) : undefined;
+    if (actual) record.after.push(ours ? { ...ours, id: actual.id } : actual);
   }
   const changed = paths.done.length + paths.other.length > 0;
   if (changed) await new History(access.home, journal.project).addEdit(journal.id, record);
@@ -174,7 +176,7 @@ async function settleLate(access: Access, journal: Journal): Promise<string> {
       throw error;
     }
   }
-  const { whole, text } = await survey(access, journal);
+  const { whole, text } = await survey(access, journal, outcome);
   return whole ? text : `${text}\nThe old state is stored: revert restores it.`;
 }
 

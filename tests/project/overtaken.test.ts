@@ -71,3 +71,16 @@ test("an edit that the bridge refuses is not called uncertain, however many edit
   await rig.engineer.openDialog("Options");
   expect((await rig.call("set_pou", COUNT_TWICE)).text).toContain("(dialog_open)");
 });
+
+test("a deletion that never arrived does not make the engineer's later change ours to revert", async () => {
+  const rig = await startLine();
+  const tunnel = await startFaultyTunnel(rig.virtual.port);
+  const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  tunnel.at("edit.apply", "request", "down").then(() => server.session.close());
+  await server.call("delete_object", { path: "PRG_Main" });
+  append("PRG_Main", "// theirs")(rig);
+  await rig.virtual.runScript();
+  expect((await rig.call("get_tree")).text).toContain("Neither as before nor as planned");
+  await rig.call("revert");
+  expect(inIde(rig, "PRG_Main").implementation).toContain("// theirs");
+});
