@@ -1,5 +1,5 @@
 import type { Block, Struct, Variable, VariableList } from "./semantics/symbols.ts";
-import type { ArrayType, Type } from "./semantics/types.ts";
+import { type ArrayType, innermostElement, type Type } from "./semantics/types.ts";
 
 /** Where things lie in the memory of a 64-bit controller. */
 export interface Layout {
@@ -121,7 +121,7 @@ export class Layouts {
 }
 
 function holdsInstance(type: Type): boolean {
-  return type.kind === "array" ? holdsInstance(type.element) : type.kind === "function_block";
+  return innermostElement(type).kind === "function_block";
 }
 
 /** Its own variables that take room in it, with the VAR_INST of its methods. */

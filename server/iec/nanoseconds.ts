@@ -15,7 +15,8 @@ function scaled(whole: string, fraction: string, unit: bigint): bigint {
 
 /** `-1m30.5s`. In code, each unit must be smaller than the one before it. */
 export function parseDuration(text: string, units: "descending" | "in any order"): bigint | undefined {
-  const parts = text.replaceAll("_", "").replace(/^[-+]/, "").toLowerCase();
+  const signed = text.replaceAll("_", "").toLowerCase();
+  const parts = signed.replace(/^[-+]/, "");
   let total = 0n;
   let read = 0;
   let previous: bigint | undefined;
@@ -28,7 +29,7 @@ export function parseDuration(text: string, units: "descending" | "in any order"
     previous = unit;
   }
   if (read === 0 || read < parts.length) return undefined;
-  return text.startsWith("-") ? -total : total;
+  return signed.startsWith("-") ? -total : total;
 }
 
 /** `2024-2-29`, as the time from 1970 to its start. */

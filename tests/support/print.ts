@@ -6,6 +6,7 @@ import {
   optional,
   POSTFIX,
   printExpression,
+  printName,
   printRange,
   printType,
 } from "../../server/iec/syntax/print.ts";
@@ -84,7 +85,7 @@ function noteLines({ comment, attributes }: { comment?: string; attributes: ast.
 
 function variableLines(variable: ast.Variable): string[] {
   const { path = [], name, address, type, initial } = variable;
-  const place = [...path, name].map(({ text }) => text).join(".") + optional(" AT ", address, printExpression);
+  const place = printName([...path, name]) + optional(" AT ", address, printExpression);
   const value = optional(type.kind === "reference" ? " REF= " : " := ", initial, printInitializer);
   return [...noteLines(variable), `${place} : ${printType(type)}${value};`];
 }

@@ -1,6 +1,7 @@
 import { sameName } from "../../common/names.ts";
 import { isPlain, type Modifiers, OPEN } from "../ladder/model.ts";
 import { COMPARISONS, INFIX } from "../ladder/notation.ts";
+import { isEn } from "../ladder/parts.ts";
 import { oneLine } from "../ladder/print.ts";
 import { type Inlet, type Outlet, type Part, refuse, type Wiring } from "../ladder/wiring.ts";
 
@@ -25,7 +26,6 @@ const infix = (operator: string, values: Value[]): Value => ({
   text: values.map(operand).join(` ${operator} `),
   operation: true,
 });
-const isEn = ({ name }: Inlet) => sameName(name, "EN");
 const isEno = ({ name }: Outlet) => sameName(name, "ENO");
 const isStore = ({ kind, inputs }: Part) => kind === "write" && inputs[0]?.sources.length === 1;
 

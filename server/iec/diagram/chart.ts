@@ -1,3 +1,4 @@
+import { addTo } from "../../common/groups.ts";
 import { child, childrenNamed, type XmlElement } from "../../common/xml.ts";
 import { oneLine } from "../ladder/print.ts";
 import { refuse } from "../ladder/wiring.ts";
@@ -48,7 +49,7 @@ export function chartLines(chart: XmlElement): string[] {
   };
   const below = new Map<XmlElement, XmlElement[]>();
   for (const node of chart.children.filter((node) => isStep(node) || node.name === "actionBlock")) {
-    for (const feeder of above(node)) below.set(feeder, [...(below.get(feeder) ?? []), node]);
+    for (const feeder of above(node)) addTo(below, feeder, node);
   }
 
   const step = (node: XmlElement): string[] => {

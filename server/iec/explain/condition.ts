@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import type { Application } from "../semantics/analysis.ts";
 import type { Expression, Value } from "../semantics/bound.ts";
-import type { Routine } from "../semantics/symbols.ts";
+import { testRoutine } from "../semantics/symbols.ts";
 import { Expressions, type Scope } from "./expressions.ts";
 import { isReadable, valueFrom } from "./present.ts";
 import { compute, type Place, readsIn, type Term, TRUE } from "./terms.ts";
@@ -19,15 +19,7 @@ class Watched extends Expressions {
 }
 
 function globalScope(source: string): Scope {
-  const pou: Routine = {
-    kind: "test",
-    name: "",
-    path: "",
-    attributes: [],
-    modifiers: [],
-    variables: [],
-    members: new Map(),
-  };
+  const pou = testRoutine("", "");
   return { frame: { id: 0, body: { pou, source, statements: [] }, uses: [] }, guard: TRUE };
 }
 

@@ -3,8 +3,8 @@ import { allObjects, isTopLevelCode, type ProjectObject } from "../model.ts";
 import { STANDARD_LIBRARY } from "../standard-library.ts";
 import type { Declaration, NamedType, StructType, TypeReference, Variable } from "../syntax/ast.ts";
 import { parseDeclaration } from "../syntax/parse.ts";
-import { printType } from "../syntax/print.ts";
-import type { Callee, FindCallee } from "./model.ts";
+import { printName, printType } from "../syntax/print.ts";
+import { type Callee, DIRECTIONS, type FindCallee } from "./model.ts";
 import { lastName } from "./notation.ts";
 
 /** The names along `a.b[i]^.c`. */
@@ -20,8 +20,6 @@ function innermost(type: TypeReference | StructType | undefined): NamedType | un
   if (type?.kind === "pointer" || type?.kind === "reference") return innermost(type.target);
   return type?.kind === "named" ? type : undefined;
 }
-
-const dotted = (type: NamedType) => type.name.map(({ text }) => text).join(".");
 
 function variablesOf(tree: Declaration | undefined): Variable[] {
   if (tree?.kind !== "type") return tree?.blocks.flatMap((block) => block.variables) ?? [];
@@ -39,11 +37,10 @@ export function declaredTypes(declarations: readonly string[]): (instance: strin
     variables ??= byName(declarations.toReversed().flatMap((text) => variablesOf(parseDeclaration(text).tree)));
     const [name = "", member] = steps(instance);
     const type = member === undefined ? innermost(variables.get(name)?.type) : undefined;
-    return type && dotted(type);
+    return type && printName(type.name);
   };
 }
 
-const DIRECTIONS = { VAR_INPUT: "input", VAR_OUTPUT: "output", VAR_IN_OUT: "in_out" } as const;
 const ELEMENTARY = /^(BOOL|BIT|BYTE|[DL]?WORD|U?[SDL]?INT|L?REAL|L?(TIME|DATE|DT|TOD))$/i;
 
 type Member = Variable | ProjectObject;
@@ -102,7 +99,7 @@ export class Callees {
   }
 
   private named(type: NamedType | undefined): ProjectObject | undefined {
-    return type && this.objects.get(lastName(dotted(type)).toUpperCase());
+    return type && this.objects.get(lastName(printName(type.name)).toUpperCase());
   }
 
   /** The object and what it extends or stands for. */
@@ -133,9 +130,9 @@ export class Callees {
   private callee(found: Member | undefined): Callee | undefined {
     if (found && "type" in found) {
       const type = innermost(found.type);
-      if (!type || ELEMENTARY.test(dotted(type))) return undefined;
+      if (!type || ELEMENTARY.test(printName(type.name))) return undefined;
       const block = this.named(type);
-      return { kind: "block", type: dotted(type), pins: block && this.pins(block) };
+      return { kind: "block", type: printName(type.name), pins: block && this.pins(block) };
     }
     if (found?.kind === "action") return { kind: "action", type: found.name, pins: [] };
     const tree = found && this.read(found).tree;
@@ -151,7 +148,7 @@ export class Callees {
     return line.flatMap((member) => {
       const { tree } = this.read(member);
       return (tree && tree.kind !== "type" ? tree.blocks : []).flatMap(({ section, variables }) => {
-        const direction = DIRECTIONS[section as keyof typeof DIRECTIONS];
+        const direction = DIRECTIONS[section];
         return direction
           ? variables.map(({ name, type }) => ({ name: name.text, direction, type: printType(type) }))
           : [];

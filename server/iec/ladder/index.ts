@@ -1,9 +1,8 @@
-export { type LoweredBody, type LowerOptions, lowerBody } from "../diagram/body.ts";
+export { lowerBody } from "../diagram/body.ts";
 export { logicDifference } from "../diagram/compare.ts";
-export { type Renaming, renameInDrawing } from "../diagram/rename.ts";
+export { renameInDrawing } from "../diagram/rename.ts";
 export { drawingText } from "../diagram/text.ts";
 export { Callees } from "./callees.ts";
-export { INFERRED } from "./hidden.ts";
 export type { Callee, FindCallee } from "./model.ts";
 export { isLadderText } from "./notation.ts";
 export { redraw } from "./redraw.ts";

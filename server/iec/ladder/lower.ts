@@ -1,3 +1,4 @@
+import { addTo } from "../../common/groups.ts";
 import type { Argument, Expression, Span, Statement, Trivia } from "../syntax/ast.ts";
 import type { Problem } from "../syntax/diagnostic.ts";
 import { type Parsed, parseExpression, parseImplementation } from "../syntax/parse.ts";
@@ -259,9 +260,6 @@ export class LadderLowering {
 
 function byName(pins: OutputPin[]): Map<string, OutputPin[]> {
   const groups = new Map<string, OutputPin[]>();
-  for (const pin of pins) {
-    const name = pin.name.text.toUpperCase();
-    groups.set(name, [...(groups.get(name) ?? []), pin]);
-  }
+  for (const pin of pins) addTo(groups, pin.name.text.toUpperCase(), pin);
   return groups;
 }

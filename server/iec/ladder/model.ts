@@ -114,13 +114,22 @@ export interface OutputPin extends Modifiers {
   target: "rung" | Operand;
 }
 
+type Direction = "input" | "output" | "in_out";
+
+/** By the section that declares a pin. */
+export const DIRECTIONS: Partial<Record<string, Direction>> = {
+  VAR_INPUT: "input",
+  VAR_OUTPUT: "output",
+  VAR_IN_OUT: "in_out",
+};
+
 /** What a name before `(` stands for. */
 export interface Callee {
   kind: "block" | "function" | "action";
   /** The block's type, or the name of the function or action. */
   type: string;
   /** In declaration order. Absent when the interface is not known. */
-  pins?: { name: string; direction: "input" | "output" | "in_out"; type: string }[];
+  pins?: { name: string; direction: Direction; type: string }[];
   result?: string;
   /** Learnt from a drawing, so the pins have no types and some may be missing. */
   partial?: boolean;

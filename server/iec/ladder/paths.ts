@@ -1,3 +1,4 @@
+import { addTo } from "../../common/groups.ts";
 import type { Outlet, Part } from "./wiring.ts";
 
 /** The paths from the left rail to all points of a network form a tree, in which a parallel group is one step. */
@@ -34,7 +35,7 @@ export function join(points: { end: Outlet; step: Step }[]): Step {
   const sharing = new Map<Step | undefined, typeof points>();
   for (const point of points) {
     const [first] = path(start, point.step);
-    sharing.set(first, [...(sharing.get(first) ?? []), point]);
+    addTo(sharing, first, point);
   }
   const branches = [...sharing.values()].map((shared) =>
     path(start, shared[1] ? join(shared) : (shared[0]?.step as Step)),

@@ -1,6 +1,6 @@
 import { element, type XmlElement } from "../../common/xml.ts";
 import type * as ast from "../syntax/ast.ts";
-import { printExpression, printType } from "../syntax/print.ts";
+import { printExpression, printName, printType } from "../syntax/print.ts";
 import { addData, data, formatted } from "./extensions.ts";
 import { MODIFIERS, SECTIONS } from "./read-declaration.ts";
 
@@ -11,8 +11,6 @@ const ELEMENTARY = new Set(
 const LISTS = new Map(Object.entries(SECTIONS).map(([list, keyword]) => [keyword, list]));
 
 type Entry = XmlElement | undefined | false;
-
-const dotted = (type: ast.NamedType) => type.name.map((name) => name.text).join(".");
 
 export const documentation = (comment: string | undefined): Entry =>
   !!comment && formatted("documentation", ` ${comment}`);
@@ -55,7 +53,7 @@ export class TypedDeclaration {
           element("Value", {}, argument.value ? this.source(argument.value) : ""),
         ]),
       );
-      return element("variable", { name: [...path, name].map((part) => part.text).join("."), address: address?.text }, [
+      return element("variable", { name: printName([...path, name]), address: address?.text }, [
         element("type", {}, [this.type(type)]),
         this.initialValue(initial),
         addData(
@@ -69,8 +67,8 @@ export class TypedDeclaration {
 
   inheritance(name: string, bases: readonly ast.NamedType[], interfaces: readonly ast.NamedType[] = []): Entry {
     const relations = [
-      ...bases.map((type) => element("Extends", {}, dotted(type))),
-      ...interfaces.map((type) => element("Implements", {}, dotted(type))),
+      ...bases.map((type) => element("Extends", {}, printName(type.name))),
+      ...interfaces.map((type) => element("Implements", {}, printName(type.name))),
     ];
     return relations.length > 0 && data(name, element("Inheritance", {}, relations));
   }
@@ -100,7 +98,7 @@ export class TypedDeclaration {
         : element(tag, { lower: this.source(bounds.from), upper: this.source(bounds.to) });
     switch (type.kind) {
       case "named": {
-        const name = type.generics ? printType({ ...type, args: undefined }) : dotted(type);
+        const name = type.generics ? printType({ ...type, args: undefined }) : printName(type.name);
         return ELEMENTARY.has(name.toUpperCase()) ? element(name.toUpperCase()) : element("derived", { name });
       }
       case "string":
@@ -115,7 +113,7 @@ export class TypedDeclaration {
       case "reference":
         return element("derived", { name: printType(type) });
       case "subrange": {
-        const tag = /^[SDL]?INT$/i.test(dotted(type.base)) ? "subrangeSigned" : "subrangeUnsigned";
+        const tag = /^[SDL]?INT$/i.test(printName(type.base.name)) ? "subrangeSigned" : "subrangeUnsigned";
         return element(tag, {}, [range("range", type.range), base(type.base)]);
       }
       case "enum": {

@@ -1,3 +1,4 @@
+import { sameName } from "../../common/names.ts";
 import type { Test } from "../syntax/ast.ts";
 import type { Diagnostic } from "../syntax/diagnostic.ts";
 import { parseExpression } from "../syntax/parse.ts";
@@ -235,7 +236,7 @@ export class BoundApplication implements Application {
     const text = channel.variable ?? "";
     const [first = "", second] = text.split(".");
     // It belongs to another application of the same controller.
-    if (second !== undefined && first.toLowerCase() !== this.name.toLowerCase() && !this.lookup(first)) return;
+    if (second !== undefined && !sameName(first, this.name) && !this.lookup(first)) return;
     const access = channel.direction === "input" ? "write" : "address";
     this.mappings.push({
       device,

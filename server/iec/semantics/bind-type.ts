@@ -1,5 +1,6 @@
 import { elementCount } from "../layout.ts";
 import type * as Ast from "../syntax/ast.ts";
+import { printName } from "../syntax/print.ts";
 import { bindReferent } from "./assignments.ts";
 import type { Argument, Expression, Initializer } from "./bound.ts";
 import { bindArguments, bindLoosely } from "./calls.ts";
@@ -89,7 +90,7 @@ function namedType(scope: Scope, node: Ast.NamedType, context: TypeContext): Typ
   const elementary = node.name.length === 1 ? T.ELEMENTARY.get(first.text.toLowerCase()) : undefined;
   if (elementary) return elementary;
   const meaning = resolve(scope, pathExpression(node.name), "name", "type");
-  const name = () => node.name.map(({ text }) => text).join(".");
+  const name = () => printName(node.name);
   if (meaning.kind === "unknown") return { kind: "unknown", name: name() };
   const symbol: IecSymbol | undefined = meaning.kind === "named" ? meaning.symbol : undefined;
   switch (symbol?.kind) {

@@ -7,6 +7,7 @@ import { lowerGraphical } from "./graphical.ts";
 import { Findings, Scope } from "./scope.ts";
 import { bindStatements } from "./statements.ts";
 import type { Pou, Routine } from "./symbols.ts";
+import { testRoutine } from "./symbols.ts";
 import type { BoundBody, Text, Unit } from "./units.ts";
 import { declareBlocks, type Later } from "./variables.ts";
 
@@ -95,15 +96,7 @@ export function bindTest(
   file: string,
   source: string,
 ): { body: Body; problems: Problem[] } {
-  const pou: Routine = {
-    kind: "test",
-    name: test.name,
-    path: file,
-    attributes: [],
-    modifiers: [],
-    variables: [],
-    members: new Map(),
-  };
+  const pou = testRoutine(test.name, file);
   const findings = new Findings(file, "declaration", source);
   const scope = new Scope(globals, findings, pou);
   scope.unrestricted = true;

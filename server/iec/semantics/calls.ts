@@ -1,3 +1,4 @@
+import { sameName } from "../../common/names.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { bindReferent, bindTarget, checkReferent, inferWire, rootVariable } from "./assignments.ts";
 import type { Argument, Expression } from "./bound.ts";
@@ -204,7 +205,7 @@ function checkCompleteness(scope: Scope, pou: Pou, node: Ast.Call, args: Argumen
         (!keepsInputs && !pin.initial && pou.library === undefined) ||
         (!keepsInputs && pou.library === "Standard")) &&
       !args.some((argument) => argument.pin === pin) &&
-      !node.args.some(({ name }) => name?.text.toLowerCase() === pin.name.toLowerCase()),
+      !node.args.some(({ name }) => name && sameName(name.text, pin.name)),
   );
   if (missing.length === 0) return;
   const names = missing.map(({ name }) => `'${name}'`).join(", ");

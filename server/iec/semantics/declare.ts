@@ -3,7 +3,18 @@ import { bindInitializer, bindType } from "./bind-type.ts";
 import { Deferred, defer } from "./deferred.ts";
 import type { Globals } from "./globals.ts";
 import { type Container, Findings, Scope } from "./scope.ts";
-import type { Alias, Block, Declared, IecSymbol, Pou, Property, Routine, Struct, VariableList } from "./symbols.ts";
+import {
+  type Alias,
+  type Block,
+  type Declared,
+  type IecSymbol,
+  lineage,
+  type Pou,
+  type Property,
+  type Routine,
+  type Struct,
+  type VariableList,
+} from "./symbols.ts";
 import { BOOL, UNKNOWN } from "./types.ts";
 import type { Text, Unit, UnitSource } from "./units.ts";
 import { addMember, declareBlocks, declareEnum, declareVariables, type Later, storage } from "./variables.ts";
@@ -289,13 +300,4 @@ function ancestor(
   if (kind !== "interface" || heir.kind === "interface") heir.unknownBase = name;
   else (heir as Block).unknownInterface = name;
   return undefined;
-}
-
-function lineage(first: Block | Struct): Set<Block | Struct> {
-  const found = new Set([first]);
-  for (const next of found) {
-    if (next.base) found.add(next.base);
-    if ("interfaces" in next) for (const other of next.interfaces) found.add(other);
-  }
-  return found;
 }

@@ -1,6 +1,6 @@
 import { lowerBody } from "../diagram/body.ts";
 import { INFERRED, STEP } from "../ladder/hidden.ts";
-import type { Callee } from "../ladder/model.ts";
+import { type Callee, DIRECTIONS } from "../ladder/model.ts";
 import type { Language } from "../model.ts";
 import type { TypeReference, VariableBlock } from "../syntax/ast.ts";
 import { parseExpression } from "../syntax/parse.ts";
@@ -11,12 +11,6 @@ import { Findings, Scope, UNASSIGNED } from "./scope.ts";
 import { allVariables, isPartlyUnknown, type Pou, type Struct, type Variable } from "./symbols.ts";
 import { BOOL, TIME, type Type, typeName } from "./types.ts";
 import { storage } from "./variables.ts";
-
-const DIRECTIONS: Partial<Record<Variable["section"], "input" | "output" | "in_out">> = {
-  VAR_INPUT: "input",
-  VAR_OUTPUT: "output",
-  VAR_IN_OUT: "in_out",
-};
 
 /** Turns the text form of a drawing into statements, and gives its POU the variables that those need. */
 export function lowerGraphical(scope: Scope, pou: Pou, source: string, language: Language): Code {

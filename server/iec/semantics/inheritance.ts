@@ -13,7 +13,7 @@ import {
   type Routine,
   type Struct,
 } from "./symbols.ts";
-import { type Type, VOID } from "./types.ts";
+import { innermostElement, type Type, VOID } from "./types.ts";
 import type { Unit } from "./units.ts";
 
 /** The runtime calls these on each level of inheritance, so their inputs may differ. */
@@ -32,7 +32,7 @@ export function checkDeclarations(unit: Unit, finite: Set<Type>): void {
   for (const symbol of unit.symbols) {
     if (!("variables" in symbol)) continue;
     for (const variable of symbol.variables) {
-      const type = elementOf(variable.type);
+      const type = innermostElement(variable.type);
       const isInstance = variable.section !== "VAR_IN_OUT" && type.kind === "function_block";
       if (isInstance && type.modifiers.includes("ABSTRACT")) {
         report(unit, variable, "abstract", `'${type.name}' is ABSTRACT and can have no instance.`);
@@ -62,15 +62,11 @@ export function checkDeclarations(unit: Unit, finite: Set<Type>): void {
   }
 }
 
-function elementOf(type: Type): Type {
-  return type.kind === "array" ? elementOf(type.element) : type;
-}
-
 function contains(outer: Block | Struct, wanted: Type, finite: Set<Type>, seen: Set<Type>): boolean {
   const pending = [outer];
   for (const next of pending) {
     for (const { type: declared, section } of allVariables(next)) {
-      const type = elementOf(declared);
+      const type = innermostElement(declared);
       if (section === "VAR_IN_OUT" || section === "VAR_STAT") continue;
       if (type === wanted) return true;
       if (finite.has(type) || seen.has(type)) continue;

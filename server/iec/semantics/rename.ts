@@ -1,4 +1,5 @@
 import { Failure } from "../../common/failure.ts";
+import { addTo } from "../../common/groups.ts";
 import { sameName } from "../../common/names.ts";
 import { renameInDrawing } from "../diagram/rename.ts";
 import { drawingText } from "../diagram/text.ts";
@@ -96,7 +97,7 @@ function replaceSpans(text: string, spans: readonly Span[], to: string): string 
 
 function renameInSettings(uses: Uses, to: string, changeOf: (path: string) => Change): number {
   const spans = new Map<SettingUse, Span[]>();
-  for (const { setting, reference } of uses.settings) spans.set(setting, [...(spans.get(setting) ?? []), reference]);
+  for (const { setting, reference } of uses.settings) addTo(spans, setting, reference);
   for (const [{ kind, path, text }, found] of spans) {
     const change = changeOf(path);
     const renamed = replaceSpans(text, distinct(found), to);

@@ -1,3 +1,4 @@
+import { sameName } from "../../common/names.ts";
 import type { Application } from "./analysis.ts";
 import { type leavesOf, partsOf } from "./leaves.ts";
 import { allVariables, type Variable } from "./symbols.ts";
@@ -76,7 +77,7 @@ export function lostBetween(before: Application, after: Application): Loss[] {
     for (const { name, type } of old) descend(name, type as Type, types.get(name.toLowerCase()));
   }
   function descend(name: string, was: Type, now: Type | undefined): void {
-    if (!now || typeName(was).toLowerCase() !== typeName(now).toLowerCase()) {
+    if (!now || !sameName(typeName(was), typeName(now))) {
       losses.push({ name, was: typeName(was), now: now && typeName(now) });
     } else if (was.kind === "array" && now.kind === "array") descend(`${name}[*]`, was.element, now.element);
     else if ("variables" in was && !unchanged.has(was)) {

@@ -122,6 +122,11 @@ export interface VariableList extends Declared {
 /** Whatever has a body. */
 export type Pou = Block | Routine;
 
+/** The frame of a test, or of an expression that stands outside any POU. It has no variables yet. */
+export function testRoutine(name: string, path: string): Routine {
+  return { kind: "test", name, path, attributes: [], modifiers: [], variables: [], members: new Map() };
+}
+
 /** A member, its own or inherited. Given an instance's actual block, this is virtual dispatch. */
 export function findMember(owner: Block | Struct, name: string): Variable | Routine | Property | undefined {
   const key = name.toLowerCase();
@@ -156,6 +161,16 @@ export function interfacesOf(block: Block, found = new Set<Block>()): Set<Block>
 export function ancestorsOf(block: Block): Block[] {
   const found = [...interfacesOf(block)];
   for (let level = block.base; level; level = level.base) found.push(level);
+  return found;
+}
+
+/** Itself, its bases and its interfaces. */
+export function lineage(first: Block | Struct): Set<Block | Struct> {
+  const found = new Set([first]);
+  for (const next of found) {
+    if (next.base) found.add(next.base);
+    if ("interfaces" in next) for (const other of next.interfaces) found.add(other);
+  }
   return found;
 }
 

@@ -148,6 +148,11 @@ export function isDuration(type: Type): boolean {
   return type === TIME || type === LTIME;
 }
 
+/** What an array of any depth holds. Any other type stands for itself. */
+export function innermostElement(type: Type): Type {
+  return type.kind === "array" ? innermostElement(type.element) : type;
+}
+
 /** The type as ST spells it. */
 export function typeName(type: Type): string {
   switch (type.kind) {

@@ -1,3 +1,4 @@
+import { addTo } from "../../common/groups.ts";
 import type { Diagnostic } from "../syntax/diagnostic.ts";
 import type { BoundTask } from "./analysis.ts";
 import type { BoundApplication } from "./application.ts";
@@ -70,7 +71,7 @@ class CallGraph {
       this.heirs = new Map();
       for (const block of this.application.symbols) {
         if (block.kind !== "function_block") continue;
-        for (const each of ancestorsOf(block)) this.heirs.get(each)?.push(block) ?? this.heirs.set(each, [block]);
+        for (const each of ancestorsOf(block)) addTo(this.heirs, each, block);
       }
     }
     return this.heirs.get(ancestor) ?? [];

@@ -1,3 +1,4 @@
+import { sameName } from "../../common/names.ts";
 import type { Container, Layouts } from "../layout.ts";
 import { qualifiedName, type Variable } from "../semantics/symbols.ts";
 import { type ArrayType, type Type, typeName } from "../semantics/types.ts";
@@ -34,8 +35,7 @@ export function carryOver(source: State, target: State, keeps?: (variable: Varia
 
   function parts([from, to]: Pair): Pair[] {
     if (from.type.kind === "array" && to.type.kind === "array") return elements(from, to, before, after);
-    const isSame =
-      "variables" in from.type && "variables" in to.type && from.type.name.toLowerCase() === to.type.name.toLowerCase();
+    const isSame = "variables" in from.type && "variables" in to.type && sameName(from.type.name, to.type.name);
     return isSame ? matched(fieldsOf(from, source.compilation), fieldsOf(to, target.compilation)) : [];
   }
 

@@ -1,9 +1,10 @@
 import { Failure } from "../../common/failure.ts";
+import { addTo } from "../../common/groups.ts";
 import { type Container, Layouts, roundUp } from "../layout.ts";
 import { allObjects, type ProjectObject } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import type { Statement } from "../semantics/bound.ts";
-import { type Block, derivesFrom, type Variable } from "../semantics/symbols.ts";
+import { type Block, derivesFrom, lineage, type Struct, type Variable } from "../semantics/symbols.ts";
 import { staticInitialisers } from "./initial.ts";
 import { DEPTH, environmentOf, FIRST_ADDRESS, FUEL, Memory } from "./memory.ts";
 import { ProcessImage } from "./process-image.ts";
@@ -216,15 +217,9 @@ function entryOf<Key, Entry>(map: Map<Key, Entry>, key: Key, create: () => Entry
 }
 
 /** For each block and interface, those of `blocks` that derive from it. */
-function heirsOf(blocks: Iterable<Block>): Map<Block, Block[]> {
-  const heirs = new Map<Block, Block[]>();
-  for (const block of blocks) {
-    const ancestors = new Set([block]);
-    for (const ancestor of ancestors) {
-      entryOf(heirs, ancestor, () => []).push(block);
-      for (const next of [ancestor.base, ...ancestor.interfaces]) if (next) ancestors.add(next);
-    }
-  }
+function heirsOf(blocks: Iterable<Block>): Map<Block | Struct, Block[]> {
+  const heirs = new Map<Block | Struct, Block[]>();
+  for (const block of blocks) for (const ancestor of lineage(block)) addTo(heirs, ancestor, block);
   return heirs;
 }
 

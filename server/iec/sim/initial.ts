@@ -104,7 +104,7 @@ function defaults(unit: Unit, place: Place, initArguments: Argument[][] = []): s
         store(unit, shifted(self, 0, DINT), String(unit.compilation.classOf(type))),
         members(unit, self, type),
       ];
-      const constructors = lineage(type).filter((level) => level.members.has("fb_init"));
+      const constructors = levelsOf(type).filter((level) => level.members.has("fb_init"));
       const args = initArguments[0] ?? [];
       return all([
         ...steps,
@@ -117,8 +117,8 @@ function defaults(unit: Unit, place: Place, initArguments: Argument[][] = []): s
 }
 
 /** The type and its bases, the oldest first. */
-function lineage<Level extends Block | Struct>(type: Level): Level[] {
-  return type.base ? [...lineage(type.base as Level), type] : [type];
+function levelsOf<Level extends Block | Struct>(type: Level): Level[] {
+  return type.base ? [...levelsOf(type.base as Level), type] : [type];
 }
 
 function members(unit: Unit, place: MemoryPlace, type: Block | Struct): Code {
@@ -126,7 +126,7 @@ function members(unit: Unit, place: MemoryPlace, type: Block | Struct): Code {
   const name = compilation.functionFor(type, "initialise", compilation.declarationOf(type.path), (inner) => {
     inner.parameters.push("self");
     if (type.kind === "function_block") inner.self = at("self", type);
-    const variables = lineage(type).flatMap(storedVariables);
+    const variables = levelsOf(type).flatMap(storedVariables);
     const wanted = type.kind === "union" ? variables.filter(({ initial }) => initial) : variables;
     return inner.finish(initialiseAll(inner, wanted, (variable) => fieldPlace(inner, at("self", type), variable)));
   });
@@ -148,7 +148,7 @@ function afterInit(unit: Unit, place: Place): string {
   if (type.kind === "array" && type.bounds === "fixed")
     return overElements(unit, place, 0, elementCount(type), (it) => afterInit(unit, it));
   if (type.kind !== "function_block") return "";
-  const methods = lineage(type).flatMap((level) => [...level.members]);
+  const methods = levelsOf(type).flatMap((level) => [...level.members]);
   const names = methods
     .filter(([, it]) => it.kind === "method" && hasAttribute(it, "call_after_init"))
     .map(([name]) => name);

@@ -1,6 +1,6 @@
 import type { BinaryOperator } from "./ast.ts";
 
-/** Higher binds tighter. All operators group from the left. As in the CODESYS help, XOR ranks with OR. */
+/** Higher binds tighter. All operators group from the left. In CODESYS, XOR ranks with OR. */
 export const PRECEDENCE: Record<BinaryOperator, number> = {
   OR: 1,
   OR_ELSE: 1,

@@ -66,11 +66,14 @@ function printArguments(args: readonly ast.Argument[]): string {
 
 export const printRange = ({ from, to }: ast.CaseLabel) => operand(from) + optional("..", to, operand);
 
+/** `Standard.TON`. */
+export const printName = (parts: readonly ast.Name[]): string => parts.map(({ text }) => text).join(".");
+
 export function printType(type: ast.TypeReference): string {
   switch (type.kind) {
     case "named":
       return (
-        type.name.map(({ text }) => text).join(".") +
+        printName(type.name) +
         optional("<", type.generics, (values) => list(values, (value) => operand(value, POSTFIX)), ">") +
         optional("", type.args, printArguments)
       );

@@ -1,6 +1,5 @@
 import type { Device, ObjectKind, ProjectObject, Task, TraceSettings as Trace } from "../../iec/model.ts";
-import { parseTime } from "../../iec/time-values.ts";
-import { type ValueType, valueType } from "../../iec/values.ts";
+import { parseDuration } from "../../iec/nanoseconds.ts";
 import { Item, type TaskSettings, type TraceSettings } from "./item.ts";
 import { newTrace } from "./recorder.ts";
 
@@ -39,9 +38,8 @@ export function taskSettings({
 
 /** A task's time is a number beside its unit, or a TIME literal. */
 function milliseconds(time: string, unit: string): number | undefined {
-  const type = valueType("LTIME") as ValueType;
   const text = time.includes("#") ? time.slice(time.indexOf("#") + 1) : time + unit.replace("µ", "u");
-  const nanoseconds = parseTime(text, type);
+  const nanoseconds = parseDuration(text, "in any order");
   return nanoseconds === undefined ? undefined : Number(nanoseconds) / 1e6;
 }
 

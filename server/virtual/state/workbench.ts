@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../../common/failure.ts";
+import { addTo } from "../../common/groups.ts";
 import type { Project } from "../../iec/model.ts";
 import { type Callback, ScriptError } from "../link/values.ts";
 import type { Quirks } from "../quirks.ts";
@@ -126,9 +127,7 @@ export class Workbench {
   }
 
   log(category: string, message: Message): void {
-    const list = this.messages.get(category) ?? [];
-    list.push(message);
-    this.messages.set(category, list);
+    addTo(this.messages, category, message);
   }
 
   /** Drive letters and relative paths lead to the virtual PC's own disk. */
