@@ -27,6 +27,7 @@ export async function addObject(
       "Name its function block, program or interface.",
     );
   }
+  draft.expect(object.name);
   const place = await findPlace(draft, parent, object);
   const view = await draft.some([object.name]);
   checkPlace(view, place, object);
@@ -37,6 +38,7 @@ export async function addObject(
 }
 
 export async function moveObject(draft: Draft, name: string, to: string) {
+  draft.expect(to);
   const object = await draft.find(name);
   if (object.kind === "accessor" || !(isCode(object) || ["folder", "trace", "visualization"].includes(object.kind))) {
     throw new Failure("cannot_move", `${object.path} (${object.kind}) has a fixed place.`);

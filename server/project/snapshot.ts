@@ -16,6 +16,8 @@ export class Reader {
   private latest?: View;
   private scanned?: Look["scan"];
   private readonly lookedUp = new Set<string>();
+  private readonly expected: string[] = [];
+  private hasApplications = false;
 
   /** A `brief` reader checks the code of the very objects that are named, and not that of their owners and members. */
   constructor(
@@ -37,16 +39,35 @@ export class Reader {
     return this.scanned ? this.view : this.refresh({ scan: "code", brief: true });
   }
 
+  /** Everything but the code: applications, tasks, libraries, devices. I/O channels are checked only with `all`. */
+  async frame(scan: "code" | "all" = "code"): Promise<View> {
+    if (this.scanned !== "all" && this.scanned !== scan) await this.refresh({ scan, skip_code: true });
+    this.hasApplications = true;
+    return this.view;
+  }
+
+  /** Has these names looked up along with the next thing that is, which saves their own round trip. */
+  expect(...names: string[]): void {
+    this.expected.push(...names);
+  }
+
   /**
    * Checks only the objects of these names: code with its owner and members, anything else without its children.
    * Use the view for nothing more.
    */
   async some(names: readonly string[]): Promise<View> {
-    const unchecked = this.scanned ? [] : names.filter((name) => !this.lookedUp.has(name));
-    if (unchecked.length > 0 || !this.latest)
-      await this.refresh({ names: unchecked.flatMap(readings), brief: this.brief });
-    for (const name of unchecked) this.lookedUp.add(name);
+    if (this.unchecked(names).length > 0 || !this.latest) await this.lookUp(names);
     return this.view;
+  }
+
+  private unchecked(names: readonly string[]): string[] {
+    return this.scanned ? [] : names.filter((name) => !this.lookedUp.has(name));
+  }
+
+  private async lookUp(names: readonly string[], also?: Look): Promise<void> {
+    const unchecked = this.unchecked([...names, ...this.expected.splice(0)]);
+    await this.refresh({ names: unchecked.flatMap(readings), brief: this.brief, ...also });
+    for (const name of unchecked) this.lookedUp.add(name);
   }
 
   /** The one object that `name` means, checked as by `some`. Among namesakes, the `wanted` ones win. */
@@ -65,7 +86,8 @@ export class Reader {
       if (isApplication(found)) return found;
       throw new Failure("not_an_application", `${found.path} is not an application.`, "get_tree lists the objects.");
     }
-    if (!this.scanned) await this.refresh({ applications: true });
+    if (!this.scanned && !this.hasApplications) await this.lookUp([], { applications: true });
+    this.hasApplications = true;
     const applications = this.view.ofKind("application");
     if (applications[0] && applications.length === 1) return applications[0];
     if (applications.length === 0) {

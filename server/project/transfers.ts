@@ -6,14 +6,29 @@ import { History, type Item, takeCheckpoint } from "./history.ts";
 import { ifPossible, TransferLog } from "./transfer-log.ts";
 import type { View } from "./view.ts";
 
+interface Transferred {
+  /** The open project's. */
+  file: string;
+  project: Project;
+  time: Date;
+}
+
+/** A checkpoint never changes, so the last one that was opened is kept. */
+const opened = (): { checkpoint?: string; project?: Project } => ({});
+
 /** The project as it was last transferred from this PC. Undefined if we did not see it then. */
 export async function lastTransferred(
   access: Access,
   app?: string,
-): Promise<{ project: Project; time: Date } | undefined> {
+): Promise<Transferred | undefined> {
   const { project, records } = await access.ide.call("transfer.records", { app });
   const item = records.length === 1 ? await sourceOf(access, project, records[0] as DownloadRecord) : undefined;
-  return item && { project: (await new History(access.home, project).open(item)).project, time: new Date(item.time) };
+  if (!item) return undefined;
+  const kept = access.state(opened);
+  const source =
+    (kept.checkpoint === item.file && kept.project) || (await new History(access.home, project).open(item)).project;
+  Object.assign(kept, { checkpoint: item.file, project: source });
+  return { file: project, project: source, time: new Date(item.time) };
 }
 
 /** The checkpoint that holds the source of a transfer. */

@@ -36,7 +36,8 @@ export async function runningCode(
   const following = "The project differs from the controller, so this follows the source of the last transfer.";
   if (isKept && kept.code) return { state, ...kept.code, note: differs ? following : undefined };
 
-  const last = differs && key ? await lastTransferred(context, state.app) : undefined;
+  // The source of the last transfer also spares reading a project that still equals it.
+  const last = key && state.project_matches !== null ? await lastTransferred(context, state.app) : undefined;
   const project = last?.project ?? (await (await openReader(context)).all(scan)).project;
   const application = analysisOf(context, project).applications.find(({ path }) => path === state.app);
   if (!application)
@@ -44,10 +45,10 @@ export async function runningCode(
   const code = { project, application };
   if (record?.real === false) return { state, ...code, note: "This is a simulation, and follows the open project." };
   // Reading a large project takes long enough for the engineer to edit it.
-  const matches = state.project_matches && (await context.ide.call("online.state", { app })).project_matches;
+  const matches = !last && state.project_matches && (await context.ide.call("online.state", { app })).project_matches;
   if (last || matches) {
     Object.assign(kept, { key, scan, code });
-    return { state, ...code, note: last && following };
+    return { state, ...code, note: differs ? following : undefined };
   }
   const note =
     matches === false

@@ -30,10 +30,9 @@ export function applicationIn(context: Context, project: Project, path: string):
 }
 
 /** The declarations of the code on the controller, as far as we know them. */
-export async function runningCode(context: Context, { app, project_matches }: RunState) {
-  const view = await (await openReader(context)).all("code");
-  const transferred = project_matches ? undefined : await lastTransferred(context, app);
-  return { file: view.file, application: applicationIn(context, transferred?.project ?? view.project, app) };
+export async function runningCode(context: Context, { app }: RunState) {
+  const { file, project } = (await lastTransferred(context, app)) ?? (await (await openReader(context)).all("code"));
+  return { file, application: applicationIn(context, project, app) };
 }
 
 /** The single values at or below these names; without names, all retained and persistent ones. */

@@ -25,13 +25,15 @@ class Survey(object):
     """One round of reading. It reads no object twice.
 
     A brief one takes the text of known objects from the mirror, except for those that it is asked for.
+    With `skip_code`, a scan passes by the POUs, DUTs and GVLs, unless one has moved.
     """
 
-    def __init__(self, mirror, brief=False, wanted=()):
-        # type: (Mirror, bool, Iterable[Text]) -> None
+    def __init__(self, mirror, brief=False, wanted=(), skip_code=False):
+        # type: (Mirror, bool, Iterable[Text], bool) -> None
         self.read = set()  # type: Set[Text]
         self._mirror = mirror
         self._brief = brief
+        self._skip_code = skip_code
         self._wanted = set(wanted)
         self._missed = []  # type: List[Text]
 
@@ -201,9 +203,27 @@ class Survey(object):
         place = {"position": 0, "devices": 0}
         for child in node.get_children(False):
             place["position"] += 1
+            if self._skip_code and unit is None and self._pass_by(child, guid):
+                yield None
+                continue
             for _ in self._visit(child, guid, place, channels, True, unit):
                 yield None
         self._missed += [child for child in self._mirror.children.get(guid, ()) if child not in self.read]
+
+    def _pass_by(self, node, parent):
+        # type: (Any, Text) -> bool
+        """Whether it is code that the mirror lacks, or has in this very place."""
+        try:
+            guid = kinds.guid_of(node)
+            kind = kinds.KINDS.get(self._mirror.type_of(guid, node))
+        except Exception:  # Reading it says what is wrong.
+            return False
+        row = self._mirror.rows.get(guid)
+        if kind not in kinds.TOP_LEVEL_CODE or (row and (row["parent"], row["kind"]) != (parent, kind)):
+            return False
+        if row:
+            self.read.add(guid)
+        return True
 
     def _visit(self, node, parent, place, channels, deep, unit):
         # type: (Any, Text, Optional[Dict[Text, int]], bool, bool, Optional[List[Row]]) -> Iterator[None]

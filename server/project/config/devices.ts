@@ -75,7 +75,7 @@ async function add(
 ): Promise<string> {
   const description = await chooseDevice(draft.access, device, version);
   await checkName(name);
-  const view = await draft.all("code");
+  const view = await draft.frame();
   const controllers = view.ofKind("device").filter((object) => !view.parentOf(object));
   const isController =
     controllers.some((one) => one.device?.type === description.type) || [4096, 4102].includes(description.type);

@@ -31,7 +31,7 @@ export function referencesNamed(references: LibraryReference[], name: string): L
 /** Plans the change and says what it is. */
 export async function changeLibrary(draft: Draft, change: LibraryChange): Promise<string> {
   const { action, name, version, to, qualified_only } = change;
-  await draft.all("code");
+  await draft.frame();
   const application = await draft.application(change.app);
   const [manager] = ownedBy(draft.view, application, "library_manager");
   const references = manager?.libraries ?? [];

@@ -39,7 +39,8 @@ export async function readConfiguration(
   if (section === "project") return result;
 
   const reader = await openReader(access);
-  const view = await reader.all(wants("io") || wants("devices") ? "all" : "code");
+  const scan = wants("io") || wants("devices") ? "all" : "code";
+  const view = await (wants("io") || wants("symbols") ? reader.all(scan) : reader.frame(scan));
   const chosen = app === undefined ? undefined : await reader.application(app);
   const applications = chosen ? [chosen] : view.ofKind("application");
   const roots = chosen ? [controllerOf(view, chosen)] : view.project.objects;

@@ -26,13 +26,14 @@ export interface TaskChange {
   app?: string;
 }
 
+const MOST_LOOKUPS = 50;
 const NEW_TASK: Task = { kind: "cyclic", intervalMs: 20, priority: 20, calls: [] };
 
 const wrong = (message: string, remedy: string) => new Failure("bad_task", message, remedy);
 
 export async function changeTask(draft: Draft, change: TaskChange): Promise<{ name: string; task?: Task }> {
   const { name, action } = change;
-  await draft.all("code");
+  await readFor(draft, change);
   const application = await draft.application(change.app);
   const tasks = ownedBy(draft.view, application, "task");
   const existing = tasks.find((task) => sameName(task.name, name));
@@ -66,6 +67,18 @@ export async function changeTask(draft: Draft, change: TaskChange): Promise<{ na
     await create(draft, configuration, { name, kind: "task", task });
   }
   return { name: existing?.name ?? name, task };
+}
+
+/** The programs that are named suffice. A name that is none needs the others for its hint, and an event its GVL. */
+async function readFor(draft: Draft, { calls = [], add_calls = [], event }: TaskChange): Promise<void> {
+  const names = [...calls, ...add_calls];
+  if (event === undefined && names.length <= MOST_LOOKUPS) {
+    await draft.frame();
+    const view = await draft.some(names);
+    const isUnknown = (name: string) => !view.named(name).some(({ kind }) => kind === "pou");
+    if (!names.some(isUnknown)) return;
+  }
+  await draft.all("code");
 }
 
 function settings(old: Task, change: TaskChange): Omit<Task, "calls"> {
