@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { setFlagsFromString } from "node:v8";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { packagePath } from "../package.ts";
 
@@ -8,6 +9,8 @@ export const FONT_FAMILY = "DejaVu Sans";
 let font: Promise<Buffer> | undefined;
 
 async function start(): Promise<Buffer> {
+  // V8 would optimise much of the renderer during the first picture: 0.3 s and 60 MB, which a command's exit waits for.
+  setFlagsFromString("--wasm-tiering-budget=200000000");
   await initWasm(readFile(packagePath("dist/index_bg.wasm")));
   return readFile(packagePath("dist/DejaVuSans.ttf"));
 }

@@ -35,7 +35,7 @@ export async function findingsIn(access: Access, paths: string[]): Promise<Diagn
   const reader = new Reader(access);
   const local = (analysis: ProjectAnalysis) =>
     findingsFor(analysis, paths).filter(({ code }) => !ABOUT_THE_WHOLE.includes(code));
-  let view = await reader.some([]);
+  let view = await reader.guess();
   for (let known = 0; ; ) {
     const needed = dependencies(view, paths);
     if (needed.length > MOST_LOOKUPS) break;

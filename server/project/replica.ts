@@ -30,6 +30,10 @@ export class Replica {
 
   constructor(private readonly home: string) {}
 
+  get last(): View | undefined {
+    return this.view;
+  }
+
   /** What `look` names is fresh in the result. The rest is as it was last read. */
   refresh(ide: Ide, look: Look): Promise<View> {
     return this.turn(async () => {

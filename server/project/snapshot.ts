@@ -46,6 +46,11 @@ export class Reader {
     return this.view;
   }
 
+  /** The project as this session last read it. It may be stale, so it only serves to choose what to read. */
+  async guess(): Promise<View> {
+    return this.access.state(replica).last ?? this.some([]);
+  }
+
   /** Has these names looked up along with the next thing that is, which saves their own round trip. */
   expect(...names: string[]): void {
     this.expected.push(...names);

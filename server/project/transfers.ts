@@ -17,10 +17,7 @@ interface Transferred {
 const opened = (): { checkpoint?: string; project?: Project } => ({});
 
 /** The project as it was last transferred from this PC. Undefined if we did not see it then. */
-export async function lastTransferred(
-  access: Access,
-  app?: string,
-): Promise<Transferred | undefined> {
+export async function lastTransferred(access: Access, app?: string): Promise<Transferred | undefined> {
   const { project, records } = await access.ide.call("transfer.records", { app });
   const item = records.length === 1 ? await sourceOf(access, project, records[0] as DownloadRecord) : undefined;
   if (!item) return undefined;

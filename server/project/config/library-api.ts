@@ -20,7 +20,7 @@ const INNER_SECTIONS = ["VAR", "VAR_TEMP", "VAR_STAT", "VAR_INST"];
 /** Of the version that the project uses or, if it uses none, of the newest. */
 export async function readLibraryApi(access: Access, name: string, filter = ""): Promise<LibraryApi> {
   const installed = await installedLibraries(access, "all");
-  const view = await (await openReader(access)).all("code");
+  const view = await (await openReader(access)).frame();
   const references = view.ofKind("library_manager").flatMap(({ libraries }) => libraries ?? []);
   const used = referencesNamed(references, name).map(resolutionOf);
   const inUse = name.includes(",") ? undefined : used.flatMap((full) => librariesNamed(installed, full))[0];
