@@ -94,6 +94,8 @@ async function withinPatience<T>(work: () => T): Promise<T> {
   try {
     return runInNewContext("work()", { work }, { timeout: PATIENCE_MS });
   } catch (error) {
+    if (error instanceof RangeError)
+      throw new Failure("bad_pattern", "The pattern nests too many repetitions.", "Simplify it.");
     // The error belongs to the script's own realm.
     if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     const remedy = "Simplify it: a repetition inside a repetition, such as (a+)+, can take for ever.";

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { checkLadder, readTexts } from "../../server/iec/ladder/check.ts";
 import { headerLines } from "../../server/iec/ladder/print.ts";
 import { parseIoCsv } from "../../server/project/config/io-csv.ts";
+import { Session } from "../../server/tools/session.ts";
 
 const run = (text: string) => text.repeat(1_000_000);
 const program = (body: string) => ({ "P.st": `PROGRAM P\nVAR a, q : BOOL; END_VAR\n${body}\nEND_PROGRAM\n` });
@@ -25,4 +26,11 @@ test("a long gap in a title or behind a closing keyword does not hold up reading
 test("open brackets in a cell do not hold up an I/O list", () => {
   const [row] = parseIoCsv(`Address (PLC);Variable;Comment\n%IX0.0;xStart;${run("(")}\n`);
   expect(row).toMatchObject({ address: "%IX0.0", variable: "xStart" });
+});
+
+test("a pattern that overflows the matcher's stack is refused", async () => {
+  const session = new Session({ env: {}, cwd: process.cwd() });
+  const pattern = `${"(".repeat(250)}a?${"){3}".repeat(250)}b`;
+  const { error } = await session.reply("search_code", { pattern, regex: true, source: "examples/demo-line" });
+  expect(["bad_pattern", "slow_pattern"]).toContain(error?.code);
 });
