@@ -47,8 +47,9 @@ export async function analyzeFile(
     throw new Failure("no_recording", `${which} has been saved.`, "Record one and call trace_save, or name a file.");
   }
   const other = previous ?? (compare === undefined ? undefined : resolve(cwd, compare));
+  const label = previous ? "earlier run" : "compared run";
   const [fromMs, toMs] = [from_s, to_s].map((seconds) => (seconds === undefined ? undefined : seconds * 1000));
-  return inspect(home, main, other, { ...question, fromMs, toMs });
+  return inspect(home, main, other === undefined ? undefined : { file: other, label }, { ...question, fromMs, toMs });
 }
 
 export const traceAnalyze = defineTool({

@@ -8,7 +8,7 @@ import { findSignal } from "../trace/recording.ts";
 import type { Context } from "./context.ts";
 import { analyzeFile, type Wanted } from "./trace-analyze.ts";
 import { waitForTrace } from "./trace-wait.ts";
-import { checkedWrite, sendWrite } from "./variable-values.ts";
+import { checkedWrite, sendWrite, type Written } from "./variable-values.ts";
 import { type Values, writeLines } from "./variables.ts";
 
 /** Lets the trace see the level that a step starts from. */
@@ -21,6 +21,7 @@ export interface Outcome extends TraceStatus {
   /** Missing unless the call has waited. */
   complete?: boolean;
   analysis?: Inspection;
+  writes?: Written["writes"];
 }
 
 interface RunRequest extends TraceTarget {
@@ -39,7 +40,7 @@ export async function runTrace({ step, analyze, download, ...target }: RunReques
   for (const name of [analyze?.input, analyze?.output, analyze?.setpoint]) if (name) findSignal({ signals }, name);
   const request = step && (await checkedWrite(context, app, step));
 
-  let status = await ide.call("trace.run", { ...target, download });
+  let status: Outcome = await ide.call("trace.run", { ...target, download });
   if (request) {
     if (status.application !== "run") {
       const message = "The application is not running, so the step was not written.";
@@ -52,9 +53,9 @@ export async function runTrace({ step, analyze, download, ...target }: RunReques
     });
     // As notices, so that they also come before an error.
     for (const line of writeLines(written)) context.notice(`Written, and not taken back: ${line}`);
-    status = await ide.call("trace.mark", target);
+    status = { ...(await ide.call("trace.mark", target)), writes: written.writes };
   }
-  return analyze ? finishTrace(target, ms + SPARE_MS, analyze, context) : status;
+  return analyze ? { ...status, ...(await finishTrace(target, ms + SPARE_MS, analyze, context)) } : status;
 }
 
 export async function finishTrace(

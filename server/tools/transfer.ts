@@ -26,7 +26,7 @@ export const onlineChange = defineTool({
   render: (outcome) =>
     outcome.done
       ? outcomeText("The online change is made.", outcome, "online_change")
-      : `Nothing to transfer. ${stateText(outcome)}`,
+      : `Nothing to transfer: the project has not changed since its last transfer. A controller that has lost its application needs download.\n${stateText(outcome)}`,
   failed: wentWrong,
 });
 

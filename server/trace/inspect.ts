@@ -35,31 +35,31 @@ interface Run {
 export async function inspect(
   home: string,
   file: string,
-  other: string | undefined,
+  other: { file: string; label: string } | undefined,
   question: Question,
 ): Promise<Inspection> {
   const first = await load(file, question);
   const second =
     other === undefined
       ? undefined
-      : await load(other, question).catch((error) => {
+      : await load(other.file, question).catch((error) => {
           throw error instanceof Failure
-            ? new Failure(error.code, `In ${other}: ${error.message}`, error.remedy)
+            ? new Failure(error.code, `In ${other.file}: ${error.message}`, error.remedy)
             : error;
         });
   const runs = second ? [first, second] : [first];
   const curves: Curve[] = first.signals.map((signal) => ({ signal, label: signal.name }));
   const sections = runs.map((run) => `${renderAnalysis(run.analysis, TEXT_BYTES / runs.length)}\nFile: ${run.file}`);
 
-  if (second) {
+  if (other && second) {
     const byStep = first.analysis.step && second.analysis.step;
     const anchor = ({ analysis }: Run): number => (byStep && analysis.step?.atMs) || analysis.summary.fromMs;
     const shiftMs = anchor(first) - anchor(second);
     for (const signal of second.signals) {
       const over = first.signals.find(({ name }) => sameName(name, signal.name));
-      curves.push({ signal, over, shiftMs, label: `${signal.name} (second run)` });
+      curves.push({ signal, over, shiftMs, label: `${signal.name} (${other.label})` });
     }
-    sections[1] = `\nSecond run, dashed, moved by ${duration(shiftMs)} to line up the ${byStep ? "steps" : "starts"}:\n${sections[1]}`;
+    sections[1] = `\nThe ${other.label}, dashed, moved by ${duration(shiftMs)} to line up the ${byStep ? "steps" : "starts"}:\n${sections[1]}`;
   } else if (first.curve) {
     const over = first.signals.find(({ name }) => name === first.analysis.plant?.output);
     curves.push({ signal: first.curve, over, label: "model" });

@@ -19,7 +19,8 @@ test("the demo's tank is tuned, and the result measured, in five calls", async (
   await rig.data("trace_setup", { trace, variables, samples: 3000 });
   await rig.data("login");
   hurry(rig);
-  const { analysis } = await rig.data("trace_run", { trace, step: { "GVL.rSetpoint": 50 }, analyze });
+  const { analysis, writes } = await rig.data("trace_run", { trace, step: { "GVL.rSetpoint": 50 }, analyze });
+  expect(writes).toMatchObject([{ name: "GVL.rSetpoint", before: "40.0", after: "50.0" }]);
   const { kp, tiS } = analysis.runs[0].plant.tuning.pi;
   await rig.data("write_var", { values: { "PersistentVars.stGains.rKp": kp, "PersistentVars.stGains.rTn": tiS } });
   const step = { "GVL.rSetpoint": 40 };
@@ -28,6 +29,7 @@ test("the demo's tank is tuned, and the result measured, in five calls", async (
   const [tuned, initial] = [...text.matchAll(/GVL\.rLevel: .*\n.*settling time ([\d.]+) s/g)].map(([, s]) => Number(s));
   expect(tuned).toBeLessThan(initial / 2);
   expect(text).toContain("GVL.rSetpoint = 40.0 (was 50.0)");
+  expect(text).toContain("The earlier run, dashed");
   expect(images).toHaveLength(1);
   expect(rig.operator.windows[1].text).toContain("GVL.rSetpoint: 40.0 → 50.0");
 });

@@ -19,6 +19,7 @@ const FITTING: Step[] = [
   ["plc_reset", { kind: "origin" }],
   ["set_pou", { path: "PRG_Main", implementation: body(2) }],
   ["trace_setup", { trace: "Step", samples: 10, variables: ["GVL.nSpeed"] }],
+  ["trace_run", { trace: "Step", step: { "GVL.nSpeed": 30 } }],
   ["exec_script", { code: "online.create_online_application().stop()" }],
   ["batch", { calls: [{ tool: "plc_stop" }] }],
   ["batch", { calls: [{ tool: "batch", args: { calls: [{ tool: "download" }] } }] }],
