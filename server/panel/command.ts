@@ -1,5 +1,7 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Failure, hasCode } from "../common/failure.ts";
-import type { Environment } from "../common/home.ts";
+import { type Environment, stateFolder } from "../common/home.ts";
 import { Session, type SessionOptions } from "../tools/session.ts";
 import { startPanel } from "./server.ts";
 
@@ -14,12 +16,15 @@ export async function runPanel(options: SessionOptions, port = 0): Promise<void>
   });
   console.log(`The review panel is at ${unlockedAddress}`);
   console.log("This address can accept, revert and resume, so keep it from the agent. Ctrl+C ends the panel.");
-  if (virtualEnv) console.log(waysIn(virtualEnv));
+  if (virtualEnv) console.log(waysIn(virtualEnv, stateFolder(options.env)));
 }
 
-/** The token is made for this run, and opens only a virtual IDE. */
-function waysIn(env: Environment): string {
-  const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+/** The token goes by way of a file, so that no terminal log holds it. */
+function waysIn({ CTRLX_MCP_PORT: port, CTRLX_MCP_TOKEN: token = "" }: Environment, home: string): string {
+  const file = join(home, "virtual-panel.token");
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  writeFileSync(file, token, { mode: 0o600 });
+  const settings = [`CTRLX_MCP_PORT=${port}`, `CTRLX_MCP_TOKEN=$(cat '${file.replaceAll("'", "'\\''")}')`];
   return [
     "\nNothing works on this virtual IDE yet. Commands such as `ctrlx-mcp set_pou` reach it from a terminal with:",
     `  export ${settings.join(" ")}`,

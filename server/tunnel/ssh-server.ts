@@ -89,6 +89,7 @@ export class TunnelServer {
     const config = {
       algorithms: { cipher: CIPHERS },
       hostKeys: [this.pairing.hostKey.private],
+      // In ssh2's source but not its manual; without it a frozen tunnel would only be noticed later.
       keepaliveInterval: this.timing.keepaliveMs,
     };
     const server = new ssh2.Server(config as ServerConfig, (client) =>
