@@ -7,3 +7,7 @@ export function listed(items: readonly string[], most = 10, separator = ", "): s
 export function didYouMean(near: readonly string[]): string | undefined {
   return near.length > 0 ? `Did you mean ${near.join(" or ")}?` : undefined;
 }
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,19 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Fields } from "../ide/operations/tree.ts";
+import { isTopLevelCode } from "../iec/model.ts";
 import { create, type NewObject } from "./create.ts";
 import { arrivalOf, type Draft, type Native } from "./draft.ts";
 import type { Body } from "./drawings.ts";
-import {
-  below,
-  byParent,
-  type Content,
-  type Entries,
-  type Entry,
-  FIELDS,
-  isGraphical,
-  isTopLevelCode,
-  lineage,
-} from "./entry.ts";
+import { below, byParent, type Content, type Entries, type Entry, FIELDS, isGraphical, lineage } from "./entry.ts";
 import { pair } from "./pairing.ts";
 
 /**

@@ -1,8 +1,9 @@
 import { Failure } from "../common/failure.ts";
 import type { Fields } from "../ide/operations/tree.ts";
 import type { Language } from "../iec/model.ts";
+import { isTopLevelCode } from "../iec/model.ts";
 import { cleaned, type Draft, idOf, type Target } from "./draft.ts";
-import { type Content, FIELDS, isGraphical, isTopLevelCode } from "./entry.ts";
+import { type Content, FIELDS, isGraphical } from "./entry.ts";
 import { headerOf } from "./header.ts";
 
 /** Any `ProjectObject` will do. */

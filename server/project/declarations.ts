@@ -1,8 +1,8 @@
 import { sameName } from "../common/names.ts";
 import type { Project, ProjectObject } from "../iec/model.ts";
+import { isTopLevelCode } from "../iec/model.ts";
 import type { Declaration, Variable, VariableBlock } from "../iec/syntax/ast.ts";
 import { parseDeclaration, parseExpression } from "../iec/syntax/parse.ts";
-import { isTopLevelCode } from "./entry.ts";
 import type { Reader } from "./snapshot.ts";
 import type { IdeObject, View } from "./view.ts";
 

@@ -1,6 +1,7 @@
 import type { Fields } from "../ide/operations/tree.ts";
 import type { ObjectKind, ProjectObject } from "../iec/model.ts";
-import { digest } from "./access.ts";
+import { isTopLevelCode } from "../iec/model.ts";
+import { digest } from "./store.ts";
 
 /** All that an object holds itself. Never changed in place, so equal identity means equal content. */
 export type Content = Omit<ProjectObject, "id" | "path" | "children">;
@@ -30,10 +31,8 @@ export const FIELDS = [
   "published",
 ] as const satisfies (keyof Fields)[];
 
-const TOP_LEVEL: ObjectKind[] = ["pou", "dut", "gvl", "persistent_gvl", "interface"];
 const MEMBERS: ObjectKind[] = ["method", "property", "accessor", "action", "transition"];
 
-export const isTopLevelCode = ({ kind }: { kind: ObjectKind }): boolean => TOP_LEVEL.includes(kind);
 export const isMember = ({ kind }: { kind: ObjectKind }): boolean => MEMBERS.includes(kind);
 export const isCode = (object: { kind: ObjectKind }): boolean => isTopLevelCode(object) || isMember(object);
 export const isGraphical = ({ language }: Partial<Content>): boolean => language !== undefined && language !== "st";

@@ -1,11 +1,9 @@
-import { allObjects, type Project, type ProjectObject } from "../iec/model.ts";
-
+import { allObjects, isTopLevelCode, type Project, type ProjectObject } from "../iec/model.ts";
 import { analyze, findingsFor, type ProjectAnalysis } from "../iec/semantics/index.ts";
 import type { IecSymbol } from "../iec/semantics/symbols.ts";
 import { type Diagnostic, positionsIn } from "../iec/syntax/diagnostic.ts";
 import type { Access } from "./access.ts";
 import { withLibraryApis } from "./config/known-apis.ts";
-import { isTopLevelCode } from "./entry.ts";
 import { Reader } from "./snapshot.ts";
 import type { IdeObject, View } from "./view.ts";
 

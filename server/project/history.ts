@@ -2,10 +2,11 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { sameName } from "../common/names.ts";
-import { type Access, filesIn, load, projectFolder, store } from "./access.ts";
+import type { Access } from "./access.ts";
 import type { Native } from "./draft.ts";
 import { byId, type Entries, type Entry } from "./entry.ts";
 import { Reader } from "./snapshot.ts";
+import { filesIn, load, projectFolder, store } from "./store.ts";
 import { noteMatching } from "./transfer-log.ts";
 import { View } from "./view.ts";
 

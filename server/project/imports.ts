@@ -1,10 +1,10 @@
 import { Failure } from "../common/failure.ts";
 import type { StepKinds } from "../ide/operations/edit.ts";
-import { allObjects, type ProjectObject } from "../iec/model.ts";
+import { allObjects, isTopLevelCode, type ProjectObject } from "../iec/model.ts";
 import { readPlcopen, writePlcopen } from "../iec/plcopen/index.ts";
 import { arrivalOf, cleaned, type Draft, idOf, type Target } from "./draft.ts";
 import { type Body, drawBodies } from "./drawings.ts";
-import { type Entry, isCode, isGraphical, isTopLevelCode, lineage } from "./entry.ts";
+import { type Entry, isCode, isGraphical, lineage } from "./entry.ts";
 import { entriesOf } from "./pairing.ts";
 import type { IdeObject } from "./view.ts";
 

@@ -3,11 +3,12 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
 import type { Applied, EditOperations } from "../ide/operations/edit.ts";
-import { type Access, filesIn, load, projectFolder, store } from "./access.ts";
+import type { Access } from "./access.ts";
 import { below, byId, byParent, type Entries, type Entry, pathOf } from "./entry.ts";
 import { type EditRecord, History } from "./history.ts";
 import { pair } from "./pairing.ts";
 import { Reader } from "./snapshot.ts";
+import { filesIn, load, projectFolder, store } from "./store.ts";
 
 /** An edit on its way. It is on disk before the IDE hears of it, with `after` as planned. */
 export interface Journal extends EditRecord {

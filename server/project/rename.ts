@@ -145,7 +145,7 @@ function checkOtherObject(view: View, analysis: ProjectAnalysis, object: IdeObje
 
 function renameOtherObject(draft: Draft, view: View, object: IdeObject, to: string): void {
   draft.rename(object, to);
-  const application = object.kind === "task" ? view.enclosing(object, ({ kind }) => kind === "application") : undefined;
+  const application = object.kind === "task" ? view.applicationOf(object) : undefined;
   for (const { id, trace } of allObjects(application?.children ?? [])) {
     if (id && trace && sameName(trace.task, object.name)) draft.update(id, { trace: { ...trace, task: to } });
   }

@@ -3,9 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../common/failure.ts";
 import type { Ide } from "../ide/ide.ts";
 import type { Look, Row } from "../ide/operations/tree.ts";
-import { allObjects, type ProjectObject } from "../iec/model.ts";
-import { inTurn, load, projectFolder, store } from "./access.ts";
-import { byId, type Content, type Entries, type Entry, isCode, isTopLevelCode, lineage } from "./entry.ts";
+import { allObjects, isTopLevelCode, type ProjectObject } from "../iec/model.ts";
+import { inTurn } from "./access.ts";
+import { byId, type Content, type Entries, type Entry, isCode, lineage } from "./entry.ts";
+import { load, projectFolder, store } from "./store.ts";
 import { View } from "./view.ts";
 
 interface Cache {

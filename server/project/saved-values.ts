@@ -3,7 +3,7 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
-import { filesIn, projectFolder, store } from "./access.ts";
+import { filesIn, projectFolder, store } from "./store.ts";
 
 const schema = z.object({
   version: z.literal(1, "only format 1 is known; a newer one needs a newer ctrlx-mcp"),

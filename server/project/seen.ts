@@ -1,8 +1,9 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../common/failure.ts";
-import { type Access, digest, load, projectFolder, store } from "./access.ts";
+import type { Access } from "./access.ts";
 import { type Content, revisionOf } from "./entry.ts";
+import { digest, load, projectFolder, store } from "./store.ts";
 
 type Code = Pick<Content, "declaration" | "implementation" | "drawing">;
 interface Place {

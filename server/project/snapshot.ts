@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { Failure } from "../common/failure.ts";
 import type { Look } from "../ide/operations/tree.ts";
 import type { Project } from "../iec/model.ts";
-import { type Access, filesIn, projectFolder } from "./access.ts";
+import type { Access } from "./access.ts";
 import { Replica } from "./replica.ts";
+import { filesIn, projectFolder } from "./store.ts";
 import { type IdeObject, listPaths, readings, type View, type Wanted } from "./view.ts";
 
 const replica = (home: string) => new Replica(home);

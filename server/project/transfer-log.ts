@@ -1,7 +1,8 @@
 import { basename, join } from "node:path";
 import { Failure } from "../common/failure.ts";
 import type { DownloadRecord } from "../ide/operations/transfer.ts";
-import { type Access, digest, load, projectFolder, store } from "./access.ts";
+import type { Access } from "./access.ts";
+import { digest, load, projectFolder, store } from "./store.ts";
 
 interface Logged {
   /** The checkpoint that holds the source of the transfer with this stamp. */

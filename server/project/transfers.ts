@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import type { DownloadRecord } from "../ide/operations/transfer.ts";
 import type { Project } from "../iec/model.ts";
-import { type Access, digest } from "./access.ts";
+import type { Access } from "./access.ts";
 import { History, type Item, takeCheckpoint } from "./history.ts";
+import { digest } from "./store.ts";
 import { ifPossible, TransferLog } from "./transfer-log.ts";
 import type { View } from "./view.ts";
 

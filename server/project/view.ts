@@ -2,16 +2,8 @@ import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
 import { listed } from "../common/wording.ts";
 import type { ObjectKind, Project, ProjectObject } from "../iec/model.ts";
-import {
-  byParent,
-  type Content,
-  type Entries,
-  type Entry,
-  groupedBy,
-  isCode,
-  isTopLevelCode,
-  lineage,
-} from "./entry.ts";
+import { isTopLevelCode } from "../iec/model.ts";
+import { byParent, type Content, type Entries, type Entry, groupedBy, isCode, lineage } from "./entry.ts";
 
 /** An object of the open project. */
 export interface IdeObject extends ProjectObject {

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Context } from "./context.ts";
-import { applyEdit, counted, type Edited, editedText } from "./editing.ts";
+import { applyEdit, type Edited, editedText } from "./editing.ts";
 import { asFailure, failureText } from "./reply.ts";
 import { actuates, defineTool, type Tool } from "./tool.ts";
 

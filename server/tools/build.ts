@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
-import type { BuildReport, Message } from "../project/build.ts";
+import { counted } from "../common/wording.ts";
 import { choice } from "./arguments.ts";
-import { counted } from "./editing.ts";
+import { buildText, messageText } from "./build-text.ts";
 import { withHeartbeat } from "./heartbeat.ts";
-import { appArgument } from "./online.ts";
+import { appArgument } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 export const build = defineTool({
@@ -65,25 +65,3 @@ export const messages = defineTool({
       ...messages.map(messageText),
     ].join("\n"),
 });
-
-export function buildText({ app, verdict, upToDate, errors, warnings, messages, notes }: BuildReport): string {
-  const headlines = {
-    failed: `The build of ${app} FAILED: ${counted(errors, "error")}, ${counted(warnings, "warning")}.`,
-    clean: upToDate
-      ? `${app} is up to date: nothing has changed since its last good build. messages has that build's warnings.`
-      : `${app} builds: 0 errors, ${counted(warnings, "warning")}.`,
-    unknown: `The result is UNKNOWN: the IDE wrote no message, so ${app} may not have been built. Build it once in the IDE.`,
-  };
-  return [headlines[verdict], ...notes, ...messages.map(messageText)].join("\n");
-}
-
-function messageText({ object, part, line, column, position, severity, code, message, source }: Message): string {
-  const within = line
-    ? `${part === "declaration" ? "(declaration)" : ""}:${line}:${column}`
-    : position
-      ? ` [${position}]`
-      : "";
-  return (
-    [object && object + within, severity, code, message].filter(Boolean).join(" ") + (source ? `\n    ${source}` : "")
-  );
-}

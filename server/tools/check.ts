@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { listed } from "../common/wording.ts";
+import { counted, listed } from "../common/wording.ts";
 import { allObjects, CODE_KINDS } from "../iec/model.ts";
 import type { ProjectAnalysis } from "../iec/semantics/index.ts";
 import { type Diagnostic, formatDiagnostic, toDiagnostics } from "../iec/syntax/diagnostic.ts";
 import { choice } from "./arguments.ts";
-import { type Code, readCode, sourceArgument } from "./code-source.ts";
-import { counted } from "./editing.ts";
+import { type Code, readCode } from "./code-source.ts";
+import { sourceArgument } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 const SEVERITIES = ["error", "warning", "info"] as const;

@@ -1,17 +1,10 @@
 import { resolve } from "node:path";
-import { z } from "zod";
 import { listed } from "../common/wording.ts";
 import type { LoadedSource } from "../iec/load.ts";
 import { allObjects, type Project } from "../iec/model.ts";
 import type { AnalyzeOptions, ProjectAnalysis } from "../iec/semantics/index.ts";
 import type { Part, Position } from "../iec/syntax/diagnostic.ts";
 import type { Context } from "./context.ts";
-
-export const sourceArgument = z
-  .string()
-  .min(1)
-  .optional()
-  .describe("Folder, .st file or PLCopenXML, instead of the open project");
 
 /** A place in an object's text or, with no `part`, in a file. */
 export interface Place extends Position {

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import type { TreeNode } from "../project/outline.ts";
 import type { Excerpt, Miss } from "../project/read-code.ts";
-import { applyEdit, counted, editedText, objectPath, usersLines } from "./editing.ts";
+import { applyEdit, editedText, usersLines } from "./editing.ts";
+import { objectPath } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 export const getTree = defineTool({

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
-import { listed } from "../common/wording.ts";
+import { counted, listed } from "../common/wording.ts";
 import { localPath } from "../project/ide-path.ts";
 import { choice } from "./arguments.ts";
-import { applyEdit, counted, editedText } from "./editing.ts";
+import { applyEdit, editedText } from "./editing.ts";
 import { taskText } from "./get-config.ts";
+import { word } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
-const word = z.string().trim().min(1);
 const words = z.array(word).optional();
 const time = z.union([z.string(), z.number()]).optional();
 const app = z.string().optional();

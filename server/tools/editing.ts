@@ -1,10 +1,8 @@
-import { z } from "zod";
+import { messageOf } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import { type Diagnostic, formatDiagnostic } from "../iec/syntax/diagnostic.ts";
 import type { Draft } from "../project/draft.ts";
 import type { Context } from "./context.ts";
-
-export const objectPath = z.string().trim().min(1);
-export const parentArgument = z.string().optional().describe("Default: the application");
 
 export interface Edited {
   notes: string[];
@@ -41,7 +39,7 @@ export async function applyEdit<T extends object>(
     return { ...result, findings: await inEditorNumbers(context, await findingsIn(context, written), read) };
   } catch (error) {
     // The edit has landed, and the reply must say so.
-    return { ...result, notes: [...result.notes, `It could not be checked: ${(error as Error).message}`] };
+    return { ...result, notes: [...result.notes, `It could not be checked: ${messageOf(error)}`] };
   }
 }
 
@@ -61,8 +59,4 @@ export function usersLines(removed: string, users: string[]): string[] {
   if (users.length === 0) return [];
   const rest = users.length > MOST_USERS ? ["check_code lists the rest."] : [];
   return [`${removed} is still used in ${counted(users.length, "place")}:`, ...users.slice(0, MOST_USERS), ...rest];
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

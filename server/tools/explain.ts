@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Link } from "../iec/explain/index.ts";
-import { appArgument, forcedLines } from "./online.ts";
+import { appArgument, variableName } from "./schemas.ts";
+import { forcedLines } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
-import { variableName } from "./variables.ts";
 
 const MOST_CAUSES = 12;
 const MOST_LINKS = 80;

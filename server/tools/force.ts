@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
-import { appArgument, forcedLines } from "./online.ts";
+import { appArgument, valuesArgument } from "./schemas.ts";
+import { forcedLines } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
-import { valuesArgument } from "./variables.ts";
 
 export const forceVar = defineTool({
   name: "force_var",

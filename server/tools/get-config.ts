@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { counted } from "../common/wording.ts";
 import type { Task } from "../iec/model.ts";
 import type { IoRow } from "../project/config/io-list.ts";
 import type { Configuration } from "../project/config/overview.ts";
 import { localPath } from "../project/ide-path.ts";
 import { choice } from "./arguments.ts";
-import { counted } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
 const MOST_ROWS = 150;

@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { applyEdit, counted, editedText, objectPath } from "./editing.ts";
+import { counted } from "../common/wording.ts";
+import { applyEdit, editedText } from "./editing.ts";
+import { objectPath } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 const checkpointArgument = z.coerce

@@ -9,7 +9,7 @@ import { didYouMean } from "../common/wording.ts";
 import type { Network } from "../iec/ladder/model.ts";
 import { ladderOperands, ladderPages, type PictureOptions } from "../iec/ladder/picture/index.ts";
 import { reachOf, withJumps } from "../iec/ladder/picture/reach.ts";
-import { digest } from "../project/access.ts";
+import { digest } from "../project/store.ts";
 
 const MOST_PICTURES = 4;
 /** 300 pictures, each as PNG and SVG. */

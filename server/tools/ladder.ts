@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import type { NetworkLogic } from "../iec/ladder/check.ts";
 import { formatDiagnostic } from "../iec/syntax/diagnostic.ts";
 import { localPath } from "../project/ide-path.ts";
-import { applyEdit, counted, editedText, objectPath, parentArgument } from "./editing.ts";
+import { applyEdit, editedText } from "./editing.ts";
 import type { Pictures } from "./ladder-pictures.ts";
-import { conflictArgument } from "./plcopen.ts";
+import { conflictArgument, objectPath, parentArgument } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 const texts = z.record(z.string(), z.string());

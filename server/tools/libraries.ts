@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import { idePath } from "../project/ide-path.ts";
 import { choice } from "./arguments.ts";
 import type { Context } from "./context.ts";
-import { applyEdit, counted, editedText } from "./editing.ts";
+import { applyEdit, editedText } from "./editing.ts";
+import { word } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 const MOST_HITS = 40;
 const MOST_DECLARATIONS = 40;
-
-const word = z.string().trim().min(1);
 
 export const searchCatalog = defineTool({
   name: "search_catalog",

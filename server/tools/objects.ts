@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import type { NewObject } from "../project/create.ts";
 import { choice } from "./arguments.ts";
 import type { Context } from "./context.ts";
-import { applyEdit, counted, type Edited, editedText, objectPath, parentArgument, usersLines } from "./editing.ts";
+import { applyEdit, type Edited, editedText, usersLines } from "./editing.ts";
+import { objectPath, parentArgument } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 const place = { parent: parentArgument, name: z.string() };

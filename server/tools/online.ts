@@ -1,41 +1,7 @@
 import { z } from "zod";
-import { listed } from "../common/wording.ts";
-import type { RunState } from "../ide/operations/online.ts";
+import { appArgument, onlyApp } from "./schemas.ts";
+import { stateText } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
-
-export const appArgument = z.string().optional().describe("Default: the only application");
-
-const target = z.strictObject({ app: appArgument });
-
-/** Every online reply ends with this. */
-export function forcedLines(forced: readonly string[] = []): string[] {
-  if (forced.length === 0) return [];
-  return [`Forced: ${listed(forced, 50)}`];
-}
-
-function matchLines({ project_matches, boot_matches, state }: RunState): string[] {
-  const project =
-    project_matches === null
-      ? "Whether the project matches its last transfer is unknown."
-      : `The project ${project_matches ? "matches" : "differs from"} its last transfer.`;
-  if (boot_matches === undefined || state === "none") return [project];
-  const stale = "differs: a power cycle would bring back older code, or none. save_boot_app settles that.";
-  return [project, `The boot application ${boot_matches ? "matches." : stale}`];
-}
-
-export function stateText(state: RunState): string {
-  const known = state.state === "none" ? "no application, or no answer yet" : state.state?.toUpperCase();
-  const running = state.exception ? "halted by an EXCEPTION" : known;
-  return [
-    `${state.app} (${state.address}): ${state.logged_in ? running : "not logged in, so its state is unknown"}`,
-    state.exception && "The controller's log in the IDE says where. It runs again only after plc_reset and plc_start.",
-    state.transferring && "A transfer is under way.",
-    ...(state.address === "simulation" ? [] : matchLines(state)),
-    ...forcedLines(state.forced),
-  ]
-    .filter(Boolean)
-    .join("\n");
-}
 
 export const login = defineTool({
   name: "login",
@@ -66,7 +32,7 @@ export const logout = defineTool({
   name: "logout",
   effect: "edit",
   description: "Log the IDE out of the controller, which keeps running. Saves retained values first.",
-  input: target,
+  input: onlyApp,
   positional: "app",
   examples: [{}],
   async run({ app }, context) {
@@ -84,7 +50,7 @@ export const runState = defineTool({
   effect: "read",
   description:
     "Show whether the application runs, its exceptions and forces, and whether the project and the boot application match it.",
-  input: target,
+  input: onlyApp,
   positional: "app",
   examples: [{}],
   run: (args, { ide }) => ide.call("online.state", args),
@@ -95,7 +61,7 @@ export const plcStart = defineTool({
   name: "plc_start",
   effect: "actuate",
   description: "Start the application on the controller. The machine may move.",
-  input: target,
+  input: onlyApp,
   positional: "app",
   examples: [{}],
   run: (args, { ide }) => ide.call("online.start", args),
@@ -107,7 +73,7 @@ export const plcStop = defineTool({
   name: "plc_stop",
   effect: "actuate",
   description: "Stop the application on the controller. This is no emergency stop.",
-  input: target,
+  input: onlyApp,
   positional: "app",
   examples: [{}],
   run: (args, { ide }) => ide.call("online.stop", args),

@@ -2,14 +2,13 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { Failure, hasCode } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import { localPath } from "../project/ide-path.ts";
-import { choice } from "./arguments.ts";
-import { applyEdit, counted, editedText, objectPath, parentArgument } from "./editing.ts";
+import { applyEdit, editedText } from "./editing.ts";
+import { conflictArgument, objectPath, parentArgument } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 const MAX_INLINE_BYTES = 16_000;
-
-export const conflictArgument = choice(["Replace", "Copy", "Skip"]).default("Replace");
 
 export const exportPlcopen = defineTool({
   name: "export_plcopen",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure, messageOf } from "../common/failure.ts";
 import { idePath } from "../project/ide-path.ts";
-import { buildText } from "./build.ts";
+import { buildText } from "./build-text.ts";
 import type { Context } from "./context.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { defineTool } from "./tool.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { appArgument, forcedLines } from "./online.ts";
 import type { Variable } from "./read-values.ts";
+import { appArgument, variableName } from "./schemas.ts";
+import { forcedLines } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
-import { variableName } from "./variables.ts";
 
 const MOST_CHANGES_SHOWN = 200;
 

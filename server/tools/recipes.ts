@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
-import { didYouMean } from "../common/wording.ts";
+import { didYouMean, listed } from "../common/wording.ts";
 import type { RunState } from "../ide/operations/online.ts";
 import { type Type, typeName } from "../iec/semantics/types.ts";
 import { parseReadBack, valueType } from "../iec/values.ts";
 import { readValues, type SavedValues, timeName, ValueSets, writeValues } from "../project/saved-values.ts";
 import type { Context } from "./context.ts";
-import { controllerOf, keyOf, listed, literalIn, readSingles, runningCode, singlesOf } from "./value-sets.ts";
+import { controllerLabel, declaredCode, keyOf, literalIn, readSingles, singlesOf } from "./value-sets.ts";
 import { literalOf } from "./variable-values.ts";
 
 interface Request {
@@ -19,7 +19,7 @@ interface Request {
 
 export async function save(context: Context, request: Request & { overwrite: boolean }) {
   const state = await loggedIn(context, request);
-  const code = await runningCode(context, state);
+  const code = await declaredCode(context, state);
   const singles = singlesOf(code.application, request.names);
   if (singles.length === 0) {
     const message = request.names
@@ -31,7 +31,7 @@ export async function save(context: Context, request: Request & { overwrite: boo
   const count = Object.keys(saved.values).length;
   // A recipe with a hole in it would be found out only when it is needed.
   if (count === 0 || (request.names && unreadable.length > 0)) {
-    const message = `Nothing was saved, since this cannot be read: ${listed(unreadable)}.`;
+    const message = `Nothing was saved, since this cannot be read: ${listed(unreadable, 20)}.`;
     throw new Failure("bad_variable", message, "Use names that are on the controller, without the application.");
   }
   const name = request.file ? undefined : (request.name ?? `saved-${timeName()}`);
@@ -42,7 +42,7 @@ export async function save(context: Context, request: Request & { overwrite: boo
 
 export async function restore(context: Context, request: Request & { preview: boolean }) {
   const state = await loggedIn(context, request);
-  const { file, application } = await runningCode(context, state);
+  const { file, application } = await declaredCode(context, state);
   const set = await open(context, file, request);
   const names = chosen(Object.keys(set.values), request.names);
   const present = await context.ide.call("online.read", { app: state.app, names });
@@ -74,7 +74,7 @@ export async function restore(context: Context, request: Request & { preview: bo
   }
 
   const remarks = [
-    set.controller !== controllerOf(state) && `These values are from ANOTHER CONTROLLER: ${set.controller}`,
+    set.controller !== controllerLabel(state) && `These values are from ANOTHER CONTROLLER: ${set.controller}`,
     !sameName(set.project, file) && `These values are from another project: ${set.project}`,
     left.gone.length > 0 && `Not restored, since they are gone: ${listed(left.gone, 50)}`,
     left.retyped.length > 0 && `Not restored, since their type has changed: ${listed(left.retyped, 50)}`,
@@ -114,7 +114,11 @@ async function open({ home, cwd }: Context, project: string, { name, file }: Req
   if (set) return set;
   const known = await sets.names();
   const message = file ? `There is no file ${path}.` : name ? `There is no set "${name}".` : "Name the set to restore.";
-  throw new Failure("not_found", message, known.length > 0 ? `Saved sets: ${listed(known)}` : "save_values makes one.");
+  throw new Failure(
+    "not_found",
+    message,
+    known.length > 0 ? `Saved sets: ${listed(known, 20)}` : "save_values makes one.",
+  );
 }
 
 /** Those of the saved names that are wanted, or lie below one that is. */
@@ -133,7 +137,7 @@ function chosen(saved: string[], wanted: string[] | undefined): string[] {
   const missing = wanted.find((name) => !used.has(keyOf(name)));
   if (missing === undefined) return found;
   const near = nearNames(missing, saved);
-  const remedy = didYouMean(near) ?? `It has: ${listed(saved)}`;
+  const remedy = didYouMean(near) ?? `It has: ${listed(saved, 20)}`;
   throw new Failure("not_found", `The set has no value for ${missing}. Nothing was restored.`, remedy);
 }
 

@@ -1,15 +1,8 @@
 import { z } from "zod";
+import { counted } from "../common/wording.ts";
 import type { Findings } from "../iec/semantics/scope.ts";
-import {
-  formatPlace,
-  lineAt,
-  notSearchedLine,
-  type Place,
-  readCode,
-  sourceArgument,
-  unsearchable,
-} from "./code-source.ts";
-import { counted } from "./editing.ts";
+import { formatPlace, lineAt, notSearchedLine, type Place, readCode, unsearchable } from "./code-source.ts";
+import { sourceArgument } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 /** In the order of the reply. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { counted } from "../common/wording.ts";
 import { formatPlace, notSearchedLine, unsearchable } from "./code-source.ts";
-import { counted } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
 const SHOWN = 100;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { sourceArgument } from "./code-source.ts";
-import { counted } from "./editing.ts";
+import { counted } from "../common/wording.ts";
+import { sourceArgument } from "./schemas.ts";
 import type { TestReport } from "./test-report.ts";
 import { defineTool } from "./tool.ts";
 

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { Failure, messageOf } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import { allObjects } from "../iec/model.ts";
 import { type Part, positionsIn } from "../iec/syntax/diagnostic.ts";
-import { formatPlace, lineAt, notSearchedLine, readCode, sourceArgument, unsearchable } from "./code-source.ts";
-import { counted } from "./editing.ts";
+import { formatPlace, lineAt, notSearchedLine, readCode, unsearchable } from "./code-source.ts";
+import { sourceArgument } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 const PATIENCE_MS = 2000;

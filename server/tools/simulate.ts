@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
+import { counted } from "../common/wording.ts";
 import type { RunState } from "../ide/operations/online.ts";
 import { choice } from "./arguments.ts";
-import { buildText } from "./build.ts";
-import { counted } from "./editing.ts";
+import { buildText } from "./build-text.ts";
 import { withHeartbeat } from "./heartbeat.ts";
-import { appArgument, stateText } from "./online.ts";
+import { appArgument } from "./schemas.ts";
+import { stateText } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
 
 export const simulate = defineTool({

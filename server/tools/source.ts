@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { counted } from "../common/wording.ts";
 import type { Pushed } from "../project/sync/push.ts";
-import { applyEdit, counted, editedText } from "./editing.ts";
+import { applyEdit, editedText } from "./editing.ts";
 import { defineTool } from "./tool.ts";
 
 const MOST_LISTED = 30;

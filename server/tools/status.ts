@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { hasCode } from "../common/failure.ts";
 import type { ApplicationStatus, BridgeStatus } from "../ide/operations/status.ts";
-import { forcedLines } from "./online.ts";
+import { forcedLines } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
 
 /** Long enough for a turn of another client's bulk read, short enough that ping answers during a build. */

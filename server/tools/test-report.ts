@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode } from "../common/failure.ts";
 import { readSource } from "../common/source.ts";
+import { counted } from "../common/wording.ts";
 import { element, printXml } from "../common/xml.ts";
 import { type LoadedSource, readFolder } from "../iec/folder/read.ts";
 import { isTestFile } from "../iec/folder/read-file.ts";
@@ -16,7 +17,6 @@ import type { Part } from "../iec/syntax/diagnostic.ts";
 import { formatValue, type ValueType, valueType } from "../iec/values.ts";
 import { readCode } from "./code-source.ts";
 import type { Context } from "./context.ts";
-import { counted } from "./editing.ts";
 
 interface Arguments {
   source?: string;

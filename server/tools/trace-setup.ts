@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { choice } from "./arguments.ts";
-import { appArgument } from "./online.ts";
+import { appArgument } from "./schemas.ts";
 import { defineTool } from "./tool.ts";
 
 const input = z.strictObject({

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import type { TraceStatus } from "../ide/operations/trace.ts";
-import { appArgument, forcedLines } from "./online.ts";
+import { appArgument, valuesArgument } from "./schemas.ts";
+import { forcedLines } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
 import { analyzeArgument } from "./trace-analyze.ts";
 import type { Outcome } from "./trace-record.ts";
-import { valuesArgument } from "./variables.ts";
 
 const target = { trace: z.string().min(1).describe("Its name or path"), app: appArgument };
 

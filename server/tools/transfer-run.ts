@@ -1,23 +1,20 @@
 import { rm } from "node:fs/promises";
 import { Failure, hasCode } from "../common/failure.ts";
 import type { RunState } from "../ide/operations/online.ts";
-import type { DownloadRecord, How } from "../ide/operations/transfer.ts";
-import type { Application } from "../iec/semantics/analysis.ts";
-import { lostBetween, retainedIn } from "../iec/semantics/retained.ts";
+import type { How } from "../ide/operations/transfer.ts";
 import { reportBuild } from "../project/build.ts";
 import { type Changes, changesSince } from "../project/changes.ts";
 import { History, type Item } from "../project/history.ts";
 import { batchSlot, Reader } from "../project/snapshot.ts";
 import { TransferLog } from "../project/transfer-log.ts";
 import { fingerprint, sourceOf } from "../project/transfers.ts";
-import { buildText } from "./build.ts";
+import { buildText } from "./build-text.ts";
 import type { Context } from "./context.ts";
-import { counted } from "./editing.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { asFailure } from "./reply.ts";
-import { applicationIn, listed, runningCode, Safeguard } from "./value-sets.ts";
-
-const MOST_DIFF_LINES = 1000;
+import { Safeguard } from "./safeguard.ts";
+import { changeLines, diffLines, resetLines } from "./transfer-summary.ts";
+import { applicationIn, declaredCode } from "./value-sets.ts";
 
 export interface Outcome extends RunState {
   /** False when there was nothing to do. */
@@ -78,7 +75,7 @@ export async function transfer(context: Context, how: How, app: string | undefin
 
 export async function reset(context: Context, kind: "warm" | "cold" | "origin", app?: string): Promise<Outcome> {
   const state = await context.ide.call("online.state", { app });
-  const code = kind !== "warm" && state.logged_in ? await runningCode(context, state) : undefined;
+  const code = kind !== "warm" && state.logged_in ? await declaredCode(context, state) : undefined;
   const values = code && (await Safeguard.take(context, `reset_${kind}`, code.file, state, code.application));
   const after = await context.ide.call("online.reset", { app: state.app, kind, saved: values?.complete ?? false });
   const report = values ? [values.text] : [];
@@ -96,7 +93,7 @@ export async function saveBeforeLogout(context: Context, app: string | undefined
   if (!state.logged_in || state.address === "simulation" || state.forced?.length) return undefined;
   const report: string[] = [];
   await tolerating(report, "save the retained values", async () => {
-    const { file, application } = await runningCode(context, state);
+    const { file, application } = await declaredCode(context, state);
     const values = await Safeguard.take(context, "logout", file, state, application);
     if (values.name || !values.complete) report.push(values.text);
   });
@@ -118,45 +115,4 @@ async function changesIn(context: Context, reader: Reader, since: Item, app: str
   );
   const changes = all.changes.filter((change) => !apart.some(({ path }) => `${change.path}/`.startsWith(`${path}/`)));
   return { ...all, changes };
-}
-
-function changeLines(found: Changes | undefined, record: DownloadRecord): string[] {
-  if (record.matches) return ["The project has not changed since its last transfer from this PC."];
-  if (!record.stamp) return ["The CHANGES ARE UNKNOWN: the project has no record of an earlier transfer."];
-  if (!found)
-    return ["The CHANGES ARE UNKNOWN: the last transfer was made from the IDE, and we do not have its source."];
-  const names = (theirs: boolean) =>
-    found.changes
-      .filter((change) => change.theirs === theirs)
-      .map(({ change, path }) => `${path.replace(`${record.app}/`, "")} (${change})`);
-  const [ours, theirs] = [names(false), names(true)];
-  return [
-    theirs.length > 0 && `Changes NOT MADE BY US, or not by us alone, which go along: ${listed(theirs, 50)}`,
-    ours.length > 0 && `Our changes since the last transfer: ${listed(ours, 50)}`,
-    found.changes.length === 0 && "No code differs from the last transfer. Settings or visualizations may.",
-    found.unreadable.length > 0 && `Not compared, since they cannot be read: ${listed(found.unreadable)}`,
-  ].filter((line) => line !== false);
-}
-
-function resetLines(how: How, old: Application | undefined, code: Application): string[] {
-  const lost = (old ? lostBetween(old, code) : []).map(
-    ({ name, was, now }) => `${name} (${now ? `${was} → ${now}` : "removed"})`,
-  );
-  const lines = lost.length > 0 ? [`Values lost with their declarations: ${listed(lost, 30)}`] : [];
-  if (how === "online_change") {
-    return lines.length > 0 ? lines : [old ? "No variable loses its value." : "Which values are lost is unknown."];
-  }
-  const retained = [...retainedIn(old ?? code)].filter(({ variable }) => !variable?.persistent).map(({ name }) => name);
-  const among = retained.length > 0 ? `, among them ${counted(retained.length, "RETAIN variable")}: ` : ".";
-  return [`Reset: all but PERSISTENT variables${among}${listed(retained, 30)}`, ...lines];
-}
-
-function diffLines(found: Changes | undefined): string[] {
-  const part = (heading: string, theirs: boolean) => {
-    const diffs = (found?.changes ?? []).filter((change) => change.theirs === theirs && change.diff);
-    const lines = diffs.flatMap(({ diff }) => diff.split("\n"));
-    const rest = lines.length > MOST_DIFF_LINES ? [`(${lines.length - MOST_DIFF_LINES} more lines)`] : [];
-    return lines.length > 0 ? ["", heading, ...lines.slice(0, MOST_DIFF_LINES), ...rest] : [];
-  };
-  return [...part("Our changes:", false), ...part("Changes not made by us:", true)];
 }

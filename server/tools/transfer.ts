@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { choice } from "./arguments.ts";
-import { appArgument, stateText } from "./online.ts";
+import { appArgument, onlyApp } from "./schemas.ts";
+import { stateText } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
 import type { Outcome } from "./transfer-run.ts";
-
-const target = z.strictObject({ app: appArgument });
 
 function outcomeText(headline: string, outcome: Outcome, again?: string): string {
   const back = outcome.previous === undefined ? "revert" : `revert with checkpoint ${outcome.previous}`;
@@ -19,7 +18,7 @@ export const onlineChange = defineTool({
   effect: "actuate",
   description:
     "Build, and change the running program without stopping it or losing values. Refused if impossible; never becomes a download. Log in before you edit, so that retained values can be saved and compared.",
-  input: target,
+  input: onlyApp,
   positional: "app",
   examples: [{}],
   run: async ({ app }, context) => (await import("./transfer-run.ts")).transfer(context, "online_change", app),
@@ -35,7 +34,7 @@ export const download = defineTool({
   effect: "actuate",
   description:
     "Build, then replace the whole application. STOPS the machine, leaves it stopped, and resets all but persistent values. Saves retained values first, if logged in.",
-  input: target,
+  input: onlyApp,
   positional: "app",
   examples: [{}],
   run: async ({ app }, context) => (await import("./transfer-run.ts")).transfer(context, "download", app),
@@ -54,7 +53,7 @@ export const saveBootApp = defineTool({
   name: "save_boot_app",
   effect: "actuate",
   description: "Make the code on the controller its boot application, so that an online change outlasts a power cycle.",
-  input: target,
+  input: onlyApp,
   positional: "app",
   examples: [{}],
   run: (args, { ide }) => ide.call("transfer.boot", args),

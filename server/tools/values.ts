@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { counted } from "./editing.ts";
-import { appArgument, forcedLines } from "./online.ts";
+import { counted } from "../common/wording.ts";
+import { appArgument } from "./schemas.ts";
+import { forcedLines } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
 
 const place = {

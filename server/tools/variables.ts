@@ -1,21 +1,9 @@
 import { z } from "zod";
 import { Failure } from "../common/failure.ts";
-import { appArgument, forcedLines } from "./online.ts";
+import { appArgument, valuesArgument, variableName } from "./schemas.ts";
+import { forcedLines } from "./state-text.ts";
 import { defineTool } from "./tool.ts";
 import type { Written } from "./variable-values.ts";
-
-export const variableName = z.string().trim().min(1).max(500);
-
-export const valuesArgument = z
-  .record(
-    variableName,
-    z.union(
-      [z.string(), z.number(), z.boolean()],
-      "Give a number, text, true or false, and name each member or element by itself",
-    ),
-  )
-  .refine((values) => Object.keys(values).length > 0, "Name at least one variable")
-  .refine((values) => Object.keys(values).length <= 1000, "Write at most 1,000 variables at a time");
 
 export type Values = z.output<typeof valuesArgument>;
 

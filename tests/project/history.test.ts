@@ -2,7 +2,7 @@ import { readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { projectFolder } from "../../server/project/access.ts";
+import { projectFolder } from "../../server/project/store.ts";
 import { APP, call, EVERY_STEP, inIde, startLine, stateOf } from "./line.ts";
 
 test("get_changes shows our edits and the engineer's as a unified diff, after a restart too", async () => {

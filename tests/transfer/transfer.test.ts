@@ -1,7 +1,7 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { projectFolder } from "../../server/project/access.ts";
+import { projectFolder } from "../../server/project/store.ts";
 import { startRig } from "../support/rig.ts";
 import { body, editTo, GVL, lastWindow, startLine, tuned, versionOf } from "./support.ts";
 

@@ -2,11 +2,11 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../../common/failure.ts";
-import { projectFolder } from "../access.ts";
+import { isTopLevelCode } from "../../iec/model.ts";
 import type { Draft } from "../draft.ts";
-import { isTopLevelCode } from "../entry.ts";
 import { addObject, checkName, findPlace } from "../objects.ts";
 import { getPattern } from "../patterns.ts";
+import { projectFolder } from "../store.ts";
 import { changeLibrary, referencesNamed } from "./libraries.ts";
 import { ownedBy } from "./places.ts";
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { hasCode } from "../../common/failure.ts";
 import type { Declared } from "../../ide/operations/config.ts";
 import { allObjects, type LibraryReference, type Project, type ProjectObject } from "../../iec/model.ts";
-import { type Access, digest, store, unseal } from "../access.ts";
+import type { Access } from "../access.ts";
+import { digest, store, unseal } from "../store.ts";
 import { splitName } from "./catalog.ts";
 
 interface Known {

@@ -44,9 +44,8 @@ export async function readConfiguration(
   const chosen = app === undefined ? undefined : await reader.application(app);
   const applications = chosen ? [chosen] : view.ofKind("application");
   const roots = chosen ? [controllerOf(view, chosen)] : view.project.objects;
-  const ownerOf = (object: IdeObject) => view.enclosing(object, ({ kind }) => kind === "application");
-  const inScope = (object: IdeObject) => !chosen || (ownerOf(object) ?? chosen).id === chosen.id;
-  const appOf = (object: IdeObject) => ownerOf(object)?.path ?? "/";
+  const inScope = (object: IdeObject) => !chosen || (view.applicationOf(object) ?? chosen).id === chosen.id;
+  const appOf = (object: IdeObject) => view.applicationOf(object)?.path ?? "/";
   const matching = <Row extends object>(rows: Row[]) =>
     filter ? rows.filter((row) => hasWords(valuesOf(row), filter)) : rows;
   for (const entry of view.entries.values())
@@ -78,7 +77,9 @@ export async function readConfiguration(
   }
   if (wants("symbols")) {
     const configurations = view.ofKind("symbol_configuration").filter(inScope);
-    result.symbols = matching(configurations.flatMap((object) => symbolRows(access, view, object, ownerOf(object))));
+    result.symbols = matching(
+      configurations.flatMap((object) => symbolRows(access, view, object, view.applicationOf(object))),
+    );
   }
   return result;
 }

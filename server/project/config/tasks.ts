@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
+import { didYouMean } from "../../common/wording.ts";
 import type { Task } from "../../iec/model.ts";
 import { parseTime } from "../../iec/time-values.ts";
 import { type ValueType, valueType } from "../../iec/values.ts";
@@ -134,7 +135,7 @@ function orderCalls(draft: Draft, application: IdeObject, old: string[], change:
 
 function programNamed({ view }: Draft, application: IdeObject, name: string): string {
   const visible = view.ofKind("pou").filter((pou) => {
-    const owner = view.enclosing(pou, ({ kind }) => kind === "application");
+    const owner = view.applicationOf(pou);
     return !owner || owner.id === application.id;
   });
   const pou = visible.find((other) => sameName(other.name, name));
@@ -153,7 +154,7 @@ function programNamed({ view }: Draft, application: IdeObject, name: string): st
   throw new Failure(
     "not_found",
     `${application.path} has no program "${name}".`,
-    near[0] ? `Did you mean ${near.join(" or ")}?` : "create_pou makes one.",
+    didYouMean(near) ?? "create_pou makes one.",
   );
 }
 

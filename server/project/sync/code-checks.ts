@@ -1,7 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { MANIFEST } from "../../iec/folder/write.ts";
-import { allObjects, type ProjectObject } from "../../iec/model.ts";
-import { isTopLevelCode } from "../entry.ts";
+import { allObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
 import type { Difference } from "./compare.ts";
 import type { Side } from "./side.ts";
 

@@ -3,7 +3,7 @@ import { createTwoFilesPatch } from "diff";
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
 import { listed } from "../../common/wording.ts";
-import { digest, filesIn, load, projectFolder, store } from "../access.ts";
+import { digest, filesIn, load, projectFolder, store } from "../store.ts";
 import type { Piece, Side } from "./side.ts";
 
 export type SideName = "ide" | "folder";

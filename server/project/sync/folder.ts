@@ -3,8 +3,7 @@ import { Failure } from "../../common/failure.ts";
 import { readSource } from "../../common/source.ts";
 import { type LoadedSource, readFolder } from "../../iec/folder/read.ts";
 import { MANIFEST, sourceFiles } from "../../iec/folder/write.ts";
-import { allObjects, type ProjectObject } from "../../iec/model.ts";
-import { isTopLevelCode } from "../entry.ts";
+import { allObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
 import { type Side, sideOf } from "./side.ts";
 
 export interface Folder extends Side {

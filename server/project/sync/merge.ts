@@ -1,4 +1,5 @@
-import { below, byParent, type Entries, type Entry, isTopLevelCode } from "../entry.ts";
+import { isTopLevelCode } from "../../iec/model.ts";
+import { below, byParent, type Entries, type Entry } from "../entry.ts";
 import { entriesOf } from "../pairing.ts";
 import type { Piece, Side } from "./side.ts";
 

@@ -1,9 +1,9 @@
 import { Failure } from "../../common/failure.ts";
 import { MANIFEST } from "../../iec/folder/write.ts";
-import { allObjects, type ProjectObject } from "../../iec/model.ts";
+import { allObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
 import { converge } from "../converge.ts";
 import { Draft } from "../draft.ts";
-import { isCode, isTopLevelCode } from "../entry.ts";
+import { isCode } from "../entry.ts";
 import { readProject } from "../snapshot.ts";
 import { listPaths } from "../view.ts";
 import { checkMerged, danglingCalls, droppedMembers } from "./code-checks.ts";

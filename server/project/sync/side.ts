@@ -1,8 +1,8 @@
 import { writeManifest } from "../../iec/folder/manifest.ts";
 import { type SourceFile, sourceFiles } from "../../iec/folder/write.ts";
 import type { Project, ProjectObject } from "../../iec/model.ts";
-import { digest } from "../access.ts";
-import { isTopLevelCode } from "../entry.ts";
+import { isTopLevelCode } from "../../iec/model.ts";
+import { digest } from "../store.ts";
 
 /** What is compared as a whole: a top-level object with its members, or the settings of any other object. */
 export interface Piece {

@@ -1,6 +1,6 @@
 import { nanoid } from "nanoid";
 import { Failure } from "../../common/failure.ts";
-import { inTurn, load } from "../../project/access.ts";
+import { inTurn } from "../../project/access.ts";
 import { comparable } from "../../project/changes.ts";
 import { converge } from "../../project/converge.ts";
 import { fieldText } from "../../project/diff.ts";
@@ -8,6 +8,7 @@ import { edit } from "../../project/edit.ts";
 import { type Entries, FIELDS, isUnreadable, pathOf } from "../../project/entry.ts";
 import { type EditRecord, History, type Item } from "../../project/history.ts";
 import { Reader } from "../../project/snapshot.ts";
+import { load } from "../../project/store.ts";
 import { type IdeObject, View } from "../../project/view.ts";
 import type { Context } from "../context.ts";
 import type { Calls, ChangeKey, Overview, PartDiff, TreeNode } from "./api.ts";

@@ -1,9 +1,9 @@
 import { Failure } from "../../common/failure.ts";
-import { digest } from "../../project/access.ts";
 import { fieldText } from "../../project/diff.ts";
 import { below, byParent, type Entries, type Entry, FIELDS, isCode, pathOf } from "../../project/entry.ts";
 import type { EditRecord } from "../../project/history.ts";
 import { pair } from "../../project/pairing.ts";
+import { digest } from "../../project/store.ts";
 import { sameContent } from "../../project/undo.ts";
 import type { ChangeSummary } from "./api.ts";
 
