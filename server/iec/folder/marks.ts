@@ -21,7 +21,9 @@ const BLOCKS =
 const SECTIONS = "VAR(?:_(?:INPUT|OUTPUT|IN_OUT|TEMP|STAT|INST|GLOBAL|EXTERNAL|CONFIG|GENERIC))?";
 // A ladder network's title is free text.
 const TITLE = "(?<=^|\\n)[ \\t]*NETWORK[ \\t:][^\\n;]*(?=\\n)";
-const PATTERN = `//[^\\n]*|\\(\\*|\\{|${STRING}|${TITLE}|\\b(?<![.#])((?:END_)?(?:${BLOCKS})|${SECTIONS}|END_VAR)\\b`;
+// A line of a chart's text, which is no member.
+const CHART_LINE = "(?<=^|\\n)[ \\t]*TRANSITION FROM [^\\n]*END_TRANSITION";
+const PATTERN = `//[^\\n]*|\\(\\*|\\{|${STRING}|${TITLE}|${CHART_LINE}|\\b(?<![.#])((?:END_)?(?:${BLOCKS})|${SECTIONS}|END_VAR)\\b`;
 
 const isSpace = (code: number) => code <= 0x20 || code === 0xa0;
 
