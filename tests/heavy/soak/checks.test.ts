@@ -55,6 +55,8 @@ test("each check of the soak notices the breach that it is there for", { timeout
   await write(lane);
   await insert(lane, "PRG_0");
   await readConstant(lane);
+  for (const tool of ["online_change", "logout", "login"]) await server.call(tool, {});
+  expect(ledger.counts).toMatchObject({ "actuated write": 1, "actuated online_change": 1, "actuated login": 2 });
   await world.asEngineer();
   expectBroken();
 

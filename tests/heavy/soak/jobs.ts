@@ -90,6 +90,22 @@ export async function write(lane: Lane, pulseMs?: number): Promise<void> {
   lane.ledger.told(event, (await ask(lane, "write_var", args, new RegExp(`${variable}\\b.* ${value}\\b`))).told);
 }
 
+/** Logging in needs a project that equals its last transfer, so that comes straight after one. */
+async function transferAndLogIn(lane: Lane): Promise<void> {
+  lane.ledger.transfers++;
+  const change = () => lane.call("online_change", {}, { mayFail: ["online_change_impossible"] });
+  if (!(await change()).code || !(await change()).code) {
+    await lane.call("logout");
+    await lane.call("login");
+  }
+  lane.ledger.transfers--;
+}
+
+const unlessTransferring =
+  (job: Job): Job =>
+  (lane) =>
+    lane.ledger.transfers > 0 ? readBody(lane) : job(lane);
+
 function search(lane: Lane): Promise<Answer> {
   const path = lane.dice.pick(PROGRAMS);
   return ask(lane, "search_code", { pattern: `body of ${path}` }, `/${path}:1:`);
@@ -105,16 +121,16 @@ const WEIGHTS: [number, Job][] = [
   [2, (lane) => ask(lane, "get_changes", {}, /checkpoint/i, { mayFail: ["no_checkpoint"] })],
   [1, (lane) => ask(lane, "checkpoint", { name: `lane ${lane.number}` }, `lane ${lane.number}`)],
   [1, (lane) => ask(lane, "build", {}, /builds|up to date/)],
-  [10, (lane) => insert(lane)],
-  [10, overwrite],
-  [4, editTwo],
-  [3, createAndDelete],
-  [4, insertAndRevert],
+  [12, unlessTransferring(insert)],
+  [12, unlessTransferring(overwrite)],
+  [6, unlessTransferring(editTwo)],
+  [3, unlessTransferring(createAndDelete)],
+  [4, unlessTransferring(insertAndRevert)],
   [20, (lane) => write(lane)],
   [2, (lane) => write(lane, 20)],
   [2, (lane) => ask(lane, "plc_stop", {}, "STOP")],
   [3, (lane) => ask(lane, "plc_start", {}, "RUN")],
-  [1, (lane) => lane.call("online_change", {}, { mayFail: ["online_change_impossible"] })],
+  [2, transferAndLogIn],
   [4, (lane) => ask(lane, "login", {}, /logged in|login/i)],
   [1, (lane) => ask(lane, "logout", {}, /logged (out|in)/i)],
 ];

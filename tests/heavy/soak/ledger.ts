@@ -46,6 +46,8 @@ export class Ledger {
   readonly counts: Record<string, number> = {};
   readonly usage = new Map<string, Usage[]>();
   readonly secrets: string[] = [];
+  /** While a transfer is under way nobody starts an edit, or every approval of one would go stale. */
+  transfers = 0;
   onViolation?: (line: string) => void;
   private readonly marks = new Map<string, Mark>();
   private readonly writes = new Map<string, Change>();

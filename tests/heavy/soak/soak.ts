@@ -51,7 +51,7 @@ export async function soak(world: World, { seed, calls, limitMs }: Plan): Promis
     const dice = new Dice(`${seed} engineer`);
     while (goesOn()) {
       await afterCalls(1 + dice.below(2 * CALLS_PER_ENGINEERS_TURN));
-      if (world.ideRuns) await engineersTurn(world, dice);
+      if (world.ideRuns && ledger.transfers === 0) await engineersTurn(world, dice);
     }
   }
 
