@@ -9,7 +9,7 @@ import type { Ledger, Told } from "./ledger.ts";
 const UNCERTAIN = ["outcome_unknown", "not_verified", "cancelled", "pulse_not_ended", "server_gone"];
 const OUT_OF_REACH = ["no_tunnel", "tunnel_frozen", "no_bridge", "connection_lost", "bridge_stopped"];
 const REFUSALS = [
-  ...["denied", "approval_stale", "approval_expired", "dialog_open", "ide_busy", "pulse_active"],
+  ...["denied", "approval_stale", "approval_expired", "dialog_open", "ide_busy", "pulse_active", "state_unknown"],
   ...["changed", "conflict", "logged_in", "not_logged_in", "project_differs", "controller_differs"],
 ];
 
