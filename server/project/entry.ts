@@ -1,3 +1,4 @@
+import { addTo } from "../common/groups.ts";
 import type { Fields } from "../ide/operations/tree.ts";
 import type { ObjectKind, ProjectObject } from "../iec/model.ts";
 import { isTopLevelCode } from "../iec/model.ts";
@@ -45,10 +46,7 @@ export function byId(entries: Iterable<Entry>): Map<string, Entry> {
 
 export function groupedBy(entries: Entries, keyOf: (entry: Entry) => string): Map<string, Entry[]> {
   const groups = new Map<string, Entry[]>();
-  for (const entry of entries.values()) {
-    const key = keyOf(entry);
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
+  for (const entry of entries.values()) addTo(groups, keyOf(entry), entry);
   return groups;
 }
 

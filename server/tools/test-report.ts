@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode } from "../common/failure.ts";
+import { addTo } from "../common/groups.ts";
 import { readSource } from "../common/source.ts";
 import { counted } from "../common/wording.ts";
 import { element, printXml } from "../common/xml.ts";
@@ -156,7 +157,7 @@ async function writeJunit(path: string, tests: ReportedTest[]): Promise<void> {
     time: (some.reduce((sum, { elapsedMs }) => sum + elapsedMs, 0) / 1000).toFixed(3),
   });
   const byFile = new Map<string, ReportedTest[]>();
-  for (const test of tests) if (!byFile.get(test.file)?.push(test)) byFile.set(test.file, [test]);
+  for (const test of tests) addTo(byFile, test.file, test);
   const testCase = (test: ReportedTest) => {
     const { name, file, line, status, stopped, detail } = test;
     const attributes = { message: stopped?.message, type: stopped?.code };

@@ -1,3 +1,4 @@
+import { addTo } from "../../common/groups.ts";
 import { nearNames, sameName } from "../../common/names.ts";
 import { sizeOf } from "../../iec/layout.ts";
 import type { Channel } from "../../iec/model.ts";
@@ -57,8 +58,7 @@ export class Channels {
         `number ${/^\D*0*(\d+)$/.exec(whole)?.[1]}`,
         `address ${slot.channel.address?.toUpperCase()}`,
       ];
-      for (const key of keys.flatMap((one) => [one, `${slot.device.id} ${one}`]))
-        if (!this.index.get(key)?.push(slot)) this.index.set(key, [slot]);
+      for (const key of keys.flatMap((one) => [one, `${slot.device.id} ${one}`])) addTo(this.index, key, slot);
     }
   }
 

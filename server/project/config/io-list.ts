@@ -1,3 +1,4 @@
+import { addTo } from "../../common/groups.ts";
 import type { Channel } from "../../iec/model.ts";
 import { qualifiedName } from "../../iec/semantics/symbols.ts";
 import { typeName } from "../../iec/semantics/types.ts";
@@ -40,8 +41,7 @@ export function byAddress<T>(
     return Array.from({ length: Math.ceil(bits / 8) }, (_, at) => `${area}${(byBytes >> 3) + at}`);
   };
   const index = new Map<string, T[]>();
-  for (const item of items)
-    for (const byte of bytes(addressOf(item))) if (!index.get(byte)?.push(item)) index.set(byte, [item]);
+  for (const item of items) for (const byte of bytes(addressOf(item))) addTo(index, byte, item);
   return (address) =>
     [...new Set(bytes(address).flatMap((byte) => index.get(byte) ?? []))].filter((item) => {
       const [a, b] = [extent(address), extent(addressOf(item))];
@@ -61,7 +61,7 @@ export function ioRows(devices: IdeObject[], code?: CodeIndex): IoRow[] {
   for (const { name, device } of devices) {
     for (const channel of device?.channels ?? []) {
       const [key, user] = [channel.variable?.toLowerCase(), { device: name, channel }];
-      if (key && !users.get(key)?.push(user)) users.set(key, [user]);
+      if (key) addTo(users, key, user);
     }
   }
   const rows = devices.flatMap(({ name: device, device: settings }) => {

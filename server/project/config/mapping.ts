@@ -1,4 +1,5 @@
 import { Failure, messageOf } from "../../common/failure.ts";
+import { addTo } from "../../common/groups.ts";
 import { sameName } from "../../common/names.ts";
 import type { StepKinds } from "../../ide/operations/edit.ts";
 import type { Channel, Device } from "../../iec/model.ts";
@@ -179,7 +180,7 @@ class MappingPlan {
       directions,
       types: channelTypesFor(type),
     };
-    if (!this.unseen.get(device.id)?.push(row)) this.unseen.set(device.id, [row]);
+    addTo(this.unseen, device.id, row);
   }
 
   private async resolve(
@@ -229,7 +230,7 @@ class MappingPlan {
     const users = new Map<string, Slot[]>();
     for (const slot of this.channels.slots) {
       const variable = (this.chosen.get(slot)?.variable ?? slot.channel.variable)?.toLowerCase();
-      if (variable && !users.get(variable)?.push(slot)) users.set(variable, [slot]);
+      if (variable) addTo(users, variable, slot);
     }
     for (const [slot, { wish, variable }] of this.chosen) {
       const other =
@@ -259,7 +260,7 @@ class MappingPlan {
       if (variable === was) continue;
       if (was) result.replaced.push(`${labelOf(slot)} was ${this.code.local(was)}`);
       const change = { at: slot.at, name, was, variable };
-      if (!byDevice.get(slot.device.id)?.push(change)) byDevice.set(slot.device.id, [change]);
+      addTo(byDevice, slot.device.id, change);
     }
     for (const [id, changes] of byDevice) {
       if (isDisabled(draft.view, draft.view.get(id) as IdeObject) && changes.some(({ variable }) => variable))
