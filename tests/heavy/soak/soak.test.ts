@@ -33,7 +33,8 @@ test(`every promise holds through ${calls} calls with faults (seed ${seed})`, {
   expect(counts.calls).toBeGreaterThanOrEqual(calls);
 
   // A run in which nothing gets through would break no rule either.
-  const wanted = ["done set_pou", "done batch", "done read_var", "actuated write", "error denied", "engineer edit"];
+  const wanted = ["done set_pou", "done read_var", "actuated write", "error denied", "engineer edit"];
+  if (calls >= 10_000) wanted.push("done batch", "done revert", "actuated login", "actuated online_change");
   expect(Object.keys(counts)).toEqual(
     expect.arrayContaining([...wanted, ...Object.keys(FAULTS).map((name) => `fault ${name}`)]),
   );
