@@ -1,13 +1,14 @@
 import { Failure } from "../common/failure.ts";
 import type { Application } from "../iec/semantics/analysis.ts";
 import { fullNames } from "../iec/semantics/expand.ts";
-import type { IdeObject, View } from "../project/view.ts";
+import { analysisOf } from "../project/findings.ts";
+import type { Reader } from "../project/snapshot.ts";
+import type { IdeObject } from "../project/view.ts";
 
 const UNTRACEABLE = new Set(["array", "struct", "block", "void"]);
 
-export async function traceNamesIn(view: View, application: IdeObject) {
-  const { analyze } = await import("../iec/semantics/index.ts");
-  const [symbols] = analyze(view.project, { app: application.path }).applications;
+export function traceNamesIn({ access, view }: Reader, application: IdeObject) {
+  const symbols = analysisOf(access, view.project).applications.find(({ path }) => path === application.path);
   return {
     /** With the application's name in front, the IDE's download would do nothing, in silence. */
     full(name: string): string {

@@ -59,7 +59,7 @@ async function plan(request: TraceRequest, draft: Draft): Promise<Omit<TracePlan
     const remedy = "Install the CODESYS Trace add-on 4.2 or newer, or give trace_analyze a CSV saved in the IDE.";
     throw new Failure("unsupported", `This IDE lets no script use ${existing.path}.`, remedy);
   }
-  const names = await traceNamesIn(draft.view, application);
+  const names = traceNamesIn(draft, application);
   const given = (request.variables ?? before?.variables ?? []).map(names.full);
   const variables = [...new Map(given.map((variable) => [variable.toLowerCase(), variable])).values()];
   if (variables.length === 0)

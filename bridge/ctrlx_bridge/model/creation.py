@@ -168,7 +168,7 @@ def _clear_address(edit, node):
 def _import(edit, parent, arrivals, run):
     # type: (Edit, Text, List[Dict[Text, Text]], Callable[[Any], None]) -> None
     """An import says nothing of what it did, so we compare the tree before and after."""
-    known = set(guid for guid, _ in _contents(edit.node(parent), None))
+    known = set(guid for guid, _ in _contents(edit, edit.node(parent), None))
     added = []  # type: List[Text]
 
     def undo():
@@ -180,7 +180,7 @@ def _import(edit, parent, arrivals, run):
     try:
         run(edit.node(parent))
     finally:
-        for guid, node in _contents(edit.node(parent), known):
+        for guid, node in _contents(edit, edit.node(parent), known):
             if guid not in known:
                 added.append(guid)
                 edit.mirror.nodes[guid] = node
@@ -189,18 +189,19 @@ def _import(edit, parent, arrivals, run):
         edit.bind(arrival["id"], _arrived(edit, arrival, parent))
 
 
-def _contents(place, known):
-    # type: (Any, Optional[Set[Text]]) -> List[Any]
+def _contents(edit, place, known):
+    # type: (Edit, Any, Optional[Set[Text]]) -> List[Any]
     """(GUID, object) for the children, and for those of folders and other containers among the `known`."""
     found = []
     for child in place.get_children(False):
         try:
-            guid, kind = kinds.guid_of(child), kinds.kind_of(child)
+            guid = kinds.guid_of(child)
+            kind = kinds.KINDS.get(edit.mirror.type_of(guid, child))
         except Exception:  # Without its plug-in. No import of ours brings such an object.
             continue
         found.append((guid, child))
         if kind in ("folder", "device", "plc_logic", "application") and (known is None or guid in known):
-            found += _contents(child, known)
+            found += _contents(edit, child, known)
     return found
 
 
