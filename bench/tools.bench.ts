@@ -82,7 +82,10 @@ async function setting(): Promise<Table> {
     title: "Setting",
     head: ["The bridge's interpreter", "A bare `node`"],
     rows: [
-      [execSync(`${python} -V 2>&1`, { encoding: "utf8" }).split("\n")[0] ?? "", `${ms} ms, ${cpu} CPU ms, ${peak} MB`],
+      [
+        execSync(`${python} -V 2>&1`, { encoding: "utf8" }).split(/ on |\n/)[0] ?? "",
+        `${ms} ms, ${cpu} CPU ms, ${peak} MB`,
+      ],
     ],
   };
 }

@@ -28,6 +28,7 @@ export async function startMeter(bridgePort: number, delayMs: number): Promise<M
     const bridge = connect({ host: "127.0.0.1", port: bridgePort, noDelay: true });
     const out = new Set<string>();
     let busySince = 0;
+    let greeted = false;
     function relay(from: Socket, to: Socket, delay: number, note: (message: Record<string, string>) => void): void {
       const later = (step: () => unknown): unknown => (delay > 0 ? setTimeout(step, delay) : step());
       from.on("close", () => later(() => to.end()));
@@ -40,6 +41,11 @@ export async function startMeter(bridgePort: number, delayMs: number): Promise<M
       });
     }
     relay(client, bridge, 0, ({ id = "", op }) => {
+      // A connection opens with a ping, for which nothing waits.
+      if (!greeted) {
+        greeted = true;
+        return;
+      }
       crossed.requests.push(`${out.size > 0 ? "+" : ""}${op}`);
       if (out.size === 0) {
         crossed.roundTrips++;

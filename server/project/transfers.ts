@@ -20,7 +20,15 @@ const opened = (): { checkpoint?: string; project?: Project } => ({});
 /** The project as it was last transferred from this PC. Undefined if we did not see it then. */
 export async function lastTransferred(access: Access, app?: string): Promise<Transferred | undefined> {
   const { project, records } = await access.ide.call("transfer.records", { app });
-  const item = records.length === 1 ? await sourceOf(access, project, records[0] as DownloadRecord) : undefined;
+  return records.length === 1 ? transferredBy(access, project, records[0] as DownloadRecord) : undefined;
+}
+
+export async function transferredBy(
+  access: Access,
+  project: string,
+  record: DownloadRecord,
+): Promise<Transferred | undefined> {
+  const item = await sourceOf(access, project, record);
   if (!item) return undefined;
   const kept = access.state(opened);
   const source =

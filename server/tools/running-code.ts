@@ -4,7 +4,7 @@ import type { Project } from "../iec/model.ts";
 import type { Application } from "../iec/semantics/analysis.ts";
 import { analysisOf } from "../project/findings.ts";
 import { openReader } from "../project/snapshot.ts";
-import { lastTransferred } from "../project/transfers.ts";
+import { transferredBy } from "../project/transfers.ts";
 import type { Context } from "./context.ts";
 
 export interface RunningCode {
@@ -37,7 +37,7 @@ export async function runningCode(
   if (isKept && kept.code) return { state, ...kept.code, note: differs ? following : undefined };
 
   // The source of the last transfer also spares reading a project that still equals it.
-  const last = key && state.project_matches !== null ? await lastTransferred(context, state.app) : undefined;
+  const last = record && key && state.project_matches !== null ? await transferredBy(context, file, record) : undefined;
   const project = last?.project ?? (await (await openReader(context)).all(scan)).project;
   const application = analysisOf(context, project).applications.find(({ path }) => path === state.app);
   if (!application)

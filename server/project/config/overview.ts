@@ -1,4 +1,4 @@
-import type { ProjectInfo } from "../../ide/operations/config.ts";
+import type { DeviceDescription, ProjectInfo } from "../../ide/operations/config.ts";
 import type { Device, LibraryReference, PublishedVariable, Task } from "../../iec/model.ts";
 import { qualifiedName } from "../../iec/semantics/symbols.ts";
 import type { Access } from "../access.ts";
@@ -94,7 +94,7 @@ async function libraryProblems(access: Access, view: View, managers: IdeObject[]
   for (const manager of managers) {
     const missing = manager.libraries?.filter((reference) => diagnose(reference, installed)) ?? [];
     const update = missing.some(({ system }) => system)
-      ? await updateCall(access, controllerOf(view, manager))
+      ? updateCall(await readShelf(access, "devices"), controllerOf(view, manager))
       : undefined;
     problems.push(...missing.flatMap((reference) => diagnose(reference, installed, update) ?? []));
   }
@@ -102,8 +102,7 @@ async function libraryProblems(access: Access, view: View, managers: IdeObject[]
 }
 
 /** The call that brings a device to the newest installed version, if that is another. */
-async function updateCall(access: Access, { path, device }: IdeObject): Promise<string | undefined> {
-  const all = await readShelf(access, "devices");
+function updateCall(all: DeviceDescription[], { path, device }: IdeObject): string | undefined {
   const [newest] = all.filter(({ type, id }) => type === device?.type && id === device.id).sort(newestFirst);
   if (!newest || newest.version === device?.version) return undefined;
   return `edit_device ${JSON.stringify({ action: "update", name: path, version: newest.version })}`;
@@ -114,8 +113,10 @@ async function deviceRows(access: Access, objects: IdeObject[], problems: string
   const { names } = await access.ide.call("catalog.describe", {
     devices: devices.map(({ type, id, version }) => ({ type, id, version })),
   });
-  for (const object of objects.filter((_, at) => !names[at])) {
-    const fix = (await updateCall(access, object)) ?? "install its description in the IDE (Tools > Device Repository)";
+  const unknown = objects.filter((_, at) => !names[at]);
+  const installed = unknown.length > 0 ? await readShelf(access, "devices") : [];
+  for (const object of unknown) {
+    const fix = updateCall(installed, object) ?? "install its description in the IDE (Tools > Device Repository)";
     problems.push(`Version ${object.device?.version} of ${object.path} is not installed. Fix: ${fix}`);
   }
   return devices.map(({ channels, ...device }, at) => ({
