@@ -1,6 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { sameName } from "../common/names.ts";
 import type { ObjectKind } from "../iec/model.ts";
+import { MODIFIERS } from "../iec/syntax/lexical.ts";
 import type { Content } from "./entry.ts";
 
 export interface Header {
@@ -20,7 +21,7 @@ const KEYWORDS: Partial<Record<ObjectKind, string[]>> = {
 };
 
 const HEADERS = Object.values(KEYWORDS).flat();
-const MODIFIERS = /^(PUBLIC|PRIVATE|PROTECTED|INTERNAL|ABSTRACT|FINAL|OVERRIDE)$/i;
+const MODIFIER = new RegExp(`^(${MODIFIERS})$`, "i");
 
 /** The first words of a declaration. Listing a project needs no more, so this does without the parser. */
 function* words(text: string): Generator<string, undefined> {
@@ -46,7 +47,7 @@ export function headerOf(declaration: string): Header | undefined {
   const keyword = next().toUpperCase();
   if (!HEADERS.includes(keyword)) return undefined;
   let name = next();
-  while (MODIFIERS.test(name)) name = next();
+  while (MODIFIER.test(name)) name = next();
   if (keyword !== "TYPE") return { keyword, name };
   for (let word = next(); word && word !== ":"; ) word = next();
   const variants = { STRUCT: "Structure", UNION: "Union", "(": "Enumeration" } as const;
