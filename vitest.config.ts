@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 // No test replaces a module, so the files share what is loaded, and the many virtual IDEs share compiled Python.
-const shared = { isolate: false, env: { PYTHONDONTWRITEBYTECODE: "" } };
+const shared = { isolate: false, restoreMocks: true, env: { PYTHONDONTWRITEBYTECODE: "" } };
 
 export default defineConfig({
   test: {

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { fitReply } from "../../server/tools/reply.ts";
-import { Session } from "../../server/tools/session.ts";
-import { inIde, startLine, stateOf } from "../project/line.ts";
-import type { Rig } from "../support/rig.ts";
+import { fitReply } from "../../../server/tools/reply.ts";
+import { Session } from "../../../server/tools/session.ts";
+import { inIde, startLine, stateOf } from "../../project/line.ts";
+import type { Rig } from "../../support/rig.ts";
 
 /** How many more files fit on the disk. */
 const disk = vi.hoisted(() => ({ room: Infinity }));
