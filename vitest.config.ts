@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The limits only catch hangs: no test asserts on time.
@@ -9,6 +10,8 @@ const shared = { isolate: false, restoreMocks: true, env: { PYTHONDONTWRITEBYTEC
 export default defineConfig({
   test: {
     globalSetup: "tests/support/bundle.ts",
+    // Most tests wait for a virtual IDE, so a small machine can run more of them than it has cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       { test: { name: "quick", include: ["tests/**/*.test.ts"], exclude: ["tests/heavy/**"], ...limits, ...shared } },
       { test: { name: "heavy", include: ["tests/heavy/**/*.test.ts"], ...limits, env: shared.env } },
