@@ -7,7 +7,7 @@ import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { Failure } from "../common/failure.ts";
 import { freePort } from "../common/free-port.ts";
 import { packagePath, VERSION } from "../package.ts";
-import { stopHub } from "../setup/pairing.ts";
+import { stopHub } from "../setup/link.ts";
 import { setup } from "../setup/setup.ts";
 import { openWindowsEnd } from "../setup/windows-end.ts";
 import { paint, print } from "./terminal.ts";

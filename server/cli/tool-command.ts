@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { Failure } from "../common/failure.ts";
-import { confirmsInClient } from "../setup/pairing.ts";
+import { confirmsInClient } from "../setup/link.ts";
 import { parseArguments } from "../tools/arguments.ts";
 import { type Reply, Session } from "../tools/session.ts";
 import { actuates, type Tool } from "../tools/tool.ts";

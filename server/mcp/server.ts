@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { VERSION } from "../package.ts";
-import { confirmsInClient } from "../setup/pairing.ts";
+import { confirmsInClient } from "../setup/link.ts";
 import { fitReply } from "../tools/reply.ts";
 import type { Reply, Session } from "../tools/session.ts";
 import { PanelApp } from "./app.ts";

@@ -114,7 +114,7 @@ export class Reader {
     const { access } = this;
     let view = await access.state(replica).refresh(access.ide, look);
     if (!this.latest && (await filesIn(join(projectFolder(access.home, view.file), "pending"))).length > 0) {
-      const { recover } = await import("./journal.ts");
+      const { recover } = await import("./edit/journal.ts");
       if (await recover(access, view.file)) view = await access.state(replica).refresh(access.ide, look);
     }
     if (this.latest && this.latest.file !== view.file) {

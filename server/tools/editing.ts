@@ -1,7 +1,7 @@
 import { messageOf } from "../common/failure.ts";
 import { counted } from "../common/wording.ts";
 import { type Diagnostic, formatDiagnostic } from "../iec/syntax/diagnostic.ts";
-import type { Draft } from "../project/draft.ts";
+import type { Draft } from "../project/edit/draft.ts";
 import type { Context } from "./context.ts";
 
 export interface Edited {
@@ -20,7 +20,7 @@ export async function applyEdit<T extends object>(
   plan: (draft: Draft) => Promise<T>,
 ): Promise<T & Edited> {
   const [{ edit }, { batchSlot, Reader }] = await Promise.all([
-    import("../project/edit.ts"),
+    import("../project/edit/edit.ts"),
     import("../project/snapshot.ts"),
   ]);
   let written: string[] = [];
@@ -32,8 +32,8 @@ export async function applyEdit<T extends object>(
   if (written.length === 0 || context.state(batchSlot).draft) return result;
   try {
     const [{ findingsIn }, { inEditorNumbers }] = await Promise.all([
-      import("../project/findings.ts"),
-      import("../project/numbering.ts"),
+      import("../project/code/findings.ts"),
+      import("../project/ladder/numbering.ts"),
     ]);
     const read = async (paths: string[]) => (await new Reader(context).some(paths)).project;
     return { ...result, findings: await inEditorNumbers(context, await findingsIn(context, written), read) };

@@ -5,7 +5,7 @@ import { readPlcopen } from "../../server/iec/plcopen/index.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
 import { leavesOf } from "../../server/iec/semantics/leaves.ts";
 import { machineFor } from "../../server/iec/sim/index.ts";
-import { explain as tool } from "../../server/tools/explain.ts";
+import { explain as tool } from "../../server/tools/insight/explain.tools.ts";
 import { corpus, corpusPath } from "../support/corpus.ts";
 
 describe.skipIf(!corpus)("real projects", () => {

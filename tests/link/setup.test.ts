@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { freePort } from "../../server/common/free-port.ts";
 import { packagePath } from "../../server/package.ts";
-import { confirmsInClient } from "../../server/setup/pairing.ts";
+import { confirmsInClient } from "../../server/setup/link.ts";
 import { setup } from "../../server/setup/setup.ts";
 import { makeKeyPair } from "../../server/tunnel/keys.ts";
 import { pairingFile, readPairing } from "../../server/tunnel/pairing.ts";

@@ -12,8 +12,8 @@ const INDIRECT = {
   "server/setup/doctor.ts": () => captures("server/setup/doctor.ts", /warning\(\s*"\w+",\s*"(\w+)"/g),
   "server/common/source.ts": () => captures("server/common/source.ts", /const code = (.*)/g).flatMap(literals),
   "server/iec/semantics/sources.ts": () => captures("server/iec/semantics/sources.ts", /\["(\w+)", "(?:no|more)/g),
-  "server/tools/trace-plan.ts": () => [],
-  "server/tools/batch.ts": () => [],
+  "server/tools/traces/plan.ts": () => [],
+  "server/tools/status/batch.tools.ts": () => [],
   "bridge/ctrlx_bridge/registry.py": () => [],
 };
 

@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../server/package.ts";
-import { checkHeader } from "../../server/project/header.ts";
-import { addVariables, removeVariable } from "../../server/project/variables.ts";
+import { checkHeader } from "../../server/project/code/header.ts";
+import { addVariables, removeVariable } from "../../server/project/code/variables.ts";
 import { inIde, startLine, stateOf } from "./line.ts";
 
 test("set_pou writes in place, takes CRLF and a BOM, and reports the checker's findings", async () => {

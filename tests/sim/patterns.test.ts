@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { writeFolder } from "../../server/iec/folder/write.ts";
-import { getPattern, listPatterns } from "../../server/project/patterns.ts";
+import { getPattern, listPatterns } from "../../server/project/code/patterns.ts";
 import { resultsOf } from "./support.ts";
 
 const patterns = await listPatterns();

@@ -5,7 +5,7 @@ import { rootVariable } from "../../iec/semantics/assignments.ts";
 import type { Expression } from "../../iec/semantics/bound.ts";
 import { type IecSymbol, qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
 import type { Access } from "../access.ts";
-import { analysisOf } from "../findings.ts";
+import { analysisOf } from "../code/findings.ts";
 import type { IdeObject, View } from "../view.ts";
 
 export interface Place {

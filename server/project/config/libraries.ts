@@ -1,8 +1,8 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
 import type { LibraryReference } from "../../iec/model.ts";
-import { create } from "../create.ts";
-import type { Draft } from "../draft.ts";
+import { create } from "../edit/create.ts";
+import type { Draft } from "../edit/draft.ts";
 import type { IdeObject } from "../view.ts";
 import { chooseLibrary, installedLibraries, type Library, librariesNamed, splitName } from "./catalog.ts";
 import { resolutionOf } from "./known-apis.ts";

@@ -5,10 +5,10 @@ import type { StepKinds } from "../../ide/operations/edit.ts";
 import type { Channel, Device } from "../../iec/model.ts";
 import { qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
 import { ELEMENTARY, type Type, typeName } from "../../iec/semantics/types.ts";
-import type { Draft } from "../draft.ts";
-import { addObject, checkName } from "../objects.ts";
-import { newList } from "../templates.ts";
-import { addVariables } from "../variables.ts";
+import { addObject, checkName } from "../code/objects.ts";
+import { newList } from "../code/templates.ts";
+import { addVariables } from "../code/variables.ts";
+import type { Draft } from "../edit/draft.ts";
 import type { IdeObject } from "../view.ts";
 import {
   Channels,

@@ -26,7 +26,7 @@ export async function searchCatalog(access: Access, { query, kind, refresh }: Se
     hits.set(hit.kind + key, { ...hit, ...hits.get(hit.kind + key), versions });
   };
   if ((kind ?? "pattern") === "pattern") {
-    const { listPatterns } = await import("../patterns.ts");
+    const { listPatterns } = await import("../code/patterns.ts");
     for (const { name, block, summary } of await listPatterns())
       offer({ kind: "pattern", name, about: `${block}: ${summary}` }, name);
   }

@@ -1,8 +1,8 @@
 import { Failure } from "../../common/failure.ts";
 import type { PublishedVariable } from "../../iec/model.ts";
 import { qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
-import { create } from "../create.ts";
-import type { Draft } from "../draft.ts";
+import { create } from "../edit/create.ts";
+import type { Draft } from "../edit/draft.ts";
 import { CodeIndex } from "./code-index.ts";
 import { ownedBy } from "./places.ts";
 

@@ -4,11 +4,11 @@ import { didYouMean } from "../../common/wording.ts";
 import type { Task } from "../../iec/model.ts";
 import { parseTime } from "../../iec/time-values.ts";
 import { type ValueType, valueType } from "../../iec/values.ts";
-import { create } from "../create.ts";
-import type { Draft } from "../draft.ts";
-import { analysisOf } from "../findings.ts";
-import { kindLabel } from "../header.ts";
-import { checkName } from "../objects.ts";
+import { analysisOf } from "../code/findings.ts";
+import { kindLabel } from "../code/header.ts";
+import { checkName } from "../code/objects.ts";
+import { create } from "../edit/create.ts";
+import type { Draft } from "../edit/draft.ts";
 import type { IdeObject } from "../view.ts";
 import { ownedBy } from "./places.ts";
 

@@ -1,6 +1,6 @@
 import { isTopLevelCode } from "../../iec/model.ts";
 import { below, byParent, type Entries, type Entry } from "../entry.ts";
-import { entriesOf } from "../pairing.ts";
+import { entriesOf } from "../matching.ts";
 import type { Piece, Side } from "./side.ts";
 
 const idOf = ({ object }: Piece): string => object.id ?? `path:${object.path}`;

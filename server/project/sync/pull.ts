@@ -6,7 +6,7 @@ import { normalized } from "../../iec/folder/unit.ts";
 import { MANIFEST } from "../../iec/folder/write.ts";
 import { allObjects, isTopLevelCode } from "../../iec/model.ts";
 import type { Access } from "../access.ts";
-import { entriesOf } from "../pairing.ts";
+import { entriesOf } from "../matching.ts";
 import { openReader } from "../snapshot.ts";
 import { View } from "../view.ts";
 import {

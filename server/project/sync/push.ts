@@ -1,8 +1,8 @@
 import { Failure } from "../../common/failure.ts";
 import { MANIFEST } from "../../iec/folder/write.ts";
 import { allObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
-import { converge } from "../converge.ts";
-import { Draft } from "../draft.ts";
+import { converge } from "../edit/converge.ts";
+import { Draft } from "../edit/draft.ts";
 import { isCode } from "../entry.ts";
 import { readProject } from "../snapshot.ts";
 import { listPaths } from "../view.ts";

@@ -1,7 +1,7 @@
 import { allObjects } from "../../iec/model.ts";
 import type { BuildReport } from "../../project/build.ts";
-import { edit } from "../../project/edit.ts";
-import { furnish } from "../../project/new-project.ts";
+import { furnish } from "../../project/code/new-project.ts";
+import { edit } from "../../project/edit/edit.ts";
 import { readProject } from "../../project/snapshot.ts";
 import { type Answer, type Probe, unlessRefused } from "./probe.ts";
 import type { Scratch } from "./scratch.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseReadBack } from "../../iec/values.ts";
-import { reading } from "../variable-values.ts";
+import { reading } from "../online/variable-values.ts";
 import { type Probe, unlessRefused } from "./probe.ts";
 import type { Scratch } from "./scratch.ts";
 import { TRACE_RUN_PROBES, TRACE_SETUP_PROBES } from "./trace-probes.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { TracePlan } from "../trace-plan.ts";
+import type { TracePlan } from "../traces/plan.ts";
 import { type Probe, unlessRefused } from "./probe.ts";
 import type { Scratch } from "./scratch.ts";
 

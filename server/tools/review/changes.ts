@@ -1,12 +1,12 @@
 import { nanoid } from "nanoid";
 import { Failure } from "../../common/failure.ts";
 import { inTurn } from "../../project/access.ts";
-import { comparable } from "../../project/changes.ts";
-import { converge } from "../../project/converge.ts";
-import { fieldText } from "../../project/diff.ts";
-import { edit } from "../../project/edit.ts";
+import { converge } from "../../project/edit/converge.ts";
+import { edit } from "../../project/edit/edit.ts";
 import { type Entries, FIELDS, isUnreadable, pathOf } from "../../project/entry.ts";
-import { type EditRecord, History, type Item } from "../../project/history.ts";
+import { comparable } from "../../project/history/changes.ts";
+import { fieldText } from "../../project/history/diff.ts";
+import { type EditRecord, History, type Item } from "../../project/history/history.ts";
 import { Reader } from "../../project/snapshot.ts";
 import { load } from "../../project/store.ts";
 import { type IdeObject, View } from "../../project/view.ts";

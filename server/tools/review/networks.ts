@@ -1,7 +1,7 @@
 import { readLadder } from "../../iec/ladder/index.ts";
 import type { Network } from "../../iec/ladder/model.ts";
-import { calleesFor } from "../../project/drawings.ts";
-import { type Numbering, renumbered, tryNumberingsOf } from "../../project/numbering.ts";
+import { calleesFor } from "../../project/ladder/drawings.ts";
+import { type Numbering, renumbered, tryNumberingsOf } from "../../project/ladder/numbering.ts";
 import type { IdeObject, View } from "../../project/view.ts";
 import type { Context } from "../context.ts";
 

@@ -1,10 +1,10 @@
 import { Failure } from "../../common/failure.ts";
-import { fieldText } from "../../project/diff.ts";
 import { below, byParent, type Entries, type Entry, FIELDS, isCode, pathOf } from "../../project/entry.ts";
-import type { EditRecord } from "../../project/history.ts";
-import { pair } from "../../project/pairing.ts";
+import { fieldText } from "../../project/history/diff.ts";
+import type { EditRecord } from "../../project/history/history.ts";
+import { sameContent } from "../../project/history/undo.ts";
+import { pair } from "../../project/matching.ts";
 import { digest } from "../../project/store.ts";
-import { sameContent } from "../../project/undo.ts";
 import type { ChangeSummary } from "./api.ts";
 
 /** One object as accepted and as it is now. */

@@ -1,0 +1,111 @@
+import { sameName } from "../../common/names.ts";
+import type { Project, ProjectObject } from "../../iec/model.ts";
+import { isTopLevelCode } from "../../iec/model.ts";
+import type { Declaration, Variable, VariableBlock } from "../../iec/syntax/ast.ts";
+import { parseDeclaration, parseExpression } from "../../iec/syntax/parse.ts";
+import type { Reader } from "../snapshot.ts";
+import type { IdeObject, View } from "../view.ts";
+
+const isList = ({ kind }: ProjectObject) => kind === "gvl" || kind === "persistent_gvl";
+
+/**
+ * As much of the project as tells the types of these variables of the application `app`. It reads the declarations
+ * along each name, and the whole project only for a name that is declared in none of those and in no known GVL.
+ */
+export async function declarationsFor(reader: Reader, app: string, variables: readonly string[]): Promise<Project> {
+  const trail = new Trail();
+  for (const name of variables) trail.follow(parseExpression(name).tree, []);
+  for (;;) {
+    const asked = trail.objectNames.size;
+    const view = await reader.some([app, ...trail.objectNames]);
+    const found = [...trail.objectNames].flatMap((name) => view.named(name)).filter(isTopLevelCode);
+    trail.read(found);
+    if (trail.objectNames.size > asked) continue;
+    if (trail.isComplete(found)) return only(view, found);
+    for (const { name } of [...view.ofKind("gvl"), ...view.ofKind("persistent_gvl")])
+      trail.objectNames.add(name.toLowerCase());
+    if (trail.objectNames.size === asked) return (await reader.all("code")).project;
+  }
+}
+
+/** The names that some expressions lead to, in lower case. */
+class Trail {
+  /** Those that may be an object's. A type that is none is elementary or a library's. */
+  readonly objectNames = new Set<string>();
+  /** Those that may be a variable's. */
+  private readonly words = new Set<string>();
+  /** Those that must be an object or a global variable. */
+  private readonly globals = new Set<string>();
+  private readonly trees = new Map<ProjectObject, Declaration | undefined>();
+
+  /** Notes every name in a piece of syntax, around which `locals` are declared. */
+  follow(node: unknown, locals: readonly Variable[]): void {
+    if (typeof node !== "object" || node === null) return;
+    const { kind, name, member } = node as { kind?: string; name: { text: string }; member: { text: string } };
+    if (kind === "member") this.words.add(member.text.toLowerCase());
+    if (kind === "named") for (const { text } of [name].flat()) this.objectNames.add(text.toLowerCase());
+    if (kind === "identifier") {
+      const word = name.text.toLowerCase();
+      this.words.add(word);
+      this.objectNames.add(word);
+      if (!locals.some((local) => sameName(local.name.text, word))) this.globals.add(word);
+    }
+    for (const part of Object.values(node)) this.follow(part, locals);
+  }
+
+  read(objects: readonly ProjectObject[]): void {
+    for (let known = -1; known < this.words.size; ) {
+      known = this.words.size;
+      for (const object of objects) this.readOne(this.treeOf(object));
+    }
+  }
+
+  isComplete(objects: readonly ProjectObject[]): boolean {
+    const variables = objects.filter(isList).flatMap((list) => blocksOf(this.treeOf(list)).flatMap(variablesOf));
+    const names = [...objects.map(({ name }) => name), ...variables.map(({ name }) => name.text)];
+    const declared = new Set(names.map((name) => name.toLowerCase()));
+    return [...this.globals].every((word) => declared.has(word));
+  }
+
+  private readOne(tree: Declaration | undefined): void {
+    const wanted = ({ name }: Variable) => this.words.has(name.text.toLowerCase());
+    if (tree?.kind === "type") {
+      for (const { type, extends: base } of tree.definitions)
+        this.follow([base, "fields" in type ? type.fields.filter(wanted).map((field) => field.type) : type], []);
+    } else if (tree && tree.kind !== "variables") this.follow(tree.extends, []);
+    const blocks = blocksOf(tree);
+    const locals = blocks.filter(({ section }) => section !== "VAR_EXTERNAL").flatMap(variablesOf);
+    for (const { variables, constant, section } of blocks) {
+      for (const { name, type, initial } of variables.filter(wanted)) {
+        this.follow([type, constant && initial], locals);
+        if (section === "VAR_EXTERNAL") this.globals.add(name.text.toLowerCase());
+      }
+    }
+  }
+
+  private treeOf(object: ProjectObject): Declaration | undefined {
+    if (!this.trees.has(object)) this.trees.set(object, parseDeclaration(object.declaration ?? "").tree);
+    return this.trees.get(object);
+  }
+}
+
+const blocksOf = (tree: Declaration | undefined) => (tree && tree.kind !== "type" ? tree.blocks : []);
+const variablesOf = (block: VariableBlock) => block.variables;
+
+/** The applications and these objects, each in its place, without their members and bodies. */
+function only(view: View, objects: readonly IdeObject[]): Project {
+  const kept = new Set<string>();
+  for (const object of [...objects, ...view.ofKind("application")])
+    for (let at: IdeObject | undefined = object; at; at = view.parentOf(at)) kept.add(at.id);
+  const prune = (all: IdeObject[]): ProjectObject[] =>
+    all
+      .filter(({ id }) => kept.has(id))
+      .map(({ name, path, kind, declaration, children }) => ({
+        name,
+        path,
+        kind,
+        declaration,
+        children: prune(children),
+      }));
+  return { name: view.project.name, objects: prune(view.project.objects) };
+}

@@ -1,0 +1,155 @@
+import { Failure } from "../../common/failure.ts";
+import { allObjects, type ObjectKind } from "../../iec/model.ts";
+import { create, type NewObject } from "../edit/create.ts";
+import type { Draft } from "../edit/draft.ts";
+import { requireSeen } from "../edit/edit.ts";
+import { isCode, isMember, lineage } from "../entry.ts";
+import type { IdeObject, View } from "../view.ts";
+import { checkHeader, kindLabel } from "./header.ts";
+
+/** Undefined is the project's root. */
+type Place = IdeObject | undefined;
+type Named = Pick<NewObject, "name" | "kind">;
+
+/** Plans a new object below `parent`, which defaults to the application. */
+export async function addObject(
+  draft: Draft,
+  parent: string | undefined,
+  object: NewObject,
+): Promise<{ path: string }> {
+  if (object.kind === "folder") checkFolderName(object.name);
+  else await checkName(object.name);
+  if (object.declaration !== undefined) checkHeader(object, object.declaration);
+  if (isMember(object) && parent === undefined) {
+    throw new Failure(
+      "bad_parent",
+      `A ${object.kind} needs a parent.`,
+      "Name its function block, program or interface.",
+    );
+  }
+  draft.expect(object.name);
+  const place = await findPlace(draft, parent, object);
+  const view = await draft.some([object.name]);
+  checkPlace(view, place, object);
+  const bodiless = scopeOf(view, place)?.kind === "interface";
+  const id = await create(draft, place ?? "", bodiless ? withoutBodies(object) : object);
+  for (const entry of draft.subtree(id)) if (isCode(entry.content)) draft.known.add(entry.id);
+  return { path: draft.pathOf(id) };
+}
+
+export async function moveObject(draft: Draft, name: string, to: string) {
+  draft.expect(to);
+  const object = await draft.find(name);
+  if (object.kind === "accessor" || !(isCode(object) || ["folder", "trace", "visualization"].includes(object.kind))) {
+    throw new Failure("cannot_move", `${object.path} (${object.kind}) has a fixed place.`);
+  }
+  const place = await findPlace(draft, to, object);
+  const view = object.kind === "folder" ? await draft.all("code") : await draft.some([object.name]);
+  if (lineage(place?.id ?? "", view.entries).some(({ id }) => id === object.id)) {
+    throw new Failure("bad_parent", `${object.path} cannot go into itself.`);
+  }
+  if (view.parentOf(object)?.id !== place?.id) {
+    checkPlace(view, place, object, object.id);
+    for (const inner of object.kind === "folder" ? contentsOf(view.get(object.id)) : [])
+      checkPlace(view, place, inner, inner.id);
+    draft.move(object.id, place ?? "");
+  }
+  return { from: object.path, path: draft.pathOf(object.id) };
+}
+
+/** Plans the deletion, and that of the task calls which it would leave dangling. */
+export async function deleteObject(draft: Draft, name: string, revision?: string) {
+  const view = await draft.all();
+  const object = view.resolve(name);
+  const doomed = allObjects([object]) as IdeObject[];
+  for (const inner of doomed.filter(isCode)) await requireSeen(draft, inner, inner === object ? revision : undefined);
+  const users = doomed.some(isCode) ? (await import("./findings.ts")).usersOf(draft.access, view, object) : [];
+
+  const calls: string[] = [];
+  const gone = new Set(doomed);
+  for (const task of view.ofKind("task").filter((candidate) => !gone.has(candidate))) {
+    const application = scopeOf(view, task);
+    const kept = task.task?.calls.filter((call) => {
+      const programs = view.named(call).filter(({ kind }) => kind === "pou");
+      const within = (scope: Place) => programs.find((program) => scopeOf(view, view.parentOf(program)) === scope);
+      const program = within(application) ?? within(undefined);
+      if (program && gone.has(program)) calls.push(`${call} in ${task.name}`);
+      return !program || !gone.has(program);
+    });
+    if (task.task && kept) draft.update(task, { task: { ...task.task, calls: kept } });
+  }
+  await draft.remove(object);
+  return { path: object.path, objects: doomed.length, calls, users };
+}
+
+/** `/` is the root, where code belongs to every application. */
+export async function findPlace(draft: Draft, name: string | undefined, object?: Named): Promise<Place> {
+  if (name === undefined) return draft.application();
+  if (/^[\s/\\]*$/.test(name)) return void (await draft.some([]));
+  const holders: ObjectKind[] = object && isMember(object) ? ["pou", "interface"] : ["application", "folder"];
+  return draft.find(name, ({ kind }) => holders.includes(kind));
+}
+
+export async function checkName(name: string): Promise<void> {
+  const [{ keywords }, { valueType }] = await Promise.all([
+    import("../../iec/syntax/tokens.ts"),
+    import("../../iec/values.ts"),
+  ]);
+  if (!/^[a-z_]\w{0,254}$/i.test(name) || name.includes("__")) {
+    const remedy = "Use letters, digits and single underscores, and start with a letter.";
+    throw new Failure("bad_name", `"${name}" is not an IEC name.`, remedy);
+  }
+  if (keywords.has(name.toUpperCase()) || valueType(name)) {
+    throw new Failure("bad_name", `${name} is a keyword.`, "Choose another name.");
+  }
+}
+
+function checkFolderName(name: string): void {
+  if (!/^[^/\\\p{Cc}]{1,255}$/u.test(name) || name !== name.trim() || /^\.+$/.test(name)) {
+    const remedy = "Create one level at a time, with no slash and no space at either end.";
+    throw new Failure("bad_name", `"${name}" cannot be a folder's name.`, remedy);
+  }
+}
+
+/** Folders are no namespaces, so a name belongs to the nearest POU, interface or application above. */
+function scopeOf(view: View, place: Place): Place {
+  return place && view.enclosing(place, ({ kind }) => kind !== "folder" && !kind.startsWith("task"));
+}
+
+function checkPlace(view: View, place: Place, object: Named, self?: string): void {
+  const scope = scopeOf(view, place);
+  const holder = scope ? kindLabel(scope) : "root";
+  const blocks = ["program", "function_block"];
+  const holders: Partial<Record<ObjectKind, string[]>> = {
+    method: [...blocks, "interface"],
+    property: [...blocks, "interface", "gvl"],
+    action: blocks,
+    transition: blocks,
+    persistent_gvl: ["application"],
+    folder: [...blocks, "interface", "application", "root"],
+  };
+  const allowed = holders[object.kind] ?? ["application", "root"];
+  if (!allowed.includes(holder) || place?.kind.startsWith("task")) {
+    const remedy = `It can go into: ${allowed.join(", ")}, or a folder there.`;
+    throw new Failure("bad_parent", `${place?.path ?? "The root"} cannot hold a ${object.kind}.`, remedy);
+  }
+  const clashes = (other: IdeObject) =>
+    object.kind === "folder"
+      ? other.kind === "folder" && view.parentOf(other)?.id === place?.id
+      : isCode(other) && scopeOf(view, view.parentOf(other))?.id === scope?.id;
+  const namesake = view.named(object.name).find((other) => other.id !== self && clashes(other));
+  if (namesake)
+    throw new Failure("name_taken", `${namesake.path} exists already.`, "Choose another name, or use set_pou.");
+}
+
+function contentsOf(folder: Place): IdeObject[] {
+  return (folder?.children ?? []).flatMap((child) =>
+    child.kind === "folder" ? contentsOf(child) : isCode(child) ? child : [],
+  );
+}
+
+function withoutBodies({ implementation, language: _, children = [], ...object }: NewObject): NewObject {
+  if (implementation?.trim()) throw new Failure("no_such_part", "An interface's members have no code.");
+  const declaration = object.kind === "accessor" ? undefined : object.declaration;
+  return { ...object, declaration, children: children.map(withoutBodies) };
+}

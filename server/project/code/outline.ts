@@ -1,0 +1,57 @@
+import { allObjects, type ProjectObject } from "../../iec/model.ts";
+import type { Access } from "../access.ts";
+import { isGraphical } from "../entry.ts";
+import { openReader } from "../snapshot.ts";
+import { kindLabel } from "./header.ts";
+
+export interface TreeNode {
+  name: string;
+  kind: string;
+  /** A graphical language, a task's timing and calls, or why the object cannot be read. */
+  detail?: string;
+  children?: TreeNode[];
+  /** How many objects lie below the depth that is shown. */
+  hidden?: number;
+}
+
+/** About what one reply holds. */
+const MOST_NODES = 400;
+
+/** Without a depth, as many levels as fit a reply. */
+export async function readTree(access: Access, path: string | undefined, depth: number | undefined) {
+  const view = await (await openReader(access)).names();
+  const root = path === undefined || /^[\s/\\]*$/.test(path) ? undefined : view.resolve(path);
+  const objects = root ? root.children : view.project.objects;
+  const levels = depth ?? fittingDepth(objects);
+  return {
+    project: view.file,
+    path: root?.path ?? "",
+    objects: allObjects(objects).length,
+    tree: objects.map((object) => nodeOf(object, levels)),
+  };
+}
+
+function fittingDepth(objects: ProjectObject[]): number {
+  let depth = 0;
+  for (let level = objects, count = 0; level.length > 0; level = level.flatMap(({ children }) => children)) {
+    count += level.length;
+    if (count > MOST_NODES) break;
+    depth++;
+  }
+  return Math.max(depth, 1);
+}
+
+function nodeOf(object: ProjectObject, depth: number): TreeNode {
+  const node: TreeNode = { name: object.name, kind: kindLabel(object), detail: detailOf(object) };
+  if (object.children.length === 0) return node;
+  if (depth <= 1) return { ...node, hidden: allObjects(object.children).length };
+  return { ...node, children: object.children.map((child) => nodeOf(child, depth - 1)) };
+}
+
+function detailOf(object: ProjectObject): string | undefined {
+  const { task, device, problem } = object;
+  if (task)
+    return `${task.intervalMs ? `${task.intervalMs} ms` : task.kind}, calls ${task.calls.join(", ") || "nothing"}`;
+  if (device && !device.enabled) return "disabled";
+  return [isGraphical(object) && object.language, problem].filter(Boolean).join(": ") || undefined;
+}

@@ -1,0 +1,117 @@
+import { Failure } from "../../common/failure.ts";
+import { allObjects } from "../../iec/model.ts";
+import type { Access } from "../access.ts";
+import { Draft } from "../edit/draft.ts";
+import { Seen } from "../edit/seen.ts";
+import { isCode, revisionOf } from "../entry.ts";
+import { type Numbering, tryNumberingsOf } from "../ladder/numbering.ts";
+import { openReader } from "../snapshot.ts";
+import { type IdeObject, requireCode } from "../view.ts";
+import { kindLabel } from "./header.ts";
+
+export interface Excerpt {
+  path: string;
+  kind: string;
+  language?: string;
+  revision: string;
+  declaration?: string;
+  implementation?: string;
+  /** Of the part that a range or an outline has shortened. */
+  lines?: { part: string; from: number; to: number; total: number };
+  members: string[];
+  problem?: string;
+  /** Only if the body has disabled networks. */
+  numbering?: Numbering;
+}
+
+export interface Miss {
+  path: string;
+  error: string;
+}
+
+export interface ReadOptions {
+  lines?: string;
+  outline?: boolean;
+  members?: boolean;
+}
+
+/** What cannot be read is named in its place in the list. Only if nothing can be read does the call fail. */
+export async function readCode(access: Access, names: string[], options: ReadOptions): Promise<(Excerpt | Miss)[]> {
+  const reader = await openReader(access, { brief: !options.outline && !options.members });
+  const seen = new Seen(access, (await reader.some(names)).file);
+  const results: (Excerpt | Miss)[] = [];
+  const shown = new Map<Excerpt, IdeObject>();
+  for (const name of names) {
+    try {
+      const found = await reader.find(name, isCode);
+      requireCode(found);
+      const whole = options.members || (found.kind === "property" && !options.outline && !options.lines);
+      for (const object of whole ? (allObjects([found]) as IdeObject[]) : [found]) {
+        if (object.kind === "folder") continue;
+        const excerpt = excerptOf(object, { ...options, members: whole });
+        results.push(excerpt);
+        // What a batch has only planned may never come to be.
+        if (reader instanceof Draft && reader.planned.has(object.id)) reader.known.add(object.id);
+        else {
+          await seen.remember(object, object);
+          if (excerpt.implementation !== undefined) shown.set(excerpt, object);
+        }
+      }
+    } catch (error) {
+      if (!(error instanceof Failure) || names.length === 1 || !MISSES.includes(error.code)) throw error;
+      results.push({ path: name, error: `${error.message} ${error.remedy}`.trim() });
+    }
+  }
+  const numberings = await tryNumberingsOf(access, [...shown.values()]);
+  for (const [excerpt, { id }] of shown) excerpt.numbering = numberings.get(id);
+  return results;
+}
+
+const MISSES = ["not_found", "ambiguous_name", "not_code", "unreadable", "bad_range"];
+
+function excerptOf(object: IdeObject, { lines, outline, members }: ReadOptions): Excerpt {
+  const { path, language, declaration, implementation, problem } = object;
+  const excerpt: Excerpt = {
+    path,
+    kind: kindLabel(object),
+    language,
+    revision: revisionOf(object),
+    declaration,
+    implementation,
+    members: members
+      ? []
+      : allObjects(object.children)
+          .filter(isCode)
+          .map((member) => memberLine(member, object.path, outline)),
+    problem,
+  };
+  if (outline && implementation !== undefined) {
+    const total = implementation ? implementation.split("\n").length : 0;
+    return { ...excerpt, implementation: undefined, lines: { part: "implementation", from: 0, to: 0, total } };
+  }
+  if (lines === undefined) return excerpt;
+  const part = implementation === undefined ? "declaration" : "implementation";
+  const all = (object[part] ?? "").split("\n");
+  const [first, last = first] = lines.split(/-|\.\.|:/).map((end) => end.trim());
+  const [from, to] = [Number(first || 1), Math.min(Number(last || all.length), all.length)];
+  if (from < 1 || from > to) {
+    throw new Failure("bad_range", `The ${part} of ${path} has lines 1-${all.length}, not ${lines}.`);
+  }
+  const text = all.slice(from - 1, to).join("\n");
+  return {
+    ...excerpt,
+    declaration: undefined,
+    members: [],
+    [part]: text,
+    lines: { part, from, to, total: all.length },
+  };
+}
+
+function memberLine(
+  member: Pick<IdeObject, "path" | "name" | "kind" | "declaration">,
+  owner: string,
+  outline?: boolean,
+) {
+  const header = outline && /^[ \t]*((?:METHOD|PROPERTY)\b.*)/im.exec(member.declaration ?? "")?.[1];
+  return header ? header.trim() : `${member.path.slice(owner.length + 1)} (${member.kind})`;
+}

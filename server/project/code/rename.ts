@@ -1,0 +1,152 @@
+import { Failure, hasCode } from "../../common/failure.ts";
+import { sameName } from "../../common/names.ts";
+import { allObjects } from "../../iec/model.ts";
+import { findSubject, type Subject } from "../../iec/semantics/catalog.ts";
+import type { ProjectAnalysis } from "../../iec/semantics/index.ts";
+import { type Change, planRename } from "../../iec/semantics/rename.ts";
+import { checkIdentifier } from "../../iec/semantics/rename-checks.ts";
+import { qualifiedName } from "../../iec/semantics/symbols.ts";
+import { type Part, type Position, positionsIn } from "../../iec/syntax/diagnostic.ts";
+import type { Draft } from "../edit/draft.ts";
+import { setDrawings } from "../edit/imports.ts";
+import { republished } from "../edit/published.ts";
+import { isCode, isGraphical } from "../entry.ts";
+import type { Body } from "../ladder/drawings.ts";
+import type { IdeObject, View } from "../view.ts";
+import { analysisOf } from "./findings.ts";
+import { leftoverWarnings } from "./rename-leftovers.ts";
+
+export interface Renaming {
+  from: string;
+  count: number;
+  objects: string[];
+  /** Each line or setting that changes, as it will read. */
+  lines: ({ object: string; text: string } | (Position & { object: string; part: Part; text: string }))[];
+  warnings: string[];
+}
+
+/** Plans a rename in the draft, unless it is only a preview. */
+export async function renameIn(draft: Draft, name: string, to: string, preview: boolean): Promise<Renaming> {
+  const view = await draft.all();
+  const analysis = analysisOf(draft.access, view.project);
+  let subject: Subject;
+  try {
+    subject = findSubject(analysis, name);
+  } catch (error) {
+    if (!hasCode(error, "not_found") || view.matches(name, (object) => !isCode(object)).length === 0) throw error;
+    const object = view.resolve(name, (each) => !isCode(each));
+    checkOtherObject(view, analysis, object, to);
+    if (!preview) renameOtherObject(draft, view, object, to);
+    return {
+      from: object.path,
+      count: 1,
+      objects: [object.path],
+      lines: [{ object: object.path, text: `becomes ${to}` }],
+      warnings: [],
+    };
+  }
+  requireKnownMappings(draft, subject.symbol.name);
+  const { changes, count, warnings } = planRename(analysis, subject, to);
+  warnings.push(...(await leftoverWarnings(draft.access, view, subject.symbol.name, to)));
+  const from = qualifiedName(subject.symbol);
+  const owner = subject.symbol.kind === "variable" ? subject.symbol.owner : subject.symbol;
+  const publishers = owner.kind === "list" || owner.kind === "program" ? republished(view, owner.path, from, to) : [];
+
+  if (!preview) {
+    for (const { object, published } of publishers) draft.update(object, { published });
+    const drawings = new Map<string, Body>();
+    for (const { object, name: newName, spans: _, drawing, ...fields } of changes) {
+      const id = object.id as string;
+      if (drawing)
+        drawings.set(id, {
+          language: object.language,
+          drawing,
+          implementation: fields.implementation ?? object.implementation,
+        });
+      if (newName !== undefined) draft.rename(id, newName, fields.declaration);
+      draft.update(id, isGraphical(object) ? { ...fields, implementation: undefined } : fields);
+    }
+    if (drawings.size > 0) await setDrawings(draft, drawings);
+  }
+  const objects = [...changes, ...publishers].map(({ object }) => object.path);
+  const lines = [
+    ...changes.flatMap(changedLines),
+    ...publishers.map(({ object }) => ({ object: object.path, text: `publishes it as ${to}` })),
+  ];
+  return { from, count: count + publishers.length, objects, lines, warnings };
+}
+
+/** The channels of a device that this batch adds or updates are not in the plan, so a rename would miss them. */
+function requireKnownMappings(draft: Draft, name: string): void {
+  for (const step of draft.steps) {
+    if (step.kind !== "map_unseen" && step.kind !== "update_device") continue;
+    const rows = step.kind === "map_unseen" ? step.wishes : (draft.before.get(step.id)?.content.device?.channels ?? []);
+    if (rows.some(({ variable }) => variable?.split(/\W+/).some((part) => sameName(part, name)))) {
+      const message = `A mapping of ${draft.pathOf(step.id)} names ${name}, and this batch adds or updates that device.`;
+      throw new Failure("cannot_rewrite", message, "Put the rename first, or make it a call of its own.");
+    }
+  }
+}
+
+function changedLines(change: Change): Renaming["lines"] {
+  const { path: object } = change.object;
+  const lines: Renaming["lines"] = change.name === undefined ? [] : [{ object, text: `becomes ${change.name}` }];
+  for (const part of ["declaration", "implementation"] as const) {
+    const positionOf = positionsIn(change.object[part] ?? "");
+    const texts = change[part]?.split("\n") ?? [];
+    const places = new Map(
+      change.spans[part].toReversed().map(({ start }) => [positionOf(start).line, positionOf(start)]),
+    );
+    for (const place of [...places.values()].reverse()) {
+      lines.push({ object, part, ...place, text: (texts[place.line - 1] ?? "").trim().slice(0, 160) });
+    }
+  }
+  if (change.task)
+    lines.push({
+      object,
+      text: `calls ${change.task.calls.join(", ")}${change.task.event ? ` on ${change.task.event}` : ""}`,
+    });
+  if (change.trace) lines.push({ object, text: `records ${change.trace.variables.join(", ")}` });
+  change.device?.channels.forEach((channel, i) => {
+    if (channel !== change.object.device?.channels[i])
+      lines.push({ object, text: `maps ${channel.name} to ${channel.variable}` });
+  });
+  return lines;
+}
+
+/** Folders, tasks, traces and devices declare nothing that we could follow, but code can still name them. */
+function checkOtherObject(view: View, analysis: ProjectAnalysis, object: IdeObject, to: string): void {
+  if (!["folder", "task", "trace", "device"].includes(object.kind)) {
+    const message = `Things outside the code depend on the name of ${object.path}.`;
+    throw new Failure("cannot_rewrite", message, "Rename it in the IDE.");
+  }
+  if (object.kind !== "folder") checkIdentifier(to);
+  else if (/[/\\\p{Cc}]/u.test(to) || to !== to.trim()) {
+    throw new Failure(
+      "bad_name",
+      `'${to}' is no valid name for a folder.`,
+      "Give the new name alone, without slashes.",
+    );
+  }
+  const siblings = view.parentOf(object)?.children ?? view.project.objects;
+  const rival = (object.kind === "folder" ? siblings : view.named(to)).find(
+    (other) => other.id !== object.id && sameName(other.name, to),
+  );
+  if (rival) throw new Failure("name_taken", `'${to}' is taken by ${rival.path}.`, "Choose another name.");
+  const findings = object.kind === "folder" ? [] : analysis.applications.flatMap((application) => application.findings);
+  const users = findings
+    .filter(({ unknown }) => unknown.some((name) => sameName(name, object.name)))
+    .map(({ path }) => path);
+  if (users.length > 0) {
+    const message = `The code of ${[...new Set(users)].slice(0, 10).join(", ")} names the ${object.kind} ${object.name}.`;
+    throw new Failure("cannot_rewrite", message, "Rename it in the IDE, which refactors those uses.");
+  }
+}
+
+function renameOtherObject(draft: Draft, view: View, object: IdeObject, to: string): void {
+  draft.rename(object, to);
+  const application = object.kind === "task" ? view.applicationOf(object) : undefined;
+  for (const { id, trace } of allObjects(application?.children ?? [])) {
+    if (id && trace && sameName(trace.task, object.name)) draft.update(id, { trace: { ...trace, task: to } });
+  }
+}

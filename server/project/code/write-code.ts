@@ -1,0 +1,81 @@
+import { Failure } from "../../common/failure.ts";
+import type { Draft } from "../edit/draft.ts";
+import { requireSeen } from "../edit/edit.ts";
+import { isCode, isGraphical, normalText, revisionOf } from "../entry.ts";
+import { type IdeObject, requireCode } from "../view.ts";
+import { checkHeader, kindLabel } from "./header.ts";
+import { type Code, PARTS, type Replacement, replaceText } from "./rewrite.ts";
+
+export interface CodeChange extends Code {
+  replace?: Replacement[];
+  add_variables?: { declaration: string; section?: string }[];
+  remove_variables?: string[];
+  revision?: string;
+}
+
+/** Plans the changes in the order: whole parts, replacements, removed variables, added variables. */
+export async function changeCode(draft: Draft, name: string, change: CodeChange) {
+  const object = await draft.find(name, isCode);
+  requireCode(object);
+  await requireSeen(draft, object, change.revision);
+  const { replace = [], add_variables: additions = [], remove_variables: removals = [] } = change;
+  const editsVariables = additions.length + removals.length > 0;
+
+  let code: Code = {};
+  for (const part of PARTS) {
+    const given = change[part];
+    const exists = object[part] !== undefined || (part === "implementation" && isGraphical(object));
+    if (!exists && (given?.trim() || (part === "declaration" && editsVariables))) {
+      const hint = object.kind === "property" ? `Write to ${object.name}.Get or ${object.name}.Set.` : "";
+      throw new Failure("no_such_part", `${object.path} (${kindLabel(object)}) has no ${part}.`, hint);
+    }
+    code[part] = exists && given !== undefined ? normalText(given) : object[part];
+  }
+  for (const replacement of replace) code = replaceText(code, object.path, replacement);
+  if (editsVariables) {
+    const { addVariables, removeVariable } = await import("./variables.ts");
+    for (const variable of removals) code.declaration = removeVariable(object, code.declaration ?? "", variable);
+    for (const { declaration, section } of additions) {
+      code.declaration = addVariables(object, code.declaration ?? "", declaration, section);
+    }
+  }
+
+  const users = await usersOfLost(draft, object, code.declaration);
+  const changed = await writeCode(draft, object, code);
+  if (changed.length > 0) draft.known.add(object.id);
+  return { path: object.path, changed, revision: revisionOf(draft.entry(object.id).content), users };
+}
+
+/** The findings cover only the object itself, and a variable that goes away breaks others. */
+async function usersOfLost(draft: Draft, object: IdeObject, declaration?: string): Promise<string[]> {
+  if (declaration === undefined || declaration === object.declaration) return [];
+  const lost = (await import("./variables.ts")).lostVariables(object.declaration ?? "", declaration);
+  if (lost.size === 0) return [];
+  return (await import("./findings.ts")).usersOf(draft.access, await draft.all("code"), object, lost);
+}
+
+/** Plans new text for an object, whatever its language. Returns the parts that differ. */
+export async function writeCode(draft: Draft, object: IdeObject, code: Code): Promise<string[]> {
+  const changed = PARTS.filter((part) => code[part] !== undefined && code[part] !== object[part]);
+  if (changed.includes("declaration")) {
+    checkHeader(object, code.declaration ?? "");
+    draft.update(object, { declaration: code.declaration });
+  }
+  const { declaration = "", implementation = object.implementation ?? "" } = code;
+  const retyped =
+    object.language === "ld" &&
+    changed.includes("declaration") &&
+    (await import("../ladder/drawings.ts")).retypesBox(object, declaration);
+  if (!changed.includes("implementation") && !retyped) return changed;
+  // A body that starts with NETWORK is ladder, and so turns an ST body into one.
+  const ladder =
+    /\bNETWORK\b/i.test(implementation) && (await import("../../iec/ladder/index.ts")).isLadderText(implementation);
+  if (!isGraphical(object) && !ladder) {
+    draft.update(object, { implementation });
+    return changed;
+  }
+  const { setDrawings } = await import("../edit/imports.ts");
+  const body = { language: isGraphical(object) ? object.language : "ld", implementation } as const;
+  const redrawn = await setDrawings(draft, new Map([[draft.entry(object).id, body]]));
+  return changed.filter((part) => part === "declaration" || redrawn.length > 0);
+}

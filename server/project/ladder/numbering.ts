@@ -1,0 +1,78 @@
+import { Failure } from "../../common/failure.ts";
+import { allObjects, type ProjectObject } from "../../iec/model.ts";
+import type { Diagnostic } from "../../iec/syntax/diagnostic.ts";
+import type { Access } from "../access.ts";
+import { exportNative } from "../edit/edit.ts";
+import type { IdeObject } from "../view.ts";
+
+/** The editor counts disabled networks. PLCopenXML, and so our text, leaves them out. */
+export interface Numbering {
+  disabled: number[];
+  /** The editor's number for each network of the text. */
+  numbers: number[];
+}
+
+export const hasNetworks = ({ language }: Pick<ProjectObject, "language">): boolean =>
+  language === "ld" || language === "fbd";
+
+/** By id, for those of these bodies that have a disabled network. */
+export async function numberingsOf(access: Access, objects: readonly IdeObject[]): Promise<Map<string, Numbering>> {
+  const found = new Map<string, Numbering>();
+  const bodies = objects.filter(hasNetworks);
+  if (bodies.length === 0) return found;
+  const [natives, { nativeNetworks }, { splitNetworks }] = await Promise.all([
+    exportNative(
+      access,
+      bodies.map(({ id }) => id),
+    ),
+    import("../../iec/ladder/native.ts"),
+    import("../../iec/ladder/layout.ts"),
+  ]);
+  for (const [at, { id, name, implementation = "" }] of bodies.entries()) {
+    const exported = nativeNetworks(Buffer.from(natives[at] ?? "", "base64").toString());
+    const networks = exported.find((body) => body.name === name)?.networks ?? [];
+    const where = (wanted: boolean) =>
+      networks.flatMap(({ disabled }, index) => (disabled === wanted ? index + 1 : []));
+    const [disabled, enabled] = [where(true), where(false)];
+    if (disabled.length === 0) continue;
+    // FBD numbers its elements by network, so a disabled one can show as an empty one.
+    const shown = splitNetworks(implementation).sections.map(({ network }) => network.number);
+    found.set(id, { disabled, numbers: shown.length > enabled.length ? shown : enabled });
+  }
+  return found;
+}
+
+/** For a caller whose answer holds without the editor's numbers: an object that will not export has none. */
+export function tryNumberingsOf(access: Access, objects: readonly IdeObject[]): Promise<Map<string, Numbering>> {
+  return numberingsOf(access, objects).catch((error) => {
+    if (error instanceof Failure && error.code !== "cancelled") return new Map();
+    throw error;
+  });
+}
+
+const editorNumber = (numbering: Numbering | undefined, number: number): number =>
+  numbering?.numbers[number - 1] ?? number;
+
+export function renumbered<T extends { number: number }>(networks: T[], numbering: Numbering | undefined): T[] {
+  return numbering ? networks.map((one) => ({ ...one, number: editorNumber(numbering, one.number) })) : networks;
+}
+
+const NETWORK = /(?<=\b[Nn]etwork )\d+/g;
+
+/** Gives the networks that these findings name their numbers in the editor. `read` is asked only if they name any. */
+export async function inEditorNumbers(
+  access: Access,
+  diagnostics: Diagnostic[],
+  read: (paths: string[]) => Promise<{ objects: ProjectObject[] }>,
+): Promise<Diagnostic[]> {
+  const paths = new Set(diagnostics.flatMap(({ object, message }) => (message.startsWith("Network ") ? object : [])));
+  if (paths.size === 0) return diagnostics;
+  const objects = allObjects((await read([...paths])).objects).filter(({ path }) => paths.has(path)) as IdeObject[];
+  const byId = await tryNumberingsOf(access, objects);
+  const byPath = new Map(objects.map(({ id, path }) => [path, byId.get(id)]));
+  return diagnostics.map((found) => {
+    const numbering = byPath.get(found.object);
+    const inEditor = (number: string) => String(editorNumber(numbering, Number(number)));
+    return numbering ? { ...found, message: found.message.replace(NETWORK, inEditor) } : found;
+  });
+}

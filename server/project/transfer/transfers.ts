@@ -1,0 +1,62 @@
+import { basename } from "node:path";
+import type { DownloadRecord } from "../../ide/operations/transfer.ts";
+import type { Project } from "../../iec/model.ts";
+import type { Access } from "../access.ts";
+import { History, type Item, takeCheckpoint } from "../history/history.ts";
+import { digest } from "../store.ts";
+import type { View } from "../view.ts";
+import { ifPossible, TransferLog } from "./transfer-log.ts";
+
+interface Transferred {
+  /** The open project's. */
+  file: string;
+  project: Project;
+  time: Date;
+}
+
+/** A checkpoint never changes, so the last one that was opened is kept. */
+const opened = (): { checkpoint?: string; project?: Project } => ({});
+
+/** The project as it was last transferred from this PC. Undefined if we did not see it then. */
+export async function lastTransferred(access: Access, app?: string): Promise<Transferred | undefined> {
+  const { project, records } = await access.ide.call("transfer.records", { app });
+  return records.length === 1 ? transferredBy(access, project, records[0] as DownloadRecord) : undefined;
+}
+
+export async function transferredBy(
+  access: Access,
+  project: string,
+  record: DownloadRecord,
+): Promise<Transferred | undefined> {
+  const item = await sourceOf(access, project, record);
+  if (!item) return undefined;
+  const kept = access.state(opened);
+  const source =
+    (kept.checkpoint === item.file && kept.project) || (await new History(access.home, project).open(item)).project;
+  Object.assign(kept, { checkpoint: item.file, project: source });
+  return { file: project, project: source, time: new Date(item.time) };
+}
+
+/** The checkpoint that holds the source of a transfer. */
+export async function sourceOf({ home }: Access, project: string, record: DownloadRecord): Promise<Item | undefined> {
+  const name = await new TransferLog(home, project, record.app).checkpointOf(record);
+  return name
+    ? (await new History(home, project).checkpoints()).find(({ file }) => basename(file) === name)
+    : undefined;
+}
+
+/** Keeps the project while it equals its last transfer, unless we have that source already. */
+export function rememberSource(access: Access, app: string): Promise<void> {
+  return ifPossible(async () => {
+    const { project, records } = await access.ide.call("transfer.records", { app });
+    const [record] = records;
+    if (record?.matches && record.real && !(await sourceOf(access, project, record)))
+      await takeCheckpoint(access, "transfer", "as on the controller");
+  });
+}
+
+/** The bridge computes the same from its own reading, and transfers only if the two agree. */
+export function fingerprint({ entries }: View): string {
+  const objects = Array.from(entries.values(), ({ id, hash }) => `${id}:${hash}`);
+  return digest(objects.sort().join("\0"), 16);
+}

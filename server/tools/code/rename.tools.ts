@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { counted } from "../../common/wording.ts";
+import { formatPlace, notSearchedLine, unsearchable } from "../insight/code-source.ts";
+import { defineTool } from "../tool.ts";
+
+const SHOWN = 100;
+
+export const rename = defineTool({
+  name: "rename",
+  effect: "edit",
+  batch: "planned",
+  description:
+    "Rename an object, variable, member or pin with every use, all or nothing. Covers ladder, overrides, task calls " +
+    "and I/O mappings; leaves namesakes, strings and comments alone. Refuses a collision or a use that it cannot rewrite.",
+  input: z.strictObject({
+    name: z.string().min(1).describe("xRun, GVL.xRun, FB_Motor.Start"),
+    to: z.string().min(1).describe("The new name alone"),
+    preview: z.boolean().default(false).describe("Only show what would change"),
+  }),
+  positional: "name",
+  examples: [{ name: "GVL_IO.xStart", to: "xStartButton", preview: true }],
+  async run({ name, to, preview }, context) {
+    const [{ edit }, { renameIn }] = await Promise.all([
+      import("../../project/edit/edit.ts"),
+      import("../../project/code/rename.ts"),
+    ]);
+    return edit(context, "rename", async (draft) => {
+      const { project } = await draft.all();
+      return { ...(await renameIn(draft, name, to, preview)), to, preview, notSearched: unsearchable(project) };
+    });
+  },
+  render({ from, to, preview, count, objects, lines, warnings, notSearched, notes }) {
+    const extent = `${counted(count, "place")} in ${counted(objects.length, "object")}`;
+    const details = preview
+      ? lines.map((line) => `${"line" in line ? formatPlace(line) : line.object} ${line.text}`)
+      : objects;
+    return [
+      preview
+        ? `Would rename ${from} to ${to}: ${extent}. Nothing has changed.`
+        : `Renamed ${from} to ${to}: ${extent}.`,
+      ...warnings.map((warning) => `Warning: ${warning}`),
+      ...notSearchedLine(notSearched),
+      ...notes,
+      ...details.slice(0, SHOWN),
+      ...(details.length > SHOWN
+        ? [`${details.length - SHOWN} more left out; ${preview ? "find_references" : "get_changes"} shows them.`]
+        : []),
+    ].join("\n");
+  },
+});

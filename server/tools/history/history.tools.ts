@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { counted } from "../../common/wording.ts";
+import { applyEdit, editedText } from "../editing.ts";
+import { objectPath } from "../schemas.ts";
+import { defineTool } from "../tool.ts";
+
+const checkpointArgument = z.coerce
+  .string<string>()
+  .optional()
+  .describe("Name or number. Default: where this work began");
+
+export const checkpoint = defineTool({
+  name: "checkpoint",
+  effect: "read",
+  description:
+    "Store the project's state, as the new start for get_changes and revert. One is taken before the first edit.",
+  input: z.strictObject({
+    name: z
+      .string()
+      .trim()
+      .max(40)
+      .refine((name) => !/^#?\d+$/.test(name), "A name must not be a number")
+      .default(""),
+  }),
+  positional: "name",
+  examples: [{ name: "before tuning" }],
+  async run({ name }, context) {
+    const { takeCheckpoint, describeCheckpoint } = await import("../../project/history/history.ts");
+    const item = await takeCheckpoint(context, "request", name);
+    return { number: item.number, name, description: describeCheckpoint(item) };
+  },
+  render: ({ description }) => `Stored checkpoint ${description}.`,
+});
+
+export const getChanges = defineTool({
+  name: "get_changes",
+  effect: "read",
+  description: "Show what has changed since a checkpoint as a unified diff, the engineer's own edits included.",
+  input: z.strictObject({ path: objectPath.optional(), checkpoint: checkpointArgument }),
+  positional: "path",
+  examples: [{}, { path: "FB_Motor", checkpoint: "before tuning" }],
+  run: async ({ path, checkpoint }, context) =>
+    (await import("../../project/history/changes.ts")).changesSince(context, checkpoint, path),
+  render({ since, changes, unreadable, checkpoints }) {
+    if (!since) return "There is no checkpoint yet, so nothing to compare with. The first edit takes one.";
+    return [
+      `${changes.length === 0 ? "No" : changes.length} change${changes.length === 1 ? "" : "s"} since checkpoint ${since}.`,
+      ...changes.map(
+        ({ path, change, from, theirs }) =>
+          `${change} ${from ? `${from} -> ` : ""}${path}${theirs ? " (edited in the IDE)" : ""}`,
+      ),
+      ...(unreadable.length > 0 ? [`Not compared, since they cannot be read: ${unreadable.join(", ")}`] : []),
+      ...(checkpoints.length > 1 ? [`Checkpoints: ${checkpoints.join("; ")}`] : []),
+      ...changes.map(({ diff }) => diff).filter(Boolean),
+    ].join("\n");
+  },
+});
+
+export const revert = defineTool({
+  name: "revert",
+  effect: "edit",
+  description: "Undo our edits since a checkpoint, in one object or all, deletions too. Takes a checkpoint first.",
+  input: z.strictObject({
+    path: objectPath.optional(),
+    checkpoint: checkpointArgument,
+    theirs: z.boolean().default(false).describe("Undo the engineer's own edits too"),
+  }),
+  positional: "path",
+  examples: [{ path: "FB_Motor" }, {}],
+  run: (options, context) =>
+    applyEdit(context, "revert", async (draft) =>
+      (await import("../../project/history/changes.ts")).planRevert(draft, options),
+    ),
+  render({ to, reverted, kept, undo, ...edited }) {
+    const verbs = { added: "brought back", deleted: "removed", changed: "restored", moved: "put back" };
+    const lines =
+      reverted.length === 0
+        ? [`There is nothing to revert since checkpoint ${to}.`]
+        : [
+            `Reverted ${counted(reverted.length, "object")} to checkpoint ${to}. To undo this, revert to checkpoint ${undo}.`,
+          ];
+    if (kept.length > 0) lines.push(`Kept the engineer's edits in: ${kept.map(({ path }) => path).join(", ")}.`);
+    return [
+      editedText(lines.join("\n"), edited),
+      ...reverted.map(({ path, change }) => `${verbs[change]} ${path}`),
+    ].join("\n");
+  },
+});

@@ -1,0 +1,101 @@
+import { resolve } from "node:path";
+import { listed } from "../../common/wording.ts";
+import type { LoadedSource } from "../../iec/load.ts";
+import { allObjects, type Project } from "../../iec/model.ts";
+import type { AnalyzeOptions, ProjectAnalysis } from "../../iec/semantics/index.ts";
+import type { Part, Position } from "../../iec/syntax/diagnostic.ts";
+import type { Context } from "../context.ts";
+
+/** A place in an object's text or, with no `part`, in a file. */
+export interface Place extends Position {
+  object: string;
+  part?: Part;
+}
+
+/** The code that an insight tool works on. */
+export interface Code {
+  project: Project;
+  /** Present when it comes from disk. */
+  loaded?: LoadedSource;
+  analyze(app?: string, options?: Pick<AnalyzeOptions, "diagnosticsOnly">): Promise<ProjectAnalysis>;
+  /** Points into the file, where there is one. */
+  locate<T extends Place>(place: T): T;
+}
+
+const lastSource = (): { analysis?: ProjectAnalysis } => ({});
+
+/** Reads `source` or, without one, the open project as it is right now. */
+export async function readCode(context: Context, source: string | undefined, { lenient = false } = {}): Promise<Code> {
+  if (source === undefined) {
+    const project = await (await import("../../project/snapshot.ts")).readProject(context);
+    return {
+      project,
+      async analyze(app, options) {
+        const [{ analysisOf }, { analyze }] = await Promise.all([
+          import("../../project/code/findings.ts"),
+          import("../../iec/semantics/index.ts"),
+        ]);
+        const whole = analysisOf(context, project, options?.diagnosticsOnly);
+        return app === undefined ? whole : analyze(whole.project, { ...options, app, previous: whole });
+      },
+      locate: (place) => place,
+    };
+  }
+  const [{ readSource }, { loadSource }] = await Promise.all([
+    import("../../common/source.ts"),
+    import("../../iec/load.ts"),
+  ]);
+  const read = await readSource(resolve(context.cwd, source));
+  const loaded = loadSource(read, { lenient });
+  const names = Object.keys(read.files);
+  const anyLibrary = !names.includes("ctrlx.json") && names.some((name) => /\.st$/i.test(name));
+  return {
+    project: loaded.project,
+    loaded,
+    async analyze(app, options) {
+      const { analyze } = await import("../../iec/semantics/index.ts");
+      const { withLibraryApis } = await import("../../project/config/known-apis.ts");
+      const last = context.state(lastSource);
+      last.analysis = analyze(withLibraryApis(context, loaded.project), {
+        ...options,
+        app,
+        anyLibrary,
+        previous: last.analysis,
+      });
+      return last.analysis;
+    },
+    locate(place) {
+      const found = loaded.locate(place.object, place.part, place.line, place.column);
+      return found ? { ...place, object: found.file, part: undefined, line: found.line, column: found.column } : place;
+    },
+  };
+}
+
+export function formatPlace({ object, part, line, column }: Place): string {
+  return `${object}${part === "declaration" ? "(declaration)" : ""}:${line}:${column}`;
+}
+
+/** The line that an offset lies in, trimmed, and cut around the offset if it is long. */
+export function lineAt(text: string, offset: number): string {
+  const start = offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+  const next = text.indexOf("\n", offset);
+  const end = next < 0 ? text.length : next;
+  const from = end - start > 160 ? Math.max(start, offset - 60) : start;
+  const to = Math.min(end, from + 160);
+  return `${from > start ? "…" : ""}${text.slice(from, to).trim()}${to < end ? "…" : ""}`;
+}
+
+/** The objects that can name variables, but whose content we cannot read. */
+export function unsearchable(project: Project): string[] {
+  return allObjects(project.objects).flatMap(({ path, kind, problem, language, implementation }) => {
+    if (kind === "visualization" || kind === "alarm" || kind === "recipe") return `${path} (${kind})`;
+    if (problem) return `${path} (${problem})`;
+    return language && language !== "st" && implementation === undefined
+      ? `${path} (${language.toUpperCase()} body)`
+      : [];
+  });
+}
+
+export function notSearchedLine(objects: readonly string[]): string[] {
+  return objects.length > 0 ? [`Not searched: ${listed(objects)}.`] : [];
+}

@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { counted } from "../../common/wording.ts";
+import { sourceArgument } from "../schemas.ts";
+import { defineTool } from "../tool.ts";
+import type { TestReport } from "./test-report.ts";
+
+const SHOWN_FAILURES = 40;
+const SHOWN_OBJECTS = 40;
+
+export const runTests = defineTool({
+  name: "run_tests",
+  effect: "read",
+  description:
+    "Run the ST tests in *.test.st files on a simulator, with no controller. A test: TEST 'name' [VAR..END_VAR] " +
+    "statements END_TEST. It starts cold; ADVANCE(T#1S) runs the tasks; ASSERT(x), ASSERT_EQ(actual, expected) and " +
+    "ASSERT_NEAR(actual, expected, tolerance) check. A POU in a test file stands in for a library's.",
+  input: z.strictObject({
+    source: sourceArgument,
+    tests: z.string().min(1).optional().describe("Test folder or file. Default: source, or the current folder"),
+    app: z.string().optional(),
+    filter: z.string().optional().describe("Part of a test's name or file"),
+    coverage: z.boolean().default(false),
+    junit: z.string().min(1).optional().describe("Write JUnit XML to this file"),
+    timeout_s: z.number().positive().default(30).describe("Real time per test"),
+  }),
+  positional: "source",
+  examples: [{ source: "plc" }, { source: "plc", junit: "results.xml", coverage: true }, { tests: "plc/tests" }],
+  async run(args, context) {
+    return (await import("./test-report.ts")).testReport(args, context);
+  },
+  render(report) {
+    const { passed, failed, skipped, tests, notes, junit } = report;
+    const bad = tests.filter(({ status }) => status !== "passed");
+    return [
+      `${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} left out by the filter` : ""}.`,
+      ...bad
+        .slice(0, SHOWN_FAILURES)
+        .map(({ status, name, detail }) => `${status.toUpperCase()} '${name}'\n  ${detail}`),
+      ...(bad.length > SHOWN_FAILURES ? [`${bad.length - SHOWN_FAILURES} more left out; pass filter or junit.`] : []),
+      ...notes,
+      ...coverageLines(report),
+      ...(junit ? [`JUnit XML: ${junit}`] : []),
+    ].join("\n");
+  },
+  failed: ({ failed }) => failed > 0,
+});
+
+function coverageLines({ coverage }: TestReport): string[] {
+  if (!coverage) return [];
+  const { statements, covered, objects } = coverage;
+  const gaps = objects.filter((object) => object.covered < object.statements);
+  const percent = statements > 0 ? Math.floor((100 * covered) / statements) : 100;
+  return [
+    `Coverage: ${covered} of ${counted(statements, "statement")} (${percent} %).`,
+    ...gaps.slice(0, SHOWN_OBJECTS).map(({ object, covered, statements, missedLines }) => {
+      const lines = missedLines.slice(0, 30).join(", ") + (missedLines.length > 30 ? ", ..." : "");
+      return `${object}: ${covered} of ${statements}${covered > 0 ? `, not run: line ${lines}` : ""}`;
+    }),
+    ...(gaps.length > SHOWN_OBJECTS ? [`${gaps.length - SHOWN_OBJECTS} more with gaps left out; --json has all.`] : []),
+  ];
+}

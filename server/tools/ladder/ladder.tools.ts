@@ -1,0 +1,193 @@
+import { z } from "zod";
+import { Failure } from "../../common/failure.ts";
+import { counted } from "../../common/wording.ts";
+import type { NetworkLogic } from "../../iec/ladder/check.ts";
+import { formatDiagnostic } from "../../iec/syntax/diagnostic.ts";
+import { localPath } from "../../project/ide-path.ts";
+import { applyEdit, editedText } from "../editing.ts";
+import { conflictArgument, objectPath, parentArgument } from "../schemas.ts";
+import { defineTool } from "../tool.ts";
+import type { Pictures } from "./pictures.ts";
+
+const texts = z.record(z.string(), z.string());
+const sources = texts
+  .refine((files) => Object.keys(files).length > 0, "Give at least one file")
+  .describe("Text by .st file name");
+const libs = texts.default({}).describe("Declarations of library functions and blocks that the ladder calls");
+
+const drawing = {
+  picture: z.boolean().optional().describe("Draw the rungs, as PNG and SVG"),
+  networks: z.array(z.int().min(1)).min(1).optional().describe("Draw only these"),
+};
+
+const EXAMPLE = {
+  "PRG_Pump.st":
+    "PROGRAM PRG_Pump\nVAR xStart, xStop, xRun : BOOL; END_VAR\nNETWORK Seal-in\n  (xStart | xRun) /xStop -> xRun\nEND_PROGRAM",
+};
+
+const MOST_DIAGNOSTICS = 60;
+
+function logicLines({ name, networks }: { name: string; networks: NetworkLogic[] }): string[] {
+  const lines = networks.flatMap(({ number, title, label, logic }) => [
+    `  Network ${number}${title && `: ${title}`}${label ? ` (label ${label})` : ""}`,
+    ...logic.map((line) => `    ${line}`),
+  ]);
+  return lines.length > 0 ? [name, ...lines] : [];
+}
+
+function pictureLines(pictures: Pictures | undefined): string[] {
+  const files = pictures?.files.map(({ body, networks, png }) => {
+    const range = networks.length > 1 ? `networks ${networks[0]} to ${networks.at(-1)}` : `network ${networks[0]}`;
+    return `Picture of ${body}, ${range}: ${png} (and .svg)`;
+  });
+  return [...(files ?? []), ...(pictures?.notes ?? [])];
+}
+
+const pngFiles = (pictures: Pictures | undefined): string[] => pictures?.files.map(({ png }) => png) ?? [];
+
+export const ladderCheck = defineTool({
+  name: "ladder_check",
+  effect: "read",
+  description:
+    "Check ladder text without the IDE: errors, warnings, and each output as a boolean expression. After the VAR blocks, each rung follows a line NETWORK title, like: (a | b) /c P:d [n > 5] ton1(PT := T#2S) -> x, S:y, R:z, n := ADD(n, 1), fb(In := v, Out => w), JMP:label",
+  input: z.strictObject({
+    sources: sources.optional(),
+    source: z.string().min(1).optional().describe("Or a folder, .st file or PLCopenXML"),
+    libs,
+    ...drawing,
+    values: z
+      .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+      .optional()
+      .describe("By operand: draws the power flow"),
+  }),
+  positional: "source",
+  examples: [{ sources: EXAMPLE }],
+  async run({ sources, source, libs, picture, networks, values }, { cwd, home }) {
+    if (!sources === !source) throw new Failure("invalid_arguments", "Pass either sources or source.");
+    const [{ checkLadder, codeIn, logicOf, readTexts }, { loadSource }, { readSource }] = await Promise.all([
+      import("../../iec/ladder/check.ts"),
+      import("../../iec/load.ts"),
+      import("../../common/source.ts"),
+    ]);
+    const loaded = sources
+      ? readTexts(sources, true)
+      : loadSource(await readSource(localPath(cwd, source ?? "")), { lenient: true });
+    const { diagnostics, bodies } = checkLadder(loaded, codeIn(readTexts(libs)));
+    const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+    let pictures: Pictures | undefined;
+    if (picture ?? (networks || values)) {
+      const { givenValues, storePictures } = await import("./pictures.ts");
+      const colouring = { values: values && givenValues(values, bodies) };
+      pictures = await storePictures(home, bodies, networks, () => colouring);
+    }
+    return {
+      pictures,
+      errors,
+      warnings: diagnostics.length - errors,
+      diagnostics,
+      bodies: bodies.map(({ name, networks }) => ({ name, networks: networks.map(logicOf) })),
+    };
+  },
+  render({ errors, warnings, diagnostics, bodies, pictures }) {
+    const networks = bodies.reduce((sum, body) => sum + body.networks.length, 0);
+    const rest = diagnostics.length - MOST_DIAGNOSTICS;
+    return [
+      `${counted(errors, "error")}, ${counted(warnings, "warning")} in ${counted(networks, "network")}.`,
+      ...diagnostics.slice(0, MOST_DIAGNOSTICS).map(formatDiagnostic),
+      ...(rest > 0 ? [`${rest} more are left out.`] : []),
+      ...pictureLines(pictures),
+      ...bodies.flatMap(logicLines),
+    ].join("\n");
+  },
+  images: ({ pictures }) => pngFiles(pictures),
+  failed: ({ errors }) => errors > 0,
+});
+
+export const ladderImport = defineTool({
+  name: "ladder_import",
+  effect: "edit",
+  batch: "planned",
+  description:
+    "Put POUs written in ladder text (see ladder_check) into the project, with any ST, DUTs and GVLs beside them. Undone if the IDE draws anything differently.",
+  input: z.strictObject({ sources, libs, parent: parentArgument, conflict: conflictArgument }),
+  examples: [{ sources: EXAMPLE }],
+  async run({ sources, libs, parent, conflict }, context) {
+    const [{ codeIn, readTexts }, { importSources }] = await Promise.all([
+      import("../../iec/ladder/check.ts"),
+      import("../../project/ladder/ladder.ts"),
+    ]);
+    const objects = codeIn(readTexts(sources));
+    if (objects.length === 0) throw new Failure("nothing_to_import", "The sources hold no object.", "Give whole POUs.");
+    const request = { objects, libs: codeIn(readTexts(libs)), parent, conflict };
+    return applyEdit(context, "ladder_import", (draft) => importSources(draft, request));
+  },
+  render(result) {
+    const { added, replaced, skipped, kept } = result;
+    const lists = {
+      Added: added,
+      Replaced: replaced,
+      "Skipped, since they exist": skipped,
+      "Kept, though the sources lack them": kept,
+    };
+    const lines = Object.entries(lists).flatMap(([label, paths]) =>
+      paths.length > 0 ? `${label}: ${paths.join(", ")}.` : [],
+    );
+    return editedText(lines.join("\n"), result);
+  },
+});
+
+export const ladderExport = defineTool({
+  name: "ladder_export",
+  effect: "read",
+  description:
+    "Show graphical POUs as text that ladder_import takes, with each output as a boolean expression. Pictures show power flow while logged in.",
+  input: z.strictObject({
+    paths: z.array(objectPath).default([]).describe("POUs or folders. Default: all"),
+    include_xml: z.boolean().default(false),
+    ...drawing,
+  }),
+  positional: "paths",
+  examples: [{ paths: ["PRG_Interlocks"] }, { paths: ["PRG_Interlocks"], picture: true, networks: [4] }],
+  async run({ paths, include_xml, picture, networks }, context) {
+    const [{ openReader }, { exportDrawn }, { logicOf }] = await Promise.all([
+      import("../../project/snapshot.ts"),
+      import("../../project/ladder/ladder.ts"),
+      import("../../iec/ladder/check.ts"),
+    ]);
+    const reader = await openReader(context);
+    const exported = await exportDrawn(reader, paths);
+    const pous = exported.map(({ object, text, bodies }) => ({
+      path: object.path,
+      text,
+      bodies: bodies.map(({ name, networks, disabled }) => ({ name, networks: networks.map(logicOf), disabled })),
+    }));
+    let pictures: Pictures | undefined;
+    if (picture ?? networks) {
+      const [{ storePictures }, { liveValues }] = await Promise.all([import("./pictures.ts"), import("./live.ts")]);
+      const bodies = exported.flatMap((pou) => pou.bodies);
+      pictures = await storePictures(context.home, bodies, networks, async ({ object }, drawn) => {
+        const { values, note, instance } = await liveValues(context, reader.view, object, drawn, undefined);
+        const legend = `Live values of ${instance}: green has power, grey none, dotted is unknown.`;
+        return { values, note: [values && legend, note].filter(Boolean).join(" ") };
+      });
+    }
+    if (!include_xml || pous.length === 0) return { pous, pictures };
+    const ids = exported.map(({ object }) => object.id);
+    return { pous, pictures, xml: (await context.ide.call("tree.export_xml", { ids, recursive: true })).xml };
+  },
+  images: ({ pictures }) => pngFiles(pictures),
+  render({ pous, pictures, xml }) {
+    const sections = pous.map(({ path, text, bodies }) => {
+      const hidden = bodies.flatMap(({ name, disabled }) =>
+        disabled.length > 0
+          ? `Disabled in ${name}, and so not shown: network ${disabled.join(", ")}. Change this POU in the IDE.`
+          : [],
+      );
+      return [`// ${path}`, text, ...hidden, ...bodies.flatMap(logicLines)].join("\n");
+    });
+    return (
+      [pictureLines(pictures).join("\n"), ...sections, xml].filter(Boolean).join("\n\n") ||
+      "The project holds no ladder or other drawing."
+    );
+  },
+});

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { appArgument, onlyApp } from "../schemas.ts";
+import { defineTool } from "../tool.ts";
+import { stateText } from "./state-text.ts";
+
+export const login = defineTool({
+  name: "login",
+  effect: "edit",
+  mayActuate: true,
+  description:
+    "Log in to the controller, never changing a running program. Adopts the engineer's login; otherwise attaches, with approval, if the project matches its last transfer.",
+  input: z.strictObject(
+    { app: appArgument },
+    {
+      error: (issue) =>
+        issue.code === "unrecognized_keys" && issue.keys.some((key) => key === "change" || key === "download")
+          ? "login never transfers code, so it has no `change` or `download`. Use the tool online_change, which keeps the machine running, or download, which stops it."
+          : undefined,
+    },
+  ),
+  positional: "app",
+  examples: [{}],
+  async run(args, context) {
+    const state = await context.ide.call("online.login", args);
+    if (state.project_matches)
+      await (await import("../../project/transfer/transfers.ts")).rememberSource(context, state.app);
+    return state;
+  },
+  render: (state) => `${state.how === "adopted" ? "Using the IDE's login." : "Logged in."} ${stateText(state)}`,
+});
+
+export const logout = defineTool({
+  name: "logout",
+  effect: "edit",
+  description: "Log the IDE out of the controller, which keeps running. Saves retained values first.",
+  input: onlyApp,
+  positional: "app",
+  examples: [{}],
+  async run({ app }, context) {
+    const saved = await (await import("../transfer/run.ts")).saveBeforeLogout(context, app);
+    return { ...(await context.ide.call("online.logout", { app })), saved };
+  },
+  render: ({ app, changed, saved = "" }) =>
+    changed
+      ? `Logged out of ${app}. The controller is left as it was. ${saved}`.trimEnd()
+      : `The IDE was not logged in to ${app}.`,
+});
+
+export const runState = defineTool({
+  name: "run_state",
+  effect: "read",
+  description:
+    "Show whether the application runs, its exceptions and forces, and whether the project and the boot application match it.",
+  input: onlyApp,
+  positional: "app",
+  examples: [{}],
+  run: (args, { ide }) => ide.call("online.state", args),
+  render: stateText,
+});
+
+export const plcStart = defineTool({
+  name: "plc_start",
+  effect: "actuate",
+  description: "Start the application on the controller. The machine may move.",
+  input: onlyApp,
+  positional: "app",
+  examples: [{}],
+  run: (args, { ide }) => ide.call("online.start", args),
+  render: (state) => `${state.changed ? "Started." : "Already running."} ${stateText(state)}`,
+  failed: (state) => state.exception === true,
+});
+
+export const plcStop = defineTool({
+  name: "plc_stop",
+  effect: "actuate",
+  description: "Stop the application on the controller. This is no emergency stop.",
+  input: onlyApp,
+  positional: "app",
+  examples: [{}],
+  run: (args, { ide }) => ide.call("online.stop", args),
+  render: (state) => `${state.changed ? "Stopped." : "Already stopped."} ${stateText(state)}`,
+});

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { Failure } from "../../common/failure.ts";
+import { counted } from "../../common/wording.ts";
+import { choice } from "../arguments.ts";
+import { withHeartbeat } from "../heartbeat.ts";
+import { appArgument } from "../schemas.ts";
+import { defineTool } from "../tool.ts";
+import { buildText, messageText } from "./build-text.ts";
+
+export const build = defineTool({
+  name: "build",
+  effect: "edit",
+  batch: "after",
+  description: "Compile in the IDE, and list errors and warnings with their source lines, causes first.",
+  input: z.strictObject({
+    app: appArgument,
+    uncalled: z.boolean().default(false).describe("Also compile code that no task calls"),
+    clean: z.boolean().default(false).describe("Rebuild from nothing. Rules out an online change"),
+    accept_full_download: z.boolean().optional().describe("Needed with clean"),
+  }),
+  positional: "app",
+  examples: [{}, { uncalled: true }],
+  async run({ app, uncalled, clean, accept_full_download }, context) {
+    if (clean && !accept_full_download) {
+      throw new Failure(
+        "needs_consent",
+        "A clean build deletes the download record, which rules out an online change: the next transfer stops the machine.",
+        "If the user accepts that, call again with accept_full_download: true.",
+      );
+    }
+    const { ide } = context;
+    const building =
+      uncalled || clean ? ide.call("build.thorough", { app, uncalled, clean }) : ide.call("build.run", { app });
+    const built = await withHeartbeat(context, "Building", building);
+    const report = await (await import("../../project/build.ts")).reportBuild(context, built);
+    return clean ? { ...report, notes: ["The next transfer must be a full download."] } : report;
+  },
+  render: buildText,
+  failed: ({ verdict }) => verdict !== "clean",
+});
+
+export const messages = defineTool({
+  name: "messages",
+  effect: "read",
+  description: "Read the IDE's Messages view as it is, without building.",
+  input: z.strictObject({
+    category: choice(["build", "precompile", "checks", "libraries", "script"])
+      .optional()
+      .describe("Default: all but script"),
+    severity: choice(["error", "warning", "info"]).default("warning").describe("The least to show"),
+  }),
+  examples: [{}, { category: "script", severity: "info" }],
+  async run({ category, severity }, context) {
+    const categories = category ? [category] : ["libraries", "build", "checks", "precompile"];
+    const { messages } = await context.ide.call("build.messages", { categories });
+    const { latestBuild, locate } = await import("../../project/build.ts");
+    const order = ["error", "warning", "info"];
+    const all = await locate(context, latestBuild(messages));
+    const shown = all.filter((message) => order.indexOf(message.severity) <= order.indexOf(severity));
+    return { messages: shown, hidden: all.length - shown.length };
+  },
+  render: ({ messages, hidden }) =>
+    [
+      `${counted(messages.length, "message")}${hidden ? `, and ${hidden} of lower severity` : ""}.`,
+      ...messages.map(messageText),
+    ].join("\n"),
+});

@@ -1,0 +1,96 @@
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import { Failure, hasCode } from "../../common/failure.ts";
+import { counted } from "../../common/wording.ts";
+import { localPath } from "../../project/ide-path.ts";
+import { applyEdit, editedText } from "../editing.ts";
+import { conflictArgument, objectPath, parentArgument } from "../schemas.ts";
+import { defineTool } from "../tool.ts";
+
+const MAX_INLINE_BYTES = 16_000;
+
+export const exportPlcopen = defineTool({
+  name: "export_plcopen",
+  effect: "read",
+  description: "Export objects as PLCopenXML. Large exports go to a file.",
+  input: z.strictObject({
+    paths: z.array(objectPath).min(1),
+    recursive: z.boolean().default(true),
+    file: z.string().optional().describe("A new file on this side"),
+  }),
+  positional: "paths",
+  examples: [{ paths: ["FB_Motor"] }, { paths: ["Application"], file: "line.xml" }],
+  async run({ paths, recursive, file }, context) {
+    const reader = await (await import("../../project/snapshot.ts")).openReader(context);
+    await reader.some(paths);
+    const objects = [];
+    for (const path of paths) objects.push(await reader.find(path));
+    const { xml } = await context.ide.call("tree.export_xml", { ids: objects.map(({ id }) => id), recursive });
+    const result = { paths: objects.map(({ path }) => path), bytes: Buffer.byteLength(xml) };
+    if (file === undefined && result.bytes <= MAX_INLINE_BYTES) return { ...result, xml };
+    const target =
+      file === undefined ? join(context.home, "exports", `${Date.now()}.xml`) : localPath(context.cwd, file);
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(target, xml, { flag: "wx" }).catch(async (error) => {
+      if (hasCode(error, "ENOSPC", "EDQUOT")) await rm(target, { force: true });
+      throw hasCode(error, "EEXIST")
+        ? new Failure("file_exists", `${target} exists already.`, "Choose another name.")
+        : error;
+    });
+    return { ...result, file: target };
+  },
+  render: (result) =>
+    "xml" in result
+      ? result.xml
+      : `Exported ${counted(result.paths.length, "object")} to ${result.file} (${result.bytes} bytes).`,
+});
+
+export const importPlcopen = defineTool({
+  name: "import_plcopen",
+  effect: "edit",
+  batch: "planned",
+  description: "Import code from PLCopenXML, given as xml or as a file on this side.",
+  input: z.strictObject({
+    xml: z.string().optional(),
+    file: z.string().optional(),
+    parent: parentArgument,
+    conflict: conflictArgument,
+  }),
+  positional: "file",
+  examples: [{ file: "FB_Pump.xml", conflict: "Skip" }],
+  async run({ xml, file, parent, conflict }, context) {
+    if ((xml === undefined) === (file === undefined))
+      throw new Failure("invalid_arguments", "Pass either xml or file.");
+    const [{ importXml }, { findPlace }] = await Promise.all([
+      import("../../project/edit/imports.ts"),
+      import("../../project/code/objects.ts"),
+    ]);
+    const text = xml ?? (await readXml(localPath(context.cwd, file ?? "")));
+    return applyEdit(context, "import_plcopen", async (draft) =>
+      importXml(draft, (await findPlace(draft, parent)) ?? "", text, conflict),
+    );
+  },
+  render(result) {
+    const labels = {
+      added: "Added",
+      replaced: "Replaced",
+      copied: "Added under a new name",
+      skipped: "Skipped, since they exist",
+      dropped: "Deleted, since the file lacks them",
+      ignored: "Left out, since only code is imported",
+    };
+    const lines = Object.entries(labels).flatMap(([key, label]) => {
+      const names = result[key as keyof typeof labels];
+      return names.length > 0 ? `${label}: ${names.join(", ")}.` : [];
+    });
+    return editedText(lines.join("\n"), result);
+  },
+});
+
+async function readXml(path: string): Promise<string> {
+  const { files } = await (await import("../../common/source.ts")).readSource(path);
+  const texts = Object.values(files);
+  if (texts[0] === undefined || texts.length > 1) throw new Failure("not_plcopen", `${path} is no XML file.`);
+  return texts[0];
+}

@@ -1,0 +1,118 @@
+import { rm } from "node:fs/promises";
+import { Failure, hasCode } from "../../common/failure.ts";
+import type { RunState } from "../../ide/operations/online.ts";
+import type { How } from "../../ide/operations/transfer.ts";
+import { reportBuild } from "../../project/build.ts";
+import { type Changes, changesSince } from "../../project/history/changes.ts";
+import { History, type Item } from "../../project/history/history.ts";
+import { batchSlot, Reader } from "../../project/snapshot.ts";
+import { TransferLog } from "../../project/transfer/transfer-log.ts";
+import { fingerprint, sourceOf } from "../../project/transfer/transfers.ts";
+import type { Context } from "../context.ts";
+import { withHeartbeat } from "../heartbeat.ts";
+import { buildText } from "../projects/build-text.ts";
+import { asFailure } from "../reply.ts";
+import { Safeguard } from "./safeguard.ts";
+import { changeLines, diffLines, resetLines } from "./summary.ts";
+import { applicationIn, declaredCode } from "./value-sets.ts";
+
+export interface Outcome extends RunState {
+  /** False when there was nothing to do. */
+  done: boolean;
+  /** What went wrong although it was done. */
+  problems: string[];
+  /** What it changed, and what became of the values. */
+  report: string[];
+  /** The name of the set of values that was saved first. */
+  values?: string;
+  /** The checkpoints of what the controller has now, and of what it had. */
+  checkpoint?: number;
+  previous?: number;
+}
+
+export async function transfer(context: Context, how: How, app: string | undefined): Promise<Outcome> {
+  const { ide, home } = context;
+  const built = await withHeartbeat(context, "Building", ide.call("build.run", { app }));
+  const build = await reportBuild(context, built);
+  if (build.verdict !== "clean") throw new Failure("build_failed", `Nothing was transferred. ${buildText(build)}`);
+
+  const reader = new Reader(context);
+  const view = await reader.all();
+  const { record, ...state } = await ide.call("transfer.check", { app: built.app, how });
+  if (how === "online_change" && record.matches) return { ...state, done: false, problems: [], report: [] };
+
+  const history = new History(home, view.file);
+  const previous = await sourceOf(context, view.file, record);
+  const old = previous && applicationIn(context, (await history.open(previous)).project, state.app);
+  const code = applicationIn(context, view.project, state.app);
+  const changes = previous && (await changesIn(context, reader, previous, state.app));
+  const summary = [...changeLines(changes, record), ...resetLines(how, old, code)];
+  const values = await Safeguard.take(context, how, view.file, state, old ?? code);
+
+  const source = fingerprint(view);
+  const log = new TransferLog(home, view.file, state.app);
+  const checkpoint = await history.addCheckpoint("transfer", how.replace("_", " "), view.entries);
+  await log.expect(source, checkpoint.file);
+  const sending = ide.call("transfer.run", {
+    ...{ app: state.app, how, source, stamp: record.stamp },
+    ...{ keep: values.names, saved: values.complete },
+    preview: [values.text, ...summary, ...diffLines(changes)].join("\n"),
+  });
+  const result = await withHeartbeat(context, "Transferring", sending).catch(async (error) => {
+    if (hasCode(error, "cancelled", "outcome_unknown", "ide_error", "transfer_failed")) context.notice(values.text);
+    if (!hasCode(error, "cancelled", "outcome_unknown", "ide_error")) await rm(checkpoint.file, { force: true });
+    throw error;
+  });
+
+  const { record: made, values: latest, problems, ...after } = result;
+  const report = [...summary, values.text];
+  await tolerating(report, "record it", () => log.settle(made, checkpoint.file));
+  await tolerating(report, "update the saved values", () => values.update(latest));
+  await tolerating(report, "compare the values", async () => report.push(...(await values.compare(after, code))));
+  const checkpoints = { checkpoint: checkpoint.number, previous: previous?.number };
+  return { ...after, done: true, problems, report, values: values.name, ...checkpoints };
+}
+
+export async function reset(context: Context, kind: "warm" | "cold" | "origin", app?: string): Promise<Outcome> {
+  const state = await context.ide.call("online.state", { app });
+  const code = kind !== "warm" && state.logged_in ? await declaredCode(context, state) : undefined;
+  const values = code && (await Safeguard.take(context, `reset_${kind}`, code.file, state, code.application));
+  const after = await context.ide.call("online.reset", { app: state.app, kind, saved: values?.complete ?? false });
+  const report = values ? [values.text] : [];
+  if (code && values && kind === "cold") {
+    await tolerating(report, "compare the values", async () =>
+      report.push(...(await values.compare(after, code.application))),
+    );
+  }
+  return { ...after, done: true, problems: [], report, values: values?.name };
+}
+
+/** Adding an object needs a logout, and a transfer that follows it can no longer read the values. */
+export async function saveBeforeLogout(context: Context, app: string | undefined): Promise<string | undefined> {
+  const state = await context.ide.call("online.state", { app });
+  if (!state.logged_in || state.address === "simulation" || state.forced?.length) return undefined;
+  const report: string[] = [];
+  await tolerating(report, "save the retained values", async () => {
+    const { file, application } = await declaredCode(context, state);
+    const values = await Safeguard.take(context, "logout", file, state, application);
+    if (values.name || !values.complete) report.push(values.text);
+  });
+  return report[0];
+}
+
+/** For side work, whose failure must not hide what has been done to the controller. */
+async function tolerating(report: string[], what: string, work: () => Promise<unknown>): Promise<void> {
+  await work().catch((error) => report.push(`Could not ${what}: ${asFailure(error).message}`));
+}
+
+/** From the very reading whose fingerprint the bridge checks. Other applications and traces are not transferred. */
+async function changesIn(context: Context, reader: Reader, since: Item, app: string): Promise<Changes> {
+  const state: Context["state"] = (create) =>
+    create === (batchSlot as unknown) ? ({ draft: reader } as never) : context.state(create);
+  const all = await changesSince({ ...context, state }, `${since.number}`, undefined);
+  const apart = [...reader.view.ofKind("application"), ...reader.view.ofKind("trace")].filter(
+    ({ path }) => !`${app}/`.startsWith(`${path}/`),
+  );
+  const changes = all.changes.filter((change) => !apart.some(({ path }) => `${change.path}/`.startsWith(`${path}/`)));
+  return { ...all, changes };
+}

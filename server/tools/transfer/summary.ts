@@ -1,0 +1,48 @@
+import { counted, listed } from "../../common/wording.ts";
+import type { DownloadRecord, How } from "../../ide/operations/transfer.ts";
+import type { Application } from "../../iec/semantics/analysis.ts";
+import { lostBetween, retainedIn } from "../../iec/semantics/retained.ts";
+import type { Changes } from "../../project/history/changes.ts";
+
+const MOST_DIFF_LINES = 1000;
+
+export function changeLines(found: Changes | undefined, record: DownloadRecord): string[] {
+  if (record.matches) return ["The project has not changed since its last transfer from this PC."];
+  if (!record.stamp) return ["The CHANGES ARE UNKNOWN: the project has no record of an earlier transfer."];
+  if (!found)
+    return ["The CHANGES ARE UNKNOWN: the last transfer was made from the IDE, and we do not have its source."];
+  const names = (theirs: boolean) =>
+    found.changes
+      .filter((change) => change.theirs === theirs)
+      .map(({ change, path }) => `${path.replace(`${record.app}/`, "")} (${change})`);
+  const [ours, theirs] = [names(false), names(true)];
+  return [
+    theirs.length > 0 && `Changes NOT MADE BY US, or not by us alone, which go along: ${listed(theirs, 50)}`,
+    ours.length > 0 && `Our changes since the last transfer: ${listed(ours, 50)}`,
+    found.changes.length === 0 && "No code differs from the last transfer. Settings or visualizations may.",
+    found.unreadable.length > 0 && `Not compared, since they cannot be read: ${listed(found.unreadable, 20)}`,
+  ].filter((line) => line !== false);
+}
+
+export function resetLines(how: How, old: Application | undefined, code: Application): string[] {
+  const lost = (old ? lostBetween(old, code) : []).map(
+    ({ name, was, now }) => `${name} (${now ? `${was} → ${now}` : "removed"})`,
+  );
+  const lines = lost.length > 0 ? [`Values lost with their declarations: ${listed(lost, 30)}`] : [];
+  if (how === "online_change") {
+    return lines.length > 0 ? lines : [old ? "No variable loses its value." : "Which values are lost is unknown."];
+  }
+  const retained = [...retainedIn(old ?? code)].filter(({ variable }) => !variable?.persistent).map(({ name }) => name);
+  const among = retained.length > 0 ? `, among them ${counted(retained.length, "RETAIN variable")}: ` : ".";
+  return [`Reset: all but PERSISTENT variables${among}${listed(retained, 30)}`, ...lines];
+}
+
+export function diffLines(found: Changes | undefined): string[] {
+  const part = (heading: string, theirs: boolean) => {
+    const diffs = (found?.changes ?? []).filter((change) => change.theirs === theirs && change.diff);
+    const lines = diffs.flatMap(({ diff }) => diff.split("\n"));
+    const rest = lines.length > MOST_DIFF_LINES ? [`(${lines.length - MOST_DIFF_LINES} more lines)`] : [];
+    return lines.length > 0 ? ["", heading, ...lines.slice(0, MOST_DIFF_LINES), ...rest] : [];
+  };
+  return [...part("Our changes:", false), ...part("Changes not made by us:", true)];
+}

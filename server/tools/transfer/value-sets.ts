@@ -1,0 +1,88 @@
+import { Failure } from "../../common/failure.ts";
+import type { RunState } from "../../ide/operations/online.ts";
+import type { Project } from "../../iec/model.ts";
+import type { Application } from "../../iec/semantics/analysis.ts";
+import { leavesOf } from "../../iec/semantics/leaves.ts";
+import { retainedIn } from "../../iec/semantics/retained.ts";
+import { type Type, typeName } from "../../iec/semantics/types.ts";
+import { parseReadBack } from "../../iec/values.ts";
+import { analysisOf } from "../../project/code/findings.ts";
+import { openReader } from "../../project/snapshot.ts";
+import type { SavedValues } from "../../project/transfer/saved-values.ts";
+import { lastTransferred } from "../../project/transfer/transfers.ts";
+import type { Context } from "../context.ts";
+import { literalOf, reading } from "../online/variable-values.ts";
+
+const MOST_VALUES = 100_000;
+
+export interface Single {
+  name: string;
+  type: Type;
+}
+
+export function applicationIn(context: Context, project: Project, path: string): Application {
+  const { applications } = analysisOf(context, project);
+  const found = applications.find((one) => one.path === path) ?? (applications.length === 1 && applications[0]);
+  if (found) return found;
+  throw new Failure("not_found", `The code of ${path} cannot be found.`, "Check with get_tree.");
+}
+
+/** The declarations of the code on the controller, as far as we know them. */
+export async function declaredCode(context: Context, { app }: RunState) {
+  const { file, project } = (await lastTransferred(context, app)) ?? (await (await openReader(context)).all("code"));
+  return { file, application: applicationIn(context, project, app) };
+}
+
+/** The single values at or below these names; without names, all retained and persistent ones. */
+export function singlesOf(application: Application, names?: string[]): Single[] {
+  const singles = new Map<string, Single>();
+  for (const root of names ? names.map((name) => placeOf(application, name)) : retainedIn(application)) {
+    for (const { name, type, variable } of leavesOf(root)) {
+      // An address is worthless after a transfer, and harmful when written back.
+      if (["pointer", "reference", "interface"].includes(type.kind)) continue;
+      if (variable?.constant && variable.section !== "VAR_INPUT") continue;
+      if (singles.set(keyOf(name), { name, type: type as Type }).size <= MOST_VALUES) continue;
+      throw new Failure("too_large", "That is more than 100,000 values.", "Save them in parts, with names.");
+    }
+  }
+  return [...singles.values()];
+}
+
+function placeOf(application: Application, name: string) {
+  const symbol = application.lookup(name);
+  if (symbol?.kind === "list" || symbol?.kind === "program") return { name: symbol.name, type: symbol };
+  return { name, type: application.bindExpression(name).expression.type };
+}
+
+export const keyOf = (name: string): string => name.replace(/\s/g, "").toLowerCase();
+
+export const controllerLabel = ({ app, address }: RunState): string => `${app} (${address})`;
+
+/** One spelling for each value, whatever the IDE's display mode. */
+export function literalIn(raw: string, type: Type): string {
+  const { text } = reading(raw);
+  try {
+    return literalOf(text, parseReadBack(raw)?.type, type, raw);
+  } catch (error) {
+    if (error instanceof Failure) return text;
+    throw error;
+  }
+}
+
+export function valuesFrom(singles: Single[], rawOf: (name: string, at: number) => string | null | undefined) {
+  const values: SavedValues["values"] = {};
+  for (const [at, { name, type }] of singles.entries()) {
+    const raw = rawOf(name, at);
+    if (typeof raw !== "string") continue;
+    const shown = type.kind === "unknown" ? parseReadBack(raw)?.type.name : undefined;
+    values[name] = { type: shown ?? typeName(type), value: literalIn(raw, type) };
+  }
+  return values;
+}
+
+export async function readSingles({ ide }: Context, project: string, state: RunState, singles: Single[]) {
+  const read = await ide.call("online.read", { app: state.app, names: singles.map(({ name }) => name) });
+  const values = valuesFrom(singles, (_, at) => read.values[at]);
+  const saved: SavedValues = { project, controller: controllerLabel(state), time: new Date().toISOString(), values };
+  return { saved, unreadable: Object.keys(read.errors), forced: read.forced };
+}
