@@ -110,7 +110,9 @@ class Dispatcher(object):
     def activity(self):
         # type: () -> Dict[Text, Any]
         with self._lock:
-            job, moment = self._current, now()
+            # Its reply can overtake the end of its turn, and the next ping must not call it running.
+            job = self._current if self._current and self._current.state == RUNNING else None
+            moment = now()
             waits = [moment - waiting.since for waiting in self._ready if waiting.state == QUEUED]
             running = job and {"id": job.id, "op": job.operation.name, "ms": int((moment - job.since) * 1000)}
         return {"running": running, "queued": len(waits), "waiting_ms": int(max(waits or [0]) * 1000)}

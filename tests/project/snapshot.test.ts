@@ -5,11 +5,14 @@ import { IdeClient } from "../../server/ide/client.ts";
 import { allObjects } from "../../server/iec/model.ts";
 import { readPlcopen } from "../../server/iec/plcopen/index.ts";
 import { isCode } from "../../server/project/entry.ts";
-import { diffProjects } from "../../server/project/history/diff.ts";
+import { diffEntries } from "../../server/project/history/diff.ts";
+import { entriesOf } from "../../server/project/matching.ts";
 import { readProject } from "../../server/project/snapshot.ts";
 import { corpus, corpusPath } from "../support/corpus.ts";
 import { type Rig, startRig } from "../support/rig.ts";
 import { startLine } from "./line.ts";
+
+const diffProjects = (before, after) => diffEntries(entriesOf(before.objects), entriesOf(after.objects));
 
 /** What a new process has: the state folder, and nothing in memory. */
 function newProcess({ env, home }: Rig) {

@@ -1,7 +1,6 @@
 import { structuredPatch } from "diff";
-import type { Project } from "../../iec/model.ts";
 import { below, byParent, type Content, type Entries, FIELDS, pathOf } from "../entry.ts";
-import { entriesOf, pair } from "../matching.ts";
+import { pair } from "../matching.ts";
 
 export interface Change {
   path: string;
@@ -13,10 +12,6 @@ export interface Change {
 }
 
 /** What differs, object by object. Objects pair up by GUID, or else by place. */
-export function diffProjects(before: Project, after: Project): Change[] {
-  return diffEntries(entriesOf(before.objects), entriesOf(after.objects));
-}
-
 export function diffEntries(before: Entries, after: Entries): Change[] {
   const pairs = pair(before, after);
   const changes: Change[] = [];
