@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
+import { didYouMean } from "../common/wording.ts";
 
 export interface Signal {
   name: string;
@@ -67,7 +68,6 @@ export function findSignal<S extends { name: string }>({ signals }: { signals: S
   if (matches.length > 0) {
     throw new Failure("ambiguous_name", `Several signals end in ${name}.`, `Name one of: ${names.join(", ")}.`);
   }
-  const [near] = nearNames(name, names);
-  const remedy = near ? `Did you mean ${near}?` : `It has: ${names.join(", ")}.`;
+  const remedy = didYouMean(nearNames(name, names, 1)) ?? `It has: ${names.join(", ")}.`;
   throw new Failure("not_found", `The recording has no signal ${name}.`, remedy);
 }

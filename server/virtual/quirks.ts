@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { nearNames } from "../common/names.ts";
+import { didYouMean } from "../common/wording.ts";
 
 /** Behaviour that no report from a real IDE settles. Each name is the unhelpful side. */
 export const UNSURE = {
@@ -61,7 +62,7 @@ export function resolveQuirks(chosen: QuirkChoice = {}, listed = ""): Quirks {
   for (const word of words.filter((word) => word !== "unhelpful")) {
     if (!Object.hasOwn(quirks, word)) {
       const near = nearNames(word, [...NAMES, "unhelpful"]);
-      const remedy = near.length ? `Did you mean ${near.join(" or ")}?` : "docs/virtual-ide.md lists the quirks.";
+      const remedy = didYouMean(near) ?? "docs/virtual-ide.md lists the quirks.";
       throw new Failure("unknown_quirk", `CTRLX_MCP_QUIRKS names an unknown quirk: ${word}.`, remedy);
     }
     quirks[word] = true;

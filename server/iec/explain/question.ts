@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
+import { didYouMean } from "../../common/wording.ts";
 import { fullNames } from "../semantics/expand.ts";
 import { leavesOf } from "../semantics/leaves.ts";
 import { qualifiedName } from "../semantics/symbols.ts";
@@ -42,10 +43,7 @@ export function subjectOf(cycle: Cycle, name: string): Place {
     .filter((variable) => short.includes(variable.name))
     .slice(0, 3)
     .map(qualifiedName);
-  const remedy =
-    near.length > 0
-      ? `Did you mean ${near.join(" or ")}?`
-      : "search_code finds names; a library's own variables cannot be explained.";
+  const remedy = didYouMean(near) ?? "search_code finds names; a library's own variables cannot be explained.";
   throw new Failure("not_found", `The project's code has no variable ${name}.`, remedy);
 }
 

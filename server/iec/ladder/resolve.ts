@@ -1,4 +1,5 @@
 import { nearNames, sameName } from "../../common/names.ts";
+import { didYouMean } from "../../common/wording.ts";
 import type { Span } from "../syntax/ast.ts";
 import type { Problem } from "../syntax/diagnostic.ts";
 import type { Box, Callee, FindCallee, InputPin, Network, Operand, OutputPin, Rung, Term } from "./model.ts";
@@ -218,8 +219,7 @@ class Resolver {
     const match = declared.find(({ name }) => sameName(name, text));
     if (!match) {
       const names = declared.map(({ name }) => name);
-      const [near] = nearNames(text, names, 1);
-      const hint = near ? `Did you mean ${near}?` : `Its pins: ${names.join(", ") || "none"}.`;
+      const hint = didYouMean(nearNames(text, names, 1)) ?? `Its pins: ${names.join(", ") || "none"}.`;
       this.error(pin.name, `${box.type} has no pin ${text}. ${hint}`, "wrong_pin");
     } else if ("source" in pin === (match.direction === "output")) {
       const [kind, operator] = match.direction === "output" ? ["an output", "=>"] : ["an input", ":="];

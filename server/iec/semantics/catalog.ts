@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames } from "../../common/names.ts";
+import { listed } from "../../common/wording.ts";
 import type { BoundApplication } from "./application.ts";
 import type { Globals } from "./globals.ts";
 import type { ProjectAnalysis } from "./index.ts";
@@ -103,7 +104,7 @@ function listNames(symbols: readonly IecSymbol[]): string {
   const withPath = (symbol: IecSymbol) =>
     symbol.kind === "variable" || symbol.kind === "enum_value" ? `${symbol.path}.${symbol.name}` : symbol.path;
   const names = new Set(short).size === short.length ? short : distinct.map(withPath);
-  return `${names.slice(0, 10).join(", ")}${names.length > 10 ? ` and ${names.length - 10} more` : ""}`;
+  return listed(names);
 }
 
 function familyOf(analysis: ProjectAnalysis, symbol: IecSymbol): Set<IecSymbol> {

@@ -1,3 +1,4 @@
+import { listed } from "../../common/wording.ts";
 import { allObjects } from "../model.ts";
 import type { Reference } from "./analysis.ts";
 import type { SettingUse } from "./application.ts";
@@ -140,7 +141,7 @@ function publishedVariables(analysis: ProjectAnalysis, subject: Subject): Variab
 
 export function someOf(symbols: readonly IecSymbol[]): string {
   const names = [...new Set(symbols.map(qualifiedName))];
-  return `${names.slice(0, 5).join(", ")}${names.length > 5 ? ` and ${names.length - 5} more` : ""}`;
+  return listed(names, 5);
 }
 
 export function publicationWarning(analysis: ProjectAnalysis, subject: Subject): string | undefined {

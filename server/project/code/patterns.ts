@@ -1,6 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
 import { readSource } from "../../common/source.ts";
+import { didYouMean } from "../../common/wording.ts";
 import { readFolder } from "../../iec/folder/read.ts";
 import { allObjects, type ProjectObject } from "../../iec/model.ts";
 import { packagePath } from "../../package.ts";
@@ -44,7 +45,6 @@ export async function getPattern(name: string): Promise<Pattern> {
   const found = patterns.find((pattern) => sameName(pattern.name, name) || sameName(pattern.block, name));
   if (found) return found;
   const names = patterns.map((pattern) => pattern.name);
-  const [near] = nearNames(name, names);
-  const remedy = near ? `Did you mean ${near}?` : `There are: ${names.join(", ")}.`;
+  const remedy = didYouMean(nearNames(name, names, 1)) ?? `There are: ${names.join(", ")}.`;
   throw new Failure("not_found", `No pattern is called ${name}.`, remedy);
 }

@@ -58,7 +58,7 @@ export async function hintsFor(
   return new Map(
     names.slice(0, MOST_HINTS).map((name) => {
       const meant = fullNames(application, name).slice(0, 12);
-      return [name, meant.length > 0 ? `Did you mean ${meant.join(" or ")}?` : hint(application, name)];
+      return [name, didYouMean(meant) ?? hint(application, name)];
     }),
   );
 }
