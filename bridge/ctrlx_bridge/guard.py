@@ -76,7 +76,7 @@ class Guard(object):
             what = "the project" if job.effect == EDIT else "a controller"
             message = "CTRLX_MCP_ACCESS is '{0}', which allows no change to {1}.".format(access, what)
             raise BridgeError("access_denied", message, "Only the engineer can raise it, in config.bat.")
-        if self.paused:
+        if self.paused and job.args.get("despite_pause") is not True:  # Only edit.apply takes that argument.
             raise paused_error()
         path = self._host.project_path
         if path and not (job.project and same_file(job.project, path)):

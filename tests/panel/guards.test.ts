@@ -66,24 +66,31 @@ test("Pause refuses the edits and actuation of every client until Resume", async
   await rig.data("set_pou", change);
 });
 
-test("Revert lifts a pause only if asked to, and the pause is back whether it works or not", async () => {
+test("the engineer's Revert passes a pause, which holds against an agent throughout", async () => {
   const { rig, ask, pending, code } = await startReview();
-  const original = await code("PRG_Main");
+  const [original, other] = [await code("PRG_Main"), await code("PRG_Tank")];
   await rig.data("set_pou", change);
   const changes = (await pending()).map(({ id, revision }) => ({ id, revision }));
   await ask("pause");
-  await expect(ask("revert", { changes })).rejects.toMatchObject({ code: "paused" });
-  await expect(ask("revert", { changes, liftPause: true }, "")).rejects.toMatchObject({ code: "locked" });
+  await expect(ask("revert", { changes }, "")).rejects.toMatchObject({ code: "locked" });
 
-  const mend = rig.virtual.intercept("replace", () => {
-    throw new Error("Broken");
+  let isReverted = false;
+  const answers = new Set();
+  const insist = async () => {
+    while (!isReverted) answers.add(await rig.ide.call("online.stop", {}).catch(({ code }) => code));
+  };
+  const revert = ask("revert", { changes }).finally(() => {
+    isReverted = true;
   });
-  await expect(ask("revert", { changes, liftPause: true })).rejects.toThrow("Broken");
-  expect((await rig.data("ping")).paused).toBe(true);
-  mend();
+  const edit = rig.call("set_pou", { path: "PRG_Tank", implementation: ";" });
+  await Promise.all([insist(), insist(), revert]);
 
-  await ask("revert", { changes, liftPause: true });
-  expect([await code("PRG_Main"), (await rig.data("ping")).paused]).toEqual([original, true]);
+  expect([...answers]).toEqual(["paused"]);
+  expect((await edit).text).toContain("(paused)");
+  expect([await code("PRG_Main"), await code("PRG_Tank")]).toEqual([original, other]);
+  expect((await rig.data("ping")).paused).toBe(true);
+  const past = { despite_pause: true } as never;
+  await expect(rig.ide.call("online.stop", past)).rejects.toMatchObject({ code: "bad_request" });
 });
 
 test("`panel --virtual` prints how a command reaches its IDE, and shows that command's change", async () => {

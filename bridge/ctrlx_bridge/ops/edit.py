@@ -21,8 +21,9 @@ KEPT_OUTCOMES = 500
 
 
 @operation("edit.apply", EDIT)
-def apply(ide, edit, summary, hashes, steps):
-    # type: (Ide, Text, Text, Dict[Text, Text], List[Dict[Text, Any]]) -> Dict[Text, Any]
+def apply(ide, edit, summary, hashes, steps, despite_pause=False):
+    # type: (Ide, Text, Text, Dict[Text, Text], List[Dict[Text, Any]], bool) -> Dict[Text, Any]
+    """`despite_pause` is for the guard. It marks the engineer's own Revert in the panel."""
     mirror = mirror_of(ide)
     if edit in _outcomes(ide):
         raise BridgeError("duplicate_id", "This edit has been settled already, and never runs twice.")

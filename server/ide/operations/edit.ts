@@ -63,8 +63,14 @@ export interface Applied {
 }
 
 export interface EditOperations {
-  /** One job: checks the hashes, applies and reads back each step, and on any failure undoes them all. */
-  "edit.apply": Operation<{ edit: string; summary: string; hashes: Record<string, string>; steps: Step[] }, Applied>;
+  /**
+   * One job: checks the hashes, applies and reads back each step, and on any failure undoes them all.
+   * `despite_pause` is for the engineer's own Revert in the panel. No tool may set it.
+   */
+  "edit.apply": Operation<
+    { edit: string; summary: string; hashes: Record<string, string>; steps: Step[]; despite_pause?: true },
+    Applied
+  >;
   /** What became of an edit. One that has not started is refused from now on. After `epoch` has ended, it is unknown. */
   "edit.outcome": Operation<
     { edit: string; epoch: string },

@@ -96,7 +96,6 @@ export function App({ client, theme }: { client: Client; theme: Theme }) {
     Changes: project?.changes.length,
     Problems: problems.data?.length,
   };
-  const paused = status.data?.bridge.paused === true;
   const entries = status.data?.audit.entries;
   const activity = useMemo(() => <Activity entries={entries ?? []} />, [entries]);
 
@@ -108,10 +107,10 @@ export function App({ client, theme }: { client: Client; theme: Theme }) {
       if (file === null) return <Empty title="No project is open">Open one in the IDE.</Empty>;
       return <Empty title="Reading the project…" />;
     }
-    if (tab === "Changes") return <Changes project={project} paused={paused} />;
+    if (tab === "Changes") return <Changes project={project} />;
     if (tab === "Project") return <Project project={project} target={target} onTarget={setTarget} />;
     const apps = status.data?.ide?.controllers.map(({ app }) => app) ?? [];
-    return <Problems project={project} problems={problems} apps={apps} paused={paused} />;
+    return <Problems project={project} problems={problems} apps={apps} />;
   }
 
   return (

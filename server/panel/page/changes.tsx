@@ -4,8 +4,6 @@ import { Editor } from "./editor.tsx";
 import { pictureWidth, useLoad, useServices, useSize } from "./hooks.ts";
 import { Action, counted, Empty, Icon, Picture, Rows, Switch, Trouble } from "./widgets.tsx";
 
-const PAUSED = "The pause is lifted for that moment, for the agent too, so stop the agent first.";
-
 const keyOf = ({ id, revision }: ChangeKey): ChangeKey => ({ id, revision });
 
 function originText({ tools, foreign }: ChangeSummary): string {
@@ -15,19 +13,17 @@ function originText({ tools, foreign }: ChangeSummary): string {
 interface DecisionProps {
   changes: ChangeSummary[];
   all?: boolean;
-  paused: boolean;
   /** Why no decision can be made yet. */
   blocked?: string | false;
 }
 
-/** Asks once more before it undoes many changes or any that were made in the IDE, or lifts the pause. */
-function Decision({ changes, all, paused, blocked }: DecisionProps) {
+/** Asks once more before it undoes many changes or any that were made in the IDE. */
+function Decision({ changes, all, blocked }: DecisionProps) {
   const { client } = useServices();
   // What was on the screen at the first click, so that the second does not revert more.
   const [doubted, setDoubted] = useState<ChangeSummary[]>();
   const decide = (call: "accept" | "revert", chosen: ChangeSummary[]) => async () => {
-    const args = { changes: chosen.map(keyOf), ...(call === "revert" && paused && { liftPause: true }) };
-    const { notes } = await client.decide(call, args).finally(() => setDoubted(undefined));
+    const { notes } = await client.decide(call, { changes: chosen.map(keyOf) }).finally(() => setDoubted(undefined));
     return notes.join(" ") || undefined;
   };
   const foreign = (doubted ?? changes).filter((change) => change.foreign).length;
@@ -36,9 +32,7 @@ function Decision({ changes, all, paused, blocked }: DecisionProps) {
     const question = all ? `Revert ${counted(doubted.length, "change")}` : "Revert this";
     return (
       <span class="decision asking">
-        <span>
-          {foreign > 0 ? `${question}, with the edits made in the IDE?` : `${question}?`} {paused && PAUSED}
-        </span>
+        <span>{foreign > 0 ? `${question}, with the edits made in the IDE?` : `${question}?`}</span>
         <Action look="danger" run={decide("revert", doubted)}>
           Yes, revert
         </Action>
@@ -50,7 +44,7 @@ function Decision({ changes, all, paused, blocked }: DecisionProps) {
   }
   return (
     <span class="decision">
-      <Action run={all || foreign > 0 || paused ? ask : decide("revert", changes)} blocked={blocked}>
+      <Action run={all || foreign > 0 ? ask : decide("revert", changes)} blocked={blocked}>
         <Icon name="undo" /> {all ? "Revert all" : "Revert"}
       </Action>
       <Action look={all ? "" : "primary"} run={decide("accept", changes)} blocked={blocked}>
@@ -101,7 +95,7 @@ function PartView({ part }: { part: PartDiff }) {
   );
 }
 
-function ChangeView({ change, paused }: { change: ChangeSummary; paused: boolean }) {
+function ChangeView({ change }: { change: ChangeSummary }) {
   const { client, theme, open } = useServices();
   const { ref, width } = useSize();
   const look = { theme, width: pictureWidth(width - 64) };
@@ -125,7 +119,7 @@ function ChangeView({ change, paused }: { change: ChangeSummary; paused: boolean
             Open
           </button>
         )}
-        <Decision key={revision} changes={[change]} paused={paused} blocked={!isShown && "Loading the change"} />
+        <Decision key={revision} changes={[change]} blocked={!isShown && "Loading the change"} />
       </div>
       <div class="sheet" ref={ref}>
         <Trouble problem={detail.problem} />
@@ -140,7 +134,7 @@ function ChangeView({ change, paused }: { change: ChangeSummary; paused: boolean
   );
 }
 
-export function Changes({ project: { changes, unreadable }, paused }: { project: Overview; paused: boolean }) {
+export function Changes({ project: { changes, unreadable } }: { project: Overview }) {
   const [picked, setPicked] = useState({ id: "", index: 0 });
   const found = changes.findIndex(({ id }) => id === picked.id);
   // After a decision, the next change moves up into the same place.
@@ -175,10 +169,10 @@ export function Changes({ project: { changes, unreadable }, paused }: { project:
         </Rows>
         {gap && <p class="strip warn">{gap}</p>}
         <footer>
-          <Decision all changes={changes} paused={paused} />
+          <Decision all changes={changes} />
         </footer>
       </div>
-      <ChangeView key={change.id} change={change} paused={paused} />
+      <ChangeView key={change.id} change={change} />
     </div>
   );
 }

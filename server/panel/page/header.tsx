@@ -98,7 +98,11 @@ export function Notices({ status: { bridge, ide } }: { status: Status }) {
   return (
     <>
       {bridge.paused &&
-        strip("warn", "Paused.", "The bridge refuses all edits and actuation. The machine is not stopped.")}
+        strip(
+          "warn",
+          "Paused.",
+          "The bridge refuses all actuation, and all edits but your Revert. The machine is not stopped.",
+        )}
       {forced.length > 0 &&
         strip("bad", `${counted(forced.length, "active force")}:`, forced.slice(0, FORCES_SHOWN).join(", ") + more)}
       {bridge.approval && strip("info", "Waiting for approval in the IDE:", bridge.approval)}

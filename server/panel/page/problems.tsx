@@ -8,7 +8,6 @@ interface ProblemsProps {
   project: Overview;
   problems: Loaded<BuildProblem[]>;
   apps: string[];
-  paused: boolean;
 }
 
 const VERDICTS: Record<string, string | undefined> = {
@@ -21,7 +20,7 @@ function placeText({ object, part, line, position }: BuildProblem): string {
   return [object?.split("/").at(-1), within].filter(Boolean).join(", ");
 }
 
-export function Problems({ project, problems, apps, paused }: ProblemsProps) {
+export function Problems({ project, problems, apps }: ProblemsProps) {
   const { data = [], problem } = problems;
   const { client, open } = useServices();
   const ids = useMemo(() => new Map(branchesOf(project.nodes).map(({ path, id }) => [path, id])), [project]);
@@ -41,11 +40,7 @@ export function Problems({ project, problems, apps, paused }: ProblemsProps) {
           <small>From the IDE's last build</small>
         </div>
         {apps.map((app) => (
-          <Action
-            key={app}
-            run={async () => VERDICTS[(await client.call("build", { app })).verdict]}
-            blocked={paused && "The pause refuses a build too. Resume first."}
-          >
+          <Action key={app} run={async () => VERDICTS[(await client.call("build", { app })).verdict]}>
             Build{apps.length > 1 && ` ${app.replace(/\/.*\//, "/")}`}
           </Action>
         ))}

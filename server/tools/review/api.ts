@@ -139,7 +139,7 @@ export interface Calls {
   // These need the reviewer's key.
   resume: Call<None, object>;
   accept: Call<{ changes: ChangeKey[] }, { notes: string[] }>;
-  revert: Call<{ changes: ChangeKey[]; liftPause?: boolean }, { notes: string[] }>;
+  revert: Call<{ changes: ChangeKey[] }, { notes: string[] }>;
 }
 
 export interface Request {

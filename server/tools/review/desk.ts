@@ -10,7 +10,6 @@ import { defineTool, type Tool } from "../tool.ts";
 import type { Answer, Calls } from "./api.ts";
 import { accept, changeDetail, overview, revert } from "./changes.ts";
 import { objectDetail, rungs } from "./code.ts";
-import { liftingPause } from "./pause.ts";
 import { build, lastProblems } from "./problems.ts";
 import { status } from "./status.ts";
 import { traceFiles, traceWindow } from "./traces.ts";
@@ -41,6 +40,14 @@ export function confined(ide: Ide): Ide {
       if (OPERATIONS.has(operation)) return ide.call(operation, args, options);
       throw new Failure("not_allowed", `The panel may not use ${operation}.`, "Do this in the IDE.");
     },
+  };
+}
+
+/** A pause is there to stop agents. So the engineer's edit passes it, while it stays on for everyone else. */
+function despitePause(ide: Ide): Ide {
+  return {
+    call: (operation, args, options) =>
+      ide.call(operation, operation === "edit.apply" ? { ...args, despite_pause: true } : args, options),
   };
 }
 
@@ -103,9 +110,8 @@ function handlers(key: string): { [Name in keyof Calls]: Handler<Name> } {
     resume: { input: none, run: (_, { ide }) => ide.call("bridge.pause", { paused: false }), decides: true },
     accept: { input: decision, run: accept, decides: true },
     revert: {
-      input: decision.extend({ liftPause: z.boolean().optional() }),
-      run: (args, context) =>
-        args.liftPause ? liftingPause(context, (lifted) => revert(args, lifted)) : revert(args, context),
+      input: decision,
+      run: (args, context) => revert(args, { ...context, ide: despitePause(context.ide) }),
       decides: true,
       edits: true,
     },

@@ -82,15 +82,13 @@ test("the problems of the agent's build appear by themselves", async () => {
   await shows(page, "'nope' is not declared");
 });
 
-test("during a pause, Revert says what it takes, and the pause stays", async () => {
+test("during a pause, Revert works, and the pause stays", async () => {
   const { rig, panel, names } = await startReview();
   await rig.data("set_pou", { path: "PRG_Main", implementation: ";" });
   const page = await visit(panel.unlockedAddress);
   await button(page, "Pause").click();
   await button(page, "Resume").waitFor();
   await button(page, "Revert").click();
-  await shows(page, "stop the agent first");
-  await button(page, "Yes, revert").click();
   await shows(page, "Nothing to review");
   await soon(async () => [await names(), (await rig.data("ping")).paused]).toEqual([[], true]);
 });
