@@ -12,7 +12,7 @@ from ..registry import EDIT, READ, operation
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Optional, Text
+    from typing import Any, Callable, Dict, Optional, Text
 
     from ..ide import Ide
 
@@ -76,11 +76,9 @@ def save(ide, copy=None, archive=None, overwrite=False):
     if project.dirty:
         raise BridgeError("not_applied", "The IDE has not saved {0}.".format(path), "Check that it is writable.")
     if copy:  # `save_as` would move the project away from its download record.
-        shutil.copyfile(path, copy)
+        _write_whole(copy, lambda draft: shutil.copyfile(path, draft))
     if archive:
-        project.save_archive(archive)
-        if not os.path.isfile(archive):
-            raise BridgeError("not_applied", "The project is saved, but the IDE has not written {0}.".format(archive))
+        _write_whole(archive, project.save_archive)
     for target in [path] + targets:
         ide.note(target)
     return {"path": path, "wrote": targets}
@@ -150,6 +148,24 @@ def _check_free(path, overwrite):
         raise BridgeError("file_exists", "{0} exists already.".format(path), "Choose another name.")
     if not os.path.isdir(os.path.dirname(path)):
         raise BridgeError("not_found", "The IDE's PC has no folder for {0}.".format(path), "Create the folder first.")
+
+
+def _write_whole(target, write):
+    # type: (Text, Callable[[Text], Any]) -> None
+    """An earlier backup of that name stays until the new one is complete."""
+    draft = ".partial".join(os.path.splitext(target))
+    try:
+        write(draft)
+        if not os.path.isfile(draft):
+            raise IOError("The IDE has left no file.")
+    except Exception as error:
+        if os.path.isfile(draft):
+            os.remove(draft)
+        message = "The project is saved, but {0} was not written: {1}".format(target, message_of(error))
+        raise BridgeError("file_error", message, "Check the folder's permissions and the free space on the IDE's PC.")
+    if os.path.exists(target):  # Python 2 on Windows renames over nothing.
+        os.remove(target)
+    os.rename(draft, target)
 
 
 def _controller(ide, wanted):
