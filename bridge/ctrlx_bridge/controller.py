@@ -4,6 +4,7 @@ from __future__ import unicode_literals
 from collections import deque
 
 from .errors import BridgeError, message_of, text
+from .lock import Locked
 from .log import log
 
 MYPY = False
@@ -34,25 +35,6 @@ READING = frozenset(
 )
 
 
-class LockedOnline(object):
-    """An online object that hands out a member which changes something only to a job that may use it."""
-
-    __slots__ = tuple(map(str, ["_ide", "_online", "_plc"]))
-
-    def __init__(self, ide, plc, online):
-        # type: (Ide, Controller, Any) -> None
-        self._ide = ide
-        self._plc = plc
-        self._online = online
-
-    def __getattr__(self, member):
-        # type: (str) -> Any
-        if member not in READING and not self._ide.may_use(self._plc, member):
-            message = "The bridge stopped a call of {0} on {1} that nobody had approved.".format(member, self._plc.path)
-            raise BridgeError("not_approved", message, "Report this as a bug.")
-        return getattr(self._online, member)
-
-
 class Controller(object):
     def __init__(self, ide, path, application):
         # type: (Ide, Text, Any) -> None
@@ -77,7 +59,7 @@ class Controller(object):
     @property
     def online(self):
         # type: () -> Any
-        return LockedOnline(self._ide, self, self._online)
+        return Locked(self._online, self.path, READING, lambda member: self._ide.may_use(self, member))
 
     def device(self):
         # type: () -> Any

@@ -100,6 +100,9 @@ class Ide(object):
         """Like `online`, but raises unless the IDE is logged in."""
         plc = self.online(app)
         if not plc.logged_in:
+            if self.has_approval(plc.path):  # "Call login" would invite a repeat of what has been done.
+                message = "The command was sent, but the IDE has logged out of {0} since.".format(plc.path)
+                raise BridgeError("not_verified", message, "Call login and check before you repeat it.")
             raise BridgeError("not_logged_in", "The IDE is not logged in to {0}.".format(plc.path), "Call login.")
         return plc
 
@@ -135,10 +138,14 @@ class Ide(object):
         self.guard.approve(self._job, question, self._simulates(plc))
         self._approved = plc.path if plc else None
 
+    def has_approval(self, app):
+        # type: (Text) -> bool
+        return app == self._approved
+
     def may_use(self, plc, member):
         # type: (Controller, Text) -> bool
         """Whether a member of the online object that changes something is unlocked. To log out is only an edit."""
-        if self._job.effect != READ and (member == "logout" or plc.path == self._approved):
+        if self._job.effect != READ and (member == "logout" or self.has_approval(plc.path)):
             return True
         return self._simulates(plc)
 

@@ -40,7 +40,9 @@ class Pulse(object):
     def _write_back(self):
         # type: () -> None
         self._ide.host.look_at_project()
-        plc = self._ide.logged_in(self._app)
+        plc = self._ide.online(self._app)
+        if not plc.logged_in:
+            raise BridgeError("not_logged_in", "The IDE has logged out.")
         if (self._ide.project_path, plc.describe()) != self._target:
             raise BridgeError("project_changed", "The IDE now addresses another project or controller.")
         # This write cannot be refused, so what the engineer has prepared meanwhile is set aside for it.

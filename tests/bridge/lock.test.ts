@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { openRawClient, startMachine } from "./support.ts";
 
 const FORGETFUL = `
+from ctrlx_bridge.ops.trace import Trace
 from ctrlx_bridge.registry import ACTUATE, EDIT, READ, operation
 
 def forgetful(ide, member, asks=None):
@@ -14,7 +15,12 @@ def forgetful(ide, member, asks=None):
     return {}
 
 for effect in (READ, EDIT, ACTUATE):
-    operation("forgetful." + effect, effect)(forgetful)
+    operation("online." + effect, effect)(forgetful)
+
+@operation("forgetful.trace", EDIT)
+def send(ide):
+    Trace(ide, "Speed", None).editor.download()
+    return {}
 `;
 
 test("an operation that has not asked cannot change a controller", async () => {
@@ -24,7 +30,7 @@ test("an operation that has not asked cannot change a controller", async () => {
   const raw = await openRawClient(rig);
   let ids = 0;
   const code = async (effect: string, args: object) =>
-    (await raw.ask(`job ${ids++}`, `forgetful.${effect}`, args, { confirm: "client" })).error?.code;
+    (await raw.ask(`job ${ids++}`, `online.${effect}`, args, { confirm: "client" })).error?.code;
 
   for (const effect of ["read", "edit", "actuate"])
     for (const member of ["stop", "write_prepared_values", "login", "reset", "unforce_all_values", "Dispose"])
@@ -37,11 +43,44 @@ test("an operation that has not asked cannot change a controller", async () => {
   expect(rig.controller.state).toBe("stop");
 });
 
-test("no operation gets round the lock with an online object of its own", () => {
+test("a trace that needs a click cannot be sent by an operation that has not asked", async () => {
+  const rig = await startMachine();
+  writeFileSync(join(rig.cwd, "forgetful.py"), FORGETFUL);
+  await rig.virtual.runScript(join(rig.cwd, "forgetful.py"));
+  rig.engineer.logout();
+  await rig.data("trace_setup", { trace: "Speed", samples: 10, variables: ["GVL.nSpeed"] });
+  rig.engineer.login();
+  rig.engineer.colleagueTraces("Speed");
+  expect((await (await openRawClient(rig)).ask("job", "forgetful.trace")).error?.code).toBe("not_approved");
+  expect(rig.controller.events).toEqual([]);
+});
+
+test("an operation that actuates past the lock cannot be registered without its question", async () => {
+  const rig = await startMachine();
+  writeFileSync(join(rig.cwd, "new.py"), 'from ctrlx_bridge.registry import *\noperation("config.new", ACTUATE)\n');
+  await expect(rig.virtual.runScript(join(rig.cwd, "new.py"))).rejects.toThrow("needs `asks`");
+});
+
+test.each([
+  [/\.create_online_application\(|\._online\b/, "controller.py"],
+  [/\.open_editor\(|\._editor\b/, "ops/trace.py"],
+  [/\.set_gateway_and_\w+\((?!.*""\))/, "ops/config.py"],
+  [/\beval\(/, "ops/script.py"],
+])("no operation gets round the lock: %s is only in %s", (call, owner) => {
   const files = readdirSync("bridge/ctrlx_bridge", { recursive: true, encoding: "utf8" }).filter(
-    (file) =>
-      file.endsWith(".py") &&
-      /\.create_online_application\(|\._online\b/.test(readFileSync(join("bridge/ctrlx_bridge", file), "utf8")),
+    (file) => file.endsWith(".py") && call.test(readFileSync(join("bridge/ctrlx_bridge", file), "utf8")),
   );
-  expect(files).toEqual(["controller.py"]);
+  expect(files).toEqual([owner]);
+});
+
+test.each([
+  ["force_var", { values: { "GVL.nSpeed": 5 } }],
+  ["force_var", { release: ["GVL.rGain"], theirs: true }],
+  ["plc_reset", { kind: "warm" }],
+])("a logout right after %s %j does not make it look refused", async (tool, args) => {
+  const rig = await startMachine();
+  rig.engineer.force("GVL.rGain", "2.0");
+  rig.virtual.intercept("create_online_application", () => rig.controller.events.length > 0 && rig.engineer.logout());
+  await expect(rig.data(tool, args)).rejects.toMatchObject({ code: "not_verified" });
+  expect(rig.controller.events).toHaveLength(1);
 });

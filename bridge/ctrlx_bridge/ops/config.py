@@ -10,7 +10,7 @@ from ..registry import ACTUATE, READ, operation
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Optional, Text
+    from typing import Any, Dict, List, Optional, Text, Tuple
 
     from ..ide import Ide
 
@@ -27,19 +27,23 @@ def info(ide):
     return found
 
 
-@operation("config.set_address", ACTUATE)
+def _ask_for_address(ide, id, address, port=None):
+    # type: (Ide, Text, Text, Optional[int]) -> Tuple[Text, List[Text]]
+    device = mirror_of(ide).node(id)
+    require_logged_out(ide, device)
+    gateway, was, wanted = _gateway(ide, device), target(device), _with_port(address, port)
+    return "Address another controller", [
+        "{0}: {1} \u2192 {2}, through {3}".format(device.get_name(), was or "no address", wanted, gateway.name),
+        "Every later login and download goes to that controller. revert does not undo this.",
+    ]
+
+
+@operation("config.set_address", ACTUATE, asks=_ask_for_address)
 def set_address(ide, id, address, port=None):
     # type: (Ide, Text, Text, Optional[int]) -> Dict[Text, Any]
     """With a port, `address` is an IP address; without, a gateway's node address."""
     device = mirror_of(ide).node(id)
-    require_logged_out(ide, device)
     gateway, was = _gateway(ide, device), target(device)
-    wanted = "{0}:{1}".format(address, port) if port else address
-    lines = [
-        "{0}: {1} \u2192 {2}, through {3}".format(device.get_name(), was or "no address", wanted, gateway.name),
-        "Every later login and download goes to that controller. revert does not undo this.",
-    ]
-    ide.approve("Address another controller", lines)
     if port:
         device.set_gateway_and_ip_address(gateway, address, port)
     else:
@@ -47,9 +51,14 @@ def set_address(ide, id, address, port=None):
     now = target(device)
     shown = now.split(" ")[0].lower()
     # Where the IDE keeps only the node address, all that can be seen of a new IP address is that this has changed.
-    if not (shown == wanted.lower() or (port and ":" not in shown and now not in ("", was))):
+    if not (shown == _with_port(address, port).lower() or (port and ":" not in shown and now not in ("", was))):
         raise not_applied("{0} addresses {1}".format(device.get_name(), now or "nothing"))
     return {"was": was, "now": now}
+
+
+def _with_port(address, port):
+    # type: (Text, Optional[int]) -> Text
+    return "{0}:{1}".format(address, port) if port else address
 
 
 def _gateway(ide, device):

@@ -34,8 +34,8 @@ def force(ide, values, theirs, app=None):
         message = "The force failed: {0} Still forced: {1}.".format(message_of(error), left)
         raise BridgeError("force_failed", message, "Check the values with read_var.")
     yield REFRESH_SECONDS
-    plc = ide.online(plc.path)
-    after, forced = (plc.read(change.names)[0], plc.forced()) if plc.logged_in else ({}, [])
+    plc = ide.logged_in(plc.path)
+    after, forced = plc.read(change.names)[0], plc.forced()
     missing = set(map(key_of, values)).difference(map(key_of, forced))
     _ledger(ide, plc).update((key_of(name), value) for name, value in after.items() if key_of(name) not in missing)
     if missing:

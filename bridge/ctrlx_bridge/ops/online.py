@@ -10,7 +10,7 @@ from .forces import forget_forces
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Iterator, Optional, Text
+    from typing import Any, Callable, Dict, Iterator, Optional, Text
 
     from ..controller import Controller
     from ..ide import Ide
@@ -41,14 +41,32 @@ def run_state(ide, plc, **extra):
     return state
 
 
-def until_known(ide, plc, polls=10):
-    # type: (Ide, Controller, int) -> Iterator[float]
-    """Waits for the first state after a login. An empty controller never has one."""
+def _poll(ide, plc, done, polls):
+    # type: (Ide, Controller, Callable[[Controller], Any], int) -> Iterator[float]
+    """Waits until `done` holds, or the IDE is logged out, or the polls are used up."""
     for _ in range(polls):
-        if not plc.logged_in or plc.state() != "none":
+        if not plc.logged_in or done(plc):
             return
         yield POLL_SECONDS
         plc = ide.online(plc.path)
+
+
+def until_known(ide, plc, polls=10):
+    # type: (Ide, Controller, int) -> Iterator[float]
+    """Waits for the first state after a login. An empty controller never has one."""
+    return _poll(ide, plc, lambda plc: plc.state() != "none", polls)
+
+
+def confirmed(ide, plc, done, what, remedy):
+    # type: (Ide, Controller, Callable[[Controller], Any], Text, Text) -> Iterator[Any]
+    """Ends an operation that has sent a command, once the controller shows `what`."""
+    for wait in _poll(ide, plc, done, POLLS):
+        yield wait
+        plc = ide.logged_in(plc.path)
+    if not done(plc):
+        message = "The command was sent, but the controller does not show {0}. It is in {1}."
+        raise BridgeError("no_effect", message.format(what, plc.state().upper()), remedy)
+    yield run_state(ide, plc, changed=True)
 
 
 @operation("online.state", READ)
@@ -146,17 +164,17 @@ def reset(ide, kind, saved, app=None):
     plc.online.reset(getattr(ide.engine.ResetOption, option), False)
     forget_forces(ide, plc)
     yield REFRESH_SECONDS
-    for _ in range(POLLS):
-        plc = ide.online(plc.path)
-        if kind == "origin":
-            done = not plc.logged_in or not plc.flags() & LOADED
-        else:
-            done = plc.logged_in and plc.state() == "stop" and not plc.flags() & EXCEPTION
-        if done:
-            yield run_state(ide, plc)
-        yield POLL_SECONDS
-    message = "The reset was sent, but the controller does not show it."
-    raise BridgeError("no_effect", message, "Check run_state and the controller's log before you repeat it.")
+    plc = ide.online(plc.path)
+    if kind == "origin" and not plc.logged_in:  # Some IDEs end the login with the application.
+        yield run_state(ide, plc)
+
+    def done(plc):
+        # type: (Controller) -> bool
+        return not plc.flags() & LOADED if kind == "origin" else plc.state() == "stop" and not plc.flags() & EXCEPTION
+
+    remedy = "Check run_state and the controller's log before you repeat it."
+    for step in confirmed(ide, ide.logged_in(plc.path), done, "the reset", remedy):
+        yield step
 
 
 def refuse_busy(plc):
@@ -189,10 +207,6 @@ def _switch(ide, app, wanted):
         lines += ["The program stops.", plc.outputs_in_stop()]
         ide.approve("Stop the application", lines, plc)
         plc.online.stop()
-    for _ in range(POLLS):
-        plc = ide.logged_in(plc.path)
-        if plc.state() == wanted or plc.flags() & EXCEPTION:
-            yield run_state(ide, plc, changed=True)
-        yield POLL_SECONDS
-    message = "The command was sent, but the application is in {0}.".format(plc.state().upper())
-    raise BridgeError("no_effect", message, "Check run_state, the run/stop switch and the controller's log.")
+    remedy = "Check run_state, the run/stop switch and the controller's log."
+    for step in confirmed(ide, plc, lambda plc: plc.state() == wanted or plc.flags() & EXCEPTION, "it", remedy):
+        yield step

@@ -9,7 +9,7 @@ from ..registry import ACTUATE, operation
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Text
+    from typing import Any, Dict, List, Text, Tuple
 
     from ..ide import Ide
 
@@ -30,19 +30,31 @@ class Output(object):
         pass
 
 
-@operation("script.exec", ACTUATE)
-def execute(ide, code):
-    # type: (Ide, Text) -> Dict[Text, Any]
+def _lines(code):
+    # type: (Text) -> List[Text]
+    return code.replace("\r\n", "\n").replace("\r", "\n").split("\n")  # IronPython rejects mixed line ends.
+
+
+def _compiled(code):
+    # type: (Text) -> Any
+    try:
+        return compile("\n".join(_lines(code)) + "\n", FILE_NAME, str("exec"), 0, True)
+    except (SyntaxError, TypeError, ValueError) as error:
+        raise BridgeError("script_error", "SyntaxError: " + message_of(error), "The IDE runs IronPython 2.7.")
+
+
+def _ask(ide, code):
+    # type: (Ide, Text) -> Tuple[Text, List[Text]]
     if not ide.config.allow_exec:
         message = "Scripts are turned off."
         raise BridgeError("exec_disabled", message, "Only the engineer can set CTRLX_MCP_ALLOW_EXEC=1, in config.bat.")
-    source = code.replace("\r\n", "\n").replace("\r", "\n")  # IronPython rejects mixed line ends.
-    try:
-        compiled = compile(source + "\n", FILE_NAME, str("exec"), 0, True)
-    except (SyntaxError, TypeError, ValueError) as error:
-        raise BridgeError("script_error", "SyntaxError: " + message_of(error), "The IDE runs IronPython 2.7.")
-    ide.approve("Run a script, which can do anything", source.split("\n"))
+    _compiled(code)
+    return "Run a script, which can do anything", _lines(code)
 
+
+@operation("script.exec", ACTUATE, asks=_ask)
+def execute(ide, code):
+    # type: (Ide, Text) -> Dict[Text, Any]
     if ide.host.scripts.available():
         ide.host.scripts.restore()
     scope = {str("__name__"): str("__main__")}  # type: Dict[Any, Any]
@@ -50,7 +62,7 @@ def execute(ide, code):
     output, stdout = Output(), sys.stdout  # type: Any, Any
     sys.stdout = output
     try:
-        eval(compiled, scope)
+        eval(_compiled(code), scope)
     except BaseException as error:
         message = "{0}{1}: {2}".format(type(error).__name__, _where(sys.exc_info()[2]), message_of(error))
         printed = "".join(output.parts)[-2000:]

@@ -7,6 +7,7 @@ import os
 from collections import deque
 
 from ..errors import BridgeError, message_of, text
+from ..lock import Locked
 from ..model import exports, kinds, trace_buffers
 from ..model.trace import read_trace, trace_api
 from ..registry import EDIT, READ, operation
@@ -23,6 +24,11 @@ HARMLESS_RING_BYTES = 1000000
 MAX_RING_BYTES = 64 * HARMLESS_RING_BYTES  # The runtime allocates it whole, and dies of one that is too large.
 PAGE_BYTES = 1 << 21
 SETTLE_SECONDS = 5
+# None of these touches the program or takes memory on the controller.
+HARMLESS = frozenset(
+    ["get_online_traces", "get_packet_state", "get_trigger_state", "is_logged_in", "is_online", "is_running"]
+    + ["reset_trigger", "save", "start", "stop"]
+)
 
 
 class Trace(object):
@@ -43,13 +49,25 @@ class Trace(object):
         # When this bridge started it, when a step followed, and whether the controller's copy is from this bridge.
         self.known = ide.memory.setdefault("trace " + self.path, {"started": None, "lead": 0, "ours": False})
         self._editor = None  # type: Any
+        self._risks = None  # type: Optional[List[Text]]
 
     @property
     def editor(self):
         # type: () -> Any
         if self._editor is None:  # Not sooner: it keeps the buffer sizes that it was opened with.
             self._editor = self.api.open_editor()
-        return self._editor
+        return Locked(self._editor, self.app, HARMLESS, self._may_use)
+
+    def _may_use(self, member):
+        # type: (Text) -> bool
+        return self.ide.has_approval(self.app) or (member == "download" and not self.risks())
+
+    def risks(self):
+        # type: () -> List[Text]
+        """What makes a download of it more than an edit."""
+        if self._risks is None:
+            self._risks = _risks(self)
+        return self._risks
 
     def state(self):
         # type: () -> Text
@@ -176,16 +194,10 @@ def run(ide, trace, download, app=None):
 
 def _download(found):
     # type: (Trace) -> None
-    ide, settings = found.ide, read_trace(found.api)
-    plc = ide.logged_in(found.app)
-    if not settings["variables"]:
-        raise BridgeError("trace_empty", found.path + " has no variables.", "Give it some with trace_setup.")
-    # Neither the IDE nor the build checks these names.
-    values = plc.read_all(settings["variables"] + ([settings["trigger"]["variable"]] if "trigger" in settings else []))
-    risks = _risks(found, [values[name] for name in settings["variables"]])
-    if risks:
-        ide.approve("Send the trace {0} to the controller".format(text(found.node.get_name())), risks, plc)
-    ide.note("{0}: {1}".format(found.path, ", ".join(settings["variables"])))
+    ide = found.ide
+    if found.risks():
+        title = "Send the trace {0} to the controller".format(text(found.node.get_name()))
+        ide.approve(title, found.risks(), ide.logged_in(found.app))
     ide.system.prompt_answers[OVERWRITE_PROMPT] = ide.engine.PromptResult.OK
     try:
         found.editor.download()
@@ -194,12 +206,18 @@ def _download(found):
     found.known.update(ours=True, started=None)
 
 
-def _risks(found, values):
-    # type: (Trace, List[Text]) -> List[Text]
-    """What makes this download more than an edit."""
+def _risks(found):
+    # type: (Trace) -> List[Text]
+    settings, plc = read_trace(found.api), found.ide.logged_in(found.app)
+    names = settings["variables"]
+    if not names:
+        raise BridgeError("trace_empty", found.path + " has no variables.", "Give it some with trace_setup.")
+    # Neither the IDE nor the build checks these names.
+    values = plc.read_all(names + ([settings["trigger"]["variable"]] if "trigger" in settings else []))
+    found.ide.note("{0}: {1}".format(found.path, ", ".join(names)))
     risks = []
     ring = trace_buffers.read(found.node)["ring"]
-    size = (ring or 0) * sum(12 + (512 if value.endswith(("'", '"')) else 8) for value in values)
+    size = (ring or 0) * sum(12 + (512 if values[name].endswith(("'", '"')) else 8) for name in names)
     if size > MAX_RING_BYTES:
         message = "The ring buffer of {0} could take {1} MB on the controller.".format(found.path, size // 10**6)
         raise BridgeError("too_large", message, "Call trace_setup, or reduce it in the trace's settings.")

@@ -20,7 +20,7 @@ from ..sign_in import (
 )
 from ..writing import REFRESH_SECONDS
 from .forces import forget_forces
-from .online import NOT_SAVED, POLL_SECONDS, POLLS, refuse_busy, run_state, until_known
+from .online import NOT_SAVED, POLLS, confirmed, refuse_busy, run_state, until_known
 
 MYPY = False
 if MYPY:
@@ -104,13 +104,9 @@ def boot(ide, app=None):
     lines = ["The code that is on the controller now becomes what it starts after a power cycle.", "Nothing stops."]
     ide.approve("Replace the boot application", lines, plc)
     plc.online.create_boot_application()
-    for _ in range(POLLS):
-        plc = ide.logged_in(plc.path)
-        if plc.flags() & BOOT_MATCHES:
-            yield run_state(ide, plc, changed=True)
-        yield POLL_SECONDS
-    message = "The command was sent, but the controller does not confirm that its boot application matches."
-    raise BridgeError("no_effect", message, "Ask the engineer to use Online > Create Boot Application.")
+    remedy = "Ask the engineer to use Online > Create Boot Application."
+    for step in confirmed(ide, plc, lambda plc: plc.flags() & BOOT_MATCHES, "a matching boot application", remedy):
+        yield step
 
 
 def _stamp(ide, plc):
