@@ -142,10 +142,47 @@ describe("libraries", () => {
     expect(codes(check({ Main: main }, [{ name: "SM3_Basic", qualifiedOnly: true }]))).toContain("error unknown_type");
   });
 
-  test("a slip of the project's own name is an error beside an unseen library", () => {
-    expect(codes(check({ Main: main.replace("(nCounter)", "(nCuonter)") }, [{ name: "SM3_Basic" }]))).toEqual([
-      "error unknown_name",
-    ]);
+  test.each([
+    ["f : FB_Value;", "f();", "'FB_Valve'"],
+    ["nCounter : INT;", "nCounter := nCuonter;", "'nCounter'"],
+    ["", "GLV.xRun := TRUE;", "'GVL'"],
+    ["", "xRun := TRUE;", "'GVL.xRun'"],
+    ["heir : FB_Heir;", "heir.nSpeeed := 1;", "'nSpeed'"],
+  ])("beside an unseen library, a near name is the first warning and no error: %s %s", (variables, body, meant) => {
+    const sources = {
+      FB_Heir: "FUNCTION_BLOCK FB_Heir EXTENDS Base VAR_INPUT nSpeed : INT; END_VAR END_FUNCTION_BLOCK",
+      FB_Valve: "FUNCTION_BLOCK FB_Valve END_FUNCTION_BLOCK",
+      GVL: "{attribute 'qualified_only'} VAR_GLOBAL xRun : BOOL; END_VAR",
+      Main: program(variables, body),
+    };
+    expect(check(sources, [{ name: "Unseen" }]).diagnostics[0]).toMatchObject({
+      severity: "warning",
+      code: "possible_typo",
+      message: expect.stringContaining(meant),
+    });
+  });
+
+  test("a source that lists no libraries may use their blocks, but a misspelt variable is an error", () => {
+    const found = (variables, body) =>
+      codes(
+        check(
+          {
+            FB_Valve: "FUNCTION_BLOCK FB_Valve END_FUNCTION_BLOCK",
+            GVL: "VAR_GLOBAL xRun : BOOL; END_VAR",
+            Main: program(variables, body),
+          },
+          [],
+          { anyLibrary: true },
+        ),
+      );
+    expect(found("f : FB_Value;", "f();")).toEqual(["warning possible_typo"]);
+    for (const body of ["xRnu := TRUE;", "GLV.xRun := TRUE;", "Unseen(xRnu);"])
+      expect(found("", body), body).toEqual(["error unknown_name"]);
+  });
+
+  test("an object that was exported alone may use the variables of its project", () => {
+    const alone = objectIn(projectOf({ Main: program("", "xElsewhere := TRUE;") }), "Main");
+    expect(codes(analyze({ name: "part", objects: [alone] }))).toEqual(["warning undeclared"]);
   });
 
   test.each([
@@ -170,13 +207,6 @@ describe("libraries", () => {
     const sources = { Own, Main: program(variables, body) };
     expect(codes(check(sources, [{ name: "Unseen" }])).filter((code) => code.startsWith("error"))).toEqual([]);
     expect(codes(check(sources)).join()).toContain("error unknown_");
-  });
-
-  test("a name that may as well be a slip as a library's draws a warning with a suggestion", () => {
-    const sources = { Own: "FUNCTION_BLOCK FB_Lamp END_FUNCTION_BLOCK", Main: program("f : FB_Ramp;", "f();") };
-    expect(notable(check(sources, [{ name: "Unseen" }]))).toMatchObject([
-      { severity: "warning", code: "possible_typo", message: expect.stringContaining("'FB_Lamp'") },
-    ]);
   });
 
   test("a variable that a compiler define may declare is unchecked, and no error", () => {

@@ -11,7 +11,8 @@ import { walk } from "../../server/iec/syntax/walk.ts";
 import { corpus, corpusPath } from "../support/corpus.ts";
 import { check } from "./support.ts";
 
-const errorsOf = (analysis) => analysis.diagnostics.filter(({ severity }) => severity === "error");
+const isError = ({ severity }) => severity === "error";
+const errorsOf = (analysis) => analysis.diagnostics.filter(isError);
 const files = corpus ? readdirSync(corpusPath("plcopen")).filter((file) => /^(project|app|library)_/.test(file)) : [];
 const load = (file) => readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8"));
 const SEEDS = 100;
@@ -25,15 +26,17 @@ const SLIPS = [
   (name) => `${name}x`,
 ];
 
-/** Puts each fault into the project in turn, and returns those that drew no error in their object. */
-function missed(project, faults) {
+/** Puts each fault into the project in turn, and returns those that drew no new finding of the wanted kind in their object. */
+function missed(project, faults, isWanted) {
   let previous = analyze(project);
+  const count = ({ diagnostics }, path) => diagnostics.filter((one) => one.object === path && isWanted(one)).length;
+  const clean = previous;
   return faults.flatMap(({ object, part, start, end, text }) => {
     const original = object[part];
     object[part] = original.slice(0, start) + text + original.slice(end);
     previous = analyze(project, { previous });
     object[part] = original;
-    const found = errorsOf(previous).some((error) => error.object === object.path);
+    const found = count(previous, object.path) > count(clean, object.path);
     return found ? [] : `${object.path}: ${original.slice(start, end)} -> ${text}`;
   });
 }
@@ -62,7 +65,7 @@ describe.skipIf(!corpus)("real projects", () => {
         const text = name.length > 1 ? random.pick(SLIPS)(name, 1 + random.below(name.length - 1)) : `${name}q`;
         if (!declared.has(text.toLowerCase())) faults.push({ object, part, start, end, text });
       }
-      const misses = missed(project, faults);
+      const misses = missed(project, faults, (one) => isError(one) || one.code === "possible_typo");
       expect(misses.length, misses.join("\n")).toBeLessThanOrEqual(SEEDS * 0.05);
     },
     120_000,
@@ -95,7 +98,7 @@ describe.skipIf(!corpus)("real projects", () => {
         });
       }
       const chosen = faults.length > SEEDS ? Array.from({ length: SEEDS }, () => random.pick(faults)) : faults;
-      const misses = missed(project, chosen);
+      const misses = missed(project, chosen, isError);
       expect(chosen.length).toBeGreaterThan(0);
       expect(misses.length, misses.join("\n")).toBeLessThanOrEqual(chosen.length * 0.05);
     },

@@ -42,7 +42,7 @@ export function codeIn({ project }: LoadedSource): ProjectObject[] {
 }
 
 /** The sources may be a part of a project, so a name that they do not declare is no error. */
-const UNDECLARED = ["unknown_name", "unknown_type", "undeclared"];
+const UNDECLARED = ["unknown_name", "unknown_type", "undeclared", "possible_typo"];
 const CLEARING = /(?<![\p{L}\d_])([\p{L}\d_]+(?:\[[^\]\n]{0,200}\])?)\s*(?::=|R=)|=>\s*(?:[\w.]*\.)?([\p{L}\d_]+)/giu;
 
 /** Checks the ladder in `source`, and gives the errors of the ST around it. `libs` declare what else it calls. */

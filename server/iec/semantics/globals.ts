@@ -17,6 +17,8 @@ export interface Surroundings {
   libraries: Library[];
   /** False when the source has no library manager, so that any library may be in use. */
   listed: boolean;
+  /** Single objects from an export, whose project declares what they do not. */
+  partial: boolean;
   /** Lower-case names that the IDE declares by itself: devices, tasks, visualisations. */
   implicit: string[];
 }
@@ -61,7 +63,7 @@ export class Globals {
   readonly symbols: IecSymbol[] = [];
   /** Objects whose name is taken by another of the same origin. */
   readonly duplicates: [IecSymbol, IecSymbol][] = [];
-  /** Whether a name can come from a listed library that we cannot see, or from an object that we cannot read. */
+  /** Whether a name can come from a listed library that we cannot see, or from an object that we lack or cannot read. */
   open: boolean;
   readonly implicit: Set<string>;
   private readonly byOrigin = ORIGINS.map(() => new Table());
@@ -71,7 +73,8 @@ export class Globals {
 
   constructor(readonly surroundings: Surroundings) {
     this.implicit = new Set(surroundings.implicit);
-    this.open = surroundings.libraries.some((library) => !library.seen && !library.qualifiedOnly);
+    this.open =
+      surroundings.partial || surroundings.libraries.some((library) => !library.seen && !library.qualifiedOnly);
     for (const library of surroundings.libraries) {
       this.namespaces.set(library.namespace, library);
       this.byLibrary.set(library.name, new Table());

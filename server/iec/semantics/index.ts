@@ -8,7 +8,11 @@ import { Texts } from "./units.ts";
 
 export type * from "./analysis.ts";
 
-const SEVERITIES = { error: 0, warning: 1, info: 2 };
+const SEVERITIES = { error: 0, warning: 2, info: 3 };
+
+/** A name that only a library could supply is mostly an error, so it comes before the other warnings. */
+const rankOf = ({ severity, code }: Diagnostic) =>
+  code === "possible_typo" || code === "undeclared" ? 1 : SEVERITIES[severity];
 
 export class ProjectAnalysis implements Analysis {
   readonly applications: BoundApplication[];
@@ -31,7 +35,7 @@ export class ProjectAnalysis implements Analysis {
   }
 
   get diagnostics(): Diagnostic[] {
-    this.found ??= merged(this.applications).toSorted((a, b) => SEVERITIES[a.severity] - SEVERITIES[b.severity]);
+    this.found ??= merged(this.applications).toSorted((a, b) => rankOf(a) - rankOf(b));
     return this.found;
   }
 

@@ -19,7 +19,7 @@ import {
   type Variable,
 } from "./symbols.ts";
 import * as T from "./types.ts";
-import { membersOf, type Role, unresolvedMember, unresolvedName } from "./unresolved.ts";
+import { doubt, membersOf, type Role, suggestion, unresolvedMember, unresolvedName } from "./unresolved.ts";
 
 /** A name that is no value: a POU, type or list. A method comes with its instance. */
 export interface Named extends Span {
@@ -229,7 +229,8 @@ function resolveMember(scope: Scope, node: Ast.MemberAccess, access: Access, rol
     const meant =
       owner.library.seen && globals.spelling.near(key).find(({ library }) => library === owner.library?.name);
     if (!meant || meant.name.toLowerCase() === key) return scope.unseen(unseen);
-    return scope.fail(name, "unknown_name", `'${unseen.text}' is not declared. Did you mean '${meant.name}'?`);
+    // What a library passes on from others is not among its declarations.
+    return doubt(scope, unseen, suggestion([meant.name]));
   }
   if (owner.kind === "named") {
     const { symbol } = owner;

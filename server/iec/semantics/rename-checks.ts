@@ -124,7 +124,7 @@ export function checkSameMeaning(
   for (const old of before.diagnostics)
     if (old.severity === "error") known.set(keyOf(old), (known.get(keyOf(old)) ?? 0) + 1);
   for (const diagnostic of after.diagnostics) {
-    // With the same references, a new "misspelling" is only a library's name that the new one resembles.
+    // With the same references, a new "misspelling" is only an unseen name that the new one resembles.
     if (diagnostic.severity !== "error" || diagnostic.code.startsWith("unknown_")) continue;
     const left = known.get(keyOf(diagnostic)) ?? 0;
     if (left === 0) throw collision(`The new name would cause an error: ${formatDiagnostic(diagnostic)}`);

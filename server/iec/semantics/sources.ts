@@ -111,7 +111,8 @@ function applicationSource(
   add(standIns, "stand-in");
 
   const implicit = levels.flatMap((level) => level.others.map((object) => object.name.toLowerCase()));
-  const surroundings = { name, libraries: libraries.map(({ library }) => library), listed, implicit };
+  const partial = path === "" && !own.libraries;
+  const surroundings = { name, libraries: libraries.map(({ library }) => library), listed, partial, implicit };
   const traces = own.others.filter(({ trace }) => trace);
   return { name, path, surroundings, units, traces, tasks: own.hasTaskConfiguration ? own.tasks : undefined, channels };
 }

@@ -68,7 +68,7 @@ export function isNear(a: string, b: string): boolean {
 }
 
 /**
- * Whether `written` is so like `declared` that a slip is far likelier than a library's name: one character
+ * Whether `written` is so like `declared` that a slip is likelier than a library's name: one character
  * wrong, two swapped, or two too many or too few in a long name.
  */
 export function isSlip(written: string, declared: string): boolean {
@@ -81,29 +81,4 @@ export function isSlip(written: string, declared: string): boolean {
   if (a.length !== b.length) return b.length >= 6 && Math.abs(a.length - b.length) === 2 && a[0] === b[0];
   const at = [...a].findIndex((character, i) => character !== b[i]);
   return a[at] === b[at + 1] && a[at + 1] === b[at];
-}
-
-/** `standstill` beside `xStandstill`: projects name their variables after what a library calls the thing. */
-export function lacksPrefix(written: string, declared: string): boolean {
-  return /^(?:_+|_*[a-z]{1,2}_?(?=[A-Z]))(.+)/.exec(declared)?.[1]?.toLowerCase() === written.toLowerCase();
-}
-
-/**
- * Whether two near names differ as names that were both chosen do, and not as a word with a slip in it: by a capital,
- * a digit, an underscore or an ending. `F_Scale` and `FC_Scale`, `Lamp` and `Ramp`, `xAbort` and `xAborted`.
- */
-export function isVariant(written: string, declared: string): boolean {
-  const [a, b] = [written.toLowerCase(), declared.toLowerCase()];
-  const shorter = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && a[head] === b[head]) head++;
-  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
-  const [added, dropped] = [written.slice(head, a.length - tail), declared.slice(head, b.length - tail)];
-  const isSwap = added.length === 2 && dropped.length === 2;
-  const isDoubled = added.length === 1 && !dropped && a[head] === a[head - 1] && !/\d/.test(added);
-  if (isSwap || isDoubled) return false;
-  const part = added || dropped;
-  if (head === 0 || shorter < 5) return true;
-  if (tail === 0 && /^(?:e?[sdr]|ex)$/.test(part) && !(added && dropped)) return true;
-  return !/^[a-z]+$/.test(part);
 }

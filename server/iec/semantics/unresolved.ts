@@ -2,7 +2,7 @@ import { nearNames } from "../../common/names.ts";
 import type { Name } from "../syntax/ast.ts";
 import type { Expression, Unknown } from "./bound.ts";
 import { type Container, contentsOf, type Scope } from "./scope.ts";
-import { isCapitals, isSlip, isVariant, lacksPrefix, numberedAlike, sameStem } from "./spelling.ts";
+import { isCapitals, isSlip, numberedAlike, sameStem } from "./spelling.ts";
 import { hasAttribute, type IecSymbol, interfacesOf, isPartlyUnknown, qualifiedName } from "./symbols.ts";
 
 /** How a name is used. An `argument` goes to a pin, where a library's axis or constant is common. */
@@ -35,7 +35,9 @@ function needsQualifier(symbol: IecSymbol): boolean {
   return "owner" in symbol && symbol.owner !== undefined && hasAttribute(symbol.owner, "qualified_only");
 }
 
-function suggestion(names: string[]): string {
+const nameOf = ({ name }: IecSymbol) => name;
+
+export function suggestion(names: string[]): string {
   return names.length > 0 ? ` Did you mean ${names.map((name) => `'${name}'`).join(" or ")}?` : "";
 }
 
@@ -49,15 +51,34 @@ function offers(symbol: IecSymbol, follows: readonly Name[]): boolean | undefine
   return follows.every(({ text }) => names.has(text.toLowerCase()));
 }
 
+/** A list or variable that has the members which the code uses, or a variable of which it uses none. */
+function isMeantVariable(symbol: IecSymbol, follows: readonly Name[]): boolean {
+  if (symbol.kind !== "list" && (symbol.kind !== "variable" || symbol.constant)) return false;
+  return offers(symbol, follows) ?? (symbol.kind === "variable" && follows.length === 0);
+}
+
 /** A name that looks like a mistake, though unseen code may declare it. */
-function doubt(scope: Scope, name: Name, advice: string, operands: Expression[] = []): Unknown {
+export function doubt(scope: Scope, name: Name, advice: string, operands: Expression[] = []): Unknown {
   scope.warn(name, "possible_typo", `'${name.text}' is not declared, unless a library declares it.${advice}`);
   return scope.unseen(name, operands);
 }
 
+function undeclared(scope: Scope, name: Name, role: Role, advice: string): Unknown {
+  return role === "type"
+    ? scope.fail(name, "unknown_type", `Unknown type '${name.text}'.${advice}`)
+    : scope.fail(name, "unknown_name", `'${name.text}' is not declared.${advice}`);
+}
+
+/** How to write a name that is declared, but not by itself. */
+function qualifying({ globals }: Scope, symbol: IecSymbol): string | undefined {
+  if (needsQualifier(symbol)) return ` Write '${qualifiedName(symbol)}': it is qualified_only.`;
+  const library = globals.surroundings.libraries.find(({ name }) => name === symbol.library);
+  return library && ` ${library.name} is qualified-only: put its namespace before the name.`;
+}
+
 /**
- * A plain name that nothing declares. It is an error when no unseen code can supply it, or when it is a slip
- * of the project's own name that no library would choose. Otherwise it goes unchecked.
+ * A plain name that nothing declares. It is an error only where no unseen code can supply it: spelling is no proof,
+ * since a library's `FB_Value` may stand beside the project's `FB_Valve`.
  */
 export function unresolvedName(scope: Scope, name: Name, role: Role, follows: readonly Name[] = []): Unknown {
   const { globals, container, block } = scope;
@@ -65,65 +86,51 @@ export function unresolvedName(scope: Scope, name: Name, role: Role, follows: re
   if (scope.library !== undefined || globals.implicit.has(key) || PROVIDED.test(key)) return scope.unseen(name);
   if (isConditional(container, key) || isConditional(block, key)) return scope.unseen(name);
   scope.findings.misses.push(key);
-  const fail = (advice: string) =>
-    role === "type"
-      ? scope.fail(name, "unknown_type", `Unknown type '${name.text}'.${advice}`)
-      : scope.fail(name, "unknown_name", `'${name.text}' is not declared.${advice}`);
 
   const levels = role === "type" ? [] : [...new Set([container, block])];
   const local = levels.flatMap((level) => (level ? membersOf(level) : [])).filter((symbol) => suits(symbol, role));
   const global = globals.spelling.near(key).filter((symbol) => suits(symbol, role));
   // What is said below rests on their declarations.
   for (const symbol of global) scope.findings.lookups.add(symbol.name.toLowerCase()).add(contentsOf(symbol.name));
-  const inherits = container?.incomplete || (block !== undefined && isPartlyUnknown(block));
-  const capitals = isCapitals(name.text);
-  const plain = (role === "value" || role === "argument") && !capitals;
-  // Even a qualified-only library can pass on the namespace of another.
-  const mayBeNamespace = role === "qualifier" && globals.surroundings.libraries.some(({ seen }) => !seen);
-  const mayBeUnseen =
-    inherits || mayBeNamespace || globals.open || (!globals.surroundings.listed && !(plain && role === "value"));
 
-  const namesake = global.find((symbol) => symbol.name.toLowerCase() === key);
-  if (namesake && !inherits && !(mayBeUnseen && capitals && namesake.kind === "enum_value")) {
-    const library = globals.surroundings.libraries.find(({ name }) => name === namesake.library);
-    if (needsQualifier(namesake)) {
-      const advice = ` Write '${qualifiedName(namesake)}': it is qualified_only.`;
-      // What libraries offer by a plain name is constants and enum values, and projects copy those.
-      const isConstant = namesake.kind !== "variable" || namesake.constant;
-      return globals.open && (isConstant || capitals) ? doubt(scope, name, advice) : fail(advice);
-    }
-    if (library) return fail(` ${library.name} is qualified-only: put its namespace before the name.`);
+  const { libraries, listed } = globals.surroundings;
+  const capitals = isCapitals(name.text);
+  const isLikeVariable = role === "value" && !capitals;
+  const inherits = container?.incomplete || (block !== undefined && isPartlyUnknown(block));
+  // Even a qualified-only library can pass on the namespace of another.
+  const hasSupplier = inherits || globals.open || (role === "qualifier" && libraries.some(({ seen }) => !seen));
+  // A source that lists no libraries is taken to use their blocks, types and constants, but not their variables.
+  const mayBeUnseen = hasSupplier || (!listed && !isLikeVariable);
+
+  const namesake = inherits ? undefined : global.find((symbol) => symbol.name.toLowerCase() === key);
+  const advice = namesake && qualifying(scope, namesake);
+  if (advice) {
+    // Libraries and projects have many enum values in common, such as ERROR and DONE.
+    if (mayBeUnseen && capitals && namesake.kind === "enum_value") return scope.unseen(name);
+    return hasSupplier ? doubt(scope, name, advice) : undeclared(scope, name, role, advice);
   }
   const inReach = [...local, ...global.filter((symbol) => !needsQualifier(symbol))];
-  if (!mayBeUnseen) {
-    const names = inReach.map((symbol) => symbol.name);
-    return fail(suggestion(nearNames(name.text, names, 2)));
-  }
-  const extended = (symbol: IecSymbol) =>
-    plain && role === "value" && !inherits && symbol.name.length > 2 && key.startsWith(symbol.name.toLowerCase());
+  if (!mayBeUnseen) return undeclared(scope, name, role, suggestion(nearNames(name.text, inReach.map(nameOf), 2)));
+
   const isSibling = (symbol: IecSymbol) =>
     inherits
       ? sameStem(name.text, symbol.name)
-      : !(plain && role === "value") && global.includes(symbol) && numberedAlike(name.text, symbol.name);
+      : !isLikeVariable && global.includes(symbol) && numberedAlike(name.text, symbol.name);
   // A short name in capitals, such as GVL, gives itself away by its members.
   const isSlipOf = (symbol: IecSymbol) =>
     isSlip(isCapitals(symbol.name) && offers(symbol, follows) ? key : name.text, symbol.name);
-  const slips = inReach.filter((symbol) => symbol.library === undefined && isSlipOf(symbol) && !isSibling(symbol));
-  const isCertain = (symbol: IecSymbol) => {
-    const fits = offers(symbol, follows);
-    if (fits !== undefined) return fits;
-    if (lacksPrefix(name.text, symbol.name)) return false;
-    const isVariable =
-      symbol.kind === "variable" && !symbol.constant && !inherits && (role !== "qualifier" || follows.length === 0);
-    return isVariable || !isVariant(name.text, symbol.name);
-  };
-  const meant = slips.find(isCertain);
-  if (meant) return fail(suggestion([meant.name]));
-  const perhaps = slips.find((symbol) => offers(symbol, follows) !== false) ?? local.find(extended);
-  if (perhaps) return doubt(scope, name, suggestion([perhaps.name]));
-  if (plain && role === "value" && !inherits) {
+  const slips = inReach.filter(
+    (symbol) => !symbol.library && isSlipOf(symbol) && !isSibling(symbol) && offers(symbol, follows) !== false,
+  );
+  const variable = hasSupplier ? undefined : slips.find((symbol) => isMeantVariable(symbol, follows));
+  if (variable) return undeclared(scope, name, role, suggestion([variable.name]));
+
+  const isSuspect = isLikeVariable && !inherits;
+  const isStartOfName = (symbol: IecSymbol) => symbol.name.length > 2 && key.startsWith(symbol.name.toLowerCase());
+  const meant = slips[0] ?? (isSuspect ? local.find(isStartOfName) : undefined);
+  if (meant) return doubt(scope, name, suggestion([meant.name]));
+  if (isSuspect)
     scope.warn(name, "undeclared", `'${name.text}' is not declared in the project. Only a library could supply it.`);
-  }
   return scope.unseen(name);
 }
 
@@ -139,12 +146,10 @@ export function unresolvedMember(
   if (isConditional(owner, name.text.toLowerCase())) return scope.unseen(name, operands);
   const hasMore = owner.incomplete || ("base" in owner && owner.kind !== "enum" && isPartlyUnknown(owner));
   if (hasMore) {
-    const slips = candidates.filter((symbol) => isSlip(name.text, symbol.name) && !sameStem(name.text, symbol.name));
-    if (!slips[0]) return scope.unseen(name, operands);
-    if (slips.every((symbol) => isVariant(name.text, symbol.name)))
-      return doubt(scope, name, suggestion([slips[0].name]), operands);
+    const meant = candidates.find((symbol) => isSlip(name.text, symbol.name) && !sameStem(name.text, symbol.name));
+    return meant ? doubt(scope, name, suggestion([meant.name]), operands) : scope.unseen(name, operands);
   }
-  const names = candidates.map((symbol) => symbol.name);
+  const names = candidates.map(nameOf);
   const near = suggestion(nearNames(name.text, names, 2));
   const advice = near || (what !== "member" && names.length > 0 ? ` It has ${names.slice(0, 12).join(", ")}.` : "");
   const code = what === "member" ? "unknown_member" : "unknown_pin";
