@@ -9,6 +9,7 @@ import { PanelApp } from "./app.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import { listTools } from "./listing.ts";
 
+/** On the SDK's low-level `Server`, since `McpServer` needs every tool's schema loaded before it can answer. */
 export function createMcpServer(session: Session): Server {
   const server = new Server(
     { name: "ctrlx-mcp", version: VERSION },

@@ -1,4 +1,4 @@
-import type { Failure } from "../common/failure.ts";
+import { Failure } from "../common/failure.ts";
 import { type Environment, stateFolder } from "../common/home.ts";
 import { IdeClient } from "../ide/client.ts";
 import type { Context } from "./context.ts";
@@ -79,7 +79,9 @@ export class Session {
         failed: tool.failed?.(data) ?? false,
       };
     } catch (thrown) {
-      const error = asFailure(thrown);
+      // A signal throws its reason, which for an MCP client's cancellation is any text.
+      const isCancelled = options.signal?.aborted && thrown === options.signal.reason;
+      const error = isCancelled ? new Failure("cancelled", "The call was cancelled.") : asFailure(thrown);
       reply = { text: failureText(error), data: failureData(error), images: [], failed: true, error };
     }
     const { virtual = false, notes = [] } = (await visit?.end(!reply.error)) ?? {};

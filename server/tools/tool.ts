@@ -10,6 +10,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   effect: Effect;
   /** Set on an edit that the bridge counts as an actuation in some cases, or where it has this argument. */
   mayActuate?: true | (keyof z.input<Input> & string);
+  /** Set on a read that can write a file of the caller's choice, so that no client takes it for read-only. */
+  writesFiles?: true;
   /**
    * Lets an edit into `batch`: it only plans, through `edit()`, or it can run once the batch's edits have landed.
    * `anywhere` marks a read whose own calls to the IDE concern nothing that an edit plans.

@@ -1,12 +1,17 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { wholeLines } from "../../server/mcp/requests.ts";
 import { parseArguments } from "../../server/tools/arguments.ts";
 import { tools } from "../../server/tools/index.ts";
 import { fitReply } from "../../server/tools/reply.ts";
+import { Session } from "../../server/tools/session.ts";
 import { referencePage } from "../../tooling/reference.ts";
 
 function scratch() {
@@ -38,8 +43,10 @@ test("the listing fits a model's context and says what each tool can do", async 
   expect(Buffer.byteLength(client.getInstructions())).toBeLessThan(2000);
   expect(listed.filter(({ inputSchema }) => inputSchema.additionalProperties !== false)).toEqual([]);
   const annotations = Object.fromEntries(listed.map((tool) => [tool.name, tool.annotations]));
-  expect(annotations.read_var).toEqual({ readOnlyHint: true, destructiveHint: false });
-  expect(annotations.plc_stop).toEqual({ readOnlyHint: false, destructiveHint: true });
+  expect(annotations.read_var).toEqual({ readOnlyHint: true, openWorldHint: false });
+  expect(annotations.plc_stop).toEqual({ readOnlyHint: false, openWorldHint: true });
+  for (const overwriting of ["delete_object", "set_pou", "pull_source", "run_tests"])
+    expect(annotations[overwriting]).toEqual({ readOnlyHint: false, openWorldHint: false });
   expect(listed.filter(({ _meta }) => _meta?.["anthropic/requiresUserInteraction"])).toEqual([]);
 });
 
@@ -96,9 +103,37 @@ test("the reference page is current (npm run docs)", () => {
   expect(readFileSync("docs/tools.md", "utf8")).toBe(referencePage());
 });
 
-test("a request beyond the SDK's own 10 MB is answered, and the server lives on", async () => {
+test("a request of any size is answered, and the server lives on", async () => {
   const client = await connect();
-  const { text } = await call(client, "search_code", { pattern: "x".repeat(11 * 2 ** 20) });
-  expect(text).toContain("(invalid_arguments)");
-  await client.ping();
+  const search = (mebibytes: number) => call(client, "search_code", { pattern: "x".repeat(mebibytes * 2 ** 20) });
+  expect((await search(11)).text).toContain("(invalid_arguments)");
+  await expect(search(33)).rejects.toThrow(/too_large.*32 MiB/);
+  expect((await call(client, "pnig")).text).toContain("Did you mean ping?");
+});
+
+test("a request that is too long is known by its own id, however it is cut, and its neighbours pass", async () => {
+  const params = { id: 666, arguments: { text: `ü"id":667}`.repeat(400), id: 668 } };
+  const lines = [
+    { id: 1 },
+    { jsonrpc: "2.0", id: 0, method: "tools/call", params },
+    { method: "tools/call", params, id: "b-7", jsonrpc: "2.0" },
+    { method: "notifications/progress", params },
+    { id: 2 },
+  ];
+  const bytes = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\r\n`).join(""));
+  const property = fc.asyncProperty(fc.array(fc.nat(bytes.length), { maxLength: 40, size: "max" }), async (places) => {
+    const cuts = [0, ...places.sort((a, b) => a - b)];
+    const [passed, refused] = [[], []];
+    const reader = wholeLines(2000, (id) => refused.push(id)).on("data", (line) => passed.push(String(line)));
+    await finished(Readable.from(cuts.map((at, n) => bytes.subarray(at, cuts[n + 1]))).pipe(reader));
+    expect(passed).toEqual(['{"id":1}\r\n', '{"id":2}\r\n']);
+    expect(refused).toEqual([0, "b-7", undefined]);
+  });
+  await fc.assert(property, { seed: 1 });
+});
+
+test.each([undefined, "The user pressed Esc"])("a call that is cancelled says so (reason: %s)", async (reason) => {
+  const session = new Session({ env: { CTRLX_MCP_HOME: scratch() }, cwd: "." });
+  const tool = { ...tools[0], run: async (_args, { signal }) => signal.throwIfAborted() };
+  expect((await session.reply(tool, {}, { signal: AbortSignal.abort(reason) })).error.code).toBe("cancelled");
 });

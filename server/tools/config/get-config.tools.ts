@@ -13,6 +13,7 @@ const MOST_PARAMETERS = 8;
 export const getConfig = defineTool({
   name: "get_config",
   effect: "read",
+  writesFiles: true,
   batch: "anywhere",
   description:
     "Show libraries, tasks, devices, the I/O list, published symbols and project information, with a fix for what is missing.",

@@ -17,6 +17,7 @@ function section(label: string, items: string[]): string[] {
 export const pullSource = defineTool({
   name: "pull_source",
   effect: "read",
+  writesFiles: true,
   // What a batch has only planned must not reach the files.
   batch: "after",
   description:

@@ -10,6 +10,7 @@ const SHOWN_OBJECTS = 40;
 export const runTests = defineTool({
   name: "run_tests",
   effect: "read",
+  writesFiles: true,
   description:
     "Run the ST tests in *.test.st files on a simulator, with no controller. A test: TEST 'name' [VAR..END_VAR] " +
     "statements END_TEST. It starts cold; ADVANCE(T#1S) runs the tasks; ASSERT(x), ASSERT_EQ(actual, expected) and " +

@@ -13,6 +13,7 @@ const MAX_INLINE_BYTES = 16_000;
 export const exportPlcopen = defineTool({
   name: "export_plcopen",
   effect: "read",
+  writesFiles: true,
   description: "Export objects as PLCopenXML. Large exports go to a file.",
   input: z.strictObject({
     paths: z.array(objectPath).min(1),

@@ -94,6 +94,7 @@ export const traceWait = defineTool({
 export const traceSave = defineTool({
   name: "trace_save",
   effect: "read",
+  writesFiles: true,
   description:
     "Save a trace's recording as a CSV table. Returns a summary of the whole recording, any gaps, and a plot.",
   input: z.strictObject({

@@ -18,6 +18,7 @@ const names = z.array(z.string().trim().min(1).max(500)).min(1).optional();
 export const saveValues = defineTool({
   name: "save_values",
   effect: "read",
+  writesFiles: true,
   description: "Save the controller's present values as a named set, a recipe for restore_values. Needs login.",
   input: z.strictObject({
     ...place,
