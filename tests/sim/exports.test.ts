@@ -6,6 +6,7 @@ import { Compilation } from "../../server/iec/sim/compilation.ts";
 import { pousOf } from "../../server/iec/sim/coverage.ts";
 import { Simulator } from "../../server/iec/sim/machine.ts";
 import { functionOf } from "../../server/iec/sim/routines.ts";
+import { compileTasks } from "../../server/iec/sim/tasks.ts";
 import { corpus, corpusPath } from "../support/corpus.ts";
 
 describe.skipIf(!corpus)("real exports", () => {
@@ -17,7 +18,7 @@ describe.skipIf(!corpus)("real exports", () => {
       const compilation = new Compilation(application, project.objects);
       const pous = application.symbols.flatMap(pousOf).filter((pou) => application.body(pou));
       for (const pou of pous) functionOf(compilation, pou);
-      const reasons = new Simulator(compilation).obstacles.map(({ message }) => message);
+      const reasons = new Simulator(compilation, compileTasks(compilation)).obstacles.map(({ message }) => message);
       expect(reasons.filter((reason) => !/library|does not have|cannot run/.test(reason))).toEqual([]);
     }
   });

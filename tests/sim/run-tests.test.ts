@@ -121,3 +121,29 @@ test("ASSERT_EQ tells apart integers that only share their bits", () => {
     "d: expected 4000000000, actual -294967296",
   ]);
 });
+
+test("a test sees the same start of every program, whether or not any test runs the tasks", () => {
+  const files = {
+    "GVL.st": "VAR_GLOBAL nAxes : INT; END_VAR",
+    "FB_Axis.st": `FUNCTION_BLOCK FB_Axis\n;\nMETHOD FB_init : BOOL
+      VAR_INPUT bInitRetains, bInCopyCode : BOOL; END_VAR\nnAxes := nAxes + 1;\nEND_METHOD\nEND_FUNCTION_BLOCK`,
+    "Main.st": "PROGRAM Main VAR x : FB_Axis; END_VAR\nInner();\nEND_PROGRAM",
+    "Inner.st": "PROGRAM Inner VAR y : FB_Axis; END_VAR\n;\nEND_PROGRAM",
+  };
+  for (const wait of ["", "ADVANCE(T#10MS);"]) {
+    const { results } = resultsOf({ ...files, "a.test.st": `TEST 'a' ${wait} ASSERT_EQ(nAxes, 2); END_TEST` });
+    expect(results).toMatchObject([{ status: "passed" }]);
+  }
+});
+
+test.each([
+  ["i := 1 TO 4", 4],
+  ["i := 3 TO 0 BY -1", 0],
+  ["i := 1 TO 3 BY 32767", -32768],
+])("a loop over %s stops at the index %i, which its array lacks", (header, index) => {
+  const { results } = resultsOf({
+    "Main.st": `PROGRAM Main VAR i : INT; a : ARRAY[1..3] OF INT; END_VAR\nFOR ${header} DO a[i] := 1; END_FOR\nEND_PROGRAM`,
+    "a.test.st": "TEST 'a' ADVANCE(T#10MS); END_TEST",
+  });
+  expect(results[0].fault?.message).toBe(`Index ${index} is outside a[1..3].`);
+});

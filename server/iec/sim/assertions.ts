@@ -30,6 +30,7 @@ export function testWord(unit: Unit, expression: Builtin): Code {
   const [first, second, third] = args as [Expression, Expression, Expression];
   const faultOf = unit.faultAt(expression);
   if (name === "ADVANCE") {
+    compilation.advances = true;
     const perCount = first.type.kind === "time" ? Number(first.type.unit) / 1e6 : 1;
     return compilation.hook((_, time) => compilation.advance?.(Number(time) * perCount, faultOf), codeOf(unit, first));
   }
@@ -124,10 +125,8 @@ function differ(
       if (found && found.actual !== found.expected) return found;
     }
   } else if (valueTypeOf(type)) {
-    const [actual, expected] = [actualAt, expectedAt].map((at) => show(readRaw(at, type, memory), type, memory)) as [
-      string,
-      string,
-    ];
+    const valueAt = (address: number) => show(readRaw(address, type, memory), type, memory);
+    const [actual, expected] = [valueAt(actualAt), valueAt(expectedAt)];
     if (actual !== expected) return { actual, expected };
   }
   return undefined;

@@ -50,6 +50,8 @@ export class Compilation {
   counters?: Map<Statement, number>;
   /** What `ADVANCE` does. */
   advance?: (ms: number, faultOf: FaultMaker) => void;
+  /** Whether the code that was generated so far has an `ADVANCE`. */
+  advances = false;
   /** The sizes of all stack frames together. */
   frames = 0;
   usesHeap = false;
@@ -73,6 +75,9 @@ export class Compilation {
     this.declarations = new Map(all.map(({ path, declaration }) => [path, declaration]));
     this.image = new ProcessImage(all, (size) => this.reserve(size));
     for (const list of application.lists) this.addressOf(list);
+    // An FB_init may write globals, so the programs start alike whichever of their code is compiled.
+    for (const symbol of application.symbols)
+      if (symbol.kind === "program" && application.reachable().has(symbol.path)) this.addressOf(symbol);
   }
 
   declarationOf(object: string): Origin {
@@ -141,7 +146,7 @@ export class Compilation {
   }
 
   /** Generates all that is pending. A new class can add methods, and those can add classes. */
-  private complete(): Dispatch[] {
+  complete(): Dispatch[] {
     let dispatches: Dispatch[];
     do {
       for (const generate of this.pending) generate();

@@ -4,6 +4,7 @@ import type { Analysis, Application } from "../semantics/analysis.ts";
 import { analyze } from "../semantics/index.ts";
 import { Compilation } from "./compilation.ts";
 import { Simulator } from "./machine.ts";
+import { compileTasks } from "./tasks.ts";
 import type { Machine } from "./types.ts";
 
 export type { Fault, Handle, Machine, MachineTask, ResetKind } from "./types.ts";
@@ -16,14 +17,15 @@ export function onlyApplication({ applications }: Analysis): Application {
 }
 
 /**
- * Compiles an application, by its path or name, and initialises it. Code that cannot run is no error here: see
+ * Compiles the only application, and initialises it. Code that cannot run is no error here: see
  * `Machine.obstacles`.
  */
-export function compileMachine(project: Project, app?: string): Machine {
-  return machineFor(analyze(project, app ? { app } : {}));
+export function compileMachine(project: Project): Machine {
+  return machineFor(analyze(project));
 }
 
 /** The same, for a project that is already analysed. */
 export function machineFor(analysis: Analysis, application = onlyApplication(analysis)): Machine {
-  return new Simulator(new Compilation(application, analysis.project.objects));
+  const compilation = new Compilation(application, analysis.project.objects);
+  return new Simulator(compilation, compileTasks(compilation));
 }

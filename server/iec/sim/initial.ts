@@ -1,7 +1,7 @@
 import { type Container, elementCount, storedVariables } from "../layout.ts";
 import type { Argument, Initializer } from "../semantics/bound.ts";
 import { type Block, hasAttribute, type Struct, type Variable } from "../semantics/symbols.ts";
-import { DINT, type Type } from "../semantics/types.ts";
+import { type ArrayType, DINT } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
 import { access, lifecycleCall } from "./calls.ts";
 import type { Compilation } from "./compilation.ts";
@@ -40,17 +40,14 @@ export function zero(unit: Unit, place: Place): Code {
 /** Gives a zeroed variable its initial value. One that rests on unseen code stays zero, and each use of it refuses. */
 export function initialise(unit: Unit, place: Place, variable: Variable): string {
   if (variable.section === "VAR_IN_OUT" || missingIn(variable)) return "";
-  const { origin } = unit;
-  if (variable.owner.kind !== "test") unit.origin = unit.compilation.declarationOf(variable.path);
-  const code = unit.guard(variable.span ?? NOWHERE, () =>
+  const origin = variable.owner.kind === "test" ? unit.origin : unit.compilation.declarationOf(variable.path);
+  const steps = () =>
     all([
       defaults(unit, place, variable.initArguments),
       variable.initial ? apply(unit, place, variable.initial) : "",
       afterInit(unit, place),
-    ]),
-  );
-  unit.origin = origin;
-  return code;
+    ]);
+  return unit.within({ origin }, () => unit.guard(variable.span ?? NOWHERE, steps));
 }
 
 function repeat(unit: Unit, count: Code, step: (index: Code) => string): string {
@@ -71,7 +68,7 @@ export function initialiseEach(
 
 /** Runs `step` on `count` elements of the array, from the `first` in storage order. */
 function overElements(unit: Unit, array: Place, first: number, count: number, step: (place: Place) => string): string {
-  const { element } = array.type as Type & { kind: "array" };
+  const { element } = array.type as ArrayType;
   const { size } = unit.compilation.layouts.of(element);
   const start = shifted(inMemory(array), first * size, element);
   return count === 1 ? step(start) : repeat(unit, String(count), (index) => step(strided(start, index, size)));
@@ -161,7 +158,7 @@ function apply(unit: Unit, place: Place, initial: Initializer): string {
     const steps = initial.runs.map(({ count, value }) => {
       const first = next;
       next += count;
-      const fitting = Math.min(count, elementCount(place.type as Type & { kind: "array" }) - first);
+      const fitting = Math.min(count, elementCount(place.type as ArrayType) - first);
       return value && fitting > 0 ? overElements(unit, place, first, fitting, (it) => apply(unit, it, value)) : "";
     });
     return all(steps);
@@ -185,25 +182,14 @@ export function staticInitialisers(
 ): { name: string; phase: number }[] {
   const variables = owner.kind === "variable" ? [owner] : storedVariables(owner);
   const phaseOf = (variable: Variable) => (variable.constant ? 0 : owner.kind === "program" ? 2 : 1);
+  const origin = compilation.declarationOf(owner.path);
+  const placeFor = (unit: Unit, variable: Variable): Place =>
+    owner.kind === "variable"
+      ? at(String(compilation.addressOf(owner)), owner.type)
+      : fieldPlace(unit, containerPlace(unit, owner), variable);
   return [...new Set(variables.map(phaseOf))].map((phase) => {
-    const name = compilation.functionFor(
-      owner,
-      `initialise ${phase}`,
-      compilation.declarationOf(owner.path),
-      (unit) => {
-        const placeFor = (variable: Variable): Place =>
-          owner.kind === "variable"
-            ? at(String(compilation.addressOf(owner)), owner.type)
-            : fieldPlace(unit, containerPlace(unit, owner), variable);
-        return unit.finish(
-          initialiseAll(
-            unit,
-            variables.filter((it) => phaseOf(it) === phase),
-            placeFor,
-          ),
-        );
-      },
-    );
-    return { name, phase };
+    const due = variables.filter((variable) => phaseOf(variable) === phase);
+    const generate = (unit: Unit) => unit.finish(initialiseAll(unit, due, (variable) => placeFor(unit, variable)));
+    return { name: compilation.functionFor(owner, `initialise ${phase}`, origin, generate), phase };
   });
 }

@@ -5,7 +5,7 @@ import { fieldPlace, inMemory, type Place, placeOf, settled, store } from "./pla
 import { scalarOf } from "./scalars.ts";
 import { statementsOf } from "./statements.ts";
 import { findNode, isExact, staysUnchanged } from "./tree.ts";
-import type { Unit } from "./unit.ts";
+import type { Origin, Unit } from "./unit.ts";
 
 /** In nodes. V8 no longer optimises a function that has grown too long. */
 const MOST_PER_FUNCTION = 1500;
@@ -28,8 +28,10 @@ export function inlinedCall(unit: Unit, expression: Expression): string | undefi
   const { callee, instance, args } = expression;
   const { application } = unit.compilation;
   const body = application.body(callee);
-  if (!instance || !isExact(instance) || !body || unit.inlined + weightOf(body) > MOST_PER_FUNCTION) return undefined;
-  unit.inlined += weightOf(body);
+  if (!instance || !isExact(instance) || !body) return undefined;
+  const inlined = unit.inlined + weightOf(body);
+  if (inlined > MOST_PER_FUNCTION) return undefined;
+  unit.inlined = inlined;
 
   const [steps, block] = settled(unit, inMemory(placeOf(unit, instance)));
   const inputs = args.filter((argument) => argument.kind !== "output");
@@ -40,13 +42,7 @@ export function inlinedCall(unit: Unit, expression: Expression): string | undefi
     if (scalarOf(pin.type) && staysUnchanged(pin, [body.statements, inputs.map(({ value }) => value)], application))
       kept.set(pin, { kind: "local", type: pin.type, name });
   }
-  const { self, locals, origin } = unit;
-  Object.assign(unit, {
-    self: block,
-    locals: kept,
-    origin: { object: callee.path, part: "implementation", source: body.source },
-  });
-  steps.push(statementsOf(unit, body.statements));
-  Object.assign(unit, { self, locals, origin });
+  const origin: Origin = { object: callee.path, part: "implementation", source: body.source };
+  steps.push(unit.within({ self: block, locals: kept, origin }, () => statementsOf(unit, body.statements)));
   return [...steps, ...outputsOf(unit, block, args)].join(";");
 }

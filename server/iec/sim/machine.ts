@@ -5,7 +5,7 @@ import { carryOver, type State } from "./carry.ts";
 import type { Compilation, Compiled, Linked } from "./compilation.ts";
 import { handleFor } from "./handles.ts";
 import { FUEL, type Memory, Stop, WATCHDOG_PASSES } from "./memory.ts";
-import { compileTasks } from "./tasks.ts";
+import type { CompiledTask } from "./tasks.ts";
 import type { Fault, Handle, Machine, MachineTask, ResetKind } from "./types.ts";
 
 interface RunningTask extends MachineTask {
@@ -45,9 +45,9 @@ export class Simulator implements Machine {
 
   constructor(
     readonly compilation: Compilation,
+    tasks: CompiledTask[],
     entries: string[] = [],
   ) {
-    const tasks = compileTasks(compilation);
     this.linked = compilation.link([
       ...tasks.flatMap(({ body, condition }) => [body, condition ?? "undefined"]),
       ...entries,

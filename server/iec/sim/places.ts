@@ -19,10 +19,13 @@ export interface MemoryPlace {
   align: number;
 }
 
+/** The least and the greatest value that a loop's counter can have. */
+export type Range = [low: number, high: number];
+
 /** Where a value is kept. */
 export type Place =
   | MemoryPlace
-  | { kind: "local"; type: Type; name: Code }
+  | { kind: "local"; type: Type; name: Code; range?: Range }
   | { kind: "bits"; type: Type; whole: Place; offset: number; width: number };
 
 const UNSEEN_BOUNDS = "an array whose bounds it cannot work out, such as a library's constants";
@@ -50,7 +53,7 @@ export function at(base: Code, type: Type, align = type.kind === "function_block
 }
 
 export function shifted(place: MemoryPlace, offset: number, type: Type): MemoryPlace {
-  return { ...place, type, offset: place.offset + offset };
+  return { kind: "memory", type, base: place.base, offset: place.offset + offset, align: place.align };
 }
 
 /** The element `index` strides further on. */
@@ -221,6 +224,13 @@ function checkedIndex(unit: Unit, index: Expression, low: Code, high: Code, arra
   return `((${value}=${numberOf(unit, index)})>=${low}&&${value}<=${high}?${value}:${trap})`;
 }
 
+/** Whether the index is a loop's counter that cannot leave these bounds. */
+function staysWithin(unit: Unit, index: Expression, low: number, high: number): boolean {
+  const named = index.kind === "convert" && !index.explicit ? index.operand : index;
+  const place = named.kind === "variable" ? unit.locals.get(named.variable) : undefined;
+  return place?.kind === "local" && place.range !== undefined && place.range[0] >= low && place.range[1] <= high;
+}
+
 function indexPlace(unit: Unit, expression: Index): MemoryPlace {
   const { target, indexes, type } = expression;
   const [first] = indexes as [Expression];
@@ -251,7 +261,9 @@ function indexPlace(unit: Unit, expression: Index): MemoryPlace {
     stride /= high - low + 1;
     if (fixed >= low && fixed <= high) place = shifted(place, (fixed - low) * stride, type);
     else {
-      const checked = checkedIndex(unit, index, literal(low, DINT), literal(high, DINT), target);
+      const checked = staysWithin(unit, index, low, high)
+        ? numberOf(unit, index)
+        : checkedIndex(unit, index, literal(low, DINT), literal(high, DINT), target);
       place = strided(shifted(place, (-low * stride) | 0, type), checked, stride);
     }
   }

@@ -65,7 +65,7 @@ function generate(unit: Unit, pou: Pou, { statements, variables }: Part, isPart 
   if (takesSelf(pou)) unit.self = at("self", routine?.owner ?? (pou as Block), 8);
   unit.parameters.push(...(unit.self ? ["self"] : []), ...parameters.map((_, index) => `p${index}`));
 
-  const addressed = addressedIn(statements, variables);
+  const addressed = addressedIn(variables.length > 0 ? statements : [], variables);
   const ended = isPart && unit.temporary();
   const fresh: Variable[] = [];
   const entry = variables.map((variable) => {

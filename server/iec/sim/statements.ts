@@ -1,13 +1,14 @@
 import type { Case, Expression, For, Statement, Try } from "../semantics/bound.ts";
-import { UDINT } from "../semantics/types.ts";
+import { integerValue } from "../semantics/conversions.ts";
+import { UDINT, wrap } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
 import { convert } from "./conversions.ts";
 import { assignment, assignTo, codeOf, conditionOf } from "./expressions.ts";
 import { inlinedCall } from "./inlining.ts";
 import { DEPTH, FUEL, STACK, Stop, WATCHDOG_PASSES } from "./memory.ts";
-import { load, type Place, placeOf, scalarFor, sequence, settled, store } from "./places.ts";
+import { load, type Place, placeOf, type Range, scalarFor, sequence, settled, store } from "./places.ts";
 import { type Code, convertScalar, literal, wrapped } from "./scalars.ts";
-import { eachNode, staysUnchanged } from "./tree.ts";
+import { allStatements, staysUnchanged } from "./tree.ts";
 import type { Fault } from "./types.ts";
 import { Refusal, type Unit } from "./unit.ts";
 
@@ -39,12 +40,10 @@ const EXCEPTION_CODES: Partial<Record<Fault["code"], number>> = {
   bad_index: 0x101,
 };
 
-function labelsIn(tree: object): string[] {
-  const labels: string[] = [];
-  eachNode(tree, (node) => {
-    if (node.kind === "label") labels.push(node.label);
-  });
-  return labels;
+function labelsIn(statements: Statement[]): string[] {
+  return allStatements(statements)
+    .filter((statement) => statement.kind === "label")
+    .map(({ label }) => label);
 }
 
 /** The statements of a whole body. */
@@ -57,7 +56,7 @@ export function statementsOf(unit: Unit, statements: Statement[]): string {
 }
 
 function listOf(unit: Unit, statements: Statement[], outer: Targets): string {
-  const labels = outer.jumps ? statements.map(labelsIn) : [];
+  const labels = outer.jumps ? statements.map((statement) => labelsIn([statement])) : [];
   if (!outer.jumps || labels.flat().length === 0) return statements.map((it) => counted(unit, it, outer)).join("");
   const { sought, numbers } = outer.jumps;
   const loop = unit.label();
@@ -72,7 +71,7 @@ function listOf(unit: Unit, statements: Statement[], outer: Targets): string {
 
 /** `otherwise`, unless a jump is on its way into `statement`: then whether it leads into `body`. */
 function entering({ jumps }: Targets, statement: Statement, body: Statement[], otherwise: Code): Code {
-  if (!jumps || labelsIn(statement).length === 0) return otherwise;
+  if (!jumps || labelsIn([statement]).length === 0) return otherwise;
   const tests = labelsIn(body).map((label) => `${jumps.sought}===${jumps.numbers.get(label)}`);
   return `(${jumps.sought}?${tests.join("||") || 0}:${otherwise})`;
 }
@@ -132,7 +131,7 @@ function caseOf(unit: Unit, statement: Case, targets: Targets, block: (statement
   const selector = unit.temporary();
   const start = `${selector}=${entering(targets, statement, [], codeOf(unit, statement.selector))}`;
   const value = (expression: Expression) => codeOf(unit, expression);
-  const hasLabels = targets.jumps && labelsIn(statement).length > 0;
+  const hasLabels = targets.jumps && labelsIn([statement]).length > 0;
   if (!hasLabels && statement.branches.every(({ labels }) => labels.every(({ to }) => !to))) {
     const cases = statement.branches.map(
       ({ labels, body }) => `${labels.map(({ from }) => `case ${value(from)}:`).join("")}${block(body)}break;`,
@@ -162,44 +161,40 @@ function watched(
   return `${passes}=0;${label}:${shape(body)}if((R[${FUEL}]-=${passes})<${-WATCHDOG_PASSES})${trap}`;
 }
 
+/** The values that the counter takes inside the loop, if they are constant and its last step does not overflow. */
+function rangeOf({ counter, from, to, by }: For): Range | undefined {
+  const [first, last, step] = [from, to, by].map(integerValue);
+  if (first === undefined || last === undefined || step === undefined) return undefined;
+  if (![counter, to].every(({ type }) => type.kind === "int" && wrap(last + step, type) === last + step))
+    return undefined;
+  return step < 0n ? [Number(last), Number(first)] : [Number(first), Number(last)];
+}
+
 function forLoop(unit: Unit, statement: For, targets: Targets): string {
   const { counter, from, to, by, body } = statement;
   const [setup, home] = settled(unit, placeOf(unit, counter));
   const [scalar, stepScalar] = [scalarFor(counter.type), scalarFor(by.type)];
   const first = codeOf(unit, from);
-  // A counter that nothing else can write is read from a register, and only written to its memory.
-  const variable = counter.kind === "variable" ? counter.variable : undefined;
-  const hasLabels = targets.jumps && labelsIn(body).length > 0;
-  const isCached =
-    variable &&
-    !hasLabels &&
-    home.kind === "memory" &&
-    staysUnchanged(variable, [body, to, by], unit.compilation.application);
-  const place: Place = isCached ? { kind: "local", type: counter.type, name: unit.temporary() } : home;
-  const before = variable && unit.locals.get(variable);
-  if (isCached) unit.locals.set(variable, place);
-  try {
-    const put = (value: Code) => store(unit, place, value) + (isCached ? `,${store(unit, home, load(place))}` : "");
-    const [now, last, step] = [
-      convertScalar(load(place), scalar, scalarFor(to.type)),
-      codeOf(unit, to),
-      codeOf(unit, by),
-    ];
+  const loopOver = (place: Place): string => {
+    const put = (value: Code) =>
+      sequence(store(unit, place, value), place === home ? "" : store(unit, home, load(place)));
+    const now = convertScalar(load(place), scalar, scalarFor(to.type));
+    const [last, step] = [codeOf(unit, to), codeOf(unit, by)];
     const [up, down] = [`${now}<=${last}`, `${now}>=${last}`];
     const isDown = by.kind === "constant" && Number(by.value) < 0;
     const goesOn = by.kind === "constant" ? (isDown ? down : up) : `${step}<${literal(0, stepScalar)}?${down}:${up}`;
     const next = put(wrapped(`${load(place)}+${convertScalar(step, stepScalar, scalar)}`, scalar));
-    const loop = watched(
-      unit,
-      statement,
-      targets,
-      (code) => `for(;${entering(targets, statement, body, goesOn)};${next}){${code}}`,
-    );
-    return `${[...setup, entering(targets, statement, [], sequence(put(first)))]};${loop}`;
-  } finally {
-    if (isCached && before) unit.locals.set(variable, before);
-    else if (isCached) unit.locals.delete(variable);
-  }
+    const shape = (code: string) => `for(;${entering(targets, statement, body, goesOn)};${next}){${code}}`;
+    const loop = watched(unit, statement, targets, shape);
+    return `${[...setup, entering(targets, statement, [], put(first))]};${loop}`;
+  };
+
+  // A counter that nothing else can write is read from a register, and only written to its memory.
+  const hasLabels = targets.jumps && labelsIn(body).length > 0;
+  if (counter.kind !== "variable" || hasLabels || home.kind !== "memory") return loopOver(home);
+  if (!staysUnchanged(counter.variable, [body, to, by], unit.compilation.application)) return loopOver(home);
+  const register: Place = { kind: "local", type: counter.type, name: unit.temporary(), range: rangeOf(statement) };
+  return unit.within({ locals: new Map(unit.locals).set(counter.variable, register) }, () => loopOver(register));
 }
 
 function tryBlock(unit: Unit, statement: Try, targets: Targets, block: (statements: Statement[]) => string): string {

@@ -8,6 +8,7 @@ import { coverageOf, type ObjectCoverage } from "./coverage.ts";
 import { Simulator } from "./machine.ts";
 import { FUEL, Stop } from "./memory.ts";
 import { functionOf } from "./routines.ts";
+import { compileTasks } from "./tasks.ts";
 import type { Fault } from "./types.ts";
 import type { FaultMaker } from "./unit.ts";
 
@@ -57,7 +58,9 @@ export class TestRunner {
     compilation.advance = (ms, faultOf) => this.advance(ms, faultOf);
     const entries: string[] = [];
     for (const { file, text } of options.files) this.plan(compilation, file, text, entries);
-    this.machine = new Simulator(compilation, entries);
+    // Only ADVANCE runs the tasks, whose code is most of a project.
+    compilation.complete();
+    this.machine = new Simulator(compilation, compilation.advances ? compileTasks(compilation) : [], entries);
     let cycles = 0;
     this.machine.onCycle(() => {
       if (++cycles % 64 === 0) this.checkTime();

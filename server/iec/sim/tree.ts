@@ -13,11 +13,17 @@ const BRANCHES = new Set(
 /** The first node at or below `tree` that passes the test. */
 export function findNode(tree: object | undefined, test: (node: Node) => unknown): Node | undefined {
   if (tree === undefined) return undefined;
+  if (Array.isArray(tree)) {
+    for (const child of tree) {
+      const found = findNode(child, test);
+      if (found) return found;
+    }
+    return undefined;
+  }
   if ("kind" in tree && test(tree as Node)) return tree as Node;
-  const isList = Array.isArray(tree);
   for (const key in tree) {
     const child: unknown = tree[key as keyof typeof tree];
-    const found = (isList || BRANCHES.has(key)) && typeof child === "object" && findNode(child ?? undefined, test);
+    const found = typeof child === "object" && BRANCHES.has(key) && findNode(child ?? undefined, test);
     if (found) return found;
   }
   return undefined;
@@ -25,6 +31,27 @@ export function findNode(tree: object | undefined, test: (node: Node) => unknown
 
 export function eachNode(tree: object | undefined, visit: (node: Node) => void): void {
   findNode(tree, (node) => void visit(node));
+}
+
+function blocksOf(statement: Statement): Statement[][] {
+  switch (statement.kind) {
+    case "if":
+    case "case":
+      return [...statement.branches.map(({ body }) => body), statement.else];
+    case "try":
+      return [statement.body, statement.catch ?? [], statement.finally];
+    default:
+      return "body" in statement ? [statement.body] : [];
+  }
+}
+
+/** The statements with those inside them, in the order of the text. */
+export function allStatements(statements: Statement[], found: Statement[] = []): Statement[] {
+  for (const statement of statements) {
+    found.push(statement);
+    for (const block of blocksOf(statement)) allStatements(block, found);
+  }
+  return found;
 }
 
 const HARMLESS = new Set(["constant", "variable", "member", "bits", "self", "address", "convert", "unary", "binary"]);

@@ -71,8 +71,20 @@ export class Unit {
   scoped(generate: () => string): string {
     const { temporaries, frame } = this;
     const code = generate();
-    Object.assign(this, { temporaries, frame });
+    this.temporaries = temporaries;
+    this.frame = frame;
     return code;
+  }
+
+  /** Generates code that belongs to another text or instance, or that sees other variables. */
+  within(changes: Partial<Pick<Unit, "self" | "locals" | "origin">>, generate: () => string): string {
+    const { self, locals, origin } = this;
+    Object.assign(this, changes);
+    try {
+      return generate();
+    } finally {
+      Object.assign(this, { self, locals, origin });
+    }
   }
 
   /** The generated code, or else an expression that stops the machine with the reason why there is none. */
@@ -116,9 +128,9 @@ export class Unit {
     const names = Array.from({ length: this.mostTemporaries }, (_, index) => `t${index + 1}`);
     let [enter, leave] = [names.length > 0 ? `let ${names};` : "", ""];
     // `self` as an index into the arrays of each element size. The mask tells V8 that adding to it cannot overflow.
+    const code = statements + result;
     for (const size of [1, 2, 4, 8])
-      if (`${statements}${result}`.includes(`[self${size}+`))
-        enter += `const self${size}=(self&${2 ** 29 - 1})>>${Math.log2(size)};`;
+      if (code.includes(`[self${size}+`)) enter += `const self${size}=(self&${2 ** 29 - 1})>>${Math.log2(size)};`;
     if (this.largestFrame > 0) {
       this.compilation.frames += this.largestFrame;
       const overflow = this.trap("out_of_memory", { start: 0 }, "The stack is full.");

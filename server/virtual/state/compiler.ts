@@ -1,6 +1,5 @@
 import { LADDER_WARNINGS } from "../../iec/ladder/warnings.ts";
 import type { Analysis } from "../../iec/semantics/analysis.ts";
-import { analyze } from "../../iec/semantics/index.ts";
 import type { Diagnostic } from "../../iec/syntax/diagnostic.ts";
 import { findLibrary, resolutionOf } from "./catalog.ts";
 import type { Item } from "./item.ts";
@@ -32,7 +31,7 @@ export class Compiler {
   analysis(project: OpenProject, application: Item): Analysis {
     const known = this.analyses.get(application);
     if (known?.revision === project.revision) return known.analysis;
-    const analysis = analyze(project.buildable(), { app: application.path, previous: known?.analysis });
+    const analysis = this.ide.analyser.analyse(project.buildable(), application.path);
     this.analyses.set(application, { revision: project.revision, analysis });
     return analysis;
   }
@@ -43,6 +42,12 @@ export class Compiler {
 
   forget(application: Item): void {
     this.built.delete(application);
+  }
+
+  /** Build > Clean, which deletes the download record too. */
+  clean(project: OpenProject, application: Item): void {
+    this.forget(application);
+    project.setRecord(application, undefined);
   }
 
   /** Returns the number of errors. Those of I/O mappings show only when code is generated. */

@@ -1,7 +1,8 @@
 import { Failure } from "../../common/failure.ts";
 import type { Project } from "../../iec/model.ts";
-import { compileMachine, type Fault, type Handle, type Machine } from "../../iec/sim/index.ts";
+import { type Fault, type Handle, type Machine, machineFor } from "../../iec/sim/index.ts";
 import type { PlcValue, VirtualController } from "../types.ts";
+import type { Analyser } from "./analyser.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** An application as it was transferred. `ids` are its code id and data id, in hex. */
@@ -32,13 +33,16 @@ export class Controller implements VirtualController {
   private loaded?: Machine;
   private syncedAt = 0;
 
-  constructor(private readonly onWallClock: boolean) {}
+  constructor(
+    private readonly analyser: Analyser,
+    private readonly onWallClock: boolean,
+  ) {}
 
   /** Compiled on first use, so that work on the project alone does not pay for it. */
   get machine(): Machine {
     if (!this.code) throw new Failure("no_application", "There is no application on the controller.");
     if (!this.loaded) {
-      this.loaded = compileMachine(this.code.project, this.code.application);
+      this.loaded = this.compile(this.code);
       this.syncedAt = performance.now();
       if (this.loaded.obstacles.length > 0) this.running = false;
       if (this.running) this.loaded.cycle();
@@ -81,7 +85,7 @@ export class Controller implements VirtualController {
 
   transfer(code: Code, how: "online_change" | "download"): void {
     const previous = this.code && this.machine;
-    const next = compileMachine(code.project, code.application);
+    const next = this.compile(code);
     if (previous) next.takeOver(previous, how);
     this.events.push(how);
     this.code = code;
@@ -161,11 +165,15 @@ export class Controller implements VirtualController {
     if (!this.boot) return void this.erase();
     const previous = this.machine;
     this.code = this.boot;
-    this.loaded = compileMachine(this.boot.project, this.boot.application);
+    this.loaded = this.compile(this.boot);
     this.loaded.takeOver(previous, "online_change");
     this.reset("warm");
     this.dropTraces();
     this.running = !this.problem;
+  }
+
+  private compile({ project, application }: Code): Machine {
+    return machineFor(this.analyser.analyse(project, application));
   }
 
   private pass(ms: number): void {

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { Analyser } from "./analyser.ts";
 import { type Code, Controller } from "./controller.ts";
 import type { Item } from "./item.ts";
 import type { OpenProject } from "./project.ts";
@@ -28,7 +29,10 @@ export class Network {
   private readonly controllers = new Map<string, Controller>();
   private readonly timer: NodeJS.Timeout;
 
-  constructor(private readonly onWallClock: boolean) {
+  constructor(
+    private readonly analyser: Analyser,
+    private readonly onWallClock: boolean,
+  ) {
     this.timer = setInterval(() => {
       for (const controller of this.controllers.values()) controller.sync();
     }, TICK_MS).unref();
@@ -41,12 +45,8 @@ export class Network {
   /** Where the project points. An address that nobody has used has an empty controller. */
   target(application: Item): Controller {
     const { simulation, address } = application.controller?.content.device ?? {};
-    return this.at(simulation ? "simulation" : (address ?? ""), application.name);
-  }
-
-  at(address: string, application: string): Controller {
-    const key = `${address}/${application}`.toLowerCase();
-    const controller = this.controllers.get(key) ?? new Controller(this.onWallClock);
+    const key = `${simulation ? "simulation" : (address ?? "")}/${application.name}`.toLowerCase();
+    const controller = this.controllers.get(key) ?? new Controller(this.analyser, this.onWallClock);
     this.controllers.set(key, controller);
     return controller;
   }

@@ -5,6 +5,7 @@ import { addTo } from "../../common/groups.ts";
 import type { Project } from "../../iec/model.ts";
 import { type Callback, ScriptError } from "../link/values.ts";
 import type { Quirks } from "../quirks.ts";
+import { Analyser } from "./analyser.ts";
 import { findLibrary, LIBRARIES, type Library, resolutionOf, splitLibraryName } from "./catalog.ts";
 import { drawLadders } from "./drawings.ts";
 import { furnish } from "./furnish.ts";
@@ -49,6 +50,7 @@ export interface Prompt {
 export class Workbench {
   primary?: OpenProject;
   readonly projects = new Set<OpenProject>();
+  readonly analyser = new Analyser();
   readonly network: Network;
   readonly messages = new Map<string, Message[]>();
   readonly libraries: Library[] = [...LIBRARIES];
@@ -67,7 +69,7 @@ export class Workbench {
     readonly hasWindow: boolean,
     onWallClock: boolean,
   ) {
-    this.network = new Network(onWallClock);
+    this.network = new Network(this.analyser, onWallClock);
   }
 
   get now(): number {

@@ -84,3 +84,12 @@ JMP inWhile;
 WHILE FALSE DO inWhile: nPath := nPath * 10 + 4; END_WHILE
 ASSERT_EQ(nPath, 1314);
 END_TEST
+
+TEST 'a comparison sees a shift or a sum of small integers uncut, as on a 32-bit or 64-bit controller'
+VAR year : INT := 2024; cut : INT; w : WORD := 65535; END_VAR
+ASSERT(SHL(year, 14) <> 0);
+ASSERT(w + 1 <> 0);
+cut := SHL(year, 14);
+ASSERT_EQ(cut, 0);
+ASSERT_EQ(TO_INT(SHL(year, 14)), 0);
+END_TEST

@@ -1,0 +1,14 @@
+import type { Project } from "../../iec/model.ts";
+import { type Analysis, analyze } from "../../iec/semantics/index.ts";
+
+/** Serves the compiler and the controllers, so that each reuses what any of them has analysed before. */
+export class Analyser {
+  private readonly latest = new Map<string, Analysis>();
+
+  /** `app` is the application's path. */
+  analyse(project: Project, app: string): Analysis {
+    const analysis = analyze(project, { app, previous: this.latest.get(app) });
+    this.latest.set(app, analysis);
+    return analysis;
+  }
+}
