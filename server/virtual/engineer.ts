@@ -22,6 +22,10 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
     apply(ide.open.find(path));
     ide.open.touch();
   };
+  const configure = (settings: Partial<DeviceSettings>): void => {
+    Object.assign(application().controller?.content.device as DeviceSettings, settings);
+    ide.open.touch();
+  };
   const login = (): void => {
     network.epoch++;
     network.logIn(application());
@@ -48,14 +52,8 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
     breakObject: (path) => change(path, ({ content }) => Object.assign(content, { broken: true })),
     disableNetwork: (path, number) =>
       change(path, (item) => Object.assign(item.content, disableNetwork(item.content, number))),
-    setAddress(address) {
-      Object.assign(application().controller?.content.device as DeviceSettings, { address, ip: undefined });
-      ide.open.touch();
-    },
-    setSimulation(simulation) {
-      Object.assign(application().controller?.content.device as DeviceSettings, { simulation });
-      ide.open.touch();
-    },
+    setAddress: (address) => configure({ address, ip: undefined }),
+    setSimulation: (simulation) => configure({ simulation }),
     save: () => ide.open.save(),
     clean: () => ide.open.setRecord(application(), undefined),
     transfer(how) {

@@ -13,6 +13,11 @@ export class ScriptError extends Error {
   }
 }
 
+/** Raises what IronPython makes of an `ArgumentException`. */
+export function refuse(message: string): never {
+  throw new ScriptError(message, "ValueError");
+}
+
 /** A .NET value: a GUID, an enum or a number that is no Python `int`. */
 export class Literal {
   constructor(readonly wire: Record<string, unknown>) {}
@@ -131,4 +136,9 @@ export function listOf<T>(items: () => readonly T[], wrap: (item: T) => unknown,
       return wrap(item);
     },
   };
+}
+
+/** A .NET list that has no other members. */
+export function remoteList<T>(name: string, ...list: Parameters<typeof listOf<T>>): Remote {
+  return new Remote(name, listOf(...list));
 }

@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { guidOf, ScriptError, textOf } from "../link/values.ts";
-import { standardItem } from "../state/furnish.ts";
 import type { Subject } from "./context.ts";
-import { create } from "./creation.ts";
+import { createStandard } from "./creation.ts";
 
 export function applicationMembers(subject: Subject): object[] {
   const { ide, compiler, wrap, project, item } = subject;
@@ -10,14 +9,11 @@ export function applicationMembers(subject: Subject): object[] {
     if (!project.primary) throw new ScriptError("Only applications of the primary project can be built.");
     compiler.build(project, item, generate);
   };
-  const clean = (): void => {
-    compiler.forget(item);
-    project.setRecord(item, undefined);
-  };
+  const clean = () => compiler.clean(project, item);
   const single = (kind: "task_configuration" | "symbol_configuration") => {
     if (item.members().some((other) => other.kind === kind))
       throw new ScriptError("The application has such an object already.");
-    return wrap(create(subject, standardItem(kind, ide.quirks).name, kind));
+    return wrap(createStandard(subject, kind));
   };
   const always = {
     get is_active_application() {

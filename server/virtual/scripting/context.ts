@@ -1,4 +1,4 @@
-import type { Remote } from "../link/values.ts";
+import { type Remote, ScriptError } from "../link/values.ts";
 import type { Compiler } from "../state/compiler.ts";
 import type { Item } from "../state/item.ts";
 import type { OpenProject } from "../state/project.ts";
@@ -16,4 +16,10 @@ export interface Engine {
 export interface Subject extends Engine {
   project: OpenProject;
   item: Item;
+}
+
+export function checkAlive({ project, item }: Subject): void {
+  if (project.closed || item.root !== project.root)
+    throw new ScriptError(`The object GUID '${item.guid}' is not valid.`);
+  if (item.content.broken) throw new ScriptError("The object cannot be loaded: its plug-in is not installed.");
 }

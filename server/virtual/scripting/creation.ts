@@ -1,6 +1,7 @@
 import type { Language } from "../../iec/model.ts";
-import { guid, guidOf, keywords, type Literal, type Remote, ScriptError, textOf } from "../link/values.ts";
+import { guid, guidOf, keywords, type Literal, type Remote, refuse, ScriptError, textOf } from "../link/values.ts";
 import { emptyBody } from "../state/drawings.ts";
+import { type StandardKind, standardItem } from "../state/furnish.ts";
 import { type Content, Item, type ItemKind } from "../state/item.ts";
 import { headerOf, TEMPLATES } from "../state/templates.ts";
 import type { Subject } from "./context.ts";
@@ -54,16 +55,17 @@ export function create({ ide, project, item }: Subject, name: unknown, kind: Ite
   return created;
 }
 
+export function createStandard(subject: Subject, kind: StandardKind): Item {
+  const { name, content } = standardItem(kind, subject.ide.quirks);
+  return create(subject, name, kind, content);
+}
+
 function body(language: unknown): Content {
   const name =
     language === null ? "st" : Object.keys(LANGUAGES).find((key) => guidOf(LANGUAGES[key]) === guidOf(language));
   const known = BODIES[name ?? ""];
   if (!known) throw new ScriptError("Unknown implementation language.", "ValueError");
   return emptyBody(known);
-}
-
-function refuse(message: string): never {
-  throw new ScriptError(message, "ValueError");
 }
 
 export function folderMembers(subject: Subject): object {

@@ -1,7 +1,7 @@
 import { sameName } from "../../common/names.ts";
 import type { Channel } from "../../iec/model.ts";
 import { valueType } from "../../iec/values.ts";
-import { int64, listOf, Remote, ScriptError, textOf } from "../link/values.ts";
+import { int64, listOf, Remote, remoteList, ScriptError, textOf } from "../link/values.ts";
 import { describeDevice } from "../state/catalog.ts";
 import type { DeviceSettings, Item } from "../state/item.ts";
 import type { OpenProject } from "../state/project.ts";
@@ -12,25 +12,23 @@ const SIZE_LETTERS: Record<number, string> = { 8: "B", 16: "W", 32: "D", 64: "L"
 
 const bitsOf = ({ type }: Channel): number => (/^(BOOL|BIT)$/i.test(type) ? 1 : (valueType(type)?.bits ?? 8));
 
-const layouts = new WeakMap<Item, { key: string; addresses: Map<Channel, string> }>();
+const layouts = new WeakMap<Item, { revision: number; addresses: Map<Channel, string> }>();
 
 /** Automatic addresses follow the order of the tree. */
-function addressOf(controller: Item, channel: Channel): string {
+function addressesBelow(controller: Item, { revision }: OpenProject): Map<Channel, string> {
   const known = layouts.get(controller);
-  const devices = [controller, ...controller.descendants(({ kind }) => kind !== "plc_logic")];
-  const key = devices.map(({ guid, content }) => guid + content.device?.version).join();
-  if (known?.key === key && known.addresses.has(channel)) return known.addresses.get(channel) as string;
+  if (known?.revision === revision) return known.addresses;
   const addresses = new Map<Channel, string>();
   const next = { input: 0, output: 0 };
-  for (const each of devices.flatMap(({ content }) => content.device?.channels ?? [])) {
-    const bits = bitsOf(each);
-    const index = Math.ceil(next[each.direction] / bits);
-    next[each.direction] = (index + 1) * bits;
+  for (const channel of controller.hardware.flatMap(({ content }) => content.device?.channels ?? [])) {
+    const bits = bitsOf(channel);
+    const index = Math.ceil(next[channel.direction] / bits);
+    next[channel.direction] = (index + 1) * bits;
     const place = bits === 1 ? `X${index >> 3}.${index & 7}` : `${SIZE_LETTERS[bits]}${index}`;
-    addresses.set(each, `%${each.direction === "input" ? "I" : "Q"}${place}`);
+    addresses.set(channel, `%${channel.direction === "input" ? "I" : "Q"}${place}`);
   }
-  layouts.set(controller, { key, addresses });
-  return addresses.get(channel) ?? "";
+  layouts.set(controller, { revision, addresses });
+  return addresses;
 }
 
 function ioMapping({ project, item }: Subject, channel: Channel): Remote {
@@ -58,7 +56,7 @@ function ioMapping({ project, item }: Subject, channel: Channel): Remote {
       return channel.address === undefined;
     },
     get manual_iec_address() {
-      return channel.address ?? addressOf(item.controller as Item, channel);
+      return channel.address ?? addressesBelow(item.controller as Item, project).get(channel) ?? "";
     },
   });
 }
@@ -95,6 +93,10 @@ function element(
   return { fixed, members };
 }
 
+function unmappable(name: string): object {
+  return { name, identifier: name, visible_name: name, description: "", is_mappable_io: false, io_mapping: null };
+}
+
 interface Parameter {
   id: number;
   name: string;
@@ -124,29 +126,16 @@ function channelParameters(subject: Subject, device: DeviceSettings): Parameter[
         const { fixed, members } = element(subject, first, name);
         return new Remote("ScriptDeviceParameter", members, { fixed: { ...fixed, ...own, iec_type: first.type } });
       }
+      const partName = (channel: Channel) => channel.name.slice(name.length + 1);
       const part = (channel: Channel): Remote => {
-        const { fixed, members } = element(subject, channel, channel.name.slice(name.length + 1));
+        const { fixed, members } = element(subject, channel, partName(channel));
         return new Remote("ScriptValueDataElement", members, { fixed });
       };
       const bit_size = channels.reduce((sum, channel) => sum + bitsOf(channel), 0);
-      const fixed = {
-        ...own,
-        identifier: name,
-        visible_name: name,
-        description: "",
-        iec_type: null,
-        bit_size,
-        has_sub_elements: true,
-        is_mappable_io: false,
-        io_mapping: null,
-      };
+      const fixed = { ...unmappable(name), ...own, iec_type: null, bit_size, has_sub_elements: true };
       return new Remote(
         "ScriptDeviceParameter",
-        listOf(
-          () => channels,
-          part,
-          (each) => each.name.slice(name.length + 1),
-        ),
+        listOf(() => channels, part, partName),
         { fixed },
       );
     };
@@ -176,14 +165,14 @@ function settingParameters({ project }: Subject, device: DeviceSettings): Parame
       },
     };
     const fixed = {
-      ...{ id: int64(index + 1), name, identifier: name, visible_name: name, description: "", default_value: value },
-      ...{
-        iec_type: type,
-        base_type: type,
-        bit_size: valueType(type)?.bits,
-        channel_type: member("ChannelType", "None"),
-      },
-      ...{ has_sub_elements: false, is_mappable_io: false, io_mapping: null },
+      ...unmappable(name),
+      id: int64(index + 1),
+      default_value: value,
+      iec_type: type,
+      base_type: type,
+      bit_size: valueType(type)?.bits,
+      channel_type: member("ChannelType", "None"),
+      has_sub_elements: false,
     };
     return { id: index + 1, name, wrap: () => new Remote("ScriptDeviceParameter", members, { fixed }) };
   });
@@ -217,10 +206,7 @@ export function parameterMembers(subject: Subject, device: DeviceSettings): obje
       return parameterSet(isController() ? all() : []);
     },
     get connectors() {
-      return new Remote(
-        "ScriptDeviceConnectorSet",
-        listOf(() => [1], connector),
-      );
+      return remoteList("ScriptDeviceConnectorSet", () => [1], connector);
     },
   };
 }

@@ -2,13 +2,12 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sameName } from "../../common/names.ts";
-import { guid, keywords, listOf, Remote, ScriptError, settings, subjectOf, Tuple, textOf } from "../link/values.ts";
+import { guid, keywords, Remote, remoteList, ScriptError, settings, subjectOf, Tuple, textOf } from "../link/values.ts";
 import { displayName, findLibrary, type Library, resolutionOf, splitLibraryName } from "../state/catalog.ts";
-import { standardItem } from "../state/furnish.ts";
 import { Item, type Reference } from "../state/item.ts";
 import { OpenProject } from "../state/project.ts";
 import type { Engine, Subject } from "./context.ts";
-import { create } from "./creation.ts";
+import { createStandard } from "./creation.ts";
 
 function managed(library: Library): Remote {
   const { title, version, company, namespace } = library;
@@ -78,18 +77,14 @@ export function libraryRepository({ ide }: Engine): Remote {
 }
 
 export function libraryContainer(subject: Subject): object {
-  const { ide, wrap, item } = subject;
+  const { wrap, item } = subject;
   const manager = () => item.members().find(({ kind }) => kind === "library_manager");
   return {
     get has_library_manager() {
       return manager() !== undefined;
     },
     /** Creates it if it is missing. */
-    get_library_manager: () =>
-      wrap(
-        manager() ??
-          create(subject, standardItem("library_manager", ide.quirks).name, "library_manager", { libraries: [] }),
-      ),
+    get_library_manager: () => wrap(manager() ?? createStandard(subject, "library_manager")),
   };
 }
 
@@ -162,13 +157,11 @@ export function libraryManager(subject: Subject): object {
     project.touch();
   };
   return {
-    references: new Remote(
+    references: remoteList(
       "ScriptLibraryReferences",
-      listOf(
-        references,
-        (each) => referenceObject(subject, each),
-        ({ name }) => name,
-      ),
+      references,
+      (each) => referenceObject(subject, each),
+      ({ name }) => name,
     ),
     get_libraries: keywords("recursive", () => references().map(({ name }) => name)),
     /** A bare title becomes a placeholder that resolves to nothing. */

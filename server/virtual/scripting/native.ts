@@ -1,12 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { Callback, guid, type Literal, textOf } from "../link/values.ts";
 import type { Item } from "../state/item.ts";
+import { counterpartIn, mergeLibraries, overwrite, renameCopy } from "../state/merge.ts";
 import { readNative, writeNative } from "../state/native-format.ts";
 import { typeOf } from "../state/type-guids.ts";
-import type { Subject } from "./context.ts";
+import { checkAlive, type Subject } from "./context.ts";
 import { type Member, member, memberOf } from "./enums.ts";
-import { checkAlive } from "./objects.ts";
-import { mergeLibraries, overwrite, renameCopy, singleIn } from "./plcopen.ts";
 
 export function exportNative(subject: Subject, items: Item[], path: unknown, recursive: boolean): void {
   for (const item of items) checkAlive({ ...subject, item });
@@ -41,7 +40,7 @@ export async function importNative(
     const { name, kind } = newcomer;
     if (filter instanceof Callback && !(await filter.call(name, guid(newcomer.guid), guid(typeOf(newcomer)), [])))
       continue;
-    const existing = singleIn(item, newcomer) ?? item.rival(name, kind);
+    const existing = counterpartIn(item, newcomer);
     let placed = existing ?? newcomer;
     if (!existing) item.add(newcomer);
     else if (kind === "device") placed = item.add(renameCopy(item, newcomer));

@@ -4,7 +4,7 @@ import { Item, type ItemKind } from "../state/item.ts";
 import { renamed } from "../state/templates.ts";
 import { typeOf } from "../state/type-guids.ts";
 import { applicationMembers } from "./application.ts";
-import type { Subject } from "./context.ts";
+import { checkAlive, type Subject } from "./context.ts";
 import { checkName, folderMembers, memberContainer, objectContainer } from "./creation.ts";
 import { deviceMembers } from "./devices.ts";
 import { libraryContainer, libraryManager } from "./libraries.ts";
@@ -167,10 +167,4 @@ export function treeObject(subject: Subject, extra: Extension[] = []): Remote {
     ...(extra.includes(traceMembers) && { hidden: traceSecrets(subject) }),
     check: () => checkAlive(subject),
   });
-}
-
-export function checkAlive({ project, item }: Subject): void {
-  if (project.closed || item.root !== project.root)
-    throw new ScriptError(`The object GUID '${item.guid}' is not valid.`);
-  if (item.content.broken) throw new ScriptError("The object cannot be loaded: its plug-in is not installed.");
 }

@@ -1,11 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { sameName } from "../../common/names.ts";
 import { readPlcopen, type WriteOptions, writePlcopen } from "../../iec/plcopen/index.ts";
 import { Callback, ScriptError, textOf } from "../link/values.ts";
 import { serialiseBoxes } from "../state/drawings.ts";
 import type { Item, ItemKind } from "../state/item.ts";
+import { counterpartIn, mergeLibraries, overwrite, renameCopy, SINGLE } from "../state/merge.ts";
 import { toItem, toObjects } from "../state/model.ts";
-import { renamed } from "../state/templates.ts";
 import type { Subject } from "./context.ts";
 import { isEnum, type Member, memberOf } from "./enums.ts";
 
@@ -18,8 +17,6 @@ const NOT_EXPORTED: ItemKind[] = [
   "recipe",
   "other",
 ];
-/** An import looks inside these when they exist already, whatever they are called. */
-const SINGLE: ItemKind[] = ["plc_logic", "task_configuration", "library_manager"];
 
 export function exportXml(
   { ide, project }: Subject,
@@ -32,51 +29,6 @@ export function exportXml(
   if (path === null) return xml;
   writeFileSync(ide.disk(textOf(path)), `\uFEFF${xml.replaceAll("\n", "\r\n")}`);
   return undefined;
-}
-
-/** Gives the object the first name that is free there, as the IDE does for a copy. */
-export function renameCopy(parent: Item, item: Item): Item {
-  let count = 1;
-  while (parent.rival(`${item.name}_${count}`, item.kind)) count++;
-  item.name += `_${count}`;
-  item.content.declaration &&= renamed(item.content.declaration, item.name);
-  return item;
-}
-
-/** A library manager merges, and never removes. */
-export function mergeLibraries({ content }: Item, incoming: Item): void {
-  const known = content.libraries ?? [];
-  const added = incoming.content.libraries?.filter(({ name }) => !known.some((other) => sameName(other.name, name)));
-  content.libraries = [...known, ...(added ?? [])];
-}
-
-export function singleIn(parent: Item, { kind }: Item): Item | undefined {
-  return SINGLE.includes(kind) ? parent.scope.members().find((other) => other.kind === kind) : undefined;
-}
-
-/** The object keeps its GUID and place, and so do its members. */
-export function overwrite(existing: Item, incoming: Item, dropMembers: boolean): Item {
-  const parent = existing.parent as Item;
-  if (existing.kind !== incoming.kind) {
-    parent.add(incoming, parent.children.indexOf(existing));
-    existing.detach();
-    return incoming;
-  }
-  existing.content = incoming.content;
-  existing.name = incoming.name;
-  if (existing.kind === "task") for (const call of [...existing.children]) call.detach();
-  const omitted = new Set(existing.members().filter(({ kind }) => kind !== "folder"));
-  const merge = (target: Item, source: Item): void => {
-    for (const member of [...source.children]) {
-      const old = member.kind === "task_call" ? undefined : target.rival(member.name, member.kind);
-      if (!old) target.add(member);
-      else if (member.kind === "folder") merge(old, member);
-      else omitted.delete(old) && overwrite(old, member, dropMembers);
-    }
-  };
-  merge(existing, incoming);
-  if (dropMembers) for (const member of omitted) member.detach();
-  return existing;
 }
 
 /** Takes `(reporter, xml)`, `(conflict, xml)` or `(xml)`, each with an optional flag for the folders. */
@@ -99,7 +51,7 @@ export async function importXml({ ide, wrap, project, item }: Subject, args: unk
   };
   const place = async (parent: Item, newcomer: Item): Promise<void> => {
     const { kind, name } = newcomer;
-    const existing = singleIn(parent, newcomer) ?? parent.rival(name, kind);
+    const existing = counterpartIn(parent, newcomer);
     const isHolder =
       kind === "folder" || (existing?.kind === kind && ["device", "application", ...SINGLE].includes(kind));
     const isTaskList = kind === "task_configuration" && parent.kind === kind;
@@ -111,10 +63,8 @@ export async function importXml({ ide, wrap, project, item }: Subject, args: unk
       for (const child of children) await place(holder, child);
       return;
     }
-    if (
-      ["method", "property", "action", "transition"].includes(kind) !==
-      (parent.scope.content.declaration !== undefined)
-    ) {
+    const isMember = ["method", "property", "action", "transition"].includes(kind);
+    if (isMember !== (parent.scope.content.declaration !== undefined)) {
       const message = `'${name}' cannot be imported here.`;
       if (!reporter) throw new ScriptError(message);
       return void (await reporter.method("error", message));

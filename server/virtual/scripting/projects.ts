@@ -121,10 +121,7 @@ export function projectObject(subject: Subject): Remote {
       return wrap(info() ?? root.add(standardItem("project_info", ide.quirks)));
     },
     clean_all() {
-      for (const application of project.applications) {
-        compiler.forget(application);
-        project.setRecord(application, undefined);
-      }
+      for (const application of project.applications) compiler.clean(project, application);
     },
     add: (name: unknown, ...identity: unknown[]) => addDevice(subject, name, identity),
     export_xml: keywords(

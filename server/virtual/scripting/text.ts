@@ -1,6 +1,5 @@
 import { integerOf, keywords, Remote, ScriptError, textOf } from "../link/values.ts";
-import type { Subject } from "./context.ts";
-import { checkAlive } from "./objects.ts";
+import { checkAlive, type Subject } from "./context.ts";
 
 function textDocument(subject: Subject, part: "declaration" | "implementation"): Remote {
   const { project, item } = subject;

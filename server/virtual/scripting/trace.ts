@@ -6,6 +6,8 @@ import {
   keywords,
   listOf,
   Remote,
+  refuse,
+  remoteList,
   ScriptError,
   settings,
   subjectOf,
@@ -25,10 +27,6 @@ type Variable = TraceSettings["variables"][number];
 export function traceOf({ content }: Item): TraceSettings {
   content.trace ??= newTrace("");
   return content.trace;
-}
-
-function refuse(message: string): never {
-  throw new ScriptError(message, "ValueError");
 }
 
 const atLeast = (least: number) => (value: unknown) =>
@@ -80,12 +78,10 @@ function variableMembers({ project, item }: Subject): object {
         keep((variable) => variable !== gone);
       },
     }),
-    diagrams: new Remote(
+    diagrams: remoteList(
       "ScriptTraceDiagramCollection",
-      listOf(
-        () => [diagram],
-        (each) => each,
-      ),
+      () => [diagram],
+      (each) => each,
     ),
   };
 }

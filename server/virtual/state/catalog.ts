@@ -134,11 +134,7 @@ export function describeDevice({
   type,
   id,
   version,
-}: {
-  type: number;
-  id: string;
-  version: string;
-}): DeviceDescription | undefined {
+}: Pick<DeviceSettings, "type" | "id" | "version">): DeviceDescription | undefined {
   return DEVICES.find((entry) => entry.type === type && entry.id === id && entry.version === version);
 }
 

@@ -16,7 +16,9 @@ const STANDARD_NAMES = {
 
 const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
-export function standardItem(kind: keyof typeof STANDARD_NAMES, quirks: Quirks): Item {
+export type StandardKind = keyof typeof STANDARD_NAMES;
+
+export function standardItem(kind: StandardKind, quirks: Quirks): Item {
   return new Item(
     STANDARD_NAMES[kind][quirks.german ? 1 : 0],
     kind,
@@ -57,7 +59,7 @@ export function furnish(project: Project, quirks: Quirks): Item {
     if (content.device) content.device.address = `0301.${(0xb0f7 + index).toString(16).toUpperCase()}`;
   if (quirks.german)
     for (const item of root.descendants())
-      if (item.kind in STANDARD_NAMES) item.name = STANDARD_NAMES[item.kind as keyof typeof STANDARD_NAMES][1];
+      if (item.kind in STANDARD_NAMES) item.name = STANDARD_NAMES[item.kind as StandardKind][1];
   return root;
 }
 

@@ -148,6 +148,11 @@ export class Item {
     return this.kind === kind ? this : this.parent?.closest(kind);
   }
 
+  /** This, and all below it but the applications. */
+  get hardware(): Item[] {
+    return [this, ...this.descendants(({ kind }) => kind !== "plc_logic")];
+  }
+
   /** The outermost device at or above this. */
   get controller(): Item | undefined {
     return this.parent?.controller ?? (this.kind === "device" ? this : undefined);

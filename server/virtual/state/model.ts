@@ -80,7 +80,7 @@ export function toItem(
   keepIds: boolean,
 ): Item {
   const item = new Item(name, kind, structuredClone(content), keepIds ? id : undefined);
-  if (device) item.content.device = structuredClone(pick(device));
+  if (device) item.content.device = copyOf(device);
   if (task) item.content.task = taskSettings(task);
   if (trace) item.content.trace = traceSettings(trace);
   for (const call of task?.calls ?? []) item.add(new Item(call, "task_call"));
@@ -102,7 +102,7 @@ export function toObjects(items: readonly Item[], keep: (item: Item) => boolean 
           ...reference,
           ...(redirection && { resolution: redirection }),
         })),
-        device: device && structuredClone(pick(device)),
+        device: device && copyOf(device),
       };
       return {
         id: item.guid,
@@ -115,10 +115,7 @@ export function toObjects(items: readonly Item[], keep: (item: Item) => boolean 
     });
 }
 
-const pick = ({ type, id, version, enabled, channels }: Omit<Device, "parameters">) => ({
-  type,
-  id,
-  version,
-  enabled,
-  channels,
-});
+/** What the IDE's settings and the project model have in common. */
+function copyOf({ type, id, version, enabled, channels }: Omit<Device, "parameters">) {
+  return { type, id, version, enabled, channels: structuredClone(channels) };
+}

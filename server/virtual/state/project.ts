@@ -157,8 +157,7 @@ export class OpenProject {
     const inside = [...pool, ...application.members()].flatMap((item) =>
       item.kind === "folder" ? [] : [item, ...item.descendants()],
     );
-    const controller = application.controller;
-    const devices = controller ? [controller, ...controller.descendants((item) => item.kind !== "plc_logic")] : [];
+    const devices = application.controller?.hardware ?? [];
     const code: string[] = [];
     const layout: unknown[] = [];
     const references: string[] = [];

@@ -1,3 +1,4 @@
+import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
 import type { Handle, Machine } from "../../iec/sim/index.ts";
 import type { TraceSettings } from "./item.ts";
@@ -78,7 +79,8 @@ export class Recorder {
       this.handles = this.names.map((name) => machine.variable(name));
       this.condition = record_condition ? machine.variable(record_condition) : undefined;
       this.triggerSource = trigger_enabled ? machine.variable(trigger_variable) : undefined;
-    } catch {
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
       this.handles = [];
       this.stop();
       return false;
