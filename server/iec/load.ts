@@ -7,6 +7,10 @@ import type { Diagnostic } from "./syntax/diagnostic.ts";
 
 export type { FilePosition, LoadedSource } from "./folder/read.ts";
 
+const NO_PLAIN_TEXT =
+  "This export does not tell VAR_STAT and VAR_INST from VAR, so they are read as VAR. " +
+  'If the code has them, export it again with "declarations as plain text".';
+
 /** Reads a source folder, a single `.st` file or a PLCopenXML export. Throws a `Failure` that names the cause. */
 export function loadSource({ name, files }: Source, options: ReadOptions = {}): LoadedSource {
   const paths = Object.keys(files);
@@ -24,6 +28,7 @@ export function loadSource({ name, files }: Source, options: ReadOptions = {}): 
     tests: [],
     standIns: [],
     problems: [],
+    ...(text.includes("<localVars") && !text.includes("<InterfaceAsPlainText") && { caveat: NO_PLAIN_TEXT }),
     locate: () => undefined,
   };
 }

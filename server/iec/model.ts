@@ -57,6 +57,8 @@ export interface ProjectObject {
   drawing?: string;
   /** Why the object or its body could not be read. Whoever analyses the project must name it. */
   problem?: string;
+  /** An application's compiler defines, as the IDE holds them: `SIMULATION, Mode := 'fast'`. No edit writes them. */
+  defines?: string;
   task?: Task;
   libraries?: LibraryReference[];
   device?: Device;
@@ -72,8 +74,25 @@ export interface PublishedVariable {
   access: string;
 }
 
+/** Each kind of task, with the IDE's name for it. */
+export const TASK_KINDS = {
+  cyclic: "Cyclic",
+  freewheeling: "Freewheeling",
+  event: "Event",
+  external_event: "ExternalEvent",
+  status: "Status",
+  parent_synchronous: "ParentSynchron",
+} as const;
+
+export function taskKindOf(ideName: string | undefined): Task["kind"] | undefined {
+  return (Object.keys(TASK_KINDS) as Task["kind"][]).find((kind) => TASK_KINDS[kind] === ideName);
+}
+
+export const needsEvent = (kind: Task["kind"]): boolean =>
+  kind === "event" || kind === "external_event" || kind === "status";
+
 export interface Task {
-  kind: "cyclic" | "freewheeling" | "event" | "external_event" | "status";
+  kind: keyof typeof TASK_KINDS;
   intervalMs?: number;
   priority: number;
   event?: string;

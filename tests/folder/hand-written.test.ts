@@ -64,6 +64,11 @@ test("without a task list each program runs once every 10 ms", () => {
   expect(task).toMatchObject({ kind: "cyclic", intervalMs: 10, calls: ["Main", "Other"] });
 });
 
+test("a global variable may be named like a block of the standard", () => {
+  const text = "VAR_GLOBAL\n  Resource AT %MW0 : INT;\n  Configuration AT %MW1 : INT;\nEND_VAR\n";
+  expect(readFolder({ "G.st": text }, "P", { lenient: true }).problems).toEqual([]);
+});
+
 test("CRLF and a BOM change nothing", () => {
   expect(objectsIn({ "Main.ST": `\ufeff${MIXED.replaceAll("\n", "\r\n")}` })).toEqual(objectsIn({ "Main.st": MIXED }));
 });
@@ -98,6 +103,11 @@ test.each([
     "PROGRAM P\na;\nMETHOD M\nEND_METHOD\nb;\nEND_PROGRAM",
     "x.st:5:1 error syntax This code stands apart from the rest of P",
   ],
+  [
+    "CONFIGURATION C\nRESOURCE R ON PLC\nTASK T(INTERVAL := T#1S);\nPROGRAM I WITH T : P;\nEND_RESOURCE\nEND_CONFIGURATION",
+    "x.st:1:1 error syntax The IDE has no CONFIGURATION block, so this one is not read. List its tasks in ctrlx.json",
+  ],
+  ["RESOURCE R ON PLC\nPROGRAM I WITH T : P;\nEND_RESOURCE", "The IDE has no RESOURCE block"],
   ["METHOD M\nEND_METHOD", "The method M has no owner"],
   ["PROGRAM P\nEND_PROGRAM\nPROGRAM p\nEND_PROGRAM", "x.st:3:1 error duplicate_name p is already declared at x.st:1"],
   ["TEST 'a'\nEND_TEST", "Tests belong in a file whose name ends in .test.st"],

@@ -42,6 +42,8 @@ describe("power flow", () => {
     ["TRUE", {}, "on"],
     ["P:a", { a: "FALSE" }, "off"],
     ["P:a", { a: "TRUE" }, "unknown"],
+    ["/P:a", { a: "TRUE" }, "off"],
+    ["/P:a", { a: "FALSE" }, "unknown"],
     ["N:a", { a: "TRUE" }, "off"],
     ["[r > 5.0]", { r: "10.5" }, "on"],
     ["[r >= -3]", { r: "-4" }, "off"],

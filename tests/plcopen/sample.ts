@@ -60,10 +60,12 @@ END_FUNCTION_BLOCK
     children: [],
     device: { ...device.device, enabled: false, channels: [...channels] },
   });
+  device.children[0]!.children[0]!.defines = "SIMULATION, Mode := 'a<b'";
   const tasks = device.children[0]!.children[0]!.children.find(({ kind }) => kind === "task_configuration")!;
   for (const [name, task] of Object.entries<any>({
     Fast: { kind: "cyclic", intervalMs: 0.25, priority: 0, watchdog: { timeMs: 2, sensitivity: 3 }, calls: [] },
     Alarm: { kind: "event", event: "GVL.xIn", priority: 5, calls: ["Main"] },
+    Child: { kind: "parent_synchronous", priority: 2, calls: [] },
     Idle: { kind: "freewheeling", priority: 31, calls: [] },
   })) {
     tasks.children.push({ name, path: `${tasks.path}/${name}`, kind: "task", children: [], task });

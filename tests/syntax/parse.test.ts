@@ -133,7 +133,7 @@ describe("conditional compilation", () => {
   const text = "{IF defined(A) AND NOT defined(B)} a; {ELSIF hasvalue(V, '2')} b; {ELSE} c; {END_IF}";
 
   test("reads the branch that the defines choose", () => {
-    expect([["a"], ["A", "B", "V := '2'"], []].map((defines) => statements(text, { defines }))).toEqual([
+    expect(["a", "A,B, W := 'x, y', V := '2'", "W := ', A'"].map((defines) => statements(text, { defines }))).toEqual([
       "a;",
       "b;",
       "c;",
@@ -146,8 +146,8 @@ describe("conditional compilation", () => {
     expect(inactive.map((item) => item.text)).toEqual(["a;", "b;"]);
   });
 
-  test("says when it cannot decide", () => {
-    expect(parseImplementation("{IF defined(pou: X)} a; {END_IF}").problems).toMatchObject([
+  test.each(["defined(pou: X)", "project_defined(X)"])("says that it cannot decide %s", (condition) => {
+    expect(parseImplementation(`{IF ${condition}} a; {END_IF}`).problems).toMatchObject([
       { code: "undecided_condition" },
     ]);
   });

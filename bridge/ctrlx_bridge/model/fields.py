@@ -7,7 +7,7 @@ from __future__ import unicode_literals
 import operator
 from types import GeneratorType
 
-from ..errors import text
+from ..errors import BridgeError, text
 from .kinds import WITH_BODY, WITH_DECLARATION
 
 MYPY = False
@@ -76,5 +76,19 @@ def _write_implementation(ide, node, old, new):
     node.textual_implementation.replace(new)
 
 
+def _read_defines(node):
+    # type: (Any) -> Optional[Text]
+    properties = getattr(node, "build_properties", None)
+    if properties is None or not properties.compiler_defines_is_valid:
+        return None
+    return text(properties.compiler_defines or "").strip() or None
+
+
+def _write_defines(ide, node, old, new):
+    # type: (Ide, Any, Text, Text) -> None
+    raise BridgeError("read_only", "No edit writes compiler defines.", "Set them in the application's properties.")
+
+
+Field("defines", ["application"], _read_defines, _write_defines)
 Field("declaration", WITH_DECLARATION, _read_declaration, _write_declaration)
 Field("implementation", WITH_BODY, _read_implementation, _write_implementation)

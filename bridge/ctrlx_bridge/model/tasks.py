@@ -22,6 +22,7 @@ _KINDS = {
     "Event": "event",
     "ExternalEvent": "external_event",
     "Status": "status",
+    "ParentSynchron": "parent_synchronous",
 }
 _MILLISECONDS = {"d": 86400000, "h": 3600000, "m": 60000, "s": 1000, "ms": 1, "us": 0.001, "\xb5s": 0.001, "ns": 1e-6}
 _CALL_LIST = re.compile(r'(<List Name="PouList"[^>]*?)(?:/>|>(.*?)</List>)', re.S)
@@ -66,7 +67,7 @@ def _read(task):
     settings = {"kind": kind, "priority": _whole(task.priority), "calls": _calls(task)}  # type: Dict[Text, Any]
     if kind == "cyclic":
         settings["intervalMs"] = _milliseconds(task.interval, task.interval_unit)
-    elif kind != "freewheeling":
+    elif kind in ("event", "external_event", "status"):
         settings["event"] = text((task.external_event if kind == "external_event" else task.event) or "") or None
     watchdog = task.watchdog
     if watchdog.enabled:

@@ -26,6 +26,8 @@ export interface Row extends Fields {
   /** The PLCopenXML of a POU in which any body is graphical. */
   xml?: string;
   problem?: string;
+  /** An application's compiler defines. */
+  defines?: string;
 }
 
 /** What to look at afresh. */

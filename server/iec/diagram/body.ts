@@ -24,10 +24,13 @@ export interface LowerOptions {
   callee?: FindCallee;
   /** Keeps the hidden names of bodies apart that share one scope, as actions do. */
   unique?: string;
+  /** For the ST inside a drawing. */
+  defines?: string;
 }
 
 /** Never throws. */
-export function lowerBody(text: string, language: Language, { callee, unique = "" }: LowerOptions = {}): LoweredBody {
+export function lowerBody(text: string, language: Language, options: LowerOptions = {}): LoweredBody {
+  const { callee, unique = "", defines } = options;
   const hidden = new HiddenVariables(unique);
   const unreadable = /^ *UNREADABLE: (.*)/m.exec(text)?.[1];
   const obstacle = unreadable
@@ -37,7 +40,7 @@ export function lowerBody(text: string, language: Language, { callee, unique = "
       : `${language.toUpperCase()} is not simulated`;
   if (language === "ld") {
     const { networks, problems } = readLadder(text, callee);
-    const lowering = new LadderLowering(hidden);
+    const lowering = new LadderLowering(hidden, defines);
     for (const network of networks) lowering.network(network);
     const own = problems.filter(({ code }) => !INTERFACE_CODES.includes(code));
     const all = [...own, ...lowering.problems].sort((a, b) => a.start - b.start);
@@ -52,7 +55,7 @@ export function lowerBody(text: string, language: Language, { callee, unique = "
       obstacle,
     };
   }
-  const parsed = language === "sfc" ? lowerChart(text, hidden, callee) : lowerBlocks(text, hidden);
+  const parsed = language === "sfc" ? lowerChart(text, hidden, callee) : lowerBlocks(text, hidden, defines);
   const starts = Array.from(text.matchAll(/^NETWORK/gm), ({ index }) => index);
   const networks = starts.map((start, at) => ({ number: at + 1, start, end: (starts[at + 1] ?? text.length) - 1 }));
   return { ...parsed, hidden: hidden.blocks(), networks, obstacle };

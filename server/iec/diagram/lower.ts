@@ -8,14 +8,14 @@ import { walk } from "../syntax/walk.ts";
 const NOT_ST = new RegExp(`^NETWORK.*|^ *UNREADABLE: .*|//.*|\\(\\*[^]*?\\*\\)|${STRING}|\\$\\d+`, "gm");
 
 /** The text of FBD and CFC is ST but for its headings and wires, so it is parsed with those masked. */
-export function lowerBlocks(text: string, hidden: HiddenVariables): Parsed<Statement[]> {
+export function lowerBlocks(text: string, hidden: HiddenVariables, defines?: string): Parsed<Statement[]> {
   const wires = new Map<number, string>();
   const masked = text.replace(NOT_ST, (found, offset: number) => {
     if (!found.startsWith("$")) return /^[ A-Z]/.test(found) ? " ".repeat(found.length) : found;
     wires.set(offset, found);
     return `w${found.slice(1)}`;
   });
-  const parsed = parseImplementation(masked);
+  const parsed = parseImplementation(masked, { defines });
   const tree = parsed.tree.flatMap((statement) => {
     const call = statement.kind === "assign" && wires.has(statement.target.start) ? statement.value : undefined;
     const name = call?.kind === "call" && call.callee.kind === "identifier" ? call.callee.name.text : "";

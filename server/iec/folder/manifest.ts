@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { nestsDeeper } from "../../common/nesting.ts";
-import { type Device, type LibraryReference, OBJECT_KINDS, type ObjectKind, type Task } from "../model.ts";
+import { type Device, type LibraryReference, OBJECT_KINDS, type ObjectKind, TASK_KINDS, type Task } from "../model.ts";
 
 export const MANIFEST = "ctrlx.json";
 const FORMAT = 1;
@@ -13,6 +13,7 @@ export interface Entry {
   kind: ObjectKind;
   directory?: string;
   problem?: string;
+  defines?: string;
   task?: Task;
   libraries?: LibraryReference[];
   device?: Device;
@@ -20,7 +21,7 @@ export interface Entry {
 }
 
 const task = z.strictObject({
-  kind: z.enum(["cyclic", "freewheeling", "event", "external_event", "status"]),
+  kind: z.enum(Object.keys(TASK_KINDS) as Task["kind"][]),
   intervalMs: z.number().nonnegative().optional(),
   priority: z.number(),
   event: z.string().optional(),
@@ -60,6 +61,7 @@ const entry: z.ZodType<Entry> = z.strictObject({
   kind: z.enum(OBJECT_KINDS),
   directory: z.string().optional(),
   problem: z.string().optional(),
+  defines: z.string().optional(),
   task: task.optional(),
   libraries: z.array(library).optional(),
   device: device.optional(),
@@ -72,7 +74,7 @@ const manifest = z.strictObject({ format: z.literal(FORMAT), name: z.string(), o
 
 /** Every key, in the order in which keys are written, so that equal projects give equal bytes. */
 const KEYS = (
-  "format name kind directory problem task intervalMs priority event watchdog timeMs sensitivity calls libraries " +
+  "format name kind directory problem defines task intervalMs priority event watchdog timeMs sensitivity calls libraries " +
   "namespace resolution qualifiedOnly system device direction type id version enabled address variable comment " +
   "redirection defaultResolution channels objects children"
 ).split(" ");

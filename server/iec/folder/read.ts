@@ -26,6 +26,8 @@ export interface LoadedSource {
   standIns: ProjectObject[];
   /** Faults in how files are put together, such as a missing `END_PROGRAM`. Empty unless `lenient`. */
   problems: Diagnostic[];
+  /** What the source cannot say, so that code may be read otherwise than it was written. */
+  caveat?: string;
   /** Where a place in an object's text lies in the files. Without a part: where the object begins. */
   locate(objectPath: string, part?: Part, line?: number, column?: number): FilePosition | undefined;
 }

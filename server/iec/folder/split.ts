@@ -24,6 +24,9 @@ const CONDITION_ENDS = /(?:\s*\{END_IF\})*/iy;
 const OUTER_END = /^END_(?:PROGRAM|FUNCTION_BLOCK|FUNCTION|INTERFACE|PROPERTY)$/;
 const OPERATOR = /^(?:AND|OR|XOR|MOD|THEN|DO|OF|TO|BY|AT|AND_THEN|OR_ELSE|S|R|REF)$/i;
 
+/** The end of a declaration while one of its sections is open. */
+const IN_SECTION = Number.POSITIVE_INFINITY;
+
 /** A unit whose closing word is still to come. */
 interface Open {
   unit: Unit;
@@ -84,12 +87,12 @@ class Splitter {
     const { word } = mark;
     const { current } = this;
     if (word === "END_VAR" || word.startsWith("VAR")) {
-      if (current) current.declarationEnd = word === "END_VAR" ? mark.end : Number.POSITIVE_INFINITY;
-      else if (this.open.length === 0 && /GLOBAL|CONFIG/.test(word)) this.begin("gvl", mark, undefined, mark.end);
+      if (current) current.declarationEnd = word === "END_VAR" ? mark.end : IN_SECTION;
+      else if (this.open.length === 0 && /GLOBAL|CONFIG/.test(word)) this.begin("gvl", mark, undefined, IN_SECTION);
       return this.current !== undefined;
     }
     if (word.startsWith("END_")) return this.close(mark);
-    if (word === "TEST" || word === "CONFIGURATION") return this.skipBlock(mark);
+    if (word === "TEST" || word === "CONFIGURATION" || word === "RESOURCE") return this.skipBlock(mark);
 
     const kind = KINDS.get(word) as ObjectKind;
     if (kind === "accessor") {
@@ -183,11 +186,14 @@ class Splitter {
 
   private skipBlock(mark: Mark): boolean {
     const follower = mark.word === "TEST" ? /\s*'/y : /[ \t]+\w/y;
-    if (this.open.length > 0 || this.past(follower, mark.end) === mark.end) return false;
+    // In a variable list these words may be names.
+    const inSection = this.current?.declarationEnd === IN_SECTION;
+    if (this.open.length > 0 || inSection || this.past(follower, mark.end) === mark.end) return false;
     this.cut(mark.lead, false);
-    if (mark.word === "CONFIGURATION")
-      this.complain(mark.start, "CONFIGURATION is not read. List tasks in ctrlx.json.");
-    else if (!this.isTest) this.complain(mark.start, "Tests belong in a file whose name ends in .test.st.");
+    if (mark.word !== "TEST") {
+      const remedy = "List its tasks in ctrlx.json, and move its VAR_GLOBAL to a file of their own.";
+      this.complain(mark.start, `The IDE has no ${mark.word} block, so this one is not read. ${remedy}`);
+    } else if (!this.isTest) this.complain(mark.start, "Tests belong in a file whose name ends in .test.st.");
     let last = this.marks.next();
     while ((last.word || last.directive) && last.word !== `END_${mark.word}`) last = this.marks.next();
     this.gap = { start: this.past(REST_OF_LINE, last.end), hasCode: false };

@@ -35,7 +35,7 @@ function writeDirectory(objects: ProjectObject[], prefix: string, files: SourceF
   );
   for (const object of objects) {
     const place = places.get(object) as string;
-    const { name, kind, problem, task, libraries, device } = object;
+    const { name, kind, problem, defines, task, libraries, device } = object;
     if (isTopLevelCode(object)) {
       writeCode(object, prefix, place, names, files);
       continue;
@@ -45,7 +45,7 @@ function writeDirectory(objects: ProjectObject[], prefix: string, files: SourceF
     const implied = kind === "folder" && files.length > filesBefore && children.length === 0 && problem === undefined;
     if (implied && objectNameOf(place) === name) continue;
     entries.push({
-      ...{ name, kind, problem, task, libraries, device },
+      ...{ name, kind, problem, defines, task, libraries, device },
       ...(place !== name && { directory: place }),
       ...(children.length > 0 && { children }),
     });

@@ -38,7 +38,10 @@ export class LadderLowering {
   private readonly untyped = new WeakSet<Expression>();
   private readonly settled = new WeakMap<Expression, Reusable>();
 
-  constructor(private readonly hidden: HiddenVariables) {}
+  constructor(
+    private readonly hidden: HiddenVariables,
+    private readonly defines?: string,
+  ) {}
 
   network({ number, label, rung }: Network): void {
     this.number = number;
@@ -55,6 +58,10 @@ export class LadderLowering {
       this.problems.push({ ...problem, message: `Network ${this.number}: ${problem.message}` });
     this.trivia.push(...trivia);
     return tree;
+  }
+
+  private code({ text, start }: Operand): Statement[] {
+    return this.parsed(parseImplementation(text, { offset: start, defines: this.defines }));
   }
 
   private value(operand: Operand): Expression {
@@ -227,7 +234,7 @@ export class LadderLowering {
       else result = wire();
       if (!direct) for (const pin of uses) deliver(pin, wire, isBool, stores);
     }
-    if (box.code) body.push(...this.parsed(parseImplementation(box.code.text, { offset: box.code.start })));
+    if (box.code) body.push(...this.code(box.code));
     else if (result) body.push(assign(result, this.invocation(box, args), box));
     else body.push({ kind: "expression", expression: this.invocation(box, args), ...spanOf(box) });
     for (const pin of outputs.filter((pin) => isEnable(pin) || live(pin))) {

@@ -1,38 +1,20 @@
 import { child, childrenNamed, descendants, type XmlElement } from "../../common/xml.ts";
-import type { Channel, Device, LibraryReference, Task } from "../model.ts";
+import { type Channel, type Device, type LibraryReference, needsEvent, type Task, taskKindOf } from "../model.ts";
+import { parseDuration } from "../nanoseconds.ts";
 import { extension, flag } from "./extensions.ts";
 
-export const TASK_KINDS: Record<Task["kind"], string> = {
-  cyclic: "Cyclic",
-  freewheeling: "Freewheeling",
-  event: "Event",
-  external_event: "ExternalEvent",
-  status: "Status",
-};
-
-const MILLISECONDS: Record<string, number> = { d: 864e5, h: 36e5, m: 6e4, s: 1e3, ms: 1, us: 1e-3, µs: 1e-3, ns: 1e-6 };
-
 /** Reads `20` with a unit, `t#1s500ms` and `PT0.02S`. */
-function milliseconds(text: string | undefined, unit = "ms"): number | undefined {
-  const duration = /^[\d.]+$/.test(text ?? "") ? text + unit : text;
-  if (!duration || !/^(\d|l?t(ime)?#|pt?\d)/i.test(duration)) return undefined;
-  let total = 0;
-  for (const [, count, name] of duration
-    .toLowerCase()
-    .replaceAll("_", "")
-    .matchAll(/(?<![\d.])([\d.]+)([muµn]s|[dhms])/g)) {
-    total += Number(count) * (MILLISECONDS[name ?? ""] ?? 0);
-  }
-  return Math.round(total * 1e6) / 1e6;
+function milliseconds(text = "", unit = "ms"): number | undefined {
+  const duration = /^[\d.]+$/.test(text) ? text + unit : text.replace(/^l?t(?:ime)?#|^p|t(?=\d)/gi, "");
+  const nanoseconds = parseDuration(duration.replace(/[µμ]/, "u"), "in any order");
+  return nanoseconds === undefined ? undefined : Number(nanoseconds) / 1e6;
 }
 
 export function readTask(node: XmlElement): Task {
   const settings = extension(node, "TaskSettings");
   const { KindOfTask, Interval, IntervalUnit, Event, ExternalEvent } = settings?.attributes ?? {};
   const { interval, single, priority } = node.attributes;
-  const kinds = Object.keys(TASK_KINDS) as Task["kind"][];
-  const kind =
-    kinds.find((name) => TASK_KINDS[name] === KindOfTask) ?? (single ? "event" : interval ? "cyclic" : "freewheeling");
+  const kind = taskKindOf(KindOfTask) ?? (single ? "event" : interval ? "cyclic" : "freewheeling");
   const calls = childrenNamed(node, "pouInstance").map(
     ({ attributes }) => attributes.typeName || attributes.name || "",
   );
@@ -40,7 +22,7 @@ export function readTask(node: XmlElement): Task {
   const intervalMs = milliseconds(Interval, IntervalUnit) ?? milliseconds(interval);
   if (kind === "cyclic" && intervalMs !== undefined) task.intervalMs = intervalMs;
   const event = kind === "external_event" ? ExternalEvent : Event || single;
-  if (event && kind !== "cyclic" && kind !== "freewheeling") task.event = event;
+  if (event && needsEvent(kind)) task.event = event;
   const watchdog = child(settings, "Watchdog");
   if (watchdog && flag(watchdog, "Enabled")) {
     const { Time, TimeUnit, Sensitivity } = watchdog.attributes;

@@ -72,7 +72,10 @@ function readObject(node: XmlElement, kind: ObjectKind, outer: readonly string[]
   else if (kind === "device") {
     const device = readDevice(node);
     if (device) object.device = device;
-  } else if (kind !== "application" && kind !== "action" && kind !== "transition") {
+  } else if (kind === "application") {
+    const defines = child(extension(node, "BuildProperties"), "CompilerDefines")?.text.trim();
+    if (defines) object.defines = defines;
+  } else if (kind !== "action" && kind !== "transition") {
     object.declaration = readDeclaration(node);
   }
   const scope = object.declaration === undefined ? outer : [object.declaration, ...outer];

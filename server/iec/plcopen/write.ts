@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import { element, NOT_IN_XML, parseXml, printXml, type XmlElement } from "../../common/xml.ts";
 import { withDrawings } from "../ladder/redraw.ts";
-import type { ObjectKind, ProjectObject } from "../model.ts";
+import { CODE_KINDS, type ObjectKind, type ProjectObject } from "../model.ts";
 import type { Declaration, TypeDefinition, VariableBlock } from "../syntax/ast.ts";
 import { parseDeclaration } from "../syntax/parse.ts";
 import { addData, data, formatted, STAND_IN_ID } from "./extensions.ts";
@@ -115,14 +115,14 @@ class Writer {
     if (kind === "application") {
       const below = this.all(object.children);
       const placed = [...below.take("task"), ...below.take("globalVars")];
-      return element("resource", { name }, [...placed, addData(...below.rest(), this.idData(object))]);
+      const defines = object.defines ? element("CompilerDefines", {}, object.defines) : undefined;
+      const properties = defines && data("buildproperties", element("BuildProperties", {}, [defines]));
+      return element("resource", { name }, [...placed, addData(...below.rest(), properties, this.idData(object))]);
     }
     if (kind === "action" || kind === "transition") {
       return element(kind, { name }, [body(object) ?? EMPTY_BODY, addData(this.idData(object))]);
     }
-    return ["pou", "dut", "gvl", "persistent_gvl", "interface", "method", "property", "accessor"].includes(kind)
-      ? this.declared(object)
-      : undefined;
+    return CODE_KINDS.some((code) => code === kind) ? this.declared(object) : undefined;
   }
 
   private device(object: ProjectObject): XmlElement {

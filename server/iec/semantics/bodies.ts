@@ -50,8 +50,9 @@ function nameNetworks(problems: readonly Problem[], networks: NonNullable<Code["
   }
 }
 
+/** Running a branch that the IDE may not compile would give a wrong result. */
 function firstError(problems: readonly Problem[]): Body["problem"] {
-  const errors = problems.filter(({ severity }) => severity === "error");
+  const errors = problems.filter(({ severity, code }) => severity === "error" || code === "undecided_condition");
   return errors.length > 0 ? errors.reduce((a, b) => (b.start < a.start ? b : a)) : undefined;
 }
 

@@ -14,6 +14,7 @@ export interface Library {
 /** What surrounds an application's code. */
 export interface Surroundings {
   name: string;
+  defines?: string;
   libraries: Library[];
   /** False when the source has no library manager, so that any library may be in use. */
   listed: boolean;

@@ -17,7 +17,11 @@ export function lowerGraphical(scope: Scope, pou: Pou, source: string, language:
   // An action has no frame of its own.
   const owner = pou.kind === "action" || pou.kind === "transition" ? (scope.block ?? pou) : pou;
   const unique = pou === scope.block ? "" : `_${pou.name}`;
-  const lowered = lowerBody(source, language, { unique, callee: (text) => describeCallee(scope, text) });
+  const lowered = lowerBody(source, language, {
+    unique,
+    defines: scope.globals.surroundings.defines,
+    callee: (text) => describeCallee(scope, text),
+  });
   addHidden(scope, owner, lowered.hidden, owner !== pou);
   for (const warning of lowered.warnings?.() ?? []) {
     if (warning.code === "set_without_reset") scope.findings.latches.push(warning);

@@ -53,7 +53,7 @@ export class ProjectAnalysis implements Analysis {
       }
     }
     const objects = new Map<string, string>();
-    for (const { path, problem } of this.texts.byPath.values()) if (problem) objects.set(path, problem);
+    for (const { path, problem } of this.texts.all) if (problem) objects.set(path, problem);
     for (const { binding } of this.applications) {
       for (const { text, unchecked } of binding.bodies.values()) if (unchecked) objects.set(text.path, unchecked);
     }

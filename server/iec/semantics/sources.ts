@@ -76,7 +76,7 @@ export function applicationSources(project: Project, options: AnalyzeOptions, te
 
 /** `levels` is the application, then its parents, then the project's own level. */
 function applicationSource(
-  { name, path }: { name: string; path: string },
+  { name, path, defines }: Pick<ProjectObject, "name" | "path" | "defines">,
   levels: Contents[],
   controller: ProjectObject | undefined,
   options: AnalyzeOptions,
@@ -86,7 +86,8 @@ function applicationSource(
   const units: UnitSource[] = [];
   const add = (objects: readonly ProjectObject[], origin: Origin, library?: Library) => {
     for (const object of objects) {
-      units.push({ key: `${library?.name ?? origin}:${object.path}`, origin, library, texts: texts.below(object) });
+      const key = `${library?.name ?? origin}:${object.path}`;
+      units.push({ key, origin, library, texts: texts.below(object, defines) });
     }
   };
   const references = levels.flatMap((level) => level.libraries ?? []);
@@ -112,7 +113,7 @@ function applicationSource(
 
   const implicit = levels.flatMap((level) => level.others.map((object) => object.name.toLowerCase()));
   const partial = path === "" && !own.libraries;
-  const surroundings = { name, libraries: libraries.map(({ library }) => library), listed, partial, implicit };
+  const surroundings = { name, defines, libraries: libraries.map(({ library }) => library), listed, partial, implicit };
   const traces = own.others.filter(({ trace }) => trace);
   return { name, path, surroundings, units, traces, tasks: own.hasTaskConfiguration ? own.tasks : undefined, channels };
 }

@@ -17,7 +17,7 @@ export interface Declared {
   library?: string;
   /** It may declare more than we know: it has a syntax error, or the steps of a chart. */
   incomplete?: boolean;
-  /** The lower-case words in branches of its declaration that the application's compiler defines may switch on. */
+  /** The lower-case words in branches of its declaration that other compiler defines may switch on. */
   conditional?: ReadonlySet<string>;
 }
 

@@ -19,7 +19,11 @@ export class Text {
   private header: Parsed<Declaration | undefined> | undefined;
   private code: Parsed<Statement[]> | undefined;
 
-  constructor(object: ProjectObject, earlier: Text | undefined) {
+  constructor(
+    object: ProjectObject,
+    private readonly defines: string | undefined,
+    earlier: Text | undefined,
+  ) {
     this.path = object.path;
     this.name = object.name;
     this.kind = object.kind;
@@ -57,12 +61,12 @@ export class Text {
   }
 
   get parsedDeclaration(): Parsed<Declaration | undefined> {
-    this.header ??= parseDeclaration(this.declaration ?? "");
+    this.header ??= parseDeclaration(this.declaration ?? "", { defines: this.defines });
     return this.header;
   }
 
   get parsedImplementation(): Parsed<Statement[]> {
-    this.code ??= parseImplementation(this.implementation ?? "");
+    this.code ??= parseImplementation(this.implementation ?? "", { defines: this.defines });
     return this.code;
   }
 }
@@ -98,23 +102,28 @@ export interface BoundBody {
   unchecked?: string;
 }
 
-/** Gives each object one `Text` for all applications, and the same one as last time if it has not changed. */
+/** Gives an object one `Text` for all applications with the same defines, and the last one if it has not changed. */
 export class Texts {
-  readonly byPath = new Map<string, Text>();
+  private readonly known = new Map<string, Text>();
 
   constructor(private earlier: Texts | undefined) {}
 
-  of(object: ProjectObject): Text {
-    const known = this.byPath.get(object.path) ?? this.earlier?.byPath.get(object.path);
-    const text = known?.matches(object) ? known : new Text(object, known);
-    this.byPath.set(object.path, text);
+  get all(): Iterable<Text> {
+    return this.known.values();
+  }
+
+  private of(object: ProjectObject, defines: string | undefined): Text {
+    const key = defines ? `${object.path}\n${defines}` : object.path;
+    const known = this.known.get(key) ?? this.earlier?.known.get(key);
+    const text = known?.matches(object) ? known : new Text(object, defines, known);
+    this.known.set(key, text);
     return text;
   }
 
   /** The object's text and that of its members. */
-  below(object: ProjectObject, found: Text[] = []): Text[] {
-    if (object.kind !== "folder") found.push(this.of(object));
-    for (const child of object.children) this.below(child, found);
+  below(object: ProjectObject, defines: string | undefined, found: Text[] = []): Text[] {
+    if (object.kind !== "folder") found.push(this.of(object, defines));
+    for (const child of object.children) this.below(child, defines, found);
     return found;
   }
 

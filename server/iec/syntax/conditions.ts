@@ -3,7 +3,8 @@ import type { Problem } from "./diagnostic.ts";
 
 const DIRECTIVE = /^\{\s*(IF|ELSIF|ELSE|END_IF|define|undefine)\b(.*)\}$/is;
 const QUESTION = /\b(?!(?:NOT|AND|OR)\b)(\w+)\s*\(([^()]*)\)/gi;
-const TARGET_DEFINES = ["IsLittleEndian", "IsFPUSupported"];
+const TARGET_DEFINES = "IsLittleEndian, IsFPUSupported";
+const LIST_ITEM = /(?:'[^']*'|[^,])+/g;
 
 interface Level extends Span {
   /** A branch has been compiled, or the whole construct lies in one that is not. */
@@ -17,11 +18,11 @@ export class Conditions {
   private readonly defines = new Map<string, string>();
 
   constructor(
-    defines: readonly string[],
+    defines: string,
     private readonly parse: (condition: string) => Expression | undefined,
     private readonly problems: Problem[],
   ) {
-    for (const define of [...TARGET_DEFINES, ...defines]) this.define(define);
+    for (const [define] of `${TARGET_DEFINES},${defines}`.matchAll(LIST_ITEM)) this.define(define);
   }
 
   get active(): boolean {
@@ -78,7 +79,7 @@ export class Conditions {
     const [, name, value] = /^(\w+)(?:\s*,\s*'([^']*)')?$/.exec(subject) ?? [];
     if (!name) return undefined;
     const known = this.defines.get(name.toUpperCase());
-    if (question === "defined" || question === "project_defined") return known !== undefined;
+    if (question === "defined") return known !== undefined;
     return question === "hasvalue" && !/^(?:RegisterSize|PackMode)$/i.test(name) ? known === value : undefined;
   }
 }

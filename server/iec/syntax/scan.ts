@@ -8,8 +8,8 @@ import * as t from "./tokens.ts";
 export interface ScanOptions {
   /** Added to every span, for a text that is part of a larger one. */
   offset?: number;
-  /** The compiler defines, as `NAME` or `NAME := 'value'`. */
-  defines?: readonly string[];
+  /** The compiler defines, as the IDE holds them: `NAME, OTHER := 'value'`. */
+  defines?: string;
   /** `TEST` and `END_TEST` are keywords. */
   tests?: boolean;
 }
@@ -29,7 +29,7 @@ export const endOf = (token: IToken): number => token.startOffset + token.image.
 /** The tokens that the compiler sees, with keywords told from names, and everything else as trivia. */
 export function scan(
   text: string,
-  { offset = 0, defines = [], tests = false }: ScanOptions,
+  { offset = 0, defines = "", tests = false }: ScanOptions,
   parseCondition: (condition: string) => Expression | undefined,
 ): Scanned {
   const all = t.lexer.tokenize(text).tokens;

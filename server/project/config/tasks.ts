@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
 import { didYouMean } from "../../common/wording.ts";
-import type { Task } from "../../iec/model.ts";
+import { needsEvent, type Task } from "../../iec/model.ts";
 import { parseTime } from "../../iec/time-values.ts";
 import { type ValueType, valueType } from "../../iec/values.ts";
 import { analysisOf } from "../code/findings.ts";
@@ -89,7 +89,7 @@ function settings(old: Task, change: TaskChange): Omit<Task, "calls"> {
     task.intervalMs = change.interval === undefined ? (old.intervalMs ?? 20) : milliseconds(change.interval);
   else if (change.interval !== undefined)
     throw wrong(`A task of kind ${kind} has no interval.`, "Pass kind: cyclic too.");
-  if (kind !== "cyclic" && kind !== "freewheeling") {
+  if (needsEvent(kind)) {
     task.event = change.event ?? (kind === old.kind ? old.event : undefined);
     if (!task.event)
       throw wrong(

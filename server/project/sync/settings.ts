@@ -29,6 +29,7 @@ function faultOf({ object, parent }: Piece, old?: ProjectObject, namesake?: Proj
   if (field && object[field] === undefined && (old ? old[field] !== undefined : kind !== "library_manager"))
     return `lacks its "${field}"`;
 
+  if (object.defines !== old?.defines) return 'has other "defines" than the IDE, where alone they can be set';
   if (task) {
     if (parent?.object.kind !== "task_configuration") return "is a task outside a task configuration";
     const fits = Number.isInteger(task.priority) && task.priority >= 0 && task.priority <= LOWEST_PRIORITY;

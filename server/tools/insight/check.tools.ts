@@ -58,6 +58,7 @@ export const checkCode = defineTool({
       ).length,
       diagnostics,
       inFull: within !== undefined,
+      caveat: code.loaded?.caveat,
       unchecked: {
         resolved,
         uses: [...names.values()].reduce((sum, count) => sum + count, 0),
@@ -67,7 +68,7 @@ export const checkCode = defineTool({
       },
     };
   },
-  render({ errors, warnings, objects, diagnostics, inFull, unchecked }) {
+  render({ errors, warnings, objects, diagnostics, inFull, caveat, unchecked }) {
     const lines = [`${counted(errors, "error")}, ${counted(warnings, "warning")} in ${counted(objects, "object")}.`];
     const { resolved, uses, names, libraries } = unchecked;
     if (uses > 0) {
@@ -79,6 +80,7 @@ export const checkCode = defineTool({
     if (unchecked.objects.length > 0) {
       lines.push(`Not checked: ${listed(unchecked.objects.map(({ path, reason }) => `${path} (${reason})`))}.`);
     }
+    if (caveat) lines.push(caveat);
     const counts = new Map<string, number>();
     for (const diagnostic of diagnostics) {
       const count = diagnostic.severity === "error" || inFull ? 0 : (counts.get(diagnostic.code) ?? 0) + 1;

@@ -78,6 +78,7 @@ function buildProperties({ ide, project, item }: Subject): Remote {
   return new Remote("ScriptBuildProperties", [
     settings(() => item.content, flags, onChange, flags),
     { link_always_is_valid: LINKED.includes(item.kind), exclude_from_build_is_valid: true },
+    { compiler_defines: item.content.defines ?? "", compiler_defines_is_valid: item.kind === "application" },
   ]);
 }
 
@@ -93,7 +94,8 @@ function objectMembers(subject: Subject): object {
       return item.parent?.children.indexOf(item);
     },
     get build_properties() {
-      return item.content.declaration === undefined && item.kind !== "folder" ? null : buildProperties(subject);
+      const hasThem = item.content.declaration !== undefined || item.kind === "folder" || item.kind === "application";
+      return hasThem ? buildProperties(subject) : null;
     },
     get effectively_excluded_from_build() {
       return isExcluded(item);

@@ -55,6 +55,7 @@ export interface Content {
   problem?: string;
   /** Networks that are commented out, by their number in the editor. They are not in `drawing`. */
   disabledNetworks?: number[];
+  defines?: string;
   task?: TaskSettings;
   libraries?: Reference[];
   device?: DeviceSettings;

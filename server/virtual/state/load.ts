@@ -3,5 +3,7 @@ import { loadSource } from "../../iec/load.ts";
 import type { Project } from "../../iec/model.ts";
 
 export async function loadProject(path: string): Promise<Project> {
-  return loadSource(await readSource(path)).project;
+  const { project, caveat } = loadSource(await readSource(path));
+  if (caveat) console.error(caveat);
+  return project;
 }

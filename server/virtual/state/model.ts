@@ -1,15 +1,15 @@
-import type { Device, ObjectKind, ProjectObject, Task, TraceSettings as Trace } from "../../iec/model.ts";
+import {
+  type Device,
+  type ObjectKind,
+  type ProjectObject,
+  TASK_KINDS,
+  type Task,
+  type TraceSettings as Trace,
+  taskKindOf,
+} from "../../iec/model.ts";
 import { parseDuration } from "../../iec/nanoseconds.ts";
 import { Item, type TaskSettings, type TraceSettings } from "./item.ts";
 import { newTrace } from "./recorder.ts";
-
-const KINDS = {
-  cyclic: "Cyclic",
-  freewheeling: "Freewheeling",
-  event: "Event",
-  external_event: "ExternalEvent",
-  status: "Status",
-} as const;
 
 export function taskSettings({
   kind,
@@ -20,7 +20,7 @@ export function taskSettings({
 }: Omit<Task, "calls">): TaskSettings {
   const whole = Number.isInteger(intervalMs);
   return {
-    kind_of_task: KINDS[kind],
+    kind_of_task: TASK_KINDS[kind],
     priority: String(priority),
     interval: String(whole ? intervalMs : Math.round(intervalMs * 1000)),
     interval_unit: whole ? "ms" : "µs",
@@ -44,7 +44,7 @@ function milliseconds(time: string, unit: string): number | undefined {
 }
 
 function taskOf(settings: TaskSettings, calls: string[]): Task {
-  const kind = (Object.keys(KINDS) as Task["kind"][]).find((key) => KINDS[key] === settings.kind_of_task) ?? "cyclic";
+  const kind = taskKindOf(settings.kind_of_task) ?? "cyclic";
   const { enabled, time, time_unit, sensitivity } = settings.watchdog;
   const event = kind === "external_event" ? settings.external_event : settings.event;
   return {
@@ -93,10 +93,11 @@ export function toObjects(items: readonly Item[], keep: (item: Item) => boolean 
   return items
     .filter((item) => item.kind !== "task_call" && keep(item))
     .map((item) => {
-      const { declaration, implementation, language, drawing, problem, task, libraries, device } = item.content;
+      const { declaration, implementation, language, drawing, problem, defines, task, libraries, device } =
+        item.content;
       const calls = task && item.children.map((call) => call.name);
       const optional = {
-        ...{ declaration, implementation, language, drawing, problem },
+        ...{ declaration, implementation, language, drawing, problem, defines },
         task: task && taskOf(task, calls ?? []),
         libraries: libraries?.map(({ redirection, ...reference }) => ({
           ...reference,

@@ -22,9 +22,9 @@ export const or = (a: Power, b: Power): Power => not(and(not(a), not(b)));
 
 /** An edge lasts one cycle, so a reading can only rule it out. */
 export function modified(power: Power, { negated, edge }: Modifiers): Power {
-  if (!edge) return negated ? not(power) : power;
-  const pulse = power === (edge === "falling") ? false : undefined;
-  return negated ? not(pulse) : pulse;
+  const level = negated ? not(power) : power;
+  if (!edge) return level;
+  return level === (edge === "falling") ? false : undefined;
 }
 
 /** No literal and no expression. An index may be anything but a call, which reading would run. */
