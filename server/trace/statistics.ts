@@ -2,7 +2,7 @@
 const MEDIAN_SAMPLES = 20_000;
 
 /** `value(i)` for `count` indices, thinned evenly and sorted. */
-function sortedSample(count: number, value: (index: number) => number): Float64Array {
+export function sortedSample(count: number, value: (index: number) => number): Float64Array {
   const size = Math.max(0, Math.min(count, MEDIAN_SAMPLES));
   return Float64Array.from({ length: size }, (_, i) => value(Math.floor((i * count) / size))).sort();
 }
@@ -32,13 +32,6 @@ export function describe(values: Float64Array | number[]): { min: number; max: n
 }
 
 export const mean = (values: Float64Array | number[]): number => describe(values).mean;
-
-/** The usual time between two samples. */
-export function samplePeriod(times: Float64Array): number {
-  const steps = sortedSample(times.length - 1, (i) => (times[i + 1] as number) - (times[i] as number));
-  // A task faster than the clock's resolution gives many samples the same time.
-  return steps[steps.length >> 1] || ((times.at(-1) ?? 0) - (times[0] ?? 0)) / Math.max(1, times.length - 1);
-}
 
 /** The standard deviation of the noise. Second differences ignore trends, and dropping the largest ignores steps. */
 export function noiseOf(values: Float64Array): number {

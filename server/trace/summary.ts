@@ -1,6 +1,7 @@
 import { duration, figure } from "./format.ts";
 import { type Recording, type Signal, spanOf } from "./recording.ts";
-import { describe, samplePeriod } from "./statistics.ts";
+import { gapEnds, samplePeriod } from "./sampling.ts";
+import { describe } from "./statistics.ts";
 import { sampleText } from "./table.ts";
 
 const LISTED_GAPS = 5;
@@ -41,24 +42,13 @@ export function summarize({ signals }: Recording): Summary {
   };
 }
 
-/** The longest time between two samples that is still jitter or rounding. */
-export function gapThreshold(times: Float64Array, periodMs: number): number {
-  const resolution = times.subarray(0, 1000).every(Number.isInteger) ? 1 : 0.001;
-  return Math.max(periodMs * 1.75, periodMs + resolution);
-}
-
 function findGaps(times: Float64Array, periodMs: number): Summary["gaps"] {
-  const threshold = gapThreshold(times, periodMs);
-  const gaps: { fromMs: number; toMs: number }[] = [];
-  let missingSamples = 0;
-  for (let i = 1; i < times.length; i++) {
-    const fromMs = times[i - 1] as number;
-    const toMs = times[i] as number;
-    if (toMs - fromMs <= threshold) continue;
-    gaps.push({ fromMs, toMs });
-    missingSamples += Math.round((toMs - fromMs) / periodMs) - 1;
-  }
-  const longest = gaps.sort((a, b) => b.toMs - b.fromMs - (a.toMs - a.fromMs)).slice(0, LISTED_GAPS);
+  const gaps = Array.from(gapEnds(times, periodMs), (end) => ({
+    fromMs: times[end - 1] as number,
+    toMs: times[end] as number,
+  }));
+  const missingSamples = gaps.reduce((sum, { fromMs, toMs }) => sum + Math.round((toMs - fromMs) / periodMs) - 1, 0);
+  const longest = gaps.slice(0, LISTED_GAPS);
   return { count: gaps.length, missingSamples, longest: longest.sort((a, b) => a.fromMs - b.fromMs) };
 }
 

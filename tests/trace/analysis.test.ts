@@ -5,6 +5,7 @@ import { fitModel } from "../../server/trace/analysis/model.ts";
 import { renderAnalysis } from "../../server/trace/analysis/report.ts";
 import { plotSvg } from "../../server/trace/plot/svg.ts";
 import { thin } from "../../server/trace/plot/thin.ts";
+import { summarize } from "../../server/trace/summary.ts";
 import { gaussian, lagResponse, signal } from "./signals.ts";
 
 const findings = (...signals) => analyze({ signals }, {}).analysis.findings;
@@ -35,10 +36,66 @@ describe("model fit", () => {
         expect(Math.abs(model.gain / gain - 1)).toBeLessThan(0.05);
         expect(Math.abs(model.timeConstantMs / lag - 1)).toBeLessThan(0.05);
         expect(Math.abs(model.deadTimeMs - dead)).toBeLessThan(0.05 * lag);
-        expect(model.good).toBe(true);
+        expect(model.rough).toBeUndefined();
       }),
       { seed: 1, numRuns: 30 },
     );
+  });
+
+  /** A response of `increments` of a sensor that reads quarters, with `noise` in increments too. */
+  function coarsePlant({ increments, start = 0, lag = 1000, dead = 200, lags = 6, noise = 0, seed = 1 }) {
+    const random = gaussian(seed);
+    const count = Math.ceil((500 + dead + lags * lag) / 10);
+    const level = (ms) => start + increments * lagResponse(ms, 500, lag, dead) + noise * random();
+    const signals = [
+      signal("u", count, 10, stepAt(500, 2, 3)),
+      signal("y", count, 10, (ms) => 5 + Math.round(level(ms)) / 4),
+    ];
+    return analyze({ signals }, { input: "u", output: "y" }).analysis;
+  }
+
+  test.each([
+    [12.6, -0.2, 200],
+    [13.45, 0, 200],
+    [13, 0.4, 0],
+    [13, -0.4, 0],
+  ])("a sensor that moves by %f increments from %f gives the time constant within 1%%", (increments, start, dead) => {
+    const { model } = coarsePlant({ increments, start, dead }).plant;
+    expect(Math.abs(model.timeConstantMs / 1000 - 1)).toBeLessThan(0.01);
+    expect(Math.abs(model.gain / (increments / 4) - 1)).toBeLessThan(0.04);
+    expect(model.rough).toBeUndefined();
+  });
+
+  test("whatever the sensor, a fit that is called good is within 5%", () => {
+    const plant = fc.record({
+      increments: fc.integer({ min: 60, max: 600 }).map((tenths) => tenths / 10),
+      start: fc.nat(9).map((tenths) => tenths / 10),
+      lag: fc.constantFrom(100, 400),
+      dead: fc.constantFrom(0, 50, 300),
+      lags: fc.integer({ min: 3, max: 8 }),
+      noise: fc.constantFrom(0, 0.05, 0.15, 0.3, 1),
+      seed: fc.nat(1000),
+    });
+    const good = fc
+      .sample(plant, { seed: 1, numRuns: 80 })
+      .map((given) => ({ ...given, model: coarsePlant(given).plant.model }))
+      .filter(({ model }) => model && !model.rough);
+    expect(good.length).toBeGreaterThan(30);
+    for (const { increments, lag, model } of good) {
+      expect(Math.abs(model.timeConstantMs / lag - 1)).toBeLessThan(0.05);
+      expect(Math.abs(model.gain / (increments / 4) - 1)).toBeLessThan(0.05);
+    }
+  });
+
+  test("a step of few increments is called rough, or declined", () => {
+    expect(renderAnalysis(coarsePlant({ increments: 8 }), 4000)).toContain("rough: y moves by only 8 increments");
+    expect(coarsePlant({ increments: 3 }).plant.declined).toContain("only 3 increments");
+  });
+
+  test("a coarse reading that flickers at rest has settled, without overshoot", () => {
+    const [, { response, increment }] = coarsePlant({ increments: 13.35, lags: 20, noise: 0.06 }).findings;
+    expect(increment).toBe(0.25);
+    expect(response).toMatchObject({ settled: true, overshootPercent: 0, bandPercent: expect.closeTo(7.7, 0) });
   });
 
   test("finds the plant inside a closed loop", () => {
@@ -129,6 +186,31 @@ describe("analog signals", () => {
       const [found] = findings(signal("y", 3000, 10, () => 5 + 0.2 * random()));
       expect(found).toEqual({ noise: expect.closeTo(0.2, 1.4) });
     }
+  });
+});
+
+describe("with sampling jitter of 40% either way", () => {
+  const jittered = (count: number, isLost = (_: number) => false) => {
+    const shifts = fc.sample(fc.noBias(fc.integer({ min: -400, max: 400 })), { seed: 1, numRuns: count });
+    const times = Float64Array.from(shifts, (shift, i) => 10 * (i + 1) + shift / 100).filter((_, i) => !isLost(i));
+    return { ...signal("y", 0, 0, () => 0), kind: "analog", times, values: times.map(Math.sqrt) };
+  };
+  const pieces = (one) => /d="([^"]*)" fill="none"/.exec(plotSvg("", [{ signal: one, label: "" }]))[1].match(/M/g);
+
+  test.each([100, 20_000])("%i samples have their true period, no gap and an unbroken line", (count) => {
+    const { periodMs, gaps } = summarize({ signals: [jittered(count)] });
+    expect([periodMs, gaps.count]).toEqual([expect.closeTo(10, 0.8), 0]);
+    expect(pieces(jittered(count))).toHaveLength(1);
+  });
+
+  test("lost samples are still found", () => {
+    const lossy = jittered(300, (i) => i === 50 || (i >= 200 && i < 205));
+    const { longest } = summarize({ signals: [lossy] }).gaps;
+    expect(longest.map(({ fromMs, toMs }) => [Math.round(fromMs / 10), Math.round(toMs / 10)])).toEqual([
+      [50, 52],
+      [200, 206],
+    ]);
+    expect(pieces(lossy)).toHaveLength(3);
   });
 });
 

@@ -5,6 +5,7 @@ import { type Summary, summarize } from "../summary.ts";
 import { type Delay, delaysBetween, edgesOf, type Pulses, pulsesOf } from "./edges.ts";
 import { fitModel, type Model } from "./model.ts";
 import { findOscillation, type Oscillation } from "./oscillation.ts";
+import { incrementOf } from "./sensor.ts";
 import { findOnset, findStep, holdsLevel, type Step, type StepResponse, stepResponse } from "./step.ts";
 import { proposeGains, type Tuning } from "./tuning.ts";
 
@@ -18,6 +19,8 @@ export interface Roles {
 
 export interface Findings {
   noise?: number;
+  /** Of a coarse sensor. */
+  increment?: number;
   oscillation?: Oscillation;
   response?: StepResponse;
   pulses?: Pulses;
@@ -56,6 +59,7 @@ export function analyze(recording: Recording, roles: Roles): { analysis: Analysi
     // Without a known cause, a signal that merely wanders off has made no step.
     return {
       noise,
+      increment: incrementOf(signal.values) || undefined,
       oscillation: findOscillation(signal, noise),
       response: step || response?.settled ? response : undefined,
     };

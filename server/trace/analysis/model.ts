@@ -1,6 +1,9 @@
 import { duration } from "../format.ts";
 import { indexAt, type Signal } from "../recording.ts";
-import { describe, mean, noiseOf, samplePeriod } from "../statistics.ts";
+import { samplePeriod } from "../sampling.ts";
+import { describe, mean, noiseOf } from "../statistics.ts";
+import { descend, lagDoubt, type Observations, type Problem, search, type Trial } from "./lag-search.ts";
+import { crossingsOf, incrementOf } from "./sensor.ts";
 import { findStep } from "./step.ts";
 
 /** First order plus dead time: `output = gain * input`, `deadTimeMs` later and lagging by `timeConstantMs`. */
@@ -10,8 +13,8 @@ export interface Model {
   deadTimeMs: number;
   /** 100 is exact, 0 is no better than the mean. Noise lowers it too. */
   fitPercent: number;
-  /** False if the model misses the output by clearly more than the noise. */
-  good: boolean;
+  /** Why gain or time constant may be off by more than 5%. Absent if the fit is good. */
+  rough?: string;
   samplePeriodMs: number;
 }
 
@@ -19,6 +22,8 @@ export type Fit = { model: Model; curve: Signal } | { declined: string };
 
 /** The fit works on this many averages, so its cost does not grow with the recording. */
 const BINS = 1500;
+/** Of a coarse sensor. The level before the step is known only to half an increment, and the gain no better. */
+const INCREMENTS = { least: 5, good: 12 };
 
 /** Least squares on the simulated output, driven by the recorded input: right with the loop open or closed. */
 export function fitModel(input: Signal, output: Signal): Fit {
@@ -31,30 +36,36 @@ export function fitModel(input: Signal, output: Signal): Fit {
   if (!(toMs - step.atMs > 15 * periodMs))
     return { declined: "There are too few samples after the step. Record for longer." };
 
-  const perBin = Math.ceil((toMs - fromMs) / periodMs / BINS);
-  const width = perBin * periodMs;
+  const width = Math.ceil((toMs - fromMs) / periodMs / BINS) * periodMs;
   const count = Math.floor((toMs - fromMs) / width);
+  const firstMs = fromMs + (width - periodMs) / 2;
   const u = heldAverages(input, fromMs, width, count);
   const y = heldAverages(output, fromMs, width, count);
-  const { min, max } = describe(y);
-  if (!(max - min > 8 * noiseOf(y))) {
+  const { min, max, mean: average } = describe(y);
+  const noise = noiseOf(y);
+  if (!(max - min > 8 * noise)) {
     return { declined: `${output.name} does not respond beyond its noise. Make a larger step, or check the names.` };
   }
 
-  const [atRest, moving] = [search(u, y, false), search(u, y, true)];
-  // Allowing for motion before the step makes every figure less certain, so it has to explain more than noise would.
-  const { lag, delay, gain, curve, error } = moving.error * (1 + 20 / count) < atRest.error ? moving : atRest;
-  const average = mean(y);
+  const increment = incrementOf(output.values);
+  const binOf = (timeMs: number): number => (timeMs - firstMs) / width;
+  const { problem, best } =
+    increment > 0 ? fitCrossings(u, y, crossingsInBins(output, binOf, y), binOf(step.atMs)) : fitAverages(u, y);
   const deviation = Math.sqrt(mean(y.map((value) => (value - average) ** 2)));
-  const missedBy = Math.sqrt(Math.max(0, error / count - noiseOf(y) ** 2)) / deviation;
+  const curve = best.curve();
+  const meanSquare = mean(y.map((value, i) => (value - (curve[i] as number)) ** 2));
+  const missedBy = Math.sqrt(Math.max(0, meanSquare - noise ** 2 - increment ** 2 / 12)) / deviation;
+  const increments = Math.round((max - min) / increment);
+  const coarse = `${output.name} moves by only ${increments} increments of its sensor`;
+  if (increments < INCREMENTS.least) return { declined: `${coarse}. Make a larger step.` };
   if (!(missedBy < 0.25)) {
     return {
       declined: `${output.name} does not follow ${input.name} like a first-order lag. Check the names, or zoom in on one undisturbed step.`,
     };
   }
-  const timeConstantMs = lag * width;
+  const timeConstantMs = best.lag * width;
   // The simulation reports each bin's end, half a bin after the average that it is compared with.
-  const deadTimeMs = Math.max(0, delay * width - (width + periodMs) / 2);
+  const deadTimeMs = Math.max(0, best.delay * width - (width + periodMs) / 2);
   if (toMs - step.atMs < deadTimeMs + 1.5 * timeConstantMs) {
     const seen = duration(toMs - step.atMs);
     return {
@@ -64,11 +75,59 @@ export function fitModel(input: Signal, output: Signal): Fit {
   if (timeConstantMs < 1.5 * periodMs) {
     return { declined: `${output.name} responds within a sample or two. Record in a faster task, or every cycle.` };
   }
-  const fitPercent = 100 * (1 - Math.sqrt(error / count) / deviation);
-  const times = curve.map((_, i) => fromMs + (i + 0.5) * width - periodMs / 2);
+
+  const doubts = [
+    increments < INCREMENTS.good && coarse,
+    missedBy > 0.06 && "the plant is not quite first order",
+    lagDoubt(problem, best) > 0.04 && "the step is too small or too short to fix the time constant",
+  ];
+  const fitPercent = 100 * (1 - Math.sqrt(meanSquare) / deviation);
+  const rough = doubts.find((doubt) => doubt !== false);
+  const times = curve.map((_, i) => firstMs + i * width);
   return {
-    model: { gain, timeConstantMs, deadTimeMs, fitPercent, good: missedBy < 0.06, samplePeriodMs: periodMs },
+    model: { gain: best.gain, timeConstantMs, deadTimeMs, fitPercent, rough, samplePeriodMs: periodMs },
     curve: { name: "model", kind: "analog", times, values: curve, exact: new Map() },
+  };
+}
+
+interface Fitted {
+  problem: Problem;
+  best: Trial;
+}
+
+function inEveryBin(values: Float64Array): Observations {
+  return { bins: values.map((_, i) => i), values, weights: values.map(() => 1) };
+}
+
+function fitAverages(input: Float64Array, output: Float64Array): Fitted {
+  const searched = (moving: boolean): Fitted => {
+    const problem = { input, seen: inEveryBin(output), moving };
+    return { problem, best: search(problem) };
+  };
+  const [atRest, moving] = [searched(false), searched(true)];
+  // Allowing for motion before the step makes every figure less certain, so it has to explain more than noise would.
+  return moving.best.error * (1 + 20 / output.length) < atRest.best.error ? moving : atRest;
+}
+
+/** A coarse reading rests off the true value for long, which bends a fit to `output`. That one is only the start. */
+function fitCrossings(input: Float64Array, output: Float64Array, crossings: Observations, stepBin: number): Fitted {
+  const moving = crossings.bins.filter((bin) => bin > 0 && bin < stepBin).length > 1;
+  const problem = { input, seen: crossings, moving };
+  return { problem, best: descend(problem, search({ ...problem, seen: inEveryBin(output) })) };
+}
+
+function crossingsInBins(output: Signal, binOf: (timeMs: number) => number, averages: Float64Array): Observations {
+  const all = crossingsOf(output).map(({ timeMs, value }) => ({ bin: binOf(timeMs), value, weight: 1 }));
+  const stride = Math.ceil(all.length / BINS);
+  const seen = [
+    // The level at the start is only a reading, and so far less exact.
+    { bin: 0, value: averages[0] as number, weight: 0.01 },
+    ...all.filter(({ bin }, n) => bin >= 0 && bin <= averages.length - 1 && n % stride === 0),
+  ];
+  return {
+    bins: Float64Array.from(seen, ({ bin }) => bin),
+    values: Float64Array.from(seen, ({ value }) => value),
+    weights: Float64Array.from(seen, ({ weight }) => weight),
   };
 }
 
@@ -87,69 +146,4 @@ function heldAverages({ times, values }: Signal, fromMs: number, width: number, 
     }
     return area / width;
   });
-}
-
-/** Lag and delay are in bins. */
-interface Trial {
-  lag: number;
-  delay: number;
-  gain: number;
-  curve: Float64Array;
-  error: number;
-}
-
-/** A coarse grid, then a pattern search from its best point. Gain and offset follow from each trial by regression. */
-function search(u: Float64Array, y: Float64Array, moving: boolean): Trial {
-  let best = trial(u, y, 1, 0, moving);
-  const improves = (lag: number, delay: number): boolean => {
-    const next = trial(u, y, Math.min(Math.max(lag, 0.2), 20 * u.length), Math.max(delay, 0), moving);
-    const better = next.error < best.error;
-    if (better) best = next;
-    return better;
-  };
-  for (let lag = 1; lag < 4 * u.length; lag *= 2) {
-    for (let delay = 0; delay < u.length * 0.7; delay = delay * 1.5 + 2) improves(lag, delay);
-  }
-  for (let size = 0.25, rounds = 0; size > 1e-4 && rounds < 400; rounds++) {
-    const moves = [-1, 0, 1].flatMap((a) => [-1, 0, 1].map((b) => [a, b] as const)).filter(([a, b]) => a || b);
-    if (!moves.some(([a, b]) => improves(best.lag * (1 + a * size), best.delay + (b * size * best.lag) / 2))) size /= 2;
-  }
-  return best;
-}
-
-function trial(u: Float64Array, y: Float64Array, lag: number, delay: number, moving: boolean): Trial {
-  const keep = Math.exp(-1 / lag);
-  const [whole, part] = [Math.floor(delay), delay % 1];
-  const start = u[0] as number;
-  // `forced` answers the input; `free` is what is left of a motion from before the recording.
-  const forced = new Float64Array(u.length);
-  const free = new Float64Array(u.length);
-  for (let i = 0, state = 0, rest = 1; i < u.length; i++) {
-    const delayed =
-      (1 - part) * (u[Math.max(0, i - whole)] as number) + part * (u[Math.max(0, i - whole - 1)] as number);
-    state = keep * state + (1 - keep) * (delayed - start);
-    rest *= keep;
-    forced[i] = state;
-    free[i] = rest;
-  }
-  const [meanForced, meanFree, meanY] = [mean(forced), mean(free), mean(y)];
-  let [aa, ab, bb, ay, by] = [0, 0, 0, 0, 0];
-  for (let i = 0; i < y.length; i++) {
-    const a = (forced[i] as number) - meanForced;
-    const b = (free[i] as number) - meanFree;
-    aa += a * a;
-    ab += a * b;
-    bb += b * b;
-    ay += a * ((y[i] as number) - meanY);
-    by += b * ((y[i] as number) - meanY);
-  }
-  const determinant = aa * bb - ab * ab;
-  const gain = (moving ? (ay * bb - by * ab) / determinant : ay / aa) || 0;
-  const leftover = (moving && (by * aa - ay * ab) / determinant) || 0;
-  let error = 0;
-  for (let i = 0; i < y.length; i++) {
-    forced[i] = meanY + gain * ((forced[i] as number) - meanForced) + leftover * ((free[i] as number) - meanFree);
-    error += ((forced[i] as number) - (y[i] as number)) ** 2;
-  }
-  return { lag, delay, gain, curve: forced, error };
 }

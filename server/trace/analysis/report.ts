@@ -30,7 +30,7 @@ export function renderAnalysis({ summary, findings, step, delays, plant }: Analy
 function plantLines(plant: NonNullable<Analysis["plant"]>): string[] {
   if ("declined" in plant) return [`No model and no gains: ${plant.declined}`];
   const { model, tuning } = plant;
-  const quality = model.good ? "good" : "rough: the plant is not quite first order, so try the gains with care";
+  const quality = model.rough ? `rough: ${model.rough}, so try the gains with care` : "good";
   return [
     `Model ${plant.input} → ${plant.output}: gain ${figure(model.gain)}, time constant ${duration(model.timeConstantMs)}, dead time ${duration(model.deadTimeMs)}. Fit ${figure(model.fitPercent, 3)}% (${quality}).`,
     gainsLine("PI", tuning.pi),
@@ -44,9 +44,13 @@ function gainsLine(kind: string, { rule, kp, tiS, tdS }: Gains): string {
   return `${kind} by ${rule}: Kp = ${figure(kp, 3)}, Ti = ${figure(tiS, 3)} s${derivative}`;
 }
 
-function findingLines({ noise, oscillation, response, pulses }: Findings, { min, max }: SignalSummary): string[] {
+function findingLines(
+  { noise, increment, oscillation, response, pulses }: Findings,
+  { min, max }: SignalSummary,
+): string[] {
   const lines: string[] = [];
   if (response) lines.push(responseLine(response));
+  if (response && increment) lines.push(`moves in increments of ${figure(increment, 3)}, so these figures are rough`);
   if (oscillation) {
     const { periodMs, amplitude, cycles } = oscillation;
     lines.push(`oscillates with period ${duration(periodMs)}, amplitude ${figure(amplitude, 3)} (${cycles} cycles)`);

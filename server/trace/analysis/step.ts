@@ -1,5 +1,6 @@
 import { indexAt, type Signal } from "../recording.ts";
 import { describe, mean, noiseOf, smooth } from "../statistics.ts";
+import { incrementOf } from "./sensor.ts";
 
 /** A jump from one level to another, valid until the next jump. */
 export interface Step {
@@ -86,7 +87,9 @@ export function stepResponse(signal: Signal, step: Pick<Step, "atMs" | "untilMs"
   const reach = Math.min(Math.floor(raw.length / 100), Math.floor((spread / 0.003) ** 2 / 2));
   const scatter = spread / Math.sqrt(2 * reach + 1);
   const progress = smooth(raw, reach).map((value) => (value - from) / change);
-  const band = Math.max(0.02, 4.5 * scatter);
+  // A coarse reading may flicker by one increment while the plant is at rest.
+  const blur = Math.max(4.5 * scatter, (1.001 * incrementOf(signal.values)) / Math.abs(change));
+  const band = Math.max(0.02, blur);
   const outside = progress.findLastIndex((part, i) => Math.abs(part - 1) > band && i < raw.length - reach);
   const drift = Math.abs(to - mean(raw.subarray(-2 * tail, -tail))) / Math.abs(change);
   const settled = outside < raw.length - 2 * tail && drift < 0.01 + (4 * spread) / Math.sqrt(tail);
@@ -98,7 +101,7 @@ export function stepResponse(signal: Signal, step: Pick<Step, "atMs" | "untilMs"
   return {
     ...response,
     riseMs: reaches(0.9) - reaches(0.1),
-    overshootPercent: overshoot > Math.max(4.5 * scatter, drift, 0.002) ? overshoot * 100 : 0,
+    overshootPercent: overshoot > Math.max(blur, drift, 0.002) ? overshoot * 100 : 0,
     settlingMs: (times[outside + 1] as number) - step.atMs,
     bandPercent: band * 100,
   };

@@ -3,8 +3,7 @@ import { FONT_FAMILY } from "../../common/png.ts";
 import { escapeXml } from "../../common/xml.ts";
 import { figure } from "../format.ts";
 import { spanOf } from "../recording.ts";
-import { samplePeriod } from "../statistics.ts";
-import { gapThreshold } from "../summary.ts";
+import { gapEnds, samplePeriod } from "../sampling.ts";
 import { arrange, type Curve, type Panel } from "./layout.ts";
 import { thin } from "./thin.ts";
 
@@ -95,14 +94,14 @@ function pathOf({ signal, shiftMs = 0 }: Curve, x: Scale, y: Scale): string {
   const { times, values } = signal;
   const [origin, perMs] = [x(shiftMs), x(1) - x(0)];
   const columnOf = (time: number): number => origin + time * perMs;
-  const gap = gapThreshold(times, samplePeriod(times));
+  const afterGap = gapEnds(times, samplePeriod(times));
   let path = "";
   let joined = false;
   for (const i of thin(signal, columnOf)) {
     const [time, value] = [times[i] as number, values[i] as number];
     const [across, up] = [pixel(columnOf(time)), pixel(y(value))];
     if (Number.isFinite(value)) {
-      path += joined && time - (times[i - 1] as number) <= gap ? `H${across}V${up}` : `M${across - 1} ${up}h1`;
+      path += joined && !afterGap.has(i) ? `H${across}V${up}` : `M${across - 1} ${up}h1`;
     }
     joined = Number.isFinite(value);
   }
