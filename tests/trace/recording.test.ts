@@ -163,3 +163,14 @@ test("the ring outlasts the IDE's fetches, however few samples are wanted", asyn
   const { buffers } = await rig.data("trace_setup", { trace, variables, samples: 30 });
   expect(buffers.ring * 10).toBeGreaterThan(5 * 345);
 });
+
+test("to replace a colleague's trace takes one click, and opens no dialog of the IDE", async () => {
+  const rig = await startRig({
+    files: { "GVL.st": "VAR_GLOBAL n : INT; END_VAR", "Main.st": "PROGRAM Main END_PROGRAM" },
+  });
+  await rig.data("trace_setup", { trace: "Shared", samples: 10, variables: ["GVL.n"] });
+  rig.engineer.login();
+  rig.engineer.colleagueTraces("Shared");
+  expect(await rig.data("trace_run", { trace: "Shared" })).toMatchObject({ state: "recording" });
+  expect(rig.operator.windows.map(({ modal }) => modal)).toEqual([false]);
+});

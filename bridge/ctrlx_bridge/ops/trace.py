@@ -200,7 +200,7 @@ def _download(found):
         ide.approve(title, found.risks(), ide.logged_in(found.app))
     ide.system.prompt_answers[OVERWRITE_PROMPT] = ide.engine.PromptResult.OK
     try:
-        found.editor.download()
+        ide.host.scripts.answering(found.editor.download)
     finally:
         del ide.system.prompt_answers[OVERWRITE_PROMPT]
     found.known.update(ours=True, started=None)
