@@ -3,7 +3,7 @@ import { startMachine } from "./support.ts";
 
 const block = (name: string, rest: string) => `FUNCTION_BLOCK ${name} ${rest}\nEND_FUNCTION_BLOCK\n`;
 const FILES = {
-  "Limits.st": "VAR_GLOBAL CONSTANT BASE : INT := 2; LENGTH : INT := BASE + 3; END_VAR\n",
+  "Limits.st": "VAR_GLOBAL CONSTANT BASE : INT := 2; LENGTH : INT := BASE + 3; GAIN : REAL; SAFE : BOOL; END_VAR\n",
   "Sizes.st": "{attribute 'qualified_only'}\nVAR_GLOBAL CONSTANT TOP : INT := 20; END_VAR\n",
   "T_Percent.st": "TYPE T_Percent : USINT(0..100); END_TYPE\n",
   "E_Mode.st": "TYPE E_Mode : (OFF, AUTO := Sizes.TOP); END_TYPE\n",
@@ -29,6 +29,8 @@ test.for([
   ["Main.own", "abc", "longer than STRING(2)"],
   ["GVL.counter.PV", 65_536, "outside the range"],
   ["Sizes.TOP", 1, "is a constant"],
+  ["Limits.GAIN", 1.5, "is a constant"],
+  ["Limits.SAFE", true, "is a constant"],
   ["GVL.p", 8, "is a pointer"],
 ] as const)("write_var refuses %s = %s, on a project that it has not read and on one that it has", async (row) => {
   const [name, value, reason] = row;

@@ -47,11 +47,11 @@ export async function checkedWrite(
   const names = Object.keys(values);
   const present = await context.ide.call("online.read", { app, names });
   const shown = present.values.map((raw) => (raw === null ? undefined : parseReadBack(raw)?.type));
-  // Only the declaration tells a string's length, a subrange or an enum's members. The rest needs no look at the project.
-  const unsure = names.filter((_, index) => present.values[index] !== null && isUnsure(shown[index]));
+  // Only the declaration tells a constant, a string's length, a subrange or an enum's members.
+  const known = names.filter((_, index) => present.values[index] !== null);
   const declared =
-    unsure.length > 0
-      ? await (await import("./variable-types.ts")).declarationsOf(context, present.app, unsure)
+    known.length > 0
+      ? await (await import("./variable-types.ts")).declarationsOf(context, present.app, known)
       : undefined;
 
   const unknown = names.filter((_, index) => present.values[index] === null);
@@ -110,10 +110,6 @@ export async function sendWrite({ ide }: Context, request: WriteRequest, pulse_m
     after: after[name] === undefined ? null : reading(after[name]).text,
   }));
   return { writes, forced, pulse_ms };
-}
-
-function isUnsure(type: ValueType | undefined): boolean {
-  return !type || type.family === "integer" || type.family === "string";
 }
 
 /** `shown` is the type in the controller's answer. It wins over `declared`, since the project may be ahead. */
