@@ -5,16 +5,19 @@ import io
 import os
 import threading
 import time
+from collections import deque
 
 from . import wire
-from .errors import BridgeError
+from .errors import BridgeError, message_of
+from .log import log
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Optional, Text
+    from typing import Any, Deque, Dict, Optional, Text
 
 VERSION = 1
 PAGE = 256 << 10
+MAX_UNWRITTEN = 1000
 
 
 class AuditLog(object):
@@ -22,18 +25,35 @@ class AuditLog(object):
         # type: (Text) -> None
         self.path = path
         self._lock = threading.Lock()
+        self._unwritten = deque(maxlen=MAX_UNWRITTEN)  # type: Deque[bytes]
 
-    def append(self, fields):
-        # type: (Dict[Text, Any]) -> None
+    def append(self, fields, required=False):
+        # type: (Dict[Text, Any], bool) -> None
+        """An entry that cannot be written waits for the next. A `required` one, of what is yet to happen, raises."""
         entry = dict((key, value) for key, value in fields.items() if value)
         entry.update(version=VERSION, time=time.strftime(str("%Y-%m-%dT%H:%M:%SZ"), time.gmtime()))
         line = wire.encode(entry)
-        with self._lock, open(self.path, "ab") as file:
+        with self._lock:
+            try:
+                while self._unwritten:
+                    self._write(self._unwritten[0])
+                    self._unwritten.popleft()
+                self._write(line)
+            except EnvironmentError as error:
+                message = "The audit log cannot be written, so nothing was changed: " + message_of(error)
+                if required:
+                    raise BridgeError("audit_failed", message, "Make {0} writable, or free space.".format(self.path))
+                log.error("The audit log cannot be written: %s", message_of(error))
+                self._unwritten.append(line)
+
+    def _write(self, line):
+        # type: (bytes) -> None
+        with open(self.path, "ab") as file:
             file.write(line if self._ends_whole() else "\n".encode("ascii") + line)
 
     def _ends_whole(self):
         # type: () -> bool
-        """False after a power cut in the middle of a line."""
+        """False after a power cut or a full disk in the middle of a line."""
         if not os.path.getsize(self.path):
             return True
         with io.open(self.path, "rb") as file:

@@ -52,16 +52,22 @@ class Guard(object):
         # type: (bool) -> None
         if paused == self.paused:
             return
+        if not paused and os.path.exists(self._pause_file):
+            os.remove(self._pause_file)
+        self.paused = paused
+        self.audit.append({"op": "bridge.pause", "outcome": "done", "title": "Paused" if paused else "Resumed"})
         if paused:
-            self.paused = True
             self.grants.end("the bridge was paused")
+            self._store_pause()
+
+    def _store_pause(self):
+        # type: () -> None
+        try:
             with io.open(self._pause_file, "w", encoding="ascii") as file:
                 file.write("While this file exists, the bridge starts paused.\n")
-        else:
-            if os.path.exists(self._pause_file):
-                os.remove(self._pause_file)
-            self.paused = False
-        self.audit.append({"op": "bridge.pause", "outcome": "done", "title": "Paused" if paused else "Resumed"})
+        except EnvironmentError as error:
+            message = "Changes are paused, but a restart of the bridge may resume them: " + message_of(error)
+            raise BridgeError("file_error", message, "Free space in the bridge's folder, or make it writable.")
 
     def dialog_error(self, title):
         # type: (Text) -> BridgeError
@@ -132,11 +138,7 @@ class Guard(object):
             raise NeedsApproval()
         if job.abandoned:
             raise BridgeError("cancelled", "The caller had gone. Nothing was changed.")
-        try:
-            self._record(job, "started", None)
-        except EnvironmentError as error:
-            message = "The audit log cannot be written, so nothing was changed: " + message_of(error)
-            raise BridgeError("audit_failed", message, "Make {0} writable.".format(self.audit.path))
+        self._record(job, "started", None)
         job.committed = True
         if job.approval == "window+grant" and answered and answered.tuning and question.tuning:
             self.grants.begin(question, answered.tuning.ranges)
@@ -173,5 +175,6 @@ class Guard(object):
                 "approval": job.approval,
                 "code": error and error.code,
                 "message": error and error.message[:1000],
-            }
+            },
+            required=outcome == "started",
         )

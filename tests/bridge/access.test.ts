@@ -114,14 +114,15 @@ test("the audit log is read from a cursor, survives a torn line, and must be wri
 
   await rig.call("write_var", { values: { "GVL.wsName": '"Größe Ã¼ 温度 🙂"' } });
   const { cursor, entries } = await rig.ide.call("audit.read", {});
-  expect(entries[0]?.lines?.[0]).toContain("Größe Ã¼ 温度 🙂");
+  expect(entries[0]).toMatchObject({ op: "online.stop", outcome: "refused", code: "audit_failed" });
+  expect(entries[1]?.lines?.[0]).toContain("Größe Ã¼ 温度 🙂");
   appendFileSync(file, '{"version":1,"op":"onl');
   await rig.call("logout", {});
   expect(await rig.ide.call("audit.read", { cursor })).toMatchObject({
     entries: [{ op: "online.logout" }],
     damaged: 1,
   });
-  expect(await auditOf(rig)).toHaveLength(3);
+  expect(await auditOf(rig)).toHaveLength(4);
 });
 
 test("running the script again replaces the bridge and drops what was waiting; detaching stops it", async () => {
