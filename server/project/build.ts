@@ -34,7 +34,6 @@ const SEVERITIES: Record<string, Severity> = { FatalError: "error", Error: "erro
 
 /** `Compile complete -- 31 errors, 1 warnings`, in any language. */
 const SUMMARY = /--\D*(\d+)\D+\d+/;
-const MOST_OBJECTS = 100;
 
 export async function reportBuild(access: Access, built: Built): Promise<BuildReport> {
   // The IDE may build on without a library, as long as nothing that it compiles needs it.
@@ -79,8 +78,7 @@ function rank({ severity, part, position }: Message): number {
 export async function locate(access: Access, messages: IdeMessage[]): Promise<Message[]> {
   const paths = [...new Set(messages.flatMap(({ object, position }) => (object && position ? `/${object}` : [])))];
   const reader = new Reader(access, true);
-  const view =
-    paths.length === 0 ? undefined : await (paths.length > MOST_OBJECTS ? reader.all("code") : reader.some(paths));
+  const view = paths.length === 0 ? undefined : await reader.code(paths);
   const lines = new Map<string | undefined, string[]>();
 
   return messages.map(({ severity, text, code, object: path, position, offset = 0 }) => {

@@ -7,6 +7,9 @@ import { Replica } from "./replica.ts";
 import { filesIn, projectFolder } from "./store.ts";
 import { type IdeObject, listPaths, readings, type View, type Wanted } from "./view.ts";
 
+/** Past this many objects, one walk of the project is cheaper than looking each one up. */
+export const MOST_LOOKUPS = 150;
+
 const replica = (home: string) => new Replica(home);
 
 /** Inside a batch this holds its draft, so that reads see what earlier calls have planned. */
@@ -16,6 +19,7 @@ export const batchSlot = (): { draft?: Reader } => ({});
 export class Reader {
   private latest?: View;
   private scanned?: Look["scan"];
+  private readonly surveyed = new Set<string>();
   private readonly lookedUp = new Set<string>();
   private readonly expected: string[] = [];
   private hasApplications = false;
@@ -40,9 +44,14 @@ export class Reader {
     return this.scanned ? this.view : this.refresh({ scan: "code", brief: true });
   }
 
-  /** Everything but the code: applications, tasks, libraries, devices. I/O channels are checked only with `all`. */
-  async frame(scan: "code" | "all" = "code"): Promise<View> {
-    if (this.scanned !== "all" && this.scanned !== scan) await this.refresh({ scan, skip_code: true });
+  /**
+   * Applications, tasks, libraries and devices, and of the code `only` the GVLs, the top-level declarations or nothing.
+   * I/O channels are checked only with `all`.
+   */
+  async frame(only: Look["only"] = "frame", scan: "code" | "all" = "code"): Promise<View> {
+    const key = `${only} ${scan}`;
+    if (this.scanned !== "all" && this.scanned !== scan && !this.surveyed.has(key)) await this.refresh({ scan, only });
+    this.surveyed.add(key);
     this.hasApplications = true;
     return this.view;
   }
@@ -64,6 +73,11 @@ export class Reader {
   async some(names: readonly string[]): Promise<View> {
     if (this.unchecked(names).length > 0 || !this.latest) await this.lookUp(names);
     return this.view;
+  }
+
+  /** As `some`, for any number of code objects. */
+  code(names: readonly string[]): Promise<View> {
+    return this.unchecked(names).length > MOST_LOOKUPS ? this.all("code") : this.some(names);
   }
 
   private unchecked(names: readonly string[]): string[] {

@@ -51,3 +51,55 @@ test("the source of the last transfer answers for the running code, in a new ses
   rig.engineer.transfer("download");
   expect((await rig.call("read_var", { names: ["GVL_Plant.*"] })).text).toContain("xNew = FALSE");
 });
+
+const RUNG = "PROGRAM PRG_Rungs\nVAR x : BOOL; fb : FB_Station; END_VAR\nNETWORK\n  x fb() -> x\nEND_PROGRAM";
+
+test("calls about a few objects do not read all the code", async () => {
+  const rig = await startRig({ project, clock: "manual" });
+  await rig.data("checkpoint");
+  const whole = await scriptingCalls(rig, () => rig.data("search_code", { pattern: "x" }));
+  for (const [tool, args] of [
+    ["create_pou", { name: "PRG_New" }],
+    ["create_pou", { name: "Reset", kind: "Method", parent: "PRG_New" }],
+    ["ladder_import", { sources: { "PRG_Rungs.st": RUNG } }],
+    ["ladder_export", { paths: ["PRG_Rungs"] }],
+    ["export_plcopen", { paths: ["F_Scale"], file: "scale.xml" }],
+    ["import_plcopen", { file: "scale.xml", conflict: "Replace" }],
+    ["trace_setup", { trace: "Speed", samples: 10, variables: ["GVL_Plant.rLineSpeed"] }],
+    ["edit_symbols", { names: ["GVL_Plant.rLineSpeed"] }],
+  ] as const) {
+    expect(await scriptingCalls(rig, () => rig.data(tool, args)), tool).toBeLessThan(whole * 0.75);
+  }
+});
+
+test("what those calls rest on is read afresh, also where it is new or has another name", async () => {
+  const rig = await startRig({
+    clock: "manual",
+    files: {
+      "GVL.st": "VAR_GLOBAL\n  st : ST_Data;\n  xOn : BOOL;\nEND_VAR",
+      "ST_Data.st": "TYPE ST_Data : STRUCT\n  value : REAL;\nEND_STRUCT END_TYPE",
+      "GVL_Other.st": "VAR_GLOBAL\n  n : INT;\nEND_VAR",
+      "FB_Station.st":
+        "FUNCTION_BLOCK FB_Station\nVAR_INPUT xIn : BOOL; END_VAR\nVAR_OUTPUT xOut : BOOL; END_VAR\nEND_FUNCTION_BLOCK",
+      "PRG_Main.st": "PROGRAM PRG_Main\nVAR x : BOOL; END_VAR\nx := TRUE;\nEND_PROGRAM",
+    },
+  });
+  await rig.data("checkpoint");
+  const trace = (name: string) => rig.data("trace_setup", { trace: "T", samples: 10, variables: [name] });
+  rig.engineer.edit("ST_Data", {
+    declaration: "TYPE ST_Data : STRUCT value : ARRAY[1..2] OF REAL; END_STRUCT END_TYPE",
+  });
+  await expect(trace("GVL.st.value")).rejects.toThrow("not a single value");
+  rig.engineer.edit("GVL_Other", { declaration: "VAR_GLOBAL n : INT; PRG_Main : INT; END_VAR" });
+  await expect(trace("PRG_Main.x")).rejects.toThrow("PRG_Main.x");
+  rig.engineer.edit("GVL_Other", { declaration: "VAR_GLOBAL n : INT; END_VAR" });
+
+  const pins = "VAR_INPUT xStart : BOOL; END_VAR\nVAR_OUTPUT xDone : BOOL; END_VAR";
+  rig.engineer.edit("FB_Station", { declaration: `FUNCTION_BLOCK FB_Station\n${pins}` });
+  await rig.data("ladder_import", { sources: { "PRG_Rungs.st": RUNG } });
+  const { xml } = await rig.data("ladder_export", { paths: ["PRG_Rungs"], include_xml: true });
+  expect(xml).toContain('formalParameter="xStart"');
+
+  rig.engineer.edit("PRG_Main", { declaration: "PROGRAM PRG_Main\nVAR x AT %QX9.0 : BOOL; END_VAR" });
+  expect((await rig.data("get_config", { section: "io" })).io).toMatchObject([{ at: ["PRG_Main.x"] }]);
+});

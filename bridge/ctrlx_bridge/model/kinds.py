@@ -51,7 +51,8 @@ _TYPES = {
 }
 KINDS = {guid: kind for kind, guids in _TYPES.items() for guid in guids}
 
-TOP_LEVEL_CODE = ("pou", "dut", "gvl", "persistent_gvl", "interface")
+LISTS = ("gvl", "persistent_gvl")
+TOP_LEVEL_CODE = ("pou", "dut", "interface") + LISTS
 WITH_BODY = ("pou", "method", "accessor", "action", "transition")
 WITH_DECLARATION = TOP_LEVEL_CODE + ("method", "property", "accessor")
 # A task's children are its calls, which travel as a field of the task.

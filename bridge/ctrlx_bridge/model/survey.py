@@ -7,7 +7,7 @@ from types import GeneratorType
 from ..errors import message_of, text
 from . import devices, kinds
 from .exports import export_xml
-from .fields import FIELDS_OF_KIND
+from .fields import FIELDS, FIELDS_OF_KIND
 from .mirror import hash_of
 
 MYPY = False
@@ -25,15 +25,16 @@ class Survey(object):
     """One round of reading. It reads no object twice.
 
     A brief one takes the text of known objects from the mirror, except for those that it is asked for.
-    With `skip_code`, a scan passes by the POUs, DUTs and GVLs, unless one has moved.
+    With `only`, a scan reads no more of the code than has moved ("frame"), than that and the GVLs ("lists"), or than
+    has another name or declaration too ("declarations").
     """
 
-    def __init__(self, mirror, brief=False, wanted=(), skip_code=False):
-        # type: (Mirror, bool, Iterable[Text], bool) -> None
+    def __init__(self, mirror, brief=False, wanted=(), only=None):
+        # type: (Mirror, bool, Iterable[Text], Optional[Text]) -> None
         self.read = set()  # type: Set[Text]
         self._mirror = mirror
         self._brief = brief
-        self._skip_code = skip_code
+        self._only = only
         self._wanted = set(wanted)
         self._missed = []  # type: List[Text]
 
@@ -203,7 +204,7 @@ class Survey(object):
         place = {"position": 0, "devices": 0}
         for child in node.get_children(False):
             place["position"] += 1
-            if self._skip_code and unit is None and self._pass_by(child, guid):
+            if self._only and unit is None and self._pass_by(child, guid):
                 yield None
                 continue
             for _ in self._visit(child, guid, place, channels, True, unit):
@@ -212,14 +213,19 @@ class Survey(object):
 
     def _pass_by(self, node, parent):
         # type: (Any, Text) -> bool
-        """Whether it is code that the mirror lacks, or has in this very place."""
+        """Whether it is code of which the mirror has all that is asked for."""
         try:
             guid = kinds.guid_of(node)
             kind = kinds.KINDS.get(self._mirror.type_of(guid, node))
+            row = self._mirror.rows.get(guid)
+            if kind not in kinds.TOP_LEVEL_CODE or (row and (row["parent"], row["kind"]) != (parent, kind)):
+                return False
+            if self._only == "declarations" or (self._only == "lists" and kind in kinds.LISTS):
+                if not row or row["name"] != text(node.get_name()):
+                    return False
+                if row.get("declaration") != FIELDS["declaration"].read(node):
+                    return False
         except Exception:  # Reading it says what is wrong.
-            return False
-        row = self._mirror.rows.get(guid)
-        if kind not in kinds.TOP_LEVEL_CODE or (row and (row["parent"], row["kind"]) != (parent, kind)):
             return False
         if row:
             self.read.add(guid)

@@ -23,13 +23,13 @@ def project(ide):
 
 
 @operation("tree.read", READ)
-def read(ide, epoch=None, since=0, scan=None, names=(), applications=False, brief=False, skip_code=False):
-    # type: (Ide, Optional[Text], int, Optional[Text], Any, bool, bool, bool) -> Iterator[Optional[Dict[Text, Any]]]
+def read(ide, epoch=None, since=0, scan=None, names=(), applications=False, brief=False, only=None):
+    # type: (Ide, Optional[Text], int, Optional[Text], Any, bool, bool, Optional[Text]) -> Iterator[Any]
     mirror = mirror_of(ide)
     edits = None
     while edits != mirror.edits:
         edits = mirror.edits
-        survey = Survey(mirror, brief, skip_code=skip_code)
+        survey = Survey(mirror, brief, only=only)
         readings = [survey.everything(scan == "all") if scan else survey.named(names)]
         if applications:
             readings.append(survey.applications([node for _, node in ide.applications()]))

@@ -34,8 +34,8 @@ export interface Row extends Fields {
 export interface Look {
   /** Every object; `code` leaves the I/O channels as they were last read. */
   scan?: "code" | "all";
-  /** The scan passes by the POUs, DUTs and GVLs. */
-  skip_code?: boolean;
+  /** Of the code, the scan checks nothing, the GVLs, or the declaration of each top-level object. */
+  only?: "frame" | "lists" | "declarations";
   /** Reads the text only of new objects, and of those that `names` leads to. */
   brief?: boolean;
   /** The objects that each list of names leads to, levels skipped or not, with their owners and members. */

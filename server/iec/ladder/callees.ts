@@ -47,6 +47,8 @@ type Member = Variable | ProjectObject;
 
 /** Finds what boxes call from declarations alone, so it works on code that is incomplete or does not compile. */
 export class Callees {
+  /** What the answers so far rest on: the objects of these names, and perhaps every GVL. */
+  readonly asked = { names: new Set<string>(), lists: false };
   private readonly objects = new Map<string, ProjectObject>();
   private readonly parsed = new Map<ProjectObject, { tree?: Declaration; variables: Map<string, Variable> }>();
 
@@ -74,11 +76,11 @@ export class Callees {
       [...holders].reduce<Member | undefined>((found, holder) => found ?? this.member(holder, first), undefined);
     let found =
       (first === "THIS" ? pou : first === "SUPER" ? pou && this.lineage(pou)[1] : inAny(owners)) ??
-      this.objects.get(first) ??
-      inAny([...this.objects.values()].filter(({ kind }) => kind.endsWith("gvl")));
+      this.object(first) ??
+      inAny(this.lists());
     // A name that nothing declares may be a library's namespace.
     if (!found && rest.length === 1) {
-      const object = this.objects.get(rest[0] ?? "");
+      const object = this.object(rest[0] ?? "");
       return object?.kind === "pou" ? object : undefined;
     }
     for (const name of rest) {
@@ -86,6 +88,16 @@ export class Callees {
       found = holder && this.member(holder, name);
     }
     return found;
+  }
+
+  private object(name: string): ProjectObject | undefined {
+    this.asked.names.add(name);
+    return this.objects.get(name);
+  }
+
+  private lists(): ProjectObject[] {
+    this.asked.lists = true;
+    return [...this.objects.values()].filter(({ kind }) => kind.endsWith("gvl"));
   }
 
   private read(object: ProjectObject) {
@@ -99,7 +111,7 @@ export class Callees {
   }
 
   private named(type: NamedType | undefined): ProjectObject | undefined {
-    return type && this.objects.get(lastName(printName(type.name)).toUpperCase());
+    return type && this.object(lastName(printName(type.name)).toUpperCase());
   }
 
   /** The object and what it extends or stands for. */

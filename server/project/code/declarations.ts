@@ -1,12 +1,31 @@
 import { sameName } from "../../common/names.ts";
 import type { Project, ProjectObject } from "../../iec/model.ts";
-import { isTopLevelCode } from "../../iec/model.ts";
+import { allObjects, isTopLevelCode } from "../../iec/model.ts";
+import type { BoundApplication } from "../../iec/semantics/application.ts";
 import type { Declaration, Variable, VariableBlock } from "../../iec/syntax/ast.ts";
 import { parseDeclaration, parseExpression } from "../../iec/syntax/parse.ts";
 import type { Reader } from "../snapshot.ts";
 import type { IdeObject, View } from "../view.ts";
+import { analysisOf, applicationIn, rootsOf } from "./analyses.ts";
+import { analyzeExcerpt, isList } from "./excerpt.ts";
 
-const isList = ({ kind }: ProjectObject) => kind === "gvl" || kind === "persistent_gvl";
+/**
+ * The application, as far as these variables, lists or programs need it. Unless each of them starts from an object's
+ * name and is sound, that is all of it, which the search for a bare name and the hint for a wrong one need.
+ */
+export async function applicationFor(reader: Reader, app: string, names: readonly string[]): Promise<BoundApplication> {
+  const { access } = reader;
+  // A global variable hides an object of its name.
+  await reader.frame("lists");
+  await declarationsFor(reader, app, names);
+  const { project } = reader.view;
+  const roots = rootsOf(project, names);
+  const part = roots && applicationIn(analyzeExcerpt(access, project, { names: roots }), app);
+  const isSound = (name: string) =>
+    part?.lookup(name) ?? part?.bindExpression(name).problems.every(({ severity }) => severity !== "error");
+  if (part && names.every(isSound)) return part;
+  return applicationIn(analysisOf(access, (await reader.all("code")).project), app);
+}
 
 /**
  * As much of the project as tells the types of these variables of the application `app`. It reads the declarations
@@ -17,7 +36,7 @@ export async function declarationsFor(reader: Reader, app: string, variables: re
   for (const name of variables) trail.follow(parseExpression(name).tree, []);
   for (;;) {
     const asked = trail.objectNames.size;
-    const view = await reader.some([app, ...trail.objectNames]);
+    const view = await reader.code([app, ...trail.objectNames]);
     const found = [...trail.objectNames].flatMap((name) => view.named(name)).filter(isTopLevelCode);
     trail.read(found);
     if (trail.objectNames.size > asked) continue;
@@ -57,6 +76,10 @@ class Trail {
     for (let known = -1; known < this.words.size; ) {
       known = this.words.size;
       for (const object of objects) this.readOne(this.treeOf(object));
+      for (const property of allObjects(objects).filter(({ kind }) => kind === "property")) {
+        const tree = this.words.has(property.name.toLowerCase()) ? this.treeOf(property) : undefined;
+        if (tree && "returnType" in tree) this.follow(tree.returnType, []);
+      }
     }
   }
 

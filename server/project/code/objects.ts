@@ -27,9 +27,9 @@ export async function addObject(
       "Name its function block, program or interface.",
     );
   }
-  draft.expect(object.name);
+  draft.expect(...rivalsOf(object));
   const place = await findPlace(draft, parent, object);
-  const view = await draft.some([object.name]);
+  const view = await draft.some(rivalsOf(object));
   checkPlace(view, place, object);
   const bodiless = scopeOf(view, place)?.kind === "interface";
   const id = await create(draft, place ?? "", bodiless ? withoutBodies(object) : object);
@@ -44,7 +44,7 @@ export async function moveObject(draft: Draft, name: string, to: string) {
     throw new Failure("cannot_move", `${object.path} (${object.kind}) has a fixed place.`);
   }
   const place = await findPlace(draft, to, object);
-  const view = object.kind === "folder" ? await draft.all("code") : await draft.some([object.name]);
+  const view = object.kind === "folder" ? await draft.all("code") : await draft.some(rivalsOf(object));
   if (lineage(place?.id ?? "", view.entries).some(({ id }) => id === object.id)) {
     throw new Failure("bad_parent", `${object.path} cannot go into itself.`);
   }
@@ -63,7 +63,7 @@ export async function deleteObject(draft: Draft, name: string, revision?: string
   const object = view.resolve(name);
   const doomed = allObjects([object]) as IdeObject[];
   for (const inner of doomed.filter(isCode)) await requireSeen(draft, inner, inner === object ? revision : undefined);
-  const users = doomed.some(isCode) ? (await import("./findings.ts")).usersOf(draft.access, view, object) : [];
+  const users = doomed.some(isCode) ? (await import("./users.ts")).usersOf(draft.access, view, object) : [];
 
   const calls: string[] = [];
   const gone = new Set(doomed);
@@ -81,6 +81,9 @@ export async function deleteObject(draft: Draft, name: string, revision?: string
   await draft.remove(object);
   return { path: object.path, objects: doomed.length, calls, users };
 }
+
+/** The names to look up before an object arrives somewhere. A member's namesakes have been read with its owner. */
+const rivalsOf = (object: Named): string[] => (isMember(object) ? [] : [object.name]);
 
 /** `/` is the root, where code belongs to every application. */
 export async function findPlace(draft: Draft, name: string | undefined, object?: Named): Promise<Place> {

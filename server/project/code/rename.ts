@@ -13,7 +13,7 @@ import { republished } from "../edit/published.ts";
 import { isCode, isGraphical } from "../entry.ts";
 import type { Body } from "../ladder/drawings.ts";
 import type { IdeObject, View } from "../view.ts";
-import { analysisOf } from "./findings.ts";
+import { analysisOf } from "./analyses.ts";
 import { leftoverWarnings } from "./rename-leftovers.ts";
 
 export interface Renaming {

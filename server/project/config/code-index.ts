@@ -1,12 +1,10 @@
-import { Failure } from "../../common/failure.ts";
+import { addTo } from "../../common/groups.ts";
 import { nearNames } from "../../common/names.ts";
+import type { ProjectObject } from "../../iec/model.ts";
 import type { BoundApplication } from "../../iec/semantics/application.ts";
 import { rootVariable } from "../../iec/semantics/assignments.ts";
 import type { Expression } from "../../iec/semantics/bound.ts";
 import { type IecSymbol, qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
-import type { Access } from "../access.ts";
-import { analysisOf } from "../code/findings.ts";
-import type { IdeObject, View } from "../view.ts";
 
 export interface Place {
   /** With its list or program, as declared. */
@@ -15,19 +13,16 @@ export interface Place {
   root: Variable;
 }
 
+export const mayBeLocated = ({ declaration = "" }: ProjectObject): boolean => declaration.includes("%");
+
 /** The variables of one application, for settings that name thousands of them. */
 export class CodeIndex {
-  readonly application: BoundApplication;
   private readonly globals = new Map<string, Variable[]>();
   private writers?: Map<IecSymbol, string>;
 
-  constructor(access: Access, view: View, { path }: IdeObject) {
-    const application = analysisOf(access, view.project).applications.find((one) => one.path === path);
-    if (!application) throw new Failure("no_application", `${path} cannot be analysed.`, "See check_code.");
-    this.application = application;
+  constructor(readonly application: BoundApplication) {
     for (const variable of application.lists.flatMap((list) => (list.library ? [] : list.variables))) {
-      const key = variable.name.toLowerCase();
-      if (!variable.implicit) this.globals.set(key, [...(this.globals.get(key) ?? []), variable]);
+      if (!variable.implicit) addTo(this.globals, variable.name.toLowerCase(), variable);
     }
   }
 

@@ -2,9 +2,12 @@ import { Failure, messageOf } from "../../common/failure.ts";
 import { addTo } from "../../common/groups.ts";
 import { sameName } from "../../common/names.ts";
 import type { StepKinds } from "../../ide/operations/edit.ts";
-import type { Channel, Device } from "../../iec/model.ts";
+import { allObjects, type Channel, type Device, type ProjectObject } from "../../iec/model.ts";
+import type { ProjectAnalysis } from "../../iec/semantics/index.ts";
 import { qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
 import { ELEMENTARY, type Type, typeName } from "../../iec/semantics/types.ts";
+import { applicationIn } from "../code/analyses.ts";
+import { analyzeExcerpt, codeIn, codeNamed, isList, wordsIn } from "../code/excerpt.ts";
 import { addObject, checkName } from "../code/objects.ts";
 import { newList } from "../code/templates.ts";
 import { addVariables } from "../code/variables.ts";
@@ -19,7 +22,7 @@ import {
   parseDirection,
   type Slot,
 } from "./channels.ts";
-import { CodeIndex, type Place } from "./code-index.ts";
+import { CodeIndex, mayBeLocated, type Place } from "./code-index.ts";
 import type { Wish } from "./io-csv.ts";
 import { byAddress } from "./io-list.ts";
 import { controllerOf, devicesIn, isDisabled, ownedBy } from "./places.ts";
@@ -68,7 +71,9 @@ export function wishesOf(map: Record<string, string>): Wish[] {
 /** Checks every wish, and plans them only if all are sound. */
 export async function planMapping(draft: Draft, wishes: Wish[], options: MapOptions): Promise<Mapped> {
   await draft.all();
-  const plan = new MappingPlan(draft, await draft.application(options.app), options);
+  const application = await draft.application(options.app);
+  const code = new CodeIndex(applicationIn(analysisFor(draft, wishes), application.path));
+  const plan = new MappingPlan(draft, application, code, options);
   const faults = new Map<Wish, string>();
   for (const wish of wishes) {
     await plan
@@ -88,9 +93,20 @@ export async function planMapping(draft: Draft, wishes: Wish[], options: MapOpti
   );
 }
 
+/** Every list, what is declared AT an address, and the code that may write one of the wished variables. */
+function analysisFor({ access, view: { project } }: Draft, wishes: Wish[]): ProjectAnalysis {
+  const names = new Set(wishes.flatMap(({ variable }) => wordsIn(variable)));
+  const variables = new Set([...names].filter((name) => !codeNamed(project, name).some(isList)));
+  const mayWrite = ({ implementation }: ProjectObject) => wordsIn(implementation).some((word) => variables.has(word));
+  return analyzeExcerpt(access, project, {
+    names,
+    declarations: codeIn(project).filter((object) => isList(object) || mayBeLocated(object)),
+    bodies: codeIn(project).filter((object) => allObjects([object]).some(mayWrite)),
+  });
+}
+
 class MappingPlan {
   undeclared = 0;
-  private readonly code: CodeIndex;
   private readonly channels: Channels;
   private readonly declaredAt: (address?: string) => Variable[];
   private readonly renumbered: boolean;
@@ -101,9 +117,9 @@ class MappingPlan {
   constructor(
     private readonly draft: Draft,
     private readonly application: IdeObject,
+    private readonly code: CodeIndex,
     private readonly options: MapOptions,
   ) {
-    this.code = new CodeIndex(draft.access, draft.view, application);
     this.channels = new Channels(devicesIn([controllerOf(draft.view, application)]));
     this.renumbered = [...draft.planned].some(
       ([id, entry]) => draft.before.get(id)?.content.device?.version !== entry?.content.device?.version,

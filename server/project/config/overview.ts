@@ -1,12 +1,14 @@
 import type { DeviceDescription, ProjectInfo } from "../../ide/operations/config.ts";
-import type { Device, LibraryReference, PublishedVariable, Task } from "../../iec/model.ts";
+import type { Device, LibraryReference, ProjectObject, PublishedVariable, Task } from "../../iec/model.ts";
 import { qualifiedName } from "../../iec/semantics/symbols.ts";
 import type { Access } from "../access.ts";
-import { isUnreadable, pathOf } from "../entry.ts";
+import { applicationIn } from "../code/analyses.ts";
+import { analyzeExcerpt, codeIn } from "../code/excerpt.ts";
+import { isCode } from "../entry.ts";
 import { openReader } from "../snapshot.ts";
 import type { IdeObject, View } from "../view.ts";
 import { hasWords, installedLibraries, newestFirst, readShelf } from "./catalog.ts";
-import { CodeIndex } from "./code-index.ts";
+import { CodeIndex, mayBeLocated } from "./code-index.ts";
 import { type IoRow, ioRows } from "./io-list.ts";
 import { diagnose } from "./libraries.ts";
 import { controllerOf, devicesIn, isDisabled } from "./places.ts";
@@ -40,7 +42,7 @@ export async function readConfiguration(
 
   const reader = await openReader(access);
   const scan = wants("io") || wants("devices") ? "all" : "code";
-  const view = await (wants("io") || wants("symbols") ? reader.all(scan) : reader.frame(scan));
+  const view = await reader.frame(wants("io") || wants("symbols") ? "declarations" : "frame", scan);
   const chosen = app === undefined ? undefined : await reader.application(app);
   const applications = chosen ? [chosen] : view.ofKind("application");
   const roots = chosen ? [controllerOf(view, chosen)] : view.project.objects;
@@ -48,8 +50,9 @@ export async function readConfiguration(
   const appOf = (object: IdeObject) => view.applicationOf(object)?.path ?? "/";
   const matching = <Row extends object>(rows: Row[]) =>
     filter ? rows.filter((row) => hasWords(valuesOf(row), filter)) : rows;
-  for (const entry of view.entries.values())
-    if (isUnreadable(entry)) result.problems.push(`${pathOf(entry.id, view.entries)}: ${entry.content.problem}`);
+  // The members of POUs have not been read, and are no configuration.
+  for (const object of view.ofKind("other").filter((other) => other.problem && !view.enclosing(other, isCode)))
+    result.problems.push(`${object.path}: ${object.problem}`);
 
   if (wants("libraries")) {
     const managers = view.ofKind("library_manager").filter(inScope);
@@ -68,7 +71,10 @@ export async function readConfiguration(
   if (wants("io")) {
     const rows = roots.flatMap((root) => {
       const application = applications.find((one) => controllerOf(view, one).id === root.id);
-      return ioRows(devicesIn([root]), application && new CodeIndex(access, view, application));
+      return ioRows(
+        devicesIn([root]),
+        application && new CodeIndex(declaring(access, view, application, mayBeLocated)),
+      );
     });
     for (const object of devicesIn(roots))
       if (isDisabled(view, object) && object.device?.channels.some(({ variable }) => variable))
@@ -82,6 +88,11 @@ export async function readConfiguration(
     );
   }
   return result;
+}
+
+/** The application, with the declarations of the objects that are `wanted`. */
+function declaring(access: Access, { project }: View, { path }: IdeObject, wanted: (code: ProjectObject) => boolean) {
+  return applicationIn(analyzeExcerpt(access, project, { declarations: codeIn(project).filter(wanted) }), path);
 }
 
 function valuesOf(value: unknown): string {
@@ -136,7 +147,7 @@ function symbolRows(
 ): NonNullable<Configuration["symbols"]> {
   if (!application) return [];
   const app = application.path;
-  const { symbols } = new CodeIndex(access, view, application).application;
+  const { symbols } = declaring(access, view, application, ({ declaration = "" }) => /symbol/i.test(declaration));
   const variables = symbols.flatMap((one) =>
     (one.kind === "list" || one.kind === "program") && !one.library ? one.variables : [],
   );

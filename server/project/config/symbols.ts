@@ -1,6 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import type { PublishedVariable } from "../../iec/model.ts";
 import { qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
+import { applicationFor } from "../code/declarations.ts";
 import { create } from "../edit/create.ts";
 import type { Draft } from "../edit/draft.ts";
 import { CodeIndex } from "./code-index.ts";
@@ -20,9 +21,9 @@ export function attributeAccess({ attributes, owner }: Variable): string | undef
 
 /** Plans the change, and returns the variables that it concerns. */
 export async function changeSymbols(draft: Draft, { names, access, app }: SymbolChange): Promise<string[]> {
-  await draft.all("code");
+  await draft.frame("lists");
   const application = await draft.application(app);
-  const code = new CodeIndex(draft.access, draft.view, application);
+  const code = new CodeIndex(await applicationFor(draft, application.path, names));
   const [configuration] = ownedBy(draft.view, application, "symbol_configuration");
   if (configuration && !configuration.published) {
     const remedy = "Put {attribute 'symbol' := 'read'} above the variable with set_pou.";

@@ -4,7 +4,6 @@ import { didYouMean } from "../../common/wording.ts";
 import { needsEvent, type Task } from "../../iec/model.ts";
 import { parseTime } from "../../iec/time-values.ts";
 import { type ValueType, valueType } from "../../iec/values.ts";
-import { analysisOf } from "../code/findings.ts";
 import { kindLabel } from "../code/header.ts";
 import { checkName } from "../code/objects.ts";
 import { create } from "../edit/create.ts";
@@ -27,7 +26,6 @@ export interface TaskChange {
   app?: string;
 }
 
-const MOST_LOOKUPS = 50;
 const NEW_TASK: Task = { kind: "cyclic", intervalMs: 20, priority: 20, calls: [] };
 
 const wrong = (message: string, remedy: string) => new Failure("bad_task", message, remedy);
@@ -53,7 +51,7 @@ export async function changeTask(draft: Draft, change: TaskChange): Promise<{ na
   const old = existing?.task ?? NEW_TASK;
   const task = { ...settings(old, change), calls: orderCalls(draft, application, old.calls, change) };
   if (task.event && task.event !== old.event && task.kind !== "external_event")
-    checkEvent(draft, application, task.event);
+    await checkEvent(draft, application, task.event);
   for (const other of tasks.filter((one) => one !== existing)) {
     const twice = task.calls.filter((call) => !old.calls.includes(call) && other.task?.calls.includes(call));
     if (twice.length > 0)
@@ -70,16 +68,12 @@ export async function changeTask(draft: Draft, change: TaskChange): Promise<{ na
   return { name: existing?.name ?? name, task };
 }
 
-/** The programs that are named suffice. A name that is none needs the others for its hint, and an event its GVL. */
-async function readFor(draft: Draft, { calls = [], add_calls = [], event }: TaskChange): Promise<void> {
+/** The programs that are named suffice. A name that is none needs the others for its hint. */
+async function readFor(draft: Draft, { calls = [], add_calls = [] }: TaskChange): Promise<void> {
   const names = [...calls, ...add_calls];
-  if (event === undefined && names.length <= MOST_LOOKUPS) {
-    await draft.frame();
-    const view = await draft.some(names);
-    const isUnknown = (name: string) => !view.named(name).some(({ kind }) => kind === "pou");
-    if (!names.some(isUnknown)) return;
-  }
-  await draft.all("code");
+  await draft.frame();
+  const view = await draft.code(names);
+  if (names.some((name) => !view.named(name).some(({ kind }) => kind === "pou"))) await draft.all("code");
 }
 
 function settings(old: Task, change: TaskChange): Omit<Task, "calls"> {
@@ -158,11 +152,11 @@ function programNamed({ view }: Draft, application: IdeObject, name: string): st
   );
 }
 
-function checkEvent(draft: Draft, { path }: IdeObject, event: string): void {
-  const application = analysisOf(draft.access, draft.view.project).applications.find((one) => one.path === path);
-  const { expression, problems = [] } = application?.bindExpression(event) ?? {};
+async function checkEvent(draft: Draft, { path }: IdeObject, event: string): Promise<void> {
+  const { applicationFor } = await import("../code/declarations.ts");
+  const { expression, problems } = (await applicationFor(draft, path, [event])).bindExpression(event);
   const error = problems.find(({ severity }) => severity === "error");
-  if (error || !["bool", "unknown"].includes(expression?.type.kind ?? "")) {
+  if (error || !["bool", "unknown"].includes(expression.type.kind)) {
     throw wrong(
       `The event ${event} is no BOOL variable. ${error?.message ?? ""}`.trim(),
       "Name a global one, like GVL.xTrigger.",

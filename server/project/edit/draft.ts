@@ -13,9 +13,10 @@ import {
   isUnreadable,
   normalText,
   pathOf,
+  revisionOf,
 } from "../entry.ts";
 import { Reader } from "../snapshot.ts";
-import { contentOf, type View } from "../view.ts";
+import { contentOf, type IdeObject, type View } from "../view.ts";
 
 /** An object of the draft's view, or an id that the draft has handed out. `""` is the project's root. */
 export type Target = ProjectObject | string;
@@ -51,6 +52,7 @@ export class Draft extends Reader {
   private shown?: View;
   private readonly unshown = new Map<string, Entry | undefined>();
   private readonly removals = new Map<Step, Set<string>>();
+  private readonly pinned = new Map<string, string>();
   private lastId = 0;
 
   override get view(): View {
@@ -123,6 +125,11 @@ export class Draft extends Reader {
     this.children = children; // Still right, since `subtree` skips what is gone.
   }
 
+  /** Refuses to touch the object if a later reading finds other code in it. */
+  pin(object: IdeObject): void {
+    if (!this.planned.has(object.id)) this.pinned.set(object.id, revisionOf(object));
+  }
+
   /** An id for an object that a step is going to create. */
   newId(): string {
     return `new:${++this.lastId}`;
@@ -149,10 +156,7 @@ export class Draft extends Reader {
     const id = idOf(target);
     const entry = this.entries.get(id);
     const stale = typeof target !== "string" && !this.planned.has(id) && contentOf(target) !== entry?.content;
-    if (!entry || stale) {
-      const name = typeof target === "string" ? this.pathOf(id) || "An object" : target.path;
-      throw new Failure("changed", `${name} changed while the edit was being planned.`, "Read it and try again.");
-    }
+    if (!entry || stale) throw overtaken(typeof target === "string" ? this.pathOf(id) || "An object" : target.path);
     return entry;
   }
 
@@ -189,6 +193,7 @@ export class Draft extends Reader {
       if (isUnreadable(old)) {
         throw new Failure("unreadable", `${this.pathOf(id)}: ${old.content.problem}`, "Change it in the IDE.");
       }
+      if (this.pinned.has(id) && this.pinned.get(id) !== revisionOf(old.content)) throw overtaken(this.pathOf(id));
       this.before.set(id, old);
     }
     if (old?.parent !== entry?.parent) this.children = undefined;
@@ -218,6 +223,10 @@ export function cleaned(fields: Fields | Content): StepKinds["update"]["fields"]
       value === undefined ? [] : [[field, typeof value === "string" ? normalText(value) : value]],
     ),
   );
+}
+
+function overtaken(path: string): Failure {
+  return new Failure("changed", `${path} changed while the edit was being planned.`, "Read it and try again.");
 }
 
 function namesIntroduced(step: Step): string[] {

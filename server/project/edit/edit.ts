@@ -43,6 +43,7 @@ export async function edit<T extends object>(
 
 /** Refuses, with the difference, if the object's code is not as the caller last saw it. */
 export async function requireSeen(draft: Draft, object: IdeObject, revision?: string): Promise<void> {
+  draft.pin(object);
   const inIde = draft.before.get(object.id)?.content;
   // What this very draft has created or put in the object's place is no news to the caller.
   if (!inIde && draft.planned.has(object.id) && revision === undefined) return;

@@ -2,7 +2,8 @@ import { Failure } from "../../common/failure.ts";
 import type { StepKinds } from "../../ide/operations/edit.ts";
 import { allObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
 import { readPlcopen, writePlcopen } from "../../iec/plcopen/index.ts";
-import { type Entry, isCode, isGraphical, lineage } from "../entry.ts";
+import { type Entry, isCode, isGraphical } from "../entry.ts";
+import { withCallees } from "../ladder/callees.ts";
 import { type Body, drawBodies } from "../ladder/drawings.ts";
 import { entriesOf } from "../matching.ts";
 import type { IdeObject } from "../view.ts";
@@ -20,7 +21,7 @@ export async function setDrawings(
   given: ReadonlyMap<string, Body>,
   libs?: readonly ProjectObject[],
 ): Promise<string[]> {
-  const bodies = await drawBodies(draft, given, libs);
+  const bodies = await withCallees(draft, libs, (callable) => drawBodies(callable, given));
   const { view } = draft;
   for (const [id, body] of bodies) if (body.drawing === view.get(id)?.drawing) bodies.delete(id);
   const owners = new Set([...bodies.keys()].map((id) => view.enclosing(view.get(id) as IdeObject, isTopLevelCode)));
@@ -85,8 +86,13 @@ export async function importXml(draft: Draft, into: Target, document: string, co
   const xml = others.length > 0 ? writePlcopen(codeIn(objects)) : document;
   const ignored = others.filter(({ task, device, libraries }) => task || device || libraries?.length);
 
-  const view = await draft.all();
-  const scopeOf = (id: string) => lineage(id, view.entries).find(({ content }) => content.kind === "application")?.id;
+  const scopeOf = (id: string) => draft.view.applicationOf(draft.view.get(id))?.id;
+  const namesake = ({ name }: ProjectObject) =>
+    draft.view.named(name).find((other) => isTopLevelCode(other) && scopeOf(other.id) === scopeOf(parent));
+  await draft.code(incoming.map(({ name }) => name));
+  // The IDE's search may miss a name in another letter case, which its import would replace all the same.
+  if (conflict === "Replace" && !incoming.every(namesake)) await draft.frame("declarations");
+  const olds = new Map(incoming.map((object) => [object, namesake(object)]));
   const report: Imported = {
     added: [],
     replaced: [],
@@ -97,8 +103,7 @@ export async function importXml(draft: Draft, into: Target, document: string, co
   };
   const arriving: Entry[] = [];
   const replaces: string[] = [];
-  for (const object of incoming) {
-    const old = view.named(object.name).find((other) => isTopLevelCode(other) && scopeOf(other.id) === scopeOf(parent));
+  for (const [object, old] of olds) {
     if (old && conflict !== "Replace") {
       report[conflict === "Skip" ? "skipped" : "copied"].push(object.name);
       continue;

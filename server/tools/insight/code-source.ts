@@ -32,7 +32,7 @@ export async function readCode(context: Context, source: string | undefined, { l
       project,
       async analyze(app, options) {
         const [{ analysisOf }, { analyze }] = await Promise.all([
-          import("../../project/code/findings.ts"),
+          import("../../project/code/analyses.ts"),
           import("../../iec/semantics/index.ts"),
         ]);
         const whole = analysisOf(context, project, options?.diagnosticsOnly);

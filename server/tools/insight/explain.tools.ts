@@ -64,7 +64,7 @@ export const explain = defineTool({
       import("../online/running-code.ts"),
       import("../../iec/explain/index.ts"),
     ]);
-    const { state, project, application, note } = await runningCode(context, app, "all");
+    const { state, project, application, note } = await runningCode(context, app);
     const halted = state.exception
       ? "halted by an exception, so no code runs; run_state tells more"
       : state.state?.toLowerCase() === "run"

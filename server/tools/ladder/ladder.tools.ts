@@ -114,7 +114,7 @@ export const ladderImport = defineTool({
   async run({ sources, libs, parent, conflict }, context) {
     const [{ codeIn, readTexts }, { importSources }] = await Promise.all([
       import("../../iec/ladder/check.ts"),
-      import("../../project/ladder/ladder.ts"),
+      import("../../project/ladder/import.ts"),
     ]);
     const objects = codeIn(readTexts(sources));
     if (objects.length === 0) throw new Failure("nothing_to_import", "The sources hold no object.", "Give whole POUs.");
@@ -151,7 +151,7 @@ export const ladderExport = defineTool({
   async run({ paths, include_xml, picture, networks }, context) {
     const [{ openReader }, { exportDrawn }, { logicOf }] = await Promise.all([
       import("../../project/snapshot.ts"),
-      import("../../project/ladder/ladder.ts"),
+      import("../../project/ladder/export.ts"),
       import("../../iec/ladder/check.ts"),
     ]);
     const reader = await openReader(context);
@@ -166,7 +166,8 @@ export const ladderExport = defineTool({
       const [{ storePictures }, { liveValues }] = await Promise.all([import("./pictures.ts"), import("./live.ts")]);
       const bodies = exported.flatMap((pou) => pou.bodies);
       pictures = await storePictures(context.home, bodies, networks, async ({ object }, drawn) => {
-        const { values, note, instance } = await liveValues(context, reader.view, object, drawn, undefined);
+        const whole = () => reader.all("code");
+        const { values, note, instance } = await liveValues(context, reader.view, object, drawn, undefined, whole);
         const legend = `Live values of ${instance}: green has power, grey none, dotted is unknown.`;
         return { values, note: [values && legend, note].filter(Boolean).join(" ") };
       });

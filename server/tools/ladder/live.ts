@@ -2,12 +2,12 @@ import { hasCode } from "../../common/failure.ts";
 import { type Network, visitRung } from "../../iec/ladder/model.ts";
 import { ladderOperands } from "../../iec/ladder/picture/index.ts";
 import { pinVariable } from "../../iec/ladder/picture/power.ts";
-import { isTopLevelCode } from "../../iec/model.ts";
+import { isTopLevelCode, type Project } from "../../iec/model.ts";
 import type { Analysis, Application } from "../../iec/semantics/analysis.ts";
 import type { Expression } from "../../iec/semantics/bound.ts";
-import { analyze } from "../../iec/semantics/index.ts";
 import { allVariables, type Block, derivesFrom, findMember, qualifiedName } from "../../iec/semantics/symbols.ts";
 import type { Type } from "../../iec/semantics/types.ts";
+import { allDeclarations } from "../../project/code/analyses.ts";
 import type { IdeObject, View } from "../../project/view.ts";
 import type { Context } from "../context.ts";
 import { reading } from "../online/variable-values.ts";
@@ -22,15 +22,16 @@ interface Live {
   instances: string[];
 }
 
-const memory = (): { analysis?: Analysis } => ({});
+const memory = (): { project?: Project; analysis?: Analysis } => ({});
 
-/** The controller's values for the operands of these networks, in one read. */
+/** The controller's values for the operands of these networks, in one read. `whole` reads what `view` may lack. */
 export async function liveValues(
   context: Context,
   view: View,
   object: IdeObject,
   networks: readonly Network[],
   wanted: string | undefined,
+  whole = async () => view,
 ): Promise<Live> {
   const app = view.applicationOf(object)?.path;
   const without = (note: string): Live => ({ note, instances: [] });
@@ -39,8 +40,9 @@ export async function liveValues(
     if (!state.logged_in) return without("The IDE is not logged in, so there is no power flow.");
 
     const cache = context.state(memory);
-    if (cache.analysis?.project !== view.project) cache.analysis = analyze(view.project, { previous: cache.analysis });
-    const application = cache.analysis.applications.find(({ path }) => path === state.app);
+    const { project } = await whole();
+    if (cache.project !== project) Object.assign(cache, { project, analysis: allDeclarations(context, project) });
+    const application = cache.analysis?.applications.find(({ path }) => path === state.app);
     const block = application?.lookup(view.enclosing(object, isTopLevelCode)?.name ?? "");
     if (!application || (block?.kind !== "program" && block?.kind !== "function_block"))
       return without("A function keeps no values between calls, so it has no power flow.");

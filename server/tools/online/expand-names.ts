@@ -5,14 +5,14 @@ import { expand, fullNames } from "../../iec/semantics/expand.ts";
 import { partsOf } from "../../iec/semantics/leaves.ts";
 import type { Context } from "../context.ts";
 import type { Expansion } from "./read-values.ts";
-import { runningCode } from "./running-code.ts";
+import { runningDeclarations } from "./running-code.ts";
 
 const MOST_LEAVES = 5000;
 const MOST_HINTS = 20;
 
 /** The single values that structures, arrays, instances and patterns stand for. */
 export async function expandNames(context: Context, app: string | undefined, names: string[]) {
-  const { application, note } = await runningCode(context, app, "code");
+  const { application, note } = await runningDeclarations(context, app, names);
   const expansions = new Map<string, Expansion>();
   const notes: string[] = [];
   const skipped: string[] = [];
@@ -54,7 +54,7 @@ export async function hintsFor(
   app: string,
   names: string[],
 ): Promise<Map<string, string | undefined>> {
-  const { application } = await runningCode(context, app, "code");
+  const { application } = await runningDeclarations(context, app, names);
   return new Map(
     names.slice(0, MOST_HINTS).map((name) => {
       const meant = fullNames(application, name).slice(0, 12);

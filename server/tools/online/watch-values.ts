@@ -82,9 +82,9 @@ export async function watchValues(context: Context, { names, until, duration_s, 
 }
 
 async function conditionIn(context: Context, app: string | undefined, text: string) {
-  const [{ runningCode }, { conditionFrom }] = await Promise.all([
+  const [{ runningDeclarations }, { conditionFrom }] = await Promise.all([
     import("./running-code.ts"),
     import("../../iec/explain/condition.ts"),
   ]);
-  return conditionFrom((await runningCode(context, app, "code")).application, text);
+  return conditionFrom((await runningDeclarations(context, app, [text])).application, text);
 }

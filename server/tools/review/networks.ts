@@ -1,19 +1,20 @@
 import { readLadder } from "../../iec/ladder/index.ts";
 import type { Network } from "../../iec/ladder/model.ts";
-import { calleesFor } from "../../project/ladder/drawings.ts";
+import { Callable } from "../../project/ladder/callees.ts";
 import { type Numbering, renumbered, tryNumberingsOf } from "../../project/ladder/numbering.ts";
 import type { IdeObject, View } from "../../project/view.ts";
 import type { Context } from "../context.ts";
 
 // A live rung is drawn twice a second, and parsed once.
-const parsed = new WeakMap<View, { findFor: ReturnType<typeof calleesFor>; networks: Map<string, Network[]> }>();
+const parsed = new WeakMap<View, { callable: Callable; networks: Map<string, Network[]> }>();
 
 /** Undefined unless the object's body is ladder. */
 export function networksOf(view: View, object: IdeObject | undefined): Network[] | undefined {
   if (object?.language !== "ld" || object.implementation === undefined) return undefined;
-  const known = parsed.get(view) ?? { findFor: calleesFor(view), networks: new Map<string, Network[]>() };
+  const known = parsed.get(view) ?? { callable: new Callable(view), networks: new Map<string, Network[]>() };
   parsed.set(view, known);
-  const networks = known.networks.get(object.id) ?? readLadder(object.implementation, known.findFor(object)).networks;
+  const networks =
+    known.networks.get(object.id) ?? readLadder(object.implementation, known.callable.from(object)).networks;
   known.networks.set(object.id, networks);
   return networks;
 }

@@ -31,7 +31,7 @@ const isTrace = ({ kind }: { kind: string }): boolean => kind === "trace";
 export async function setUpTrace(request: TraceRequest, context: Context): Promise<TracePlan> {
   let others: string[] = [];
   const planned = await edit(context, "trace_setup", async (draft) => {
-    const view = await draft.all("code");
+    const view = await draft.frame("lists");
     others = view.ofKind("trace").map(({ name }) => name);
     return plan(request, draft);
   }).catch((error) => {
@@ -59,8 +59,9 @@ async function plan(request: TraceRequest, draft: Draft): Promise<Omit<TracePlan
     const remedy = "Install the CODESYS Trace add-on 4.2 or newer, or give trace_analyze a CSV saved in the IDE.";
     throw new Failure("unsupported", `This IDE lets no script use ${existing.path}.`, remedy);
   }
-  const names = traceNamesIn(draft, application);
-  const given = (request.variables ?? before?.variables ?? []).map(names.full);
+  const wanted = request.variables ?? before?.variables ?? [];
+  const names = await traceNamesIn(draft, application, [wanted, request.trigger_variable || []].flat());
+  const given = wanted.map(names.full);
   const variables = [...new Map(given.map((variable) => [variable.toLowerCase(), variable])).values()];
   if (variables.length === 0)
     throw new Failure("invalid_arguments", `The trace ${name} has no variables.`, "Give variables.");

@@ -5,10 +5,11 @@ import { didYouMean, listed } from "../../common/wording.ts";
 import type { RunState } from "../../ide/operations/online.ts";
 import { type Type, typeName } from "../../iec/semantics/types.ts";
 import { parseReadBack, valueType } from "../../iec/values.ts";
+import { applicationIn, declarationsAbout } from "../../project/code/analyses.ts";
 import { readValues, type SavedValues, timeName, ValueSets, writeValues } from "../../project/transfer/saved-values.ts";
 import type { Context } from "../context.ts";
 import { literalOf } from "../online/variable-values.ts";
-import { controllerLabel, declaredCode, keyOf, literalIn, readSingles, singlesOf } from "./value-sets.ts";
+import { controllerLabel, declaredCode, keyOf, literalIn, readSingles, singlesOf, sourceOn } from "./value-sets.ts";
 
 interface Request {
   name?: string;
@@ -19,7 +20,7 @@ interface Request {
 
 export async function save(context: Context, request: Request & { overwrite: boolean }) {
   const state = await loggedIn(context, request);
-  const code = await declaredCode(context, state);
+  const code = await declaredCode(context, state, request.names);
   const singles = singlesOf(code.application, request.names);
   if (singles.length === 0) {
     const message = request.names
@@ -42,9 +43,10 @@ export async function save(context: Context, request: Request & { overwrite: boo
 
 export async function restore(context: Context, request: Request & { preview: boolean }) {
   const state = await loggedIn(context, request);
-  const { file, application } = await declaredCode(context, state);
+  const { file, project } = await sourceOn(context, state);
   const set = await open(context, file, request);
   const names = chosen(Object.keys(set.values), request.names);
+  const application = applicationIn(declarationsAbout(context, project, names), state.app);
   const present = await context.ide.call("online.read", { app: state.app, names });
 
   const differences: { name: string; before: string; saved: string; after?: string; type: Type }[] = [];

@@ -3,6 +3,7 @@ import { Failure, hasCode } from "../../common/failure.ts";
 import type { RunState } from "../../ide/operations/online.ts";
 import type { How } from "../../ide/operations/transfer.ts";
 import { reportBuild } from "../../project/build.ts";
+import { analysisOf, applicationIn } from "../../project/code/analyses.ts";
 import { type Changes, changesSince } from "../../project/history/changes.ts";
 import { History, type Item } from "../../project/history/history.ts";
 import { batchSlot, Reader } from "../../project/snapshot.ts";
@@ -14,7 +15,7 @@ import { buildText } from "../projects/build-text.ts";
 import { asFailure } from "../reply.ts";
 import { Safeguard } from "./safeguard.ts";
 import { changeLines, diffLines, resetLines } from "./summary.ts";
-import { applicationIn, declaredCode } from "./value-sets.ts";
+import { declaredCode } from "./value-sets.ts";
 
 export interface Outcome extends RunState {
   /** False when there was nothing to do. */
@@ -43,8 +44,8 @@ export async function transfer(context: Context, how: How, app: string | undefin
 
   const history = new History(home, view.file);
   const previous = await sourceOf(context, view.file, record);
-  const old = previous && applicationIn(context, (await history.open(previous)).project, state.app);
-  const code = applicationIn(context, view.project, state.app);
+  const old = previous && applicationIn(analysisOf(context, (await history.open(previous)).project), state.app);
+  const code = applicationIn(analysisOf(context, view.project), state.app);
   const changes = previous && (await changesIn(context, reader, previous, state.app));
   const summary = [...changeLines(changes, record), ...resetLines(how, old, code)];
   const values = await Safeguard.take(context, how, view.file, state, old ?? code);

@@ -6,7 +6,7 @@ import { leavesOf } from "../../iec/semantics/leaves.ts";
 import { retainedIn } from "../../iec/semantics/retained.ts";
 import { type Type, typeName } from "../../iec/semantics/types.ts";
 import { parseReadBack } from "../../iec/values.ts";
-import { analysisOf } from "../../project/code/findings.ts";
+import { applicationIn, declarationsAbout, retainedDeclarations } from "../../project/code/analyses.ts";
 import { openReader } from "../../project/snapshot.ts";
 import type { SavedValues } from "../../project/transfer/saved-values.ts";
 import { lastTransferred } from "../../project/transfer/transfers.ts";
@@ -20,17 +20,18 @@ export interface Single {
   type: Type;
 }
 
-export function applicationIn(context: Context, project: Project, path: string): Application {
-  const { applications } = analysisOf(context, project);
-  const found = applications.find((one) => one.path === path) ?? (applications.length === 1 && applications[0]);
-  if (found) return found;
-  throw new Failure("not_found", `The code of ${path} cannot be found.`, "Check with get_tree.");
+/** The source of the code on the controller, as far as we know it. */
+export async function sourceOn(context: Context, { app }: RunState): Promise<{ file: string; project: Project }> {
+  return (await lastTransferred(context, app)) ?? (await openReader(context)).all("code");
 }
 
-/** The declarations of the code on the controller, as far as we know them. */
-export async function declaredCode(context: Context, { app }: RunState) {
-  const { file, project } = (await lastTransferred(context, app)) ?? (await (await openReader(context)).all("code"));
-  return { file, application: applicationIn(context, project, app) };
+/** Its declarations of these variables; without names, of all retained and persistent ones. */
+export async function declaredCode(context: Context, state: RunState, names?: readonly string[]) {
+  const { file, project } = await sourceOn(context, state);
+  const application = names
+    ? applicationIn(declarationsAbout(context, project, names), state.app)
+    : retainedDeclarations(context, project, state.app);
+  return { file, application };
 }
 
 /** The single values at or below these names; without names, all retained and persistent ones. */

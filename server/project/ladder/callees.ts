@@ -1,0 +1,67 @@
+import { Failure } from "../../common/failure.ts";
+import { Callees, type FindCallee } from "../../iec/ladder/index.ts";
+import { calleesIn, withLearnt } from "../../iec/ladder/learn.ts";
+import { allObjects, type ProjectObject } from "../../iec/model.ts";
+import { isCode, lineage } from "../entry.ts";
+import type { Reader } from "../snapshot.ts";
+import type { IdeObject, View } from "../view.ts";
+
+/** The object and the code around it, the innermost first. */
+export function ownersOf(view: View, object: IdeObject): IdeObject[] {
+  return lineage(object.id, view.entries).flatMap(({ id, content }) => (isCode(content) && view.get(id)) || []);
+}
+
+/** What boxes can call: the code of their application, of the project, and `libs`. */
+export class Callable {
+  private readonly byApplication = new Map<IdeObject | undefined, Callees>();
+  private learnt?: FindCallee;
+
+  constructor(
+    readonly view: View,
+    private readonly libs: readonly ProjectObject[] = [],
+  ) {}
+
+  from(object: IdeObject): FindCallee {
+    const { view, libs, byApplication } = this;
+    const application = view.applicationOf(object);
+    const shared = view.project.objects.filter(({ kind }) => kind !== "device" && kind !== "application");
+    const callees = byApplication.get(application) ?? new Callees([...libs, ...shared, ...[application ?? []].flat()]);
+    byApplication.set(application, callees);
+    return withLearnt(callees.seenFrom(ownersOf(view, object)), (name) => {
+      this.learnt ??= calleesIn(
+        allObjects(view.project.objects).flatMap(({ language, drawing }) => (language === "ld" && drawing) || []),
+      );
+      return this.learnt(name);
+    });
+  }
+
+  /** Reads afresh what the answers so far rest on, the cheapest first, and says whether it is all as in the view. */
+  async holds(reader: Reader): Promise<boolean> {
+    const asked = [...this.byApplication.values()].map((callees) => callees.asked);
+    if ((await reader.code(asked.flatMap(({ names }) => [...names]))) !== this.view) return false;
+    if (this.learnt) await reader.all("code");
+    else if (asked.some(({ lists }) => lists)) await reader.frame("lists");
+    return reader.view === this.view;
+  }
+}
+
+/** The outcome of `work`, which is repeated until what it has asked about callees is fresh. */
+export async function withCallees<T>(
+  reader: Reader,
+  libs: readonly ProjectObject[] | undefined,
+  work: (callable: Callable) => T,
+): Promise<T> {
+  for (;;) {
+    const callable = new Callable(reader.view, libs);
+    let outcome: T | Failure;
+    try {
+      outcome = work(callable);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      outcome = error;
+    }
+    if (!(await callable.holds(reader))) continue;
+    if (outcome instanceof Failure) throw outcome;
+    return outcome;
+  }
+}

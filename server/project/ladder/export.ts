@@ -1,0 +1,69 @@
+import { Failure } from "../../common/failure.ts";
+import { writeObject } from "../../iec/folder/write-object.ts";
+import { readLadder } from "../../iec/ladder/index.ts";
+import type { Network } from "../../iec/ladder/model.ts";
+import { allObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
+import { Seen } from "../edit/seen.ts";
+import { isCode, isGraphical } from "../entry.ts";
+import type { Reader } from "../snapshot.ts";
+import type { IdeObject, View } from "../view.ts";
+import { withCallees } from "./callees.ts";
+import { hasNetworks, numberingsOf, renumbered } from "./numbering.ts";
+
+export interface ExportedPou {
+  object: IdeObject;
+  /** As a file of the source folder. */
+  text: string;
+  /** The POU's ladder bodies, with their networks numbered as in the editor. */
+  bodies: { object: IdeObject; name: string; networks: Network[]; disabled: number[] }[];
+}
+
+const partsOf = (objects: readonly IdeObject[]) => allObjects(objects) as IdeObject[];
+
+/** The POUs with a graphical body that are named, or that lie below what is named. No names mean all. */
+export async function exportDrawn(reader: Reader, paths: readonly string[]): Promise<ExportedPou[]> {
+  const named = await reader.code(paths);
+  if (paths.length === 0 || paths.some((path) => named.matches(path, isCode).length === 0)) await reader.all("code");
+  // A body is called by its short name, which a namesake would make ambiguous.
+  await reader.code(drawnPous(reader.view, paths).map(({ name }) => name));
+  const { view, pous, networks } = await withCallees(reader, [], (callable) => {
+    const pous = drawnPous(callable.view, paths);
+    const ladders = partsOf(pous).filter(({ language }) => language === "ld");
+    const networks = new Map(
+      ladders.map((object) => [object, readLadder(object.implementation ?? "", callable.from(object)).networks]),
+    );
+    return { view: callable.view, pous, networks };
+  });
+
+  const numberings = await numberingsOf(reader.access, partsOf(pous));
+  const seen = new Seen(reader.access, view.file);
+  for (const object of partsOf(pous).filter(isCode)) await seen.remember(object, object);
+  function bodyOf(object: IdeObject): ExportedPou["bodies"][number] {
+    const numbering = numberings.get(object.id);
+    const numbered = renumbered(networks.get(object) ?? [], numbering);
+    return { object, name: view.shortName(object), networks: numbered, disabled: numbering?.disabled ?? [] };
+  }
+  return pous.map((pou) => ({
+    object: pou,
+    text: writeObject(asText(pou), { stem: pou.name, storeDrawing: ({ name }) => `${name}.drawing.xml` }),
+    bodies: partsOf([pou]).filter(hasNetworks).map(bodyOf),
+  }));
+}
+
+function drawnPous(view: View, paths: readonly string[]): IdeObject[] {
+  const pous = new Set<IdeObject>();
+  for (const root of paths.length > 0 ? paths.map((path) => view.resolve(path, isCode)) : view.project.objects) {
+    const drawn = partsOf([root]).filter(isGraphical);
+    if (drawn.length === 0 && paths.length > 0) {
+      throw new Failure("no_ladder", `${root.path} holds no ladder or other drawing.`, "get_pou shows its text.");
+    }
+    for (const object of drawn) pous.add(view.enclosing(object, isTopLevelCode) as IdeObject);
+  }
+  return [...pous];
+}
+
+/** No file with the drawing goes along, so only a body without text names one, and cannot be imported. */
+function asText(object: ProjectObject): ProjectObject {
+  const bare = object.implementation === undefined ? object : { ...object, drawing: undefined, problem: undefined };
+  return { ...bare, children: object.children.map(asText) };
+}
