@@ -185,3 +185,40 @@ test("naming the manifest reads its folder", async () => {
 test("a string of millions of escapes ends in a diagnostic", () => {
   expect(() => readFolder({ "x.st": `'${"$$".repeat(7e6)}` })).toThrow("This code stands outside");
 });
+
+test("no comment of a file is lost, wherever it stands", () => {
+  const lines = [
+    ...["FUNCTION_BLOCK FB", "VAR x : BOOL; END_VAR", "x := TRUE;"],
+    ...["METHOD M", "x := FALSE;", "END_METHOD", "ACTION A", "x := y;", "END_ACTION"],
+    ...["ACTION Drawn", "NETWORK\n  x -> x", "END_ACTION"],
+    ...["PROPERTY P : BOOL", "GET", "P := x;", "END_GET", "END_PROPERTY", "END_FUNCTION_BLOCK"],
+    ...[
+      "INTERFACE I",
+      "METHOD M",
+      "END_METHOD",
+      "PROPERTY P : BOOL",
+      "GET",
+      "END_GET",
+      "END_PROPERTY",
+      "END_INTERFACE",
+    ],
+    ...["TYPE E : (A, B);", "END_TYPE", "PROGRAM Main", "NETWORK\n  x -> x", "END_PROGRAM"],
+  ];
+  for (const comment of [" // kept", " (* kept *)", "\n// kept", "\n\n(* kept\n*)\n"]) {
+    for (const at of lines.keys()) {
+      const text = lines.map((line, index) => (index === at ? line + comment : line)).join("\n");
+      const texts = Object.values(objectsIn({ "All.st": text })).flatMap((one) => [
+        one.declaration,
+        one.implementation,
+      ]);
+      expect(texts.join().match(/kept/g), `${lines[at]}${comment}`).toHaveLength(1);
+    }
+  }
+  const { Main } = objectsIn({ "Main.st": "PROGRAM Main\nx := 1;\nEND_PROGRAM // of Main\n\n// TODO\n" });
+  expect(Main.implementation).toBe("x := 1;\n// of Main\n// TODO");
+  const commented = readFolder({ "FB.st": "PROGRAM FB\n\n// a\nACTION A // b\nx := 1;\nEND_ACTION\nEND_PROGRAM" });
+  expect(allObjects(commented.project.objects).find(({ name }) => name === "A").implementation).toBe(
+    "// a\n// b\nx := 1;",
+  );
+  expect(commented.locate(`${APP}FB/A`, "implementation", 3, 1)).toEqual({ file: "FB.st", line: 5, column: 1 });
+});

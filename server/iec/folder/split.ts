@@ -3,7 +3,7 @@ import type { Problem } from "../syntax/diagnostic.ts";
 import { asLanguage, type Directive, readVerbatim } from "./directives.ts";
 import { readHeader } from "./header.ts";
 import { type Mark, Marks } from "./marks.ts";
-import { languageOf, rankOf, type Unit } from "./unit.ts";
+import { languageOf, type Piece, rankOf, type Unit } from "./unit.ts";
 
 const KINDS = new Map<string, ObjectKind>([
   ["PROGRAM", "pou"],
@@ -57,6 +57,8 @@ class Splitter {
   private announced: Partial<Unit> = {};
   private owner?: Unit;
   private inProperty = false;
+  /** Comments that stand apart from any unit, before the first one. */
+  private early: string[] = [];
 
   constructor(
     private readonly text: string,
@@ -76,8 +78,10 @@ class Splitter {
     const last = this.units.at(-1);
     if (last?.kind === "dut" && last.declaration?.offset === last.start && !this.current && !this.gap.hasCode) {
       if (!this.isTest) last.declaration.text = this.text.slice(last.start);
+      this.gap.start = this.text.length;
     }
     this.cut(this.text.length, false);
+    for (const comment of this.early.splice(0)) this.keep(this.units[0], comment);
     if (this.marks.unclosed === undefined) this.abandon(0);
     else this.complain(this.marks.unclosed, "This comment or pragma never ends, so the rest of the file is not read.");
   }
@@ -179,6 +183,7 @@ class Splitter {
     this.abandon(rankOf(closed.unit.kind) + 1);
     this.open.length = index;
     closed.unit.end = next;
+    if (closed.unit.kind !== "dut") this.keep(closed.unit, this.commentIn(mark.end, lineEnd));
     if (closed.unit.kind !== "accessor") this.inProperty = false;
     this.gap = { start: next, hasCode: false };
     return true;
@@ -217,8 +222,9 @@ class Splitter {
     if (!text.trim()) return;
     // The standard puts a block's methods before its statements.
     if (body && !body.text.trim()) this.setBody(inside, text, start);
-    else if (body && !gap.hasCode) body.text += `\n${text}`;
-    else if (gap.hasCode && (inside || !this.isTest)) {
+    else if (!gap.hasCode && this.owner) this.keep(inside ?? this.owner, text);
+    else if (!gap.hasCode) this.early.push(text);
+    else if (inside || !this.isTest) {
       const place = inside
         ? `apart from the rest of ${inside.name}`
         : "outside any PROGRAM, FUNCTION_BLOCK, FUNCTION, TYPE or VAR_GLOBAL";
@@ -237,9 +243,12 @@ class Splitter {
       : unit.start;
     const piece = (from: number, to: number) => ({ text: text.slice(from, Math.max(from, to)), offset: from });
 
+    const heading = headless ? this.headingComments(unit, keyword, declarationEnd, start) : "";
+
     const hasBody = !whole && kind !== "property" && this.owner?.kind !== "interface";
     if (!hasBody) {
       unit.declaration = piece(start, end);
+      this.keep(unit, heading);
       return;
     }
     let bodyStart = divider ? divider.end + 1 : start;
@@ -255,6 +264,33 @@ class Splitter {
     }
     const body = piece(Math.min(bodyStart, end), end);
     this.setBody(unit, body.text, body.offset, asLanguage(divider?.directive?.args[0]));
+    const first = unit.declaration ?? (unit.language === "st" ? unit.implementation : undefined);
+    if (heading && first) this.putAbove(first, heading);
+    else this.keep(unit, heading);
+  }
+
+  /** What stands above and behind a title that is no part of the unit's text, such as `ACTION Close`. */
+  private headingComments(unit: Unit, keyword: Mark, declarationEnd: number, textStart: number): string {
+    const titleEnd = unit.kind === "accessor" ? keyword.end : declarationEnd;
+    return [this.commentIn(unit.start, keyword.start), this.commentIn(titleEnd, textStart)].filter(Boolean).join("\n");
+  }
+
+  private commentIn(start: number, end: number): string {
+    return this.text.slice(start, Math.max(start, end)).replace(/^\s*;/, "").trim();
+  }
+
+  /** The piece then starts as many lines earlier, so that its own lines keep their places in the file. */
+  private putAbove(piece: Piece, comment: string): void {
+    piece.text = piece.text ? `${comment}\n${piece.text}` : comment;
+    for (const _ of comment.split("\n")) piece.offset = this.text.lastIndexOf("\n", piece.offset - 2) + 1;
+  }
+
+  /** The IDE has no place between objects, so a comment from there ends the nearest text that takes one. */
+  private keep(unit: Unit | undefined, comment: string): void {
+    if (!unit || !comment || this.isTest) return;
+    const own = unit.kind === "accessor" || unit.kind === "action" ? undefined : unit.declaration;
+    const piece = (unit.language === "st" && !unit.drawing && unit.implementation) || own || this.owner?.declaration;
+    if (piece) piece.text += piece.text === "" || piece.text.endsWith("\n") ? comment : `\n${comment}`;
   }
 
   private setBody(unit: Unit, text: string, offset: number, language?: Language): void {
