@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import Papa from "papaparse";
-import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode } from "../../common/failure.ts";
+import { writeReport } from "../../common/report-file.ts";
 import { numberOf } from "./channels.ts";
 import type { IoRow } from "./io-list.ts";
 
@@ -139,12 +139,6 @@ function cleaned(cell = ""): string {
 
 /** `readIoCsv` takes it back. It replaces only an earlier export, never an electrician's own list. */
 export async function writeIoCsv(path: string, rows: IoRow[]): Promise<void> {
-  const existing = await readFile(path, "utf8").catch((error) =>
-    hasCode(error, "ENOENT") ? "" : Promise.reject(error),
-  );
-  if (existing.trim() && !existing.startsWith(`\uFEFF${EXPORTED.join(",")}`)) {
-    throw new Failure("file_exists", `${path} exists and is no I/O list of ours.`, "Name another file.");
-  }
   const data = rows.map((row) => [
     row.device,
     row.channel,
@@ -157,8 +151,6 @@ export async function writeIoCsv(path: string, rows: IoRow[]): Promise<void> {
     row.state,
     row.note,
   ]);
-  await writeFileAtomic(
-    path,
-    `\uFEFF${Papa.unparse({ fields: EXPORTED, data }, { escapeFormulae: /^[=+@\t\r-]/ })}\r\n`,
-  );
+  const text = `\uFEFF${Papa.unparse({ fields: EXPORTED, data }, { escapeFormulae: /^[=+@\t\r-]/ })}\r\n`;
+  await writeReport(path, text, "I/O list of ours", (old) => old.startsWith(`\uFEFF${EXPORTED.join(",")}`));
 }

@@ -1,9 +1,8 @@
-import { mkdir, readFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import writeFileAtomic from "write-file-atomic";
-import { Failure, hasCode } from "../../common/failure.ts";
+import { Failure } from "../../common/failure.ts";
 import { addTo } from "../../common/groups.ts";
+import { writeReport } from "../../common/report-file.ts";
 import { readSource } from "../../common/source.ts";
 import { counted } from "../../common/wording.ts";
 import { element, printXml } from "../../common/xml.ts";
@@ -145,11 +144,6 @@ function summed(objects: ObjectCoverage[], locate: Locate): TestReport["coverage
 }
 
 async function writeJunit(path: string, tests: ReportedTest[]): Promise<void> {
-  const existing = await readFile(path, "utf8").catch((error) =>
-    hasCode(error, "ENOENT") ? "" : Promise.reject(error),
-  );
-  if (existing.trim() && !existing.includes("<testsuite"))
-    throw new Failure("file_exists", `${path} exists and is no JUnit report.`, "Name another file for junit.");
   const totals = (some: ReportedTest[]) => ({
     tests: some.length,
     failures: some.filter(({ status }) => status === "failed").length,
@@ -166,6 +160,6 @@ async function writeJunit(path: string, tests: ReportedTest[]): Promise<void> {
   };
   const suites = [...byFile].map(([name, some]) => element("testsuite", { name, ...totals(some) }, some.map(testCase)));
   const xml = printXml(element("testsuites", totals(tests), suites), 3);
-  await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, `<?xml version="1.0" encoding="UTF-8"?>\n${xml}\n`);
+  const text = `<?xml version="1.0" encoding="UTF-8"?>\n${xml}\n`;
+  await writeReport(path, text, "JUnit report", (old) => old.includes("<testsuite"));
 }
