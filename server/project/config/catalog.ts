@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
 import { didYouMean, listed } from "../../common/wording.ts";
 import type { DeviceDescription, InstalledLibrary, Shelves } from "../../ide/operations/config.ts";
 import type { Access } from "../access.ts";
+import { load, store } from "../store.ts";
 
 export interface Library extends InstalledLibrary {
   title: string;
@@ -10,18 +12,23 @@ export interface Library extends InstalledLibrary {
   company: string;
 }
 
-const kept = () => new Map<keyof Shelves, { stamp: string; entries: unknown[] }>();
+interface Copy {
+  stamp: string;
+  entries: unknown[];
+}
+
+const copies = () => new Map<keyof Shelves, Copy>();
 
 /** One of the IDE's repositories. Without `check`, as the bridge has last read it. */
 export async function readShelf<Shelf extends keyof Shelves>(access: Access, shelf: Shelf, check?: "count" | "all") {
-  const known = access.state(kept).get(shelf);
-  const { stamp, entries = known?.entries ?? [] } = await access.ide.call("catalog.read", {
-    shelf,
-    known: known?.stamp,
-    check,
-  });
-  access.state(kept).set(shelf, { stamp, entries });
-  return entries as Shelves[Shelf][];
+  const file = join(access.home, "catalog", `${shelf}.json`);
+  // A cache that cannot be read or written is only slower.
+  const known = access.state(copies).get(shelf) ?? (await load<Copy>(file).catch(() => undefined));
+  const { stamp, entries } = await access.ide.call("catalog.read", { shelf, known: known?.stamp, check });
+  const copy = { stamp, entries: entries ?? known?.entries ?? [] };
+  access.state(copies).set(shelf, copy);
+  if (entries) await store(file, copy, { durable: false }).catch(() => {});
+  return copy.entries as Shelves[Shelf][];
 }
 
 export function newestFirst(a: { version: string }, b: { version: string }): number {
