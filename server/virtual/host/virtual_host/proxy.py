@@ -11,7 +11,7 @@ from virtual_host.enums import EnumValue, enum_type
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Deque, Dict, FrozenSet, List
+    from typing import Any, Callable, Deque, Dict, FrozenSet, List, Tuple
 
     from virtual_host.channel import Channel
 
@@ -96,7 +96,10 @@ class Link(object):
         self._channel = channel
         self._on_call = on_call
         self._ui_thread = threading.current_thread()
-        self._lent = [host]  # What the IDE can call back, by index.
+        self._lent = {0: host}  # What the IDE can call back, by index.
+        # A callback takes the place of the last one that the same member was given, or each would stay for ever.
+        self._places = {}  # type: Dict[Tuple[str, int], int]
+        self._next_place = ("", 0)
         self._shapes = {}  # type: Dict[int, Any]
         self.enums = {}  # type: Dict[str, Any]
         self.released = collections.deque()  # type: Deque[int]
@@ -110,6 +113,7 @@ class Link(object):
     def request(self, verb, handle, member, args, keywords=None):
         # type: (str, int, str, List[Any], Any) -> Any
         self.enter()
+        self._next_place = (member, 0)
         released = [self.released.popleft() for _ in range(len(self.released))]
         named = {name: self.encode(value) for name, value in keywords.items()} if keywords else None
         self._channel.send([verb, handle, member, self.encode(args), named, released])
@@ -146,8 +150,10 @@ class Link(object):
             return int(value)
         if hasattr(value, "__iter__"):
             return [self.encode(item) for item in value]
-        self._lent.append(value)
-        return {"callback": len(self._lent) - 1}
+        member, position = self._next_place
+        index = self._places.setdefault((member, position), len(self._lent))
+        self._lent[index], self._next_place = value, (member, position + 1)
+        return {"callback": index}
 
     def decode(self, value):
         # type: (Any) -> Any
