@@ -12,15 +12,8 @@ import { startVirtualIde } from "../server/virtual/index.ts";
 import { type Figure, race } from "./measure.ts";
 import { largeFiles, largeLadder, largeTable } from "./panel-inputs.ts";
 
-/** A panel on a virtual IDE, called over HTTP as its page does. */
-async function open(objects: number, samples: number) {
-  const home = await mkdtemp(join(tmpdir(), "ctrlx-bench-"));
-  await storeTable(home, "Long", largeTable(samples));
-  const { project } = loadSource({ name: "line", files: largeFiles(objects) });
-  const ide = await startVirtualIde({ project, loggedIn: true, clock: "manual" });
-  const env = { CTRLX_MCP_HOME: home, CTRLX_MCP_TOKEN: ide.token, CTRLX_MCP_PORT: String(ide.port) };
-  const session = new Session({ env, cwd: home });
-  const agent = session.sibling();
+/** A panel, called over HTTP as its page does. */
+async function openPanel(session: Session) {
   const panel = await startPanel(session);
   const { origin, hash } = new URL(panel.unlockedAddress);
   async function ask<Name extends keyof Calls>(call: Name, args: Calls[Name]["args"]) {
@@ -30,10 +23,29 @@ async function open(objects: number, samples: number) {
     if ("error" in answer) throw new Error(answer.error.message);
     return answer.result;
   }
+  function close(): void {
+    panel.close();
+    session.close();
+  }
+  return { ask, close };
+}
+
+async function open(objects: number, samples: number) {
+  const home = await mkdtemp(join(tmpdir(), "ctrlx-bench-"));
+  await storeTable(home, "Long", largeTable(samples));
+  const { project } = loadSource({ name: "line", files: largeFiles(objects) });
+  const ide = await startVirtualIde({ project, loggedIn: true, clock: "manual" });
+  const env = { CTRLX_MCP_HOME: home, CTRLX_MCP_TOKEN: ide.token, CTRLX_MCP_PORT: String(ide.port) };
+  const agent = new Session({ env, cwd: home });
+  const { ask, close } = await openPanel(agent.sibling());
   const id = (await ask("overview", {}))?.nodes.find(({ name }) => name === "PRG_Ladder")?.id ?? "";
   const name = (await ask("traces", {}))[0]?.name ?? "";
   let edits = 0;
   return {
+    async firstLoad(call: "preview" | "overview") {
+      const panel = await openPanel(agent.sibling());
+      await panel.ask(call, {}).finally(panel.close);
+    },
     async agentEdit() {
       await agent.run("set_pou", { path: "FB_Unit8", implementation: `n := ${++edits};` });
       return ask("overview", { quick: true });
@@ -45,8 +57,7 @@ async function open(objects: number, samples: number) {
     rungs: () => ask("rungs", { id, first: 24, count: 12, theme: "light", width: 900 }),
     zoom: () => ask("trace", { name, columns: 1200, fromMs: samples * 0.1, toMs: samples * 0.9 }),
     async close() {
-      panel.close();
-      session.close();
+      close();
       agent.close();
       await ide.stop();
       await rm(home, { recursive: true });
@@ -68,6 +79,13 @@ export default async function measure(): Promise<Figure[]> {
     12,
     small.agentEdit,
     large.agentEdit,
+  );
+  await compare(
+    "Panel: a new one lists 3,000 objects and the agent's changes",
+    "its first scan",
+    0.5,
+    () => large.firstLoad("overview"),
+    () => large.firstLoad("preview"),
   );
   await compare("Panel: a screen of live rungs, with 3,000 objects", "300", 3, small.rungs, large.rungs);
   await compare("Panel: zoom in 3 signals of 1,000,000 samples", "100,000", 12, small.zoom, large.zoom);

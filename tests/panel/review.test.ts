@@ -28,6 +28,40 @@ test("edits made before the panel opened wait for review, and no checkpoint of t
   expect(changes).toMatchObject([{ name: "B" }]);
 });
 
+test("a page opens with the agent's changes before any scan, and they can be decided on", async () => {
+  const { rig, ask, names } = await startReview({ files });
+  await rig.data("set_pou", { path: "A", implementation: "n := 2;" });
+  rig.engineer.edit("B", { implementation: "n := 3;" });
+
+  const { nodes, changes } = await ask("preview");
+  const [{ id, revision }] = changes;
+  expect(changes).toMatchObject([{ name: "A", tools: ["set_pou"] }]);
+  expect((await ask("change", { id, ...look })).parts).toMatchObject([{ before: "n := 1;", after: "n := 2;" }]);
+  const unscanned = await ask("object", { id: nodes.find(({ name }) => name === "B").id });
+  expect(unscanned.parts.at(-1).text).toBe("n := 1;");
+
+  await ask("accept", { changes: [{ id, revision }] });
+  expect(await names()).toEqual(["changed B"]);
+});
+
+test.each([
+  ["no", false],
+  ["an earlier", true],
+])("with %s checkpoint, what the bridge has not read yet is neither deleted nor new", async (_, hasCheckpoint) => {
+  const { rig, ask, names } = await startReview({ files });
+  if (hasCheckpoint) {
+    await rig.data("checkpoint", { name: "before" });
+    await rig.virtual.runScript();
+  }
+  await expect
+    .poll(async () => (await rig.call("get_pou", { path: "A" })).text, { timeout: 60_000 })
+    .toContain("n := 1");
+
+  const { nodes, changes } = await ask("preview");
+  expect([nodes.map(({ name }) => name).filter((name) => name.length === 1), changes]).toEqual([["A"], []]);
+  expect(await names()).toEqual([]);
+});
+
 test("Revert goes back to what was last accepted, and leaves other changes alone", async () => {
   const { rig, names, decide, code, pending } = await startReview({ files });
   await rig.data("set_pou", { path: "A", implementation: "n := 2;" });

@@ -1,5 +1,6 @@
 import type { RunState, Status } from "../../tools/review/api.ts";
 import { useServices } from "./hooks.ts";
+import type { LiveStatus } from "./sources.ts";
 import { Action, counted, Icon } from "./widgets.tsx";
 
 type Controller = RunState | { app: string; problem: string };
@@ -31,7 +32,7 @@ function ControllerChip({ controller, named }: { controller: Controller; named: 
 }
 
 interface HeaderProps {
-  status: (Status & { busy: boolean }) | undefined;
+  status: LiveStatus | undefined;
   connected: boolean;
 }
 

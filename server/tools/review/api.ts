@@ -9,7 +9,7 @@ export type { AuditEntry, RunState, XmlElement };
 export interface Status {
   bridge: BridgeStatus;
   /** Absent while the IDE is too busy to tell. */
-  ide?: { project: string | null; dirty: boolean; controllers: (RunState | { app: string; problem: string })[] };
+  ide?: { project: string | null; dirty?: boolean; controllers: (RunState | { app: string; problem: string })[] };
   audit: { entries: AuditEntry[]; cursor: number };
 }
 
@@ -123,7 +123,10 @@ type None = Record<string, never>;
 
 /** All that the page can ask for. */
 export interface Calls {
-  status: Call<{ cursor?: number }, Status>;
+  /** A `brief` one leaves out the controllers, whose first state can take the IDE seconds. */
+  status: Call<{ cursor?: number; brief?: boolean }, Status>;
+  /** What is known without a scan. It may be incomplete or out of date. */
+  preview: Call<None, Overview>;
   /** Null if the stamp is still `known`. A `quick` one scans the project only when that is due. */
   overview: Call<{ known?: string; quick?: boolean }, Overview | null>;
   object: Call<{ id: string }, ObjectDetail>;

@@ -7,11 +7,11 @@ import { fieldText } from "../../project/history/diff.ts";
 import type { Context } from "../context.ts";
 import { liveValues } from "../ladder/live.ts";
 import type { Calls, ObjectDetail, Rungs } from "./api.ts";
-import { shownView } from "./changes.ts";
 import { numberedNetworks } from "./networks.ts";
+import { shownReview } from "./review.ts";
 
 async function shownObject(id: string, context: Context) {
-  const view = await shownView(context);
+  const { view } = await shownReview(context);
   const object = view.get(id);
   if (!object) throw new Failure("not_found", "This object is no longer in the project.");
   return { view, object };

@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import type { Session } from "../session.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import type { Answer, Calls } from "./api.ts";
-import { accept, changeDetail, overview, revert } from "./changes.ts";
+import { accept, changeDetail, overview, preview, revert } from "./changes.ts";
 import { objectDetail, rungs } from "./code.ts";
 import { build, lastProblems } from "./problems.ts";
 import { status } from "./status.ts";
@@ -21,6 +21,7 @@ const OPERATIONS: ReadonlySet<string> = new Set([
   "bridge.pause",
   "grant.revoke",
   "panel.unlock",
+  "status.project",
   "status.applications",
   "online.state",
   "online.read",
@@ -72,7 +73,8 @@ const decision = z.strictObject({ changes: z.array(z.strictObject({ id, revision
 
 function handlers(key: string): { [Name in keyof Calls]: Handler<Name> } {
   return {
-    status: { input: z.strictObject({ cursor: whole.optional() }), run: status },
+    status: { input: z.strictObject({ cursor: whole.optional(), brief: z.boolean().optional() }), run: status },
+    preview: { input: none, run: (_, context) => preview(context) },
     overview: { input: z.strictObject({ known: id.optional(), quick: z.boolean().optional() }), run: overview },
     object: { input: z.strictObject({ id }), run: objectDetail },
     rungs: {

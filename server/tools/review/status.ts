@@ -1,6 +1,6 @@
 import { hasCode, messageOf } from "../../common/failure.ts";
 import type { Context } from "../context.ts";
-import type { Status } from "./api.ts";
+import type { Calls, Status } from "./api.ts";
 
 const PATIENCE = { timeoutMs: 400 };
 const MAX_AUDIT_ENTRIES = 500;
@@ -8,11 +8,11 @@ const MAX_AUDIT_ENTRIES = 500;
 const isBusy = (error: unknown) => hasCode(error, "ide_busy", "dialog_open", "queue_full");
 
 /** Answers even during a build, since only `ide` needs the IDE's UI thread. */
-export async function status({ cursor }: { cursor?: number }, context: Context): Promise<Status> {
+export async function status({ cursor, brief = false }: Calls["status"]["args"], context: Context): Promise<Status> {
   const [bridge, audit] = await Promise.all([context.ide.call("ping", {}), auditSince(cursor, context)]);
   if (Math.max(bridge.running?.ms ?? 0, bridge.waiting_ms) > PATIENCE.timeoutMs) return { bridge, audit };
   try {
-    return { bridge, audit, ide: await ideStatus(context) };
+    return { bridge, audit, ide: await (brief ? projectAlone(context) : ideStatus(context)) };
   } catch (error) {
     if (isBusy(error)) return { bridge, audit };
     throw error;
@@ -23,6 +23,10 @@ export async function status({ cursor }: { cursor?: number }, context: Context):
 async function auditSince(cursor: number | undefined, { ide }: Context): Promise<Status["audit"]> {
   const page = await ide.call("audit.read", { cursor });
   return { entries: page.entries.slice(-MAX_AUDIT_ENTRIES), cursor: page.cursor };
+}
+
+async function projectAlone({ ide }: Context): Promise<Status["ide"]> {
+  return { project: (await ide.call("status.project", {}, PATIENCE)).project, controllers: [] };
 }
 
 async function ideStatus({ ide }: Context): Promise<Status["ide"]> {

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { EventEmitter, once } from "node:events";
 import { rm, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, Page, Route } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { largeFiles, largeTable } from "../../../bench/panel-inputs.ts";
 import { createMcpServer } from "../../../server/mcp/server.ts";
@@ -23,7 +24,7 @@ const button = (page, name: string | RegExp) => page.getByRole("button", { name,
 const shows = (page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
 /** Fails the test on a script error, a breach of the page's policy, or a request to anywhere else. */
-async function visit(address: string, options = {}): Promise<Page> {
+async function visit(address: string, options = {}, onCall?: (route: Route) => unknown): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, ...options });
   page.setDefaultTimeout(60_000);
   const faults: string[] = [];
@@ -34,6 +35,7 @@ async function visit(address: string, options = {}): Promise<Page> {
     await page.close();
     expect(faults).toEqual([]);
   });
+  if (onCall) await page.route("**/call", onCall);
   await page.goto(address);
   return page;
 }
@@ -70,6 +72,27 @@ test("reverting the engineer's own edit asks first", async () => {
   expect(await code("PRG_Main")).toBe(";");
   await button(page, "Yes, revert").click();
   await shows(page, "Nothing to review");
+});
+
+test("the tree, the code and the agent's change can be read while the first scan is under way", async () => {
+  const { rig, panel } = await startReview();
+  await rig.data("set_pou", { path: "PRG_Main", implementation: "udiCycles := 4711;" });
+  rig.engineer.edit("PRG_Tank", { implementation: ";" });
+  const scan = new EventEmitter();
+  const allowed = once(scan, "allowed");
+  const page = await visit(panel.address, {}, async (route) => {
+    if (route.request().postDataJSON().call === "overview") await allowed;
+    await route.continue();
+  });
+  await shows(page.locator(".cm-changedLine"), "4711");
+  await shows(page, "Checking the IDE");
+  await button(page, "Project").click();
+  await page.getByRole("option", { name: "PRG_Interlocks" }).click();
+  await shows(page.locator(".network"), "T#2S");
+
+  scan.emit("allowed");
+  await button(page, /^Changes ?2$/).waitFor();
+  expect(await page.getByText("Checking the IDE").count()).toBe(0);
 });
 
 test("the problems of the agent's build appear by themselves", async () => {
