@@ -111,3 +111,15 @@ test.each([1, 2, 3])("whatever is edited, a re-check says what a first check say
   }
   expect(errors).toBeGreaterThan(20);
 });
+
+test("a body that a check did not keep is there when it is asked for, with the present symbols", () => {
+  const project = projectOf({ G: "VAR_GLOBAL n : INT; END_VAR", Main: program("", "n := 1;") });
+  const first = analyze(project, { diagnosticsOnly: true });
+  objectIn(project, "G").declaration += "VAR_GLOBAL m : INT; END_VAR";
+  const second = analyze(project, { previous: first, diagnosticsOnly: true });
+  for (const analysis of [first, analyze(project, { previous: second })]) {
+    const application = analysis.applications[0]!;
+    const [statement]: any = application.body(application.lookup("Main") as any)!.statements;
+    expect(statement.target.variable).toBe(application.lookup("n"));
+  }
+});

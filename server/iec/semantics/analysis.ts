@@ -14,8 +14,8 @@ export interface AnalyzeOptions {
   /** The source does not say which libraries it uses, so that any may be. */
   anyLibrary?: boolean;
   /**
-   * Only `diagnostics` and `unchecked` will be read. Code is then not bound again for the unchanged variables of an
-   * edited list, and its references still lead to their earlier symbols. The next analysis without it catches up.
+   * Only `diagnostics` and `unchecked` will be read. Bound bodies are then not kept. Nor is code bound again for the
+   * unchanged variables of an edited list, so its references lead to their earlier symbols until the next full analysis.
    */
   diagnosticsOnly?: boolean;
 }

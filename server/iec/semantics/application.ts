@@ -113,7 +113,9 @@ export class BoundApplication implements Application {
   }
 
   body(pou: Pou): Body | undefined {
-    if (pou.library === undefined) return this.binding.bodies.get(pou)?.body;
+    const bound = this.binding.bodies.get(pou);
+    if (bound) bound.body ??= bindBody(this.binding.globals, bound.unit, pou, bound.text).body;
+    if (pou.library === undefined) return bound?.body;
     if (!this.libraryBodies.has(pou)) {
       const unit = [...this.binding.units.values()].find(({ pous }) => pous.includes(pou));
       const text = unit?.texts[unit.pous.indexOf(pou)] as Text;

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { bindBody, hasBody } from "./bodies.ts";
 import { Changes } from "./changes.ts";
 import { type Agenda, declareUnit } from "./declare.ts";
@@ -21,6 +22,9 @@ export interface Binding {
   outdated: ReadonlySet<string>;
 }
 
+/** Top-level objects, from which on an application's garbage matters. */
+const LARGE = 500;
+
 /** Binds what differs from `earlier`, and whatever names that. */
 export function bindApplication(
   source: ApplicationSource,
@@ -29,6 +33,8 @@ export function bindApplication(
 ): Binding {
   const signature = JSON.stringify(source.surroundings);
   const previous = earlier?.signature === signature ? earlier : undefined;
+  // V8 would see the trees of declarations survive, and put the short-lived ones of bodies among old objects too.
+  if (!previous && source.units.length > LARGE) setFlagsFromString("--no-allocation-site-pretenuring");
   const changes = new Changes(diagnosticsOnly, previous?.outdated ?? []);
   const kept = new Map<string, Unit>();
   const sources = new Map(source.units.map((unit) => [unit.key, unit]));
@@ -54,6 +60,7 @@ export function bindApplication(
         old && (text.isGraphical || (old.text.implementation === text.implementation && !changes.affect(old.findings)));
       const bound = stands ? old : bindBody(globals, unit, pou, text);
       if (!stands && text.isGraphical) unit.drawn.push(bound.findings);
+      else if (!stands && diagnosticsOnly) bound.body = undefined;
       bodies.set(pou, bound);
     });
   }

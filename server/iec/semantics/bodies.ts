@@ -16,10 +16,10 @@ export type Code = Parsed<Ast.Statement[]> & { obstacle?: string; networks?: (As
 /** The one place that looks at a body's language. Undefined for a body that cannot be interpreted. */
 function statementsOf(scope: Scope, pou: Pou, text: Text): Code | undefined {
   if (text.implementation === undefined)
-    return text.isGraphical || text.problem ? undefined : text.parsedImplementation;
+    return text.isGraphical || text.problem ? undefined : text.parseImplementation();
   if (text.language === "il") return undefined;
   if (text.language && text.isGraphical) return lowerGraphical(scope, pou, text.implementation, text.language);
-  return (pou.kind === "transition" && bareCondition(pou, text.implementation)) || text.parsedImplementation;
+  return (pou.kind === "transition" && bareCondition(pou, text.implementation)) || text.parseImplementation();
 }
 
 /** A transition may hold just its condition. */

@@ -6,7 +6,7 @@ import type { Library, Origin } from "./globals.ts";
 import type { Findings } from "./scope.ts";
 import type { IecSymbol, Pou, Variable } from "./symbols.ts";
 
-/** One object's text at the time of an analysis. What has been parsed is handed on while the text stays the same. */
+/** One object's text at the time of an analysis. Its parsed declaration is handed on while that stays the same. */
 export class Text {
   readonly path: string;
   readonly name: string;
@@ -17,7 +17,6 @@ export class Text {
   readonly problem: string | undefined;
   readonly drawing: string | undefined;
   private header: Parsed<Declaration | undefined> | undefined;
-  private code: Parsed<Statement[]> | undefined;
 
   constructor(
     object: ProjectObject,
@@ -33,7 +32,6 @@ export class Text {
     this.problem = object.problem;
     this.drawing = object.drawing;
     if (earlier && earlier.declaration === object.declaration) this.header = earlier.header;
-    if (earlier && earlier.implementation === object.implementation) this.code = earlier.code;
   }
 
   matches(object: ProjectObject): boolean {
@@ -65,9 +63,9 @@ export class Text {
     return this.header;
   }
 
-  get parsedImplementation(): Parsed<Statement[]> {
-    this.code ??= parseImplementation(this.implementation ?? "", { defines: this.defines });
-    return this.code;
+  /** The tree is not kept: those of all bodies would be a third of an analysis's memory. */
+  parseImplementation(): Parsed<Statement[]> {
+    return parseImplementation(this.implementation ?? "", { defines: this.defines });
   }
 }
 
@@ -94,7 +92,8 @@ export interface Unit extends UnitSource {
 export interface BoundBody {
   text: Text;
   unit: Unit;
-  body: Body;
+  /** Absent where only the findings were wanted. `Application.body` then binds it again. */
+  body?: Body;
   findings: Findings;
   /** The POU's variables that this body does not read. */
   unreadLocals: Variable[];

@@ -24,7 +24,12 @@ export interface Scanned {
 
 const OPERAND_ENDS = new Set([t.Identifier, t.Close, t.CloseBracket, t.Caret, t.Numeral, t.Address, t.Partial]);
 
-export const endOf = (token: IToken): number => token.startOffset + token.image.length;
+/**
+ * Chevrotain's stand-in tokens hold their offsets as floating-point numbers. One of those in a node would make V8 box
+ * the offsets of all nodes.
+ */
+export const startOf = (token: IToken): number => token.startOffset | 0;
+export const endOf = (token: IToken): number => startOf(token) + token.image.length;
 
 /** The tokens that the compiler sees, with keywords told from names, and everything else as trivia. */
 export function scan(

@@ -9,12 +9,12 @@ import {
 } from "chevrotain";
 import type { Name, Span } from "../ast.ts";
 import { LIMITS } from "../limits.ts";
-import { endOf, type Scanned } from "../scan.ts";
+import { endOf, type Scanned, startOf } from "../scan.ts";
 import * as t from "../tokens.ts";
 import { expected, messages, nameOf } from "./messages.ts";
 
-export const spanOf = (token: IToken): Span => ({ start: token.startOffset, end: endOf(token) });
-export const nameFrom = (token: IToken): Name => ({ start: token.startOffset, end: endOf(token), text: token.image });
+export const spanOf = (token: IToken): Span => ({ start: startOf(token), end: endOf(token) });
+export const nameFrom = (token: IToken): Name => ({ start: startOf(token), end: endOf(token), text: token.image });
 
 /**
  * Error reports, recovery and limits for the grammar, which is one chain of classes: expressions, types,
@@ -50,6 +50,12 @@ export abstract class BaseGrammar extends EmbeddedActionsParser {
   protected atAny(types: readonly TokenType[]): boolean {
     const next = this.LA(1);
     return next.tokenType === EOF || types.some((type) => tokenMatcher(next, type));
+  }
+
+  /** Where the next token starts. */
+  protected get start(): number {
+    const next = this.LA(1);
+    return next.tokenType === EOF ? this.end : startOf(next);
   }
 
   /** Where the last token read ends. */

@@ -2,6 +2,7 @@ import { EOF, type ParserMethod, type TokenType } from "chevrotain";
 import type * as ast from "../ast.ts";
 import { MODIFIERS } from "../lexical.ts";
 import { decodeLiteral } from "../literals.ts";
+import { startOf } from "../scan.ts";
 import * as t from "../tokens.ts";
 import { nameFrom, spanOf } from "./base.ts";
 import { addressFrom } from "./expressions.ts";
@@ -65,7 +66,7 @@ export class Grammar extends StatementGrammar {
       this.reportAt(this.LA(1), `${describe(this.LA(1))} belongs to no open block.`);
     this.skipTo([t.EndTest, t.Test]);
     this.close(opener, t.EndTest);
-    return { start: opener.startOffset, end: this.end, name, blocks, body };
+    return { start: startOf(opener), end: this.end, name, blocks, body };
   });
 
   private readonly pou = this.RULE("pou", (): ast.PouDeclaration => {
@@ -116,7 +117,7 @@ export class Grammar extends StatementGrammar {
 
   private readonly variableList = this.RULE("variableList", (): ast.VariableList => {
     const { attributes } = this.notes();
-    const start = this.at(EOF) ? this.end : this.LA(1).startOffset;
+    const start = this.start;
     // An accessor may begin with its access modifier.
     while (MODIFIER.test(this.LA(1).image)) this.SKIP_TOKEN();
     if (!this.atAny([t.Section])) {
@@ -146,7 +147,7 @@ export class Grammar extends StatementGrammar {
     const variables = this.SUBRULE(this.variables);
     this.close(opener, t.EndVar);
     return {
-      start: opener.startOffset,
+      start: startOf(opener),
       end: this.end,
       section: opener.tokenType.name as ast.Section,
       constant: qualifiers.includes("CONSTANT"),
@@ -170,7 +171,7 @@ export class Grammar extends StatementGrammar {
 
   private readonly variableLine = this.RULE("variableLine", (list: ast.Variable[] = []) => {
     const { attributes, comment: above } = this.notes();
-    const start = this.LA(1).startOffset;
+    const start = this.start;
     const paths = [this.SUBRULE(this.instancePath)];
     this.MANY(() => this.CONSUME(t.Comma) && paths.push(this.SUBRULE2(this.instancePath)));
     const address = this.OPTION(() => this.CONSUME(t.At) && addressFrom(this.CONSUME(t.Address)));
@@ -230,7 +231,7 @@ export class Grammar extends StatementGrammar {
     } while (this.at(t.Identifier));
     this.close(opener, t.EndType);
     this.OPTION(() => this.CONSUME(t.Semicolon));
-    return { kind: "type", start: opener.startOffset, end: this.end, definitions };
+    return { kind: "type", start: startOf(opener), end: this.end, definitions };
   });
 
   private readonly typeDefinition = this.RULE("typeDefinition", () => {
@@ -245,7 +246,7 @@ export class Grammar extends StatementGrammar {
       const opener = this.consume(index, word);
       const list = this.subrule(index, this.variables);
       this.close(opener, closer, index);
-      return { kind, start: opener.startOffset, end: this.end, fields: list };
+      return { kind, start: startOf(opener), end: this.end, fields: list };
     };
     const type = this.OR<ast.TypeDefinition["type"]>({
       ERR_MSG: "STRUCT, UNION, an enumeration or a type",

@@ -3,7 +3,7 @@ import type * as ast from "../ast.ts";
 import { LIMITS } from "../limits.ts";
 import { decodeLiteral } from "../literals.ts";
 import { PRECEDENCE } from "../precedence.ts";
-import { endOf } from "../scan.ts";
+import { endOf, startOf } from "../scan.ts";
 import * as t from "../tokens.ts";
 import { BaseGrammar, nameFrom, spanOf } from "./base.ts";
 
@@ -27,7 +27,7 @@ export abstract class ExpressionGrammar extends BaseGrammar {
 
   expression: ParserMethod<[], ast.Expression> = this.RULE("expression", () => {
     this.enter();
-    const start = this.LA(1).startOffset;
+    const start = this.start;
     let node = this.SUBRULE(this.binary);
     this.OPTION(() => {
       const operator = this.CONSUME(t.Assignment).tokenType.name as ast.AssignmentOperator;
@@ -40,7 +40,7 @@ export abstract class ExpressionGrammar extends BaseGrammar {
 
   /** Precedence climbing: takes the operators that bind tighter than `floor`. */
   binary: ParserMethod<[number?], ast.Expression> = this.RULE("binary", (floor = 0) => {
-    const start = this.LA(1).startOffset;
+    const start = this.start;
     const outer = this.height;
     this.height = 0;
     let left = this.SUBRULE(this.operand);
@@ -66,7 +66,7 @@ export abstract class ExpressionGrammar extends BaseGrammar {
   });
 
   operand: ParserMethod<[], ast.Expression> = this.RULE("operand", () => {
-    const start = this.LA(1).startOffset;
+    const start = this.start;
     let node = this.OR(this.primaries);
     this.MANY({
       GATE: () => !this.at(t.Open) || this.mayCall(node),
@@ -110,7 +110,7 @@ export abstract class ExpressionGrammar extends BaseGrammar {
           const operand = this.SUBRULE(this.operand);
           this.leave();
           const operator = token.tokenType.name as ast.Unary["operator"];
-          return { kind: "unary", start: token.startOffset, end: this.end, operator, operand };
+          return { kind: "unary", start: startOf(token), end: this.end, operator, operand };
         },
       },
       {
@@ -122,7 +122,7 @@ export abstract class ExpressionGrammar extends BaseGrammar {
       { ALT: () => addressFrom(this.CONSUME(t.Address)) },
       {
         ALT: () => {
-          const start = this.CONSUME(t.Dot).startOffset;
+          const start = startOf(this.CONSUME(t.Dot));
           const name = nameFrom(this.CONSUME2(t.Identifier));
           return { kind: "identifier", start, end: name.end, name, global: true };
         },
@@ -223,7 +223,7 @@ export abstract class ExpressionGrammar extends BaseGrammar {
     },
     {
       ALT: () => {
-        const start = this.LA(1).startOffset;
+        const start = this.start;
         const value = this.SUBRULE2(this.expression);
         return { start, end: this.end, name: undefined, output: false, value };
       },

@@ -1,6 +1,7 @@
 import { EOF, type IOrAlt, type ParserMethod, type TokenType } from "chevrotain";
 import type * as ast from "../ast.ts";
 import { onOneLine } from "../notes.ts";
+import { startOf } from "../scan.ts";
 import * as t from "../tokens.ts";
 import { nameFrom, spanOf } from "./base.ts";
 import { describe } from "./messages.ts";
@@ -49,7 +50,7 @@ export abstract class StatementGrammar extends TypeGrammar {
   };
 
   private readonly simpleStatement = this.RULE("simpleStatement", (): ast.Statement => {
-    const start = this.LA(1).startOffset;
+    const start = this.start;
     const node = this.SUBRULE(this.expression);
     const colon = this.OPTION({ GATE: () => node.kind === "identifier", DEF: () => this.CONSUME(t.Colon) });
     if (colon && node.kind === "identifier") return { kind: "label", start, end: this.end, name: node.name };
@@ -64,25 +65,24 @@ export abstract class StatementGrammar extends TypeGrammar {
   protected readonly terminator = this.RULE("terminator", () => {
     if (this.OPTION(() => this.CONSUME(t.Semicolon))) return;
     this.missing(t.Semicolon);
-    while (!this.atAny([...RESUME, t.EndVar]) && onOneLine(this.source, this.end, this.LA(1).startOffset)) {
+    while (!this.atAny([...RESUME, t.EndVar]) && onOneLine(this.source, this.end, this.start)) {
       this.SKIP_TOKEN();
     }
   });
 
   private readonly ifStatement = this.RULE("ifStatement", (): ast.If => {
     const opener = this.CONSUME(t.If);
-    const branches = [this.SUBRULE(this.branch)];
+    const branches = [this.SUBRULE(this.branch, { ARGS: [startOf(opener)] })];
     this.MANY(() => {
-      this.CONSUME(t.Elsif);
-      branches.push(this.SUBRULE2(this.branch));
+      const start = startOf(this.CONSUME(t.Elsif));
+      branches.push(this.SUBRULE2(this.branch, { ARGS: [start] }));
     });
     const otherwise = this.OPTION(() => this.CONSUME(t.Else) && this.SUBRULE(this.statements));
     this.close(opener, t.EndIf);
-    return { kind: "if", start: opener.startOffset, end: this.end, branches, else: otherwise };
+    return { kind: "if", start: startOf(opener), end: this.end, branches, else: otherwise };
   });
 
-  private readonly branch = this.RULE("branch", (): ast.Branch => {
-    const start = this.LA(0).startOffset;
+  private readonly branch = this.RULE("branch", (start = 0): ast.Branch => {
     const condition = this.head(() => this.SUBRULE(this.expression), t.Then) ?? this.unreadable(start);
     const body = this.SUBRULE(this.statements);
     return { start, end: this.end, condition, body };
@@ -90,12 +90,12 @@ export abstract class StatementGrammar extends TypeGrammar {
 
   private readonly caseStatement = this.RULE("caseStatement", (): ast.Case => {
     const opener = this.CONSUME(t.Case);
-    const start = opener.startOffset;
+    const start = startOf(opener);
     const selector = this.head(() => this.SUBRULE(this.expression), t.Of);
     const branches: ast.CaseBranch[] = [];
     this.MANY(() => this.CONSUME(t.Semicolon));
     this.MANY2(() => {
-      const from = this.LA(1).startOffset;
+      const from = this.start;
       const labels = this.attempt(() => this.SUBRULE(this.caseLabels), [t.Colon, ...RESUME]) ?? [];
       this.OPTION(() => this.CONSUME(t.Colon));
       const body = this.SUBRULE(this.statements, { ARGS: [true] });
@@ -119,7 +119,7 @@ export abstract class StatementGrammar extends TypeGrammar {
     this.AT_LEAST_ONE_SEP({
       SEP: t.Comma,
       DEF: () => {
-        const start = this.LA(1).startOffset;
+        const start = this.start;
         const from = this.SUBRULE(this.binary);
         const to = this.OPTION(() => this.CONSUME(t.Dots) && this.SUBRULE2(this.binary));
         labels.push({ start, end: this.end, from, to });
@@ -131,7 +131,7 @@ export abstract class StatementGrammar extends TypeGrammar {
 
   private readonly forStatement = this.RULE("forStatement", (): ast.For | ast.While => {
     const opener = this.CONSUME(t.For);
-    const start = opener.startOffset;
+    const start = startOf(opener);
     const head = this.head(() => {
       const variable = this.SUBRULE(this.binary);
       this.CONSUME(t.Assign);
@@ -149,7 +149,7 @@ export abstract class StatementGrammar extends TypeGrammar {
 
   private readonly whileStatement = this.RULE("whileStatement", (): ast.While => {
     const opener = this.CONSUME(t.While);
-    const start = opener.startOffset;
+    const start = startOf(opener);
     const condition = this.head(() => this.SUBRULE(this.expression), t.Do) ?? this.unreadable(start);
     const body = this.SUBRULE(this.statements);
     this.close(opener, t.EndWhile);
@@ -158,7 +158,7 @@ export abstract class StatementGrammar extends TypeGrammar {
 
   private readonly repeatStatement = this.RULE("repeatStatement", (): ast.Repeat => {
     const opener = this.CONSUME(t.Repeat);
-    const start = opener.startOffset;
+    const start = startOf(opener);
     const body = this.SUBRULE(this.statements);
     const until = this.attempt(() => this.CONSUME(t.Until) && this.SUBRULE(this.expression), RESUME);
     this.OPTION(() => this.CONSUME(t.Semicolon));
@@ -171,11 +171,11 @@ export abstract class StatementGrammar extends TypeGrammar {
     const kind = word.tokenType.name.toLowerCase() as ast.Leave["kind"];
     const condition = this.OPTION({ GATE: () => kind === "return", DEF: () => this.SUBRULE(this.guard) });
     this.SUBRULE(this.terminator);
-    return { kind, start: word.startOffset, end: this.end, condition };
+    return { kind, start: startOf(word), end: this.end, condition };
   });
 
   private readonly jumpStatement = this.RULE("jumpStatement", (): ast.Jump => {
-    const start = this.CONSUME(t.Jump).startOffset;
+    const start = startOf(this.CONSUME(t.Jump));
     const condition = this.OPTION(() => this.SUBRULE(this.guard));
     const label = nameFrom(this.CONSUME(t.Identifier));
     this.SUBRULE(this.terminator);
@@ -219,7 +219,7 @@ export abstract class StatementGrammar extends TypeGrammar {
     const result = this.attempt(part, RESUME_HEAD);
     if (this.OPTION9(() => this.CONSUME9(word))) return result;
     if (result !== undefined) this.missing(word);
-    while (!this.atAny(RESUME_HEAD) && onOneLine(this.source, this.end, this.LA(1).startOffset)) this.SKIP_TOKEN();
+    while (!this.atAny(RESUME_HEAD) && onOneLine(this.source, this.end, this.start)) this.SKIP_TOKEN();
     if (this.at(t.Then) || this.at(t.Do) || this.at(t.Of)) this.SKIP_TOKEN();
     return result;
   }

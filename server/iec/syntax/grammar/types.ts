@@ -1,8 +1,9 @@
-import type { ParserMethod } from "chevrotain";
+import { EOF, type ParserMethod } from "chevrotain";
 import type * as ast from "../ast.ts";
 import { INTEGER_TYPE } from "../literals.ts";
 import { commentAfter, type Notes, notesBefore } from "../notes.ts";
 import { PRECEDENCE } from "../precedence.ts";
+import { startOf } from "../scan.ts";
 import * as t from "../tokens.ts";
 import { nameFrom } from "./base.ts";
 import { ExpressionGrammar } from "./expressions.ts";
@@ -63,7 +64,7 @@ export abstract class TypeGrammar extends ExpressionGrammar {
   });
 
   private readonly range = this.RULE("range", (): ast.Range => {
-    const start = this.LA(1).startOffset;
+    const start = this.start;
     const from = this.SUBRULE(this.expression);
     this.CONSUME(t.Dots);
     const to = this.SUBRULE2(this.expression);
@@ -81,11 +82,11 @@ export abstract class TypeGrammar extends ExpressionGrammar {
     const length = this.OPTION(() =>
       this.OR([{ ALT: enclosed(1, t.Open, t.Close) }, { ALT: enclosed(2, t.OpenBracket, t.CloseBracket) }]),
     );
-    return { kind: "string", start: word.startOffset, end: this.end, wide: word.tokenType.name === "WSTRING", length };
+    return { kind: "string", start: startOf(word), end: this.end, wide: word.tokenType.name === "WSTRING", length };
   });
 
   private readonly arrayType = this.RULE("arrayType", (): ast.ArrayType => {
-    const start = this.CONSUME(t.ArrayWord).startOffset;
+    const start = startOf(this.CONSUME(t.ArrayWord));
     const dimensions: ast.ArrayType["dimensions"] = [];
     this.CONSUME(t.OpenBracket);
     this.AT_LEAST_ONE_SEP({
@@ -115,11 +116,11 @@ export abstract class TypeGrammar extends ExpressionGrammar {
     this.CONSUME(t.To);
     const target = this.SUBRULE(this.typeReference);
     const kind = word.tokenType.name === "POINTER" ? "pointer" : "reference";
-    return { kind, start: word.startOffset, end: this.end, target };
+    return { kind, start: startOf(word), end: this.end, target };
   });
 
   private readonly enumType = this.RULE("enumType", (): ast.EnumType => {
-    const start = this.CONSUME(t.Open).startOffset;
+    const start = startOf(this.CONSUME(t.Open));
     const values: ast.EnumValue[] = [];
     this.AT_LEAST_ONE_SEP({
       SEP: t.Comma,
@@ -159,7 +160,7 @@ export abstract class TypeGrammar extends ExpressionGrammar {
   });
 
   private readonly arrayInitializer = this.RULE("arrayInitializer", (): ast.ArrayInitializer => {
-    const start = this.CONSUME(t.OpenBracket).startOffset;
+    const start = startOf(this.CONSUME(t.OpenBracket));
     const elements: ast.ArrayInitializer["elements"] = [];
     this.MANY_SEP({
       SEP: t.Comma,
@@ -182,7 +183,7 @@ export abstract class TypeGrammar extends ExpressionGrammar {
   });
 
   private readonly structInitializer = this.RULE("structInitializer", (): ast.StructInitializer => {
-    const start = this.LA(1).startOffset;
+    const start = this.start;
     const fields: ast.StructInitializer["fields"] = [];
     this.OPTION(() => this.CONSUME(t.Struct));
     this.CONSUME(t.Open);
@@ -206,16 +207,16 @@ export abstract class TypeGrammar extends ExpressionGrammar {
   protected notes(): Notes {
     const next = this.LA(1);
     const first = next === this.source.tokens[0] || this.source.tokens.length === 0;
-    return notesBefore(this.source, first ? undefined : this.end, this.startOf(1));
+    return notesBefore(this.source, first ? undefined : this.end, this.reach(1));
   }
 
   /** The comment on the line of the last token, up to the token `ahead`. */
   protected trailingComment(ahead = 1): string | undefined {
-    return commentAfter(this.source, this.end, this.startOf(ahead));
+    return commentAfter(this.source, this.end, this.reach(ahead));
   }
 
-  private startOf(ahead: number): number {
-    const { startOffset } = this.LA(ahead);
-    return Number.isNaN(startOffset) ? Number.POSITIVE_INFINITY : startOffset;
+  /** Where the token `ahead` starts, or the text ends. */
+  private reach(ahead: number): number {
+    return this.at(EOF, ahead) ? this.source.offset + this.source.text.length : startOf(this.LA(ahead));
   }
 }
