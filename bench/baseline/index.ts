@@ -13,7 +13,7 @@ import { makeKeyPair } from "../../server/tunnel/keys.ts";
 import { readPairing } from "../../server/tunnel/pairing.ts";
 import { startVirtualIde } from "../../server/virtual/index.ts";
 import type { VirtualIde, VirtualOptions } from "../../server/virtual/types.ts";
-import { type Baseline, oldClient } from "./old-client.ts";
+import { type Baseline, keptClient, oldClient } from "./old-client.ts";
 import { keepSshUp, launchSsh, startSshd } from "./openssh.ts";
 
 /** One virtual IDE, reached our way and the old way, each through the real OpenSSH client. */
@@ -26,6 +26,8 @@ export interface Comparison {
   baseline: Baseline;
   /** The same through a tunnel that runs a remote command, which spares it sshd's 40 ms stall. */
   stallFree: Baseline;
+  /** No peer, but a limit: the old bridge on a kept connection through that tunnel. It has no queue and no hub. */
+  floor: Baseline;
   stop(): Promise<void>;
 }
 
@@ -66,20 +68,21 @@ export async function startComparison(options: VirtualOptions = {}): Promise<Com
     const sshd = await startSshd(root);
     undo.push(sshd.stop);
 
-    async function oldTunnel(...session: string[]): Promise<Baseline> {
+    async function oldTunnel(...session: string[]): Promise<number> {
       const near = await freePort();
       const line = `-F none -i key -p ${sshd.port} -o StrictHostKeyChecking=accept-new -o UserKnownHostsFile=known_hosts`;
       const words = [...line.split(" "), "-R", `127.0.0.1:${near}:127.0.0.1:${oldPort}`, "-l", userInfo().username];
       undo.push(
         keepSshUp(() => spawn("ssh", [...words, ...session], { cwd: root, stdio: ["pipe", "ignore", "ignore"] })),
       );
-      const client = oldClient(near, token);
-      await whenUp(() => client.call("status.project"));
-      return client;
+      await whenUp(() => oldClient(near, token).call("status.project"));
+      return near;
     }
-    const baseline = await oldTunnel("-N", "127.0.0.1");
-    const stallFree = await oldTunnel("-T", "127.0.0.1", "cat");
-    return { virtual, env, ide, baseline, stallFree, stop };
+    const baseline = oldClient(await oldTunnel("-N", "127.0.0.1"), token);
+    const smooth = await oldTunnel("-T", "127.0.0.1", "cat");
+    const floor = keptClient(smooth, token);
+    await floor.call("status.project"); // Until a connection has spoken, the old bridge serves nobody else.
+    return { virtual, env, ide, baseline, stallFree: oldClient(smooth, token), floor, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -11,19 +11,35 @@ export interface Baseline {
 
 export function oldClient(port: number, token: string): Baseline {
   return {
-    call: (op, args = {}) =>
-      new Promise((resolve, reject) => {
-        const socket = connect({ host: "127.0.0.1", port, noDelay: true });
-        socket.write(`${JSON.stringify({ token, op, args })}\n`);
-        socket.on("close", () => reject(new Error("The baseline hung up.")));
-        createInterface({ input: socket })
-          .on("error", reject)
-          .on("line", (line) => {
-            const { result, error } = JSON.parse(line);
-            if (error) reject(new Error(`The baseline's ${op} failed: ${error}`));
-            else resolve(result);
-            socket.end();
-          });
-      }),
+    call(op, args = {}) {
+      const { socket, ask } = dial(port);
+      return ask({ token, op, args }).finally(() => socket.end());
+    },
   };
+}
+
+/** The old bridge over one kept connection, a call at a time. */
+export function keptClient(port: number, token: string): Baseline {
+  const { socket, ask } = dial(port);
+  socket.unref();
+  return { call: (op, args = {}) => ask({ token, op, args, keep: true }) };
+}
+
+function dial(port: number) {
+  let waiting: { resolve(result: never): void; reject(error: Error): void } | undefined;
+  const socket = connect({ host: "127.0.0.1", port, noDelay: true });
+  socket.on("close", () => waiting?.reject(new Error("The baseline hung up.")));
+  createInterface({ input: socket })
+    .on("error", (error) => waiting?.reject(error))
+    .on("line", (line) => {
+      const { result, error } = JSON.parse(line);
+      if (error) waiting?.reject(new Error(`The baseline failed: ${error}`));
+      else waiting?.resolve(result as never);
+    });
+  const ask = (request: object) =>
+    new Promise<never>((resolve, reject) => {
+      waiting = { resolve, reject };
+      socket.write(`${JSON.stringify(request)}\n`);
+    });
+  return { socket, ask };
 }

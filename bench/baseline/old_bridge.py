@@ -5,7 +5,6 @@ work there, and only the way to it differs.
 """
 import os
 import socket
-import threading
 from types import GeneratorType
 
 import scriptengine
@@ -19,6 +18,7 @@ from ctrlx_bridge.host import Host
 from ctrlx_bridge.ide import Ide
 from ctrlx_bridge.model.fields import FIELDS
 from ctrlx_bridge.registry import OPERATIONS
+from ctrlx_bridge.threads import spawn
 from ctrlx_bridge.transport import close_socket
 
 MYPY = False
@@ -80,17 +80,26 @@ def run(request):
 
 
 def answer(client):
-    # type: (Any) -> None
+    # type: (Any) -> bool
+    """Serves one request. Returns whether the client wants to keep the connection."""
     parts = [client.recv(2048)]  # As the bridge does: IronPython allocates all that is asked for.
     while parts[-1] and not parts[-1].endswith(NEWLINE):
         parts.append(client.recv(65536))
     if not parts[-1]:
-        return
+        return False
     request = wire.decode(NEWLINE[:0].join(parts))
     replies = [{"error": "wrong token"}]
     if wire.same_proof(request["token"], host.config.token):
         control.Invoke(Action(lambda: replies.append(run(request))))
     client.sendall(wire.encode(replies[-1]))
+    return bool(request.get("keep"))
+
+
+def answer_all(client):
+    # type: (Any) -> None
+    client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    while answer(client):
+        pass
 
 
 def serve(listener):
@@ -103,7 +112,9 @@ def serve(listener):
     while True:
         client = listener.accept()[0]
         try:
-            answer(client)
+            if answer(client):
+                spawn(answer_all, client)
+                continue
         except EnvironmentError:
             pass  # The client has gone.
         lingering.append(client)
@@ -115,6 +126,4 @@ listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
 listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
 listener.bind(("127.0.0.1", int(os.environ["BASELINE_PORT"])))
 listener.listen(5)
-thread = threading.Thread(target=serve, args=(listener,))
-thread.daemon = True
-thread.start()
+spawn(serve, listener)
