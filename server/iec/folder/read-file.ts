@@ -1,5 +1,4 @@
-import type { ProjectObject } from "../model.ts";
-import { container } from "../model.ts";
+import { container, type ProjectObject } from "../model.ts";
 import type { Problem } from "../syntax/diagnostic.ts";
 import { objectNameOf } from "./file-names.ts";
 import { DEEPEST } from "./manifest.ts";

@@ -1,5 +1,4 @@
-import type { Project, ProjectObject } from "../model.ts";
-import { isTopLevelCode } from "../model.ts";
+import { isTopLevelCode, type Project, type ProjectObject } from "../model.ts";
 import { FileNames, objectNameOf } from "./file-names.ts";
 import { type Entry, MANIFEST, writeManifest } from "./manifest.ts";
 import { writeObject } from "./write-object.ts";

@@ -5,7 +5,7 @@ import type { Declaration, NamedType, StructType, TypeReference, Variable } from
 import { parseDeclaration } from "../syntax/parse.ts";
 import { printName, printType } from "../syntax/print.ts";
 import { type Callee, DIRECTIONS, type FindCallee } from "./model.ts";
-import { lastName } from "./notation.ts";
+import { isElementary, lastName } from "./notation.ts";
 
 /** The names along `a.b[i]^.c`. */
 function steps(text: string): string[] {
@@ -41,8 +41,6 @@ export function declaredTypes(declarations: readonly string[]): (instance: strin
   };
 }
 
-const ELEMENTARY = /^(BOOL|BIT|BYTE|[DL]?WORD|U?[SDL]?INT|L?REAL|L?(TIME|DATE|DT|TOD))$/i;
-
 type Member = Variable | ProjectObject;
 
 /** Finds what boxes call from declarations alone, so it works on code that is incomplete or does not compile. */
@@ -72,8 +70,8 @@ export class Callees {
 
   private lookUp([first = "", ...rest]: string[], owners: readonly ProjectObject[]): Member | undefined {
     const pou = owners.at(-1);
-    const inAny = (holders: Iterable<ProjectObject>) =>
-      [...holders].reduce<Member | undefined>((found, holder) => found ?? this.member(holder, first), undefined);
+    const inAny = (holders: readonly ProjectObject[]) =>
+      holders.reduce<Member | undefined>((found, holder) => found ?? this.member(holder, first), undefined);
     let found =
       (first === "THIS" ? pou : first === "SUPER" ? pou && this.lineage(pou)[1] : inAny(owners)) ??
       this.object(first) ??
@@ -142,7 +140,7 @@ export class Callees {
   private callee(found: Member | undefined): Callee | undefined {
     if (found && "type" in found) {
       const type = innermost(found.type);
-      if (!type || ELEMENTARY.test(printName(type.name))) return undefined;
+      if (!type || isElementary(printName(type.name))) return undefined;
       const block = this.named(type);
       return { kind: "block", type: printName(type.name), pins: block && this.pins(block) };
     }

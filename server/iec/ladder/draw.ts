@@ -3,6 +3,7 @@ import { element, printXml, type XmlElement } from "../../common/xml.ts";
 import { addData, data, formatted } from "../plcopen/extensions.ts";
 import type {
   Box,
+  Callee,
   Compare,
   FindCallee,
   InputPin,
@@ -166,68 +167,20 @@ export class LadderDrawing {
   }
 
   private box(box: Box, feed: Source[]): Source[] {
-    const known =
-      box.role === "operator" || box.code ? undefined : this.find(box.role === "block" ? box.type : box.callee.text);
-    const declared = known?.pins ?? [];
-    const enable = box.inputs.find(isEnable);
-    const inOut = (name: string) => declared.some((pin) => pin.direction === "in_out" && sameName(pin.name, name));
-    const inputNames = declared.filter((pin) => pin.direction !== "output" && !(enable && sameName(pin.name, "EN")));
-    const inputs = inOrder([...(enable ? ["EN"] : []), ...inputNames.map((pin) => pin.name)], box.inputs).map(
-      ([name, pins], index) => {
-        const formalParameter = name || (this.form === "LD1" ? `In${index + 1}` : "");
-        const point = from(this.sourceOf(pins[0], feed));
-        const through = inOut(name) && element("connectionPointOut", {}, [element("expression")]);
-        return {
-          inOut: inOut(name),
-          xml: element("variable", { formalParameter, ...marks(pins[0] ?? {}) }, [point, through]),
-        };
-      },
-    );
-
-    const exit = box.outputs.find((pin) => pin.target === "rung");
-    // The old editor's comparison has no ENO: its result carries the rung.
-    const carries = this.form === "LD1" && COMPARISONS.has(box.type) && box.outputs.length === 1 && !exit?.name.text;
-    const outputNames = [
-      ...(enable && !carries ? ["ENO"] : []),
-      ...(box.role === "operator" ||
-      (hasResult(box) && (known?.result !== undefined || box.outputs.some((pin) => !pin.name.text)))
-        ? [""]
-        : []),
-      ...declared.filter((pin) => pin.direction === "output").map((pin) => pin.name),
-    ];
-    const result = this.form === "LD2" ? "" : box.role === "function" ? "   " : enable && !carries ? "Out2" : "Out1";
-    const uses = box.outputs.filter((pin) => pin.name.text || hasResult(box));
-    const outputs = inOrder(outputNames, uses).map(([name, pins]) => outputPin(name || result, pins));
-
-    const member = box.role !== "block" && !sameName(box.callee.text, box.type);
-    const instanceName =
-      box.role === "block"
-        ? box.callee.text
-        : member
-          ? box.callee.text.slice(0, -lastName(box.callee.text).length - 1)
-          : undefined;
-    const [{ id }] = this.add("block", { typeName: box.type, instanceName }, [
-      element(
-        "inputVariables",
-        {},
-        inputs.map(({ inOut, xml }) => !inOut && xml),
-      ),
-      element(
-        "inOutVariables",
-        {},
-        inputs.map(({ inOut, xml }) => inOut && xml),
-      ),
-      element(
-        "outputVariables",
-        {},
-        outputs.map(({ xml }) => xml),
-      ),
+    const isBuiltIn = box.role === "operator" || box.code;
+    const known = isBuiltIn ? undefined : this.find(box.role === "block" ? box.type : box.callee.text);
+    const { inputs, inOuts } = this.inputPins(box, known, feed);
+    const outputs = this.outputPins(box, known);
+    const drawnOutputs = outputs.map(({ xml }) => xml);
+    const isOperator = box.role === "operator";
+    const typesEnable = isOperator && this.form === "LD1" && box.inputs.some(isEnable);
+    const [{ id }] = this.add("block", { typeName: box.type, instanceName: instanceOf(box) }, [
+      element("inputVariables", {}, inputs),
+      element("inOutVariables", {}, inOuts),
+      element("outputVariables", {}, drawnOutputs),
       addData(
-        !(this.form === "LD2" && box.role === "operator") && vendor("fbdcalltype", "CallType", CALL_TYPES[box.role]),
-        box.role === "operator" &&
-          this.form === "LD1" &&
-          enable &&
-          vendor("inputparamtypes", "InputParamTypes", "BOOL"),
+        !(isOperator && this.form === "LD2") && vendor("fbdcalltype", "CallType", CALL_TYPES[box.role]),
+        typesEnable && vendor("inputparamtypes", "InputParamTypes", "BOOL"),
         box.code && vendor("stcode", "STCode", box.code.text.replace(/\r\n/g, "\n")),
       ),
     ]) as [Source];
@@ -247,6 +200,42 @@ export class LadderDrawing {
     return passed;
   }
 
+  /** Every declared input, connected or not. Draws what feeds them. */
+  private inputPins(box: Box, known: Callee | undefined, feed: Source[]) {
+    const enabled = box.inputs.some(isEnable);
+    const declared = (known?.pins ?? []).filter((pin) => pin.direction !== "output");
+    const names = declared.map(({ name }) => name).filter((name) => !(enabled && sameName(name, "EN")));
+    const inputs: XmlElement[] = [];
+    const inOuts: XmlElement[] = [];
+    inOrder(enabled ? ["EN", ...names] : names, box.inputs).forEach(([name, [pin]], index) => {
+      const isInOut = declared.some((other) => other.direction === "in_out" && sameName(other.name, name));
+      const formalParameter = name || (this.form === "LD1" ? `In${index + 1}` : "");
+      const points = [
+        from(this.sourceOf(pin, feed)),
+        isInOut && element("connectionPointOut", {}, [element("expression")]),
+      ];
+      (isInOut ? inOuts : inputs).push(element("variable", { formalParameter, ...marks(pin ?? {}) }, points));
+    });
+    return { inputs, inOuts };
+  }
+
+  private outputPins(box: Box, known: Callee | undefined) {
+    const exit = box.outputs.find((pin) => pin.target === "rung");
+    // The old editor's comparison has no ENO: its result carries the rung.
+    const carries = this.form === "LD1" && COMPARISONS.has(box.type) && box.outputs.length === 1 && !exit?.name.text;
+    const hasEno = box.inputs.some(isEnable) && !carries;
+    const yields = known?.result !== undefined || box.outputs.some((pin) => !pin.name.text);
+    const names = [
+      ...(hasEno ? ["ENO"] : []),
+      ...(box.role === "operator" || (hasResult(box) && yields) ? [""] : []),
+      ...(known?.pins ?? []).filter((pin) => pin.direction === "output").map((pin) => pin.name),
+    ];
+    // The old editor names a function's result with three spaces, and an operator's by its place.
+    const oldResult = box.role === "function" ? "   " : `Out${hasEno ? 2 : 1}`;
+    const uses = box.outputs.filter((pin) => pin.name.text || hasResult(box));
+    return inOrder(names, uses).map(([name, pins]) => outputPin(name || (this.form === "LD1" ? oldResult : ""), pins));
+  }
+
   private sourceOf(pin: InputPin | undefined, feed: Source[]): Source[] {
     const source = pin?.source ?? implicit("");
     if (source === "rung") return feed;
@@ -255,6 +244,12 @@ export class LadderDrawing {
       this.wires.get(source.text) ?? this.add("inVariable", {}, [OUT, element("expression", {}, oneLine(source.text))])
     );
   }
+}
+
+/** The instance of a block, or the one that a method or action belongs to. */
+function instanceOf({ role, callee: { text }, type }: Box): string | undefined {
+  if (role === "block") return text;
+  return sameName(text, type) ? undefined : text.slice(0, -lastName(text).length - 1);
 }
 
 /** The declared names with the pins that use them, and then the pins that are left. Operands keep their order. */

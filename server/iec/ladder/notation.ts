@@ -90,6 +90,9 @@ const COUNTS = new Map(
 const ELEMENTARY =
   "(BOOL|BIT|BYTE|[DL]?WORD|U?[SDL]?INT|L?REAL|L?(TIME|DATE|DT|TOD|TIME_OF_DAY|DATE_AND_TIME)|W?STRING|ANY(_NUM)?|__U?X(INT|WORD))";
 const CONVERSION = new RegExp(`^(${ELEMENTARY}_)?TO_${ELEMENTARY}$`);
+const TYPE_NAME = new RegExp(`^${ELEMENTARY}$`, "i");
+
+export const isElementary = (type: string): boolean => TYPE_NAME.test(type);
 
 /** How many operands an operator takes. Undefined for any other name. */
 export function operandCount(name: string): { least: number; most: number } | undefined {

@@ -21,7 +21,10 @@ export interface RedrawOptions {
   find?: FindCallee;
 }
 
-/** Ladder text as a body for PLCopenXML. Text that changes nothing returns the old drawing. Throws `bad_ladder`, with lines and columns, if it cannot be drawn. */
+/**
+ * Ladder text as a body for PLCopenXML. Text that changes nothing returns the old drawing. Throws `bad_ladder`, with
+ * lines and columns, if it cannot be drawn.
+ */
 export function redraw(text: string, { path = "ladder", drawing, find }: RedrawOptions = {}): string {
   const old = drawing === undefined ? undefined : contentOf(parseDrawing(drawing));
   if (old && old.name !== "LD") {
@@ -43,9 +46,9 @@ export function redraw(text: string, { path = "ladder", drawing, find }: RedrawO
   const body = new LadderDrawing(formOf(old), known);
   const errors: Problem[] = [];
   let next = 0;
-  const take = (before: number) => {
+  const take = (end: number) => {
     const first = next;
-    while ((problems[next]?.start ?? before) < before) next++;
+    while ((problems[next]?.start ?? end) < end) next++;
     return problems.slice(first, next).filter(({ code }) => code !== "open_pin");
   };
   errors.push(...take(networks[0]?.start ?? Infinity));

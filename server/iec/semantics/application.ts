@@ -7,6 +7,7 @@ import type { Binding } from "./binding.ts";
 import { bindBody, bindTest, hasBody } from "./bodies.ts";
 import type { Body, Expression } from "./bound.ts";
 import { bindExpression } from "./expressions.ts";
+import { firstOf } from "./globals.ts";
 import { Findings, Scope, unknown } from "./scope.ts";
 import type { ApplicationSource } from "./sources.ts";
 import type { Block, IecSymbol, Pou, VariableList } from "./symbols.ts";
@@ -60,13 +61,8 @@ export class BoundApplication implements Application {
     for (const { path, trace } of source.traces) {
       // The compiler does not look at traces, so their faults are not ours to report.
       for (const text of new Set([...(trace?.variables ?? []), trace?.trigger?.variable ?? []].flat())) {
-        this.settings.push({
-          kind: "trace",
-          path,
-          name: text,
-          text,
-          references: this.bindText(text, "read", path).findings.references,
-        });
+        const { references } = this.bindText(text, "read", path).findings;
+        this.settings.push({ kind: "trace", path, name: text, text, references });
       }
     }
   }
@@ -108,8 +104,7 @@ export class BoundApplication implements Application {
   }
 
   lookup(name: string): IecSymbol | undefined {
-    const found = this.binding.globals.find(name.toLowerCase());
-    return Array.isArray(found) ? found[0] : found;
+    return firstOf(this.binding.globals.find(name.toLowerCase()));
   }
 
   body(pou: Pou): Body | undefined {

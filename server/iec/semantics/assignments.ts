@@ -29,13 +29,10 @@ export function rootVariable(place: Expression): Variable | undefined {
 export function staticKey(place: Expression): string | undefined {
   if (place.kind === "address") return place.address.text;
   if (place.kind === "variable") {
-    const { owner, section } = place.variable;
+    const { owner, section, implicit, name } = place.variable;
+    if (implicit) return owner.kind === "list" ? name : undefined;
     const isStatic = owner.kind === "list" || (owner.kind === "program" && section !== "VAR_TEMP");
-    return isStatic && !place.variable.implicit
-      ? qualifiedName(place.variable)
-      : owner.kind === "list"
-        ? place.variable.name
-        : undefined;
+    return isStatic ? qualifiedName(place.variable) : undefined;
   }
   if (place.kind !== "member" && place.kind !== "bits" && place.kind !== "index") return undefined;
   const outer = place.target.type.kind === "pointer" ? undefined : staticKey(place.target);
@@ -87,12 +84,8 @@ export function bindReferent(scope: Scope, node: Ast.Expression, type: Type): Ex
   const value = bindExpression(scope, node, "address");
   if (integerValue(value) === 0n) return value;
   // The result of a property or call lives long enough to be referred to.
-  return checkReferent(
-    scope,
-    value,
-    type,
-    value.kind === "property" || value.kind === "call" || value.type.kind === "string",
-  );
+  const mayBeValue = value.kind === "property" || value.kind === "call" || value.type.kind === "string";
+  return checkReferent(scope, value, type, mayBeValue);
 }
 
 /** A wire takes the type of what feeds it. */

@@ -2,14 +2,14 @@ import type * as Ast from "../syntax/ast.ts";
 import type { Problem } from "../syntax/diagnostic.ts";
 import { type Parsed, parseExpression } from "../syntax/parse.ts";
 import type { Body } from "./bound.ts";
+import type { Later } from "./deferred.ts";
 import type { Globals } from "./globals.ts";
 import { lowerGraphical } from "./graphical.ts";
 import { Findings, Scope } from "./scope.ts";
 import { bindStatements } from "./statements.ts";
-import type { Pou, Routine } from "./symbols.ts";
-import { testRoutine } from "./symbols.ts";
+import { type Pou, type Routine, testRoutine } from "./symbols.ts";
 import type { BoundBody, Text, Unit } from "./units.ts";
-import { declareBlocks, type Later } from "./variables.ts";
+import { declareBlocks } from "./variables.ts";
 
 export type Code = Parsed<Ast.Statement[]> & { obstacle?: string; networks?: (Ast.Span & { number: number })[] };
 

@@ -1,14 +1,25 @@
 import { sameName } from "../../common/names.ts";
+import { counted } from "../../common/wording.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { bindReferent, bindTarget, checkReferent, inferWire, rootVariable } from "./assignments.ts";
 import type { Argument, Expression } from "./bound.ts";
 import { bindBuiltin } from "./builtins.ts";
 import { coerce, isAssignable, mismatch } from "./conversions.ts";
 import { bindExpression } from "./expressions.ts";
+import { firstOf } from "./globals.ts";
 import { findName, isCallable, resolve } from "./names.ts";
 import { type Scope, unknown } from "./scope.ts";
-import { allVariables, findMember, isPartlyUnknown, type Pou, type Variable } from "./symbols.ts";
-import { BOOL, typeName, UNKNOWN, VOID } from "./types.ts";
+import {
+  allVariables,
+  findMember,
+  isInput,
+  isOutput,
+  isPartlyUnknown,
+  isPin,
+  type Pou,
+  type Variable,
+} from "./symbols.ts";
+import { type Type, typeName, UNKNOWN, VOID } from "./types.ts";
 import { unresolvedMember } from "./unresolved.ts";
 
 export interface Callee {
@@ -17,8 +28,6 @@ export interface Callee {
   virtual: boolean;
 }
 
-const isInput = ({ section }: Variable) => section === "VAR_INPUT" || section === "VAR_IN_OUT";
-const isOutput = ({ section }: Variable) => section === "VAR_OUTPUT";
 const inputsByPou = new WeakMap<Pou, Variable[]>();
 
 /** Inputs and in-outs, in the order that positional arguments follow. */
@@ -65,8 +74,7 @@ function bindCallee(scope: Scope, node: Ast.Expression, args: readonly Ast.Argum
 
 export function bindCall(scope: Scope, node: Ast.Call): Expression {
   if (node.callee.kind === "identifier") {
-    const declared = findName(scope, node.callee, "call");
-    const symbol = Array.isArray(declared) ? declared[0] : declared;
+    const symbol = firstOf(findName(scope, node.callee, "call"));
     const builtin =
       symbol && isCallable(symbol) ? undefined : bindBuiltin(scope, node.callee.name.text.toUpperCase(), node);
     if (builtin) return builtin;
@@ -80,14 +88,7 @@ export function bindCall(scope: Scope, node: Ast.Call): Expression {
   const lost: Expression[] = [];
   const args = bindArguments(scope, pou, node.args, lost);
   if (instance?.kind !== "self" || pou.kind !== "function_block") checkCompleteness(scope, pou, node, args, lost);
-  const type =
-    pou.kind === "transition"
-      ? BOOL
-      : "result" in pou && pou.result
-        ? pou.result.type
-        : pou.incomplete
-          ? UNKNOWN
-          : VOID;
+  const type = resultType(pou);
   const call: Expression = {
     kind: "call",
     type,
@@ -100,6 +101,15 @@ export function bindCall(scope: Scope, node: Ast.Call): Expression {
   };
   const [first] = lost;
   return first ? { ...unknown(first.kind === "unknown" ? first.name : pou.name, node, [call, ...lost]), type } : call;
+}
+
+function resultType(pou: Pou): Type {
+  if ("result" in pou && pou.result) return pou.result.type;
+  return pou.incomplete ? UNKNOWN : VOID;
+}
+
+function memberOf(pou: Pou, name: string) {
+  return "interfaces" in pou ? findMember(pou, name) : pou.members.get(name.toLowerCase());
 }
 
 /** The arguments of something that we cannot see. Any of its inputs may be an in-out. */
@@ -124,11 +134,7 @@ export function bindArguments(
   written.forEach((argument) => {
     const { name, output, value } = argument;
     if (!output) position++;
-    const member = name
-      ? "interfaces" in pou
-        ? findMember(pou, name.text)
-        : pou.members.get(name.text.toLowerCase())
-      : inputs[position];
+    const member = name ? memberOf(pou, name.text) : inputs[position];
     const pin = member?.kind === "variable" && (output ? isOutput(member) : isInput(member)) ? member : undefined;
     if (!pin) {
       lost.push(
@@ -151,19 +157,19 @@ function noSuchPin(scope: Scope, pou: Pou, argument: Ast.Argument, namesake: Var
   const { name, output } = argument;
   if (!name) {
     if (pou.incomplete || ("interfaces" in pou && isPartlyUnknown(pou))) return unknown(pou.name, argument);
-    return scope.fail(argument, "wrong_argument_count", `'${pou.name}' has only ${countOf(inputsOf(pou))}.`);
+    return scope.fail(
+      argument,
+      "wrong_argument_count",
+      `'${pou.name}' has only ${counted(inputsOf(pou).length, "input")}.`,
+    );
   }
   if (namesake) scope.refer(namesake, name, "name");
-  if (namesake && (isInput(namesake) || isOutput(namesake))) {
+  if (namesake && isPin(namesake)) {
     const advice = output ? "an input: use :=" : "an output: use =>";
     return scope.fail(name, "wrong_pin_direction", `'${name.text}' of '${pou.name}' is ${advice}.`);
   }
   const pins = output ? allVariables(pou).filter(isOutput) : inputsOf(pou);
   return unresolvedMember(scope, name, pou, output ? "output" : "input", pins);
-}
-
-function countOf(inputs: readonly Variable[]): string {
-  return `${inputs.length} ${inputs.length === 1 ? "input" : "inputs"}`;
 }
 
 function bindInput(scope: Scope, pin: Variable, node: Ast.Expression): Argument {
@@ -198,15 +204,13 @@ function bindOutput(scope: Scope, pin: Variable, node: Ast.Expression): Argument
 /** A block needs its in-outs; a function or method also needs every input that has no initial value. */
 function checkCompleteness(scope: Scope, pou: Pou, node: Ast.Call, args: Argument[], lost: Expression[]): void {
   if (lost.length > 0) return;
-  const keepsInputs = "interfaces" in pou;
-  const missing = inputsOf(pou).filter(
-    (pin) =>
-      (pin.section === "VAR_IN_OUT" ||
-        (!keepsInputs && !pin.initial && pou.library === undefined) ||
-        (!keepsInputs && pou.library === "Standard")) &&
-      !args.some((argument) => argument.pin === pin) &&
-      !node.args.some(({ name }) => name && sameName(name.text, pin.name)),
-  );
+  // Of another library's inputs we cannot be sure which are optional.
+  const needsInputs = !("interfaces" in pou) && (pou.library === undefined || pou.library === "Standard");
+  const isNeeded = (pin: Variable) => pin.section === "VAR_IN_OUT" || (needsInputs && !pin.initial);
+  const isGiven = (pin: Variable) =>
+    args.some((argument) => argument.pin === pin) ||
+    node.args.some(({ name }) => name && sameName(name.text, pin.name));
+  const missing = inputsOf(pou).filter((pin) => isNeeded(pin) && !isGiven(pin));
   if (missing.length === 0) return;
   const names = missing.map(({ name }) => `'${name}'`).join(", ");
   scope.error(node.callee, "missing_pin", `The call of '${pou.name}' lacks ${names}.`);

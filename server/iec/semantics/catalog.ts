@@ -5,7 +5,7 @@ import type { BoundApplication } from "./application.ts";
 import type { Globals } from "./globals.ts";
 import type { ProjectAnalysis } from "./index.ts";
 import { inlineValues } from "./names.ts";
-import { ancestorsOf, findMember, type IecSymbol, qualifiedName } from "./symbols.ts";
+import { ancestorsOf, findMember, type IecSymbol, isLifecycle, isPin, qualifiedName } from "./symbols.ts";
 import { typeName } from "./types.ts";
 
 const catalogs = new WeakMap<Globals, IecSymbol[]>();
@@ -110,8 +110,7 @@ function listNames(symbols: readonly IecSymbol[]): string {
 function familyOf(analysis: ProjectAnalysis, symbol: IecSymbol): Set<IecSymbol> {
   const owner = ownerOf(symbol);
   const key = symbol.name.toLowerCase();
-  const isPin = symbol.kind === "variable" && ["VAR_INPUT", "VAR_OUTPUT", "VAR_IN_OUT"].includes(symbol.section);
-  if (isPin && owner?.kind === "method") {
+  if (isPin(symbol) && owner?.kind === "method") {
     const methods = [...familyOf(analysis, owner)];
     return new Set(methods.flatMap((method) => (method.kind === "method" && method.members.get(key)) || []));
   }
@@ -133,7 +132,7 @@ function familyOf(analysis: ProjectAnalysis, symbol: IecSymbol): Set<IecSymbol> 
 
 /** For each block, the members of this name that stand for each other in it. */
 function overrides(analysis: ProjectAnalysis, key: string): string[][] {
-  if (/^fb_(init|reinit|exit)$/.test(key)) return [];
+  if (isLifecycle(key)) return [];
   const blocks = analysis.applications.flatMap(({ symbols }) => symbols.filter((symbol) => "interfaces" in symbol));
   return blocks.flatMap((block) => {
     const members = [findMember(block, key), ...ancestorsOf(block).map((ancestor) => ancestor.members.get(key))];

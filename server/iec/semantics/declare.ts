@@ -1,10 +1,11 @@
 import type * as Ast from "../syntax/ast.ts";
 import { bindInitializer, bindType } from "./bind-type.ts";
-import { Deferred, defer } from "./deferred.ts";
+import { defer, type Later } from "./deferred.ts";
 import type { Globals } from "./globals.ts";
 import { type Container, Findings, Scope } from "./scope.ts";
 import {
   type Alias,
+  addVariable,
   type Block,
   type Declared,
   type IecSymbol,
@@ -13,11 +14,12 @@ import {
   type Property,
   type Routine,
   type Struct,
+  storage,
   type VariableList,
 } from "./symbols.ts";
 import { BOOL, UNKNOWN } from "./types.ts";
 import type { Text, Unit, UnitSource } from "./units.ts";
-import { addMember, declareBlocks, declareEnum, declareVariables, type Later, storage } from "./variables.ts";
+import { addMember, declareBlocks, declareEnum, declareVariables } from "./variables.ts";
 
 const MAX_ANCESTORS = 100;
 
@@ -93,12 +95,8 @@ class Declarer {
     } else if (tree?.kind === "program" || tree?.kind === "function_block" || tree?.kind === "interface") {
       symbols.push(this.block(findings, declared, tree.kind, tree));
     } else {
-      if (!declared.incomplete)
-        this.scope(findings).error(
-          { start: 0, end: 0 },
-          "syntax",
-          `The declaration of '${text.name}' lacks its header.`,
-        );
+      const message = `The declaration of '${text.name}' lacks its header.`;
+      if (!declared.incomplete) this.scope(findings).error({ start: 0, end: 0 }, "syntax", message);
       symbols.push({ ...declared, incomplete: true, kind: "alias", type: { kind: "unknown", name: text.name } });
     }
     const [symbol] = symbols;
@@ -132,7 +130,10 @@ class Declarer {
           type: UNKNOWN,
         };
         const type = header?.returnType;
-        if (type) this.settle(property, "type", this.scope(findings, owner), type, (scope) => bindType(scope, type));
+        if (type)
+          defer(this.agenda.rest, property, "type", this.scope(findings, owner), type, (scope) =>
+            bindType(scope, type),
+          );
         this.property = property;
         add(property);
         return undefined;
@@ -142,16 +143,6 @@ class Declarer {
       default:
         return undefined;
     }
-  }
-
-  private settle<O extends object, K extends keyof O>(
-    target: O,
-    key: K,
-    scope: Scope,
-    at: Ast.Span,
-    compute: (scope: Scope) => O[K],
-  ): void {
-    this.agenda.rest.push(defer(target, key, new Deferred(scope, at, target[key], compute)));
   }
 
   private routine(
@@ -172,16 +163,11 @@ class Declarer {
     };
     const scope = this.scope(findings, routine);
     if (header?.returnType) {
-      declareVariables(
-        scope,
-        routine,
-        [{ name: header.name, type: header.returnType, attributes: [] }],
-        storage("RESULT"),
-        this.agenda.rest,
-      );
+      const result = { name: header.name, type: header.returnType, attributes: [] };
+      declareVariables(scope, routine, [result], storage("RESULT"), this.agenda.rest);
       routine.result = routine.variables[0];
     }
-    if (kind === "transition") addResult(routine, routine.name, BOOL);
+    if (kind === "transition") routine.result = addVariable(routine, routine.name, BOOL, "RESULT");
     if (header) declareBlocks(scope, routine, header.blocks, this.agenda.rest);
     return routine;
   }
@@ -194,8 +180,9 @@ class Declarer {
     owner?: Block,
   ): Routine {
     const routine = this.routine(findings, declared, "accessor", undefined, owner);
-    const result = addResult(routine, property.name, UNKNOWN);
-    this.settle(result, "type", this.scope(findings), { start: 0, end: 0 }, () => property.type);
+    const result = addVariable(routine, property.name, UNKNOWN, "RESULT");
+    routine.result = result;
+    defer(this.agenda.rest, result, "type", this.scope(findings), { start: 0, end: 0 }, () => property.type);
     if (tree && "blocks" in tree) declareBlocks(this.scope(findings, routine), routine, tree.blocks, this.agenda.rest);
     property[declared.name.toLowerCase() === "set" ? "set" : "get"] = routine;
     return routine;
@@ -247,9 +234,9 @@ class Declarer {
       return struct;
     }
     const alias: Alias = { kind: "alias", ...declared, type: UNKNOWN };
-    this.settle(alias, "type", this.scope(findings), node.name, (scope) => bindType(scope, type));
+    defer(this.agenda.rest, alias, "type", this.scope(findings), node.name, (scope) => bindType(scope, type));
     if (initial)
-      this.settle(alias, "initial", this.scope(findings), node.name, (scope) =>
+      defer(this.agenda.rest, alias, "initial", this.scope(findings), node.name, (scope) =>
         bindInitializer(scope, initial, alias.type),
       );
     return alias;
@@ -259,23 +246,6 @@ class Declarer {
 function inactiveWords(source: string, trivia: readonly Ast.Trivia[]): Set<string> | undefined {
   const branches = trivia.filter(({ kind }) => kind === "inactive").map(({ start, end }) => source.slice(start, end));
   return branches.length > 0 ? new Set(branches.join(" ").toLowerCase().match(/\w+/g)) : undefined;
-}
-
-/** The variable that an accessor or transition has under the name of its property or its own. */
-function addResult(routine: Routine, name: string, type: Alias["type"]) {
-  const result = {
-    kind: "variable" as const,
-    name,
-    path: routine.path,
-    attributes: [],
-    owner: routine,
-    type,
-    ...storage("RESULT"),
-  };
-  routine.result = result;
-  routine.variables.push(result);
-  routine.members.set(name.toLowerCase(), result);
-  return result;
 }
 
 function ancestor(

@@ -41,8 +41,19 @@ export class Deferred<T> {
   }
 }
 
-/** Makes `target[key]` deferred. The function that it returns settles it as a plain property. */
-export function defer<O extends object, K extends keyof O>(target: O, key: K, deferred: Deferred<O[K]>): () => void {
+/** Work that has to wait until every top-level name is known. */
+export type Later = (() => unknown)[];
+
+/** Makes `target[key]` deferred, and has `later` settle it as a plain property. */
+export function defer<O extends object, K extends keyof O>(
+  later: Later,
+  target: O,
+  key: K,
+  scope: Scope,
+  at: Span,
+  compute: (scope: Scope) => O[K],
+): void {
+  const deferred = new Deferred(scope, at, target[key], compute);
   Object.defineProperty(target, key, { get: () => deferred.get(), configurable: true, enumerable: true });
-  return () => Object.defineProperty(target, key, { value: deferred.get(), writable: true });
+  later.push(() => Object.defineProperty(target, key, { value: deferred.get(), writable: true }));
 }

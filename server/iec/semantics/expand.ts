@@ -38,11 +38,7 @@ export function fullNames(application: Application, name: string): string[] {
     return inner.length > 0 ? inner : [rest.slice(1)];
   }
   return application.symbols
-    .flatMap((owner) =>
-      (owner.kind === "list" || owner.kind === "program") && !owner.library && "variables" in owner
-        ? owner.variables
-        : [],
-    )
+    .flatMap((owner) => ((owner.kind === "list" || owner.kind === "program") && !owner.library ? owner.variables : []))
     .filter((variable) => sameName(variable.name, head))
     .map((variable) => qualifiedName(variable) + rest)
     .filter((full) => !sameName(full, name));

@@ -1,6 +1,15 @@
+import { addTo } from "../../common/groups.ts";
 import type { Scope } from "./scope.ts";
 import { Speller } from "./spelling.ts";
-import { type EnumValue, hasAttribute, type IecSymbol, type Property, type Variable } from "./symbols.ts";
+import {
+  type Enum,
+  type EnumValue,
+  hasAttribute,
+  type IecSymbol,
+  type Property,
+  type Variable,
+  type VariableList,
+} from "./symbols.ts";
 
 export interface Library {
   name: string;
@@ -36,23 +45,32 @@ export interface Provider {
 
 export type GlobalValue = Variable | Property | EnumValue;
 
+/** What a name leads to. More than one value is an ambiguity. */
+export type Found = IecSymbol | GlobalValue[];
+
+export function firstOf(found: Found): IecSymbol;
+export function firstOf(found: Found | undefined): IecSymbol | undefined;
+export function firstOf(found: Found | undefined): IecSymbol | undefined {
+  return Array.isArray(found) ? found[0] : found;
+}
+
+/** Whether its members can be named without it. */
+function offersMembers(symbol: IecSymbol): symbol is VariableList | Enum {
+  return (symbol.kind === "list" || symbol.kind === "enum") && !hasAttribute(symbol, "qualified_only");
+}
+
 class Table {
   readonly objects = new Map<string, IecSymbol>();
-  /** More than one is an ambiguity. */
   readonly values = new Map<string, GlobalValue[]>();
 
   add(symbol: IecSymbol): void {
     const key = symbol.name.toLowerCase();
     if (!this.objects.has(key)) this.objects.set(key, symbol);
-    if ((symbol.kind !== "list" && symbol.kind !== "enum") || hasAttribute(symbol, "qualified_only")) return;
-    for (const [name, member] of symbol.members) {
-      const known = this.values.get(name);
-      if (known) known.push(member);
-      else this.values.set(name, [member]);
-    }
+    if (!offersMembers(symbol)) return;
+    for (const [name, member] of symbol.members) addTo(this.values, name, member);
   }
 
-  find(key: string, objectsOnly: boolean): IecSymbol | GlobalValue[] | undefined {
+  find(key: string, objectsOnly: boolean): Found | undefined {
     const values = objectsOnly ? undefined : this.values.get(key);
     const variables = values?.filter((value) => value.kind !== "enum_value");
     return variables?.length ? variables : (this.objects.get(key) ?? values);
@@ -90,16 +108,16 @@ export class Globals {
         if (rival && !library) this.duplicates.push([symbol, rival]);
         if (library) this.byLibrary.get(library.name)?.add(symbol);
         if (!library?.qualifiedOnly) table.add(symbol);
-        if (symbol.kind === "list" && symbol.incomplete && !hasAttribute(symbol, "qualified_only")) this.open = true;
-        if ((symbol.kind === "list" || symbol.kind === "enum") && !hasAttribute(symbol, "qualified_only"))
-          for (const key of symbol.conditional ?? []) this.implicit.add(key);
         this.symbols.push(symbol);
+        if (!offersMembers(symbol)) continue;
+        if (symbol.kind === "list" && symbol.incomplete) this.open = true;
+        for (const key of symbol.conditional ?? []) this.implicit.add(key);
       }
     }
   }
 
   /** What a plain name means outside any POU. Library code does not see the project. */
-  find(key: string, scope?: Scope, objectsOnly = false): IecSymbol | GlobalValue[] | undefined {
+  find(key: string, scope?: Scope, objectsOnly = false): Found | undefined {
     scope?.findings.lookups.add(key);
     if (scope?.library !== undefined) {
       return this.findIn(scope.library, key, scope, objectsOnly) ?? this.byOrigin.at(-1)?.find(key, objectsOnly);
@@ -112,7 +130,7 @@ export class Globals {
   }
 
   /** What `Namespace.key` means. A stand-in answers for any namespace. */
-  findIn(library: string, key: string, scope: Scope, objectsOnly = false): IecSymbol | GlobalValue[] | undefined {
+  findIn(library: string, key: string, scope: Scope, objectsOnly = false): Found | undefined {
     scope.findings.lookups.add(key);
     return this.byOrigin[0]?.find(key, objectsOnly) ?? this.byLibrary.get(library)?.find(key, objectsOnly);
   }

@@ -8,9 +8,8 @@ import { bindType } from "./bind-type.ts";
 import type { Code } from "./bodies.ts";
 import { resolve } from "./names.ts";
 import { Findings, Scope, UNASSIGNED } from "./scope.ts";
-import { allVariables, isPartlyUnknown, type Pou, type Struct, type Variable } from "./symbols.ts";
+import { allVariables, builtInStruct, isPartlyUnknown, type Pou, storage, type Variable } from "./symbols.ts";
 import { BOOL, TIME, type Type, typeName } from "./types.ts";
-import { storage } from "./variables.ts";
 
 /** Turns the text form of a drawing into statements, and gives its POU the variables that those need. */
 export function lowerGraphical(scope: Scope, pou: Pou, source: string, language: Language): Code {
@@ -41,11 +40,8 @@ function addHidden(scope: Scope, owner: Pou, blocks: readonly VariableBlock[], i
         path: owner.path,
         attributes: [],
         owner,
-        section: section === "VAR_TEMP" && !inAction ? "VAR_TEMP" : "VAR",
         type: hiddenType(scope, type),
-        constant: false,
-        retain: false,
-        persistent: false,
+        ...storage(section === "VAR_TEMP" && !inAction ? "VAR_TEMP" : "VAR"),
         implicit: true,
       };
       owner.variables.push(variable);
@@ -59,15 +55,8 @@ function hiddenType(scope: Scope, type: TypeReference): Type {
   return name === INFERRED ? UNASSIGNED : name === STEP ? STEP_TYPE : bindType(scope, type);
 }
 
-const IMPLICIT = { path: "", attributes: [], library: "IecSfc" };
-
 /** What the IDE declares for each step of a chart. */
-const STEP_TYPE: Struct = { kind: "struct", name: "SFCStepType", ...IMPLICIT, variables: [], members: new Map() };
-for (const [name, type] of Object.entries({ x: BOOL, t: TIME, _x: BOOL, _t: TIME })) {
-  const field: Variable = { kind: "variable", name, ...IMPLICIT, owner: STEP_TYPE, type, ...storage("FIELD") };
-  STEP_TYPE.variables.push(field);
-  STEP_TYPE.members.set(name, field);
-}
+const STEP_TYPE = builtInStruct("SFCStepType", { x: BOOL, t: TIME, _x: BOOL, _t: TIME }, { library: "IecSfc" });
 
 /** What a box calls. Faults are left to be reported when the call itself is bound. */
 function describeCallee(scope: Scope, text: string): Callee | undefined {

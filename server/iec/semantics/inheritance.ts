@@ -7,6 +7,7 @@ import {
   findMember,
   type IecSymbol,
   interfacesOf,
+  isLifecycle,
   isPartlyUnknown,
   type Property,
   qualifiedName,
@@ -15,9 +16,6 @@ import {
 } from "./symbols.ts";
 import { innermostElement, type Type, VOID } from "./types.ts";
 import type { Unit } from "./units.ts";
-
-/** The runtime calls these on each level of inheritance, so their inputs may differ. */
-const LIFECYCLE = new Set(["fb_init", "fb_reinit", "fb_exit"]);
 
 function report(unit: Unit, symbol: IecSymbol, code: string, message: string): void {
   const findings = unit.findings.find(({ path }) => path === symbol.path) as Findings;
@@ -39,7 +37,7 @@ export function checkDeclarations(unit: Unit, finite: Set<Type>): void {
       }
     }
     if (symbol.kind !== "function_block" && symbol.kind !== "struct" && symbol.kind !== "union") continue;
-    if (contains(symbol, symbol, finite, new Set())) {
+    if (containsItself(symbol, finite)) {
       report(unit, symbol, "circular_definition", `'${symbol.name}' contains itself. Use a pointer or reference.`);
     } else finite.add(symbol);
     for (const variable of symbol.variables) {
@@ -50,28 +48,23 @@ export function checkDeclarations(unit: Unit, finite: Set<Type>): void {
         inherited.library === undefined &&
         variable.section !== "VAR_TEMP"
       ) {
-        report(
-          unit,
-          variable,
-          "duplicate_name",
-          `'${variable.name}' is already declared in '${inherited.owner.name}'.`,
-        );
+        const message = `'${variable.name}' is already declared in '${inherited.owner.name}'.`;
+        report(unit, variable, "duplicate_name", message);
       }
     }
     if (symbol.kind === "function_block") checkBlock(unit, symbol);
   }
 }
 
-function contains(outer: Block | Struct, wanted: Type, finite: Set<Type>, seen: Set<Type>): boolean {
-  const pending = [outer];
+function containsItself(outer: Block | Struct, finite: Set<Type>): boolean {
+  const pending = new Set([outer]);
   for (const next of pending) {
     for (const { type: declared, section } of allVariables(next)) {
       const type = innermostElement(declared);
       if (section === "VAR_IN_OUT" || section === "VAR_STAT") continue;
-      if (type === wanted) return true;
-      if (finite.has(type) || seen.has(type)) continue;
-      seen.add(type);
-      if (type.kind === "function_block" || type.kind === "struct" || type.kind === "union") pending.push(type);
+      if (type === outer) return true;
+      if (finite.has(type)) continue;
+      if (type.kind === "function_block" || type.kind === "struct" || type.kind === "union") pending.add(type);
     }
   }
   return false;
@@ -83,14 +76,10 @@ function checkBlock(unit: Unit, block: Block): void {
     report(unit, block, "not_allowed", `'${base.name}' is FINAL and cannot be extended.`);
   for (const [key, member] of base ? block.members : []) {
     const inherited = findMember(base as Block, key);
-    if (member.kind === "variable" || !inherited || inherited.kind === "variable" || LIFECYCLE.has(key)) continue;
+    if (member.kind === "variable" || !inherited || inherited.kind === "variable" || isLifecycle(key)) continue;
     if (!inherited.modifiers.includes("PRIVATE") && !sameSignature(member, inherited)) {
-      report(
-        unit,
-        member,
-        "signature_mismatch",
-        `'${member.name}' does not match '${qualifiedName(inherited)}', which it overrides.`,
-      );
+      const message = `'${member.name}' does not match '${qualifiedName(inherited)}', which it overrides.`;
+      report(unit, member, "signature_mismatch", message);
     }
   }
   const mayLack = block.modifiers.includes("ABSTRACT") || isPartlyUnknown(block);
@@ -109,12 +98,8 @@ function checkBlock(unit: Unit, block: Block): void {
   for (let level = mayLack ? undefined : base; level; level = level.base) {
     for (const [key, member] of level.members) {
       if (member.kind !== "variable" && member.modifiers.includes("ABSTRACT") && findMember(block, key) === member) {
-        report(
-          unit,
-          block,
-          "not_implemented",
-          `'${block.name}' does not implement the abstract '${qualifiedName(member)}'.`,
-        );
+        const message = `'${block.name}' does not implement the abstract '${qualifiedName(member)}'.`;
+        report(unit, block, "not_implemented", message);
       }
     }
   }

@@ -12,7 +12,10 @@ export function unclearedLatches(application: BoundApplication, blindWords: Read
     const writes = new Map(findings.references.filter(isWrite).map((reference) => [reference.start, reference]));
     return findings.latches.map((latch) => {
       const parts: Reference[] = [];
-      for (let at = latch.start; at < latch.end; at++) parts.push(...[writes.get(at) ?? []].flat());
+      for (let at = latch.start; at < latch.end; at++) {
+        const part = writes.get(at);
+        if (part) parts.push(part);
+      }
       for (const part of parts) setting.add(part);
       return { findings, latch, symbols: parts.map(({ symbol }) => symbol) };
     });
@@ -35,9 +38,7 @@ export function unclearedLatches(application: BoundApplication, blindWords: Read
     !cleared.has(symbol) &&
     !blindWords.has(symbol.name.toLowerCase());
   return latches.flatMap(({ findings, latch: { start, severity, code, message }, symbols }) =>
-    symbols.length > 0 && symbols.every(staysSet)
-      ? { object: findings.path, part: findings.part, ...findings.positionOf(start), severity, code, message }
-      : [],
+    symbols.length > 0 && symbols.every(staysSet) ? findings.diagnose(start, severity, code, message) : [],
   );
 }
 

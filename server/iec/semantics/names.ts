@@ -4,18 +4,19 @@ import type { Access } from "./analysis.ts";
 import type { Expression, Self } from "./bound.ts";
 import { integerValue } from "./conversions.ts";
 import { bindExpression, bitsOf } from "./expressions.ts";
-import type { GlobalValue, Library } from "./globals.ts";
+import { type Found, firstOf, type GlobalValue, type Library } from "./globals.ts";
 import { type Container, contentsOf, type Scope, unknown } from "./scope.ts";
 import {
   type Block,
+  builtInStruct,
   derivesFrom,
   type EnumValue,
   findMember,
   type IecSymbol,
+  isLifecycle,
   type Property,
   qualifiedName,
   type Routine,
-  type Struct,
   type Variable,
 } from "./symbols.ts";
 import * as T from "./types.ts";
@@ -34,26 +35,11 @@ export type Meaning = Expression | Named | (Span & { kind: "namespace"; library?
 /** The values of enums that are written out in a variable's declaration, by the POU in which they count. */
 export const inlineValues = new WeakMap<Container, Map<string, EnumValue>>();
 
-const ANY: Struct = { kind: "struct", name: "ANY", path: "", attributes: [], variables: [], members: new Map() };
-const ANY_MEMBERS: Record<string, T.Type> = {
-  typeclass: T.UDINT,
-  pValue: { kind: "pointer", target: T.BYTE },
-  diSize: T.DINT,
-};
-for (const [name, type] of Object.entries(ANY_MEMBERS)) {
-  const flags = { constant: false, retain: false, persistent: false, implicit: true };
-  const field: Variable = {
-    kind: "variable",
-    name,
-    path: "",
-    attributes: [],
-    owner: ANY,
-    section: "FIELD",
-    type,
-    ...flags,
-  };
-  ANY.members.set(name.toLowerCase(), field);
-}
+const ANY = builtInStruct(
+  "ANY",
+  { typeclass: T.UDINT, pValue: { kind: "pointer", target: T.BYTE }, diSize: T.DINT },
+  { implicit: true },
+);
 
 export function self(type: T.Type, { start, end }: Span, isSuper = false): Self {
   return { kind: "self", type, start, end, super: isSuper };
@@ -85,7 +71,7 @@ export function isCallable(symbol: IecSymbol): boolean {
 }
 
 /** The symbol that a plain name stands for. A call looks past variables that cannot be called. */
-export function findName(scope: Scope, node: Ast.Identifier, role: Role): IecSymbol | GlobalValue[] | undefined {
+export function findName(scope: Scope, node: Ast.Identifier, role: Role): Found | undefined {
   const key = node.name.text.toLowerCase();
   const local = node.global || role === "type" ? undefined : findLocal(scope, key);
   if (local && (role !== "call" || isCallable(local))) return local;
@@ -116,14 +102,14 @@ export function resolve(
 
 function meaningOf(
   scope: Scope,
-  found: IecSymbol | GlobalValue[],
+  found: Found,
   name: Name,
   span: Span,
   access: Access,
   role: Role,
   instance?: Expression,
 ): Meaning {
-  const symbol = Array.isArray(found) ? (found[0] as GlobalValue) : found;
+  const symbol = firstOf(found);
   if (Array.isArray(found) && found.length > 1) return ambiguous(scope, found, name);
   const { start, end } = span;
   switch (symbol.kind) {
@@ -256,8 +242,7 @@ function memberOfValue(scope: Scope, target: Expression, node: Ast.MemberAccess,
     if (standIn) return meaningOf(scope, standIn, name, node, access, role);
     const text = `${target.kind === "unknown" ? target.name : type.name}.${name.text}`;
     // It may be a bit, named by one of the project's constants.
-    const bit = findLocal(scope, key) ?? scope.globals.find(key, scope);
-    const constant = Array.isArray(bit) ? bit[0] : bit;
+    const constant = findLocal(scope, key) ?? firstOf(scope.globals.find(key, scope));
     if (constant?.kind === "variable" && constant.constant) {
       scope.findings.blind.push({ start: name.start, end: name.end, reason: "a library's member, or a bit number" });
     }
@@ -275,7 +260,7 @@ function memberOfValue(scope: Scope, target: Expression, node: Ast.MemberAccess,
   }
   const member = findMember(type, key);
   if (member) return meaningOf(scope, member, name, node, access, role, target);
-  if (/^(fb_init|fb_exit|fb_reinit|__)/.test(key)) return scope.unseen(name, [target]);
+  if (isLifecycle(key) || key.startsWith("__")) return scope.unseen(name, [target]);
   return unresolvedMember(scope, name, type, "member", membersOf(type), [target]);
 }
 

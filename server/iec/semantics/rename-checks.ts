@@ -8,10 +8,9 @@ import { isBuiltin } from "./builtins.ts";
 import { allSymbols, ownerOf, type Subject } from "./catalog.ts";
 import type { ProjectAnalysis } from "./index.ts";
 import type { Findings } from "./scope.ts";
-import { ancestorsOf, findMember, type IecSymbol, qualifiedName } from "./symbols.ts";
+import { ancestorsOf, findMember, type IecSymbol, isLifecycle, qualifiedName } from "./symbols.ts";
 import { ELEMENTARY } from "./types.ts";
 
-const CALLED_BY_NAME = /^FB_(Init|Reinit|Exit)$/i;
 /** Words of Instruction List and the like, which the compiler reserves in every language. */
 const RESERVED = new RegExp(
   `^(${MODIFIERS}|TRUE|FALSE|R|S|LD|LDN|ST|STN|CAL|CALC|CALCN|RET|RETC|RETCN|JMPC|JMPCN|ANDN|ORN|XORN|PARAMS|READ_ONLY|READ_WRITE|ACTION|END_ACTION)$`,
@@ -45,11 +44,7 @@ export function checkNewName(analysis: ProjectAnalysis, { symbol, family }: Subj
       "Keep the name.",
     );
   }
-  if (
-    symbol.kind === "method" &&
-    (CALLED_BY_NAME.test(symbol.name) || CALLED_BY_NAME.test(to)) &&
-    !sameName(symbol.name, to)
-  ) {
+  if (symbol.kind === "method" && (isLifecycle(symbol.name) || isLifecycle(to)) && !sameName(symbol.name, to)) {
     throw new Failure(
       "bad_name",
       "The runtime calls FB_Init, FB_Reinit and FB_Exit by their names.",
@@ -76,11 +71,14 @@ export function checkNewName(analysis: ProjectAnalysis, { symbol, family }: Subj
 /** What already has the name on the level where `symbol` stands. */
 function rivalsOf(application: BoundApplication, symbol: IecSymbol, key: string): (IecSymbol | undefined)[] {
   const owner = ownerOf(symbol);
-  const global = [application.binding.globals.find(key), application.binding.globals.find(key, undefined, true)].flat();
-  if (!owner) return global.filter((other) => other?.kind !== "enum_value");
+  const { globals } = application.binding;
+  const global = [globals.find(key), globals.find(key, undefined, true)]
+    .flat()
+    .filter((other) => other?.kind !== "enum_value");
+  if (!owner) return global;
   if (owner.kind === "list") {
-    const isShared = [application.binding.globals.find(symbol.name.toLowerCase())].flat().includes(symbol as never);
-    return [owner.members.get(key), ...(isShared ? global.filter((other) => other?.kind !== "enum_value") : [])];
+    const isShared = [globals.find(symbol.name.toLowerCase())].flat().includes(symbol);
+    return [owner.members.get(key), ...(isShared ? global : [])];
   }
   if (owner.kind === "struct") return [findMember(owner, key)];
   if (!("interfaces" in owner)) return "members" in owner ? [owner.members.get(key)] : [];

@@ -10,7 +10,7 @@ import type { SettingUse } from "./application.ts";
 import { ownerOf, type Subject } from "./catalog.ts";
 import { analyze, type ProjectAnalysis } from "./index.ts";
 import { checkNewName, checkSameMeaning } from "./rename-checks.ts";
-import { allVariables, type IecSymbol, isPartlyUnknown } from "./symbols.ts";
+import { allVariables, type IecSymbol, isPartlyUnknown, isPin } from "./symbols.ts";
 import { findUses, publicationWarning, retainedVariables, someOf, type Uses } from "./uses.ts";
 
 /** What becomes of one object. Only the fields that change are present. */
@@ -128,9 +128,11 @@ function renameInDrawings(
   changes: Map<string, Change>,
   changeOf: (path: string) => Change,
 ): void {
-  const isPin = symbol.kind === "variable" && /INPUT|OUTPUT|IN_OUT/.test(symbol.section);
   const hasPin = (other: IecSymbol) =>
-    isPin && "modifiers" in other && other.kind !== "property" && allVariables(other).some((pin) => family.has(pin));
+    isPin(symbol) &&
+    "modifiers" in other &&
+    other.kind !== "property" &&
+    allVariables(other).some((pin) => family.has(pin));
   const bodies = analysis.applications.flatMap(({ binding }) => [...binding.bodies.values()]);
   for (const { text, findings, unit } of bodies) {
     const drawing = objects.get(text.path)?.drawing;

@@ -1,10 +1,8 @@
 import { sameName } from "../../common/names.ts";
 import type { Application } from "./analysis.ts";
-import { type leavesOf, partsOf } from "./leaves.ts";
-import { allVariables, type Variable } from "./symbols.ts";
+import { type Place, partsOf } from "./leaves.ts";
+import { allVariables, holding, type Variable } from "./symbols.ts";
 import { type Type, typeName } from "./types.ts";
-
-type Place = Parameters<typeof leavesOf>[0];
 
 const isRetained = ({ retain, persistent, constant }: Variable): boolean => (retain || persistent) && !constant;
 
@@ -34,20 +32,8 @@ function stored(variables: Variable[]): Variable[] {
 
 /** Every RETAIN or PERSISTENT variable, also inside block instances, but not its parts. */
 export function* retainedIn(application: Application): Generator<Place> {
-  const known = new Map<unknown, boolean>();
   // Without this, every element of every large array would be visited.
-  function holdsAny(type: Place["type"]): boolean {
-    if (type.kind === "array") return holdsAny(type.element);
-    if (!("variables" in type)) return false;
-    if (!known.has(type)) {
-      known.set(type, false);
-      known.set(
-        type,
-        allVariables(type).some((variable) => isRetained(variable) || holdsAny(variable.type)),
-      );
-    }
-    return known.get(type) === true;
-  }
+  const holdsAny = holding((symbol) => symbol.kind === "variable" && isRetained(symbol));
   function* below(place: Place, above: readonly unknown[]): Generator<Place> {
     if (place.variable && isRetained(place.variable)) yield place;
     else if (holdsAny(place.type) && !above.includes(place.type))
@@ -72,7 +58,7 @@ export function lostBetween(before: Application, after: Application): Loss[] {
       : [];
   const unchanged = new Set<Type>();
 
-  function compare(old: { name: string; type: Place["type"] }[], fresh: typeof old): void {
+  function compare(old: Place[], fresh: Place[]): void {
     const types = new Map(fresh.map(({ name, type }) => [name.toLowerCase(), type as Type]));
     for (const { name, type } of old) descend(name, type as Type, types.get(name.toLowerCase()));
   }

@@ -5,6 +5,7 @@ import {
   type Position,
   type Problem,
   positionsIn,
+  type Severity,
   toDiagnostics,
 } from "../syntax/diagnostic.ts";
 import type { Parsed } from "../syntax/parse.ts";
@@ -78,6 +79,10 @@ export class Findings {
   /** `object:line` */
   placeOf(offset: number): string {
     return `${this.path}${this.part === "declaration" ? "(declaration)" : ""}:${this.positionOf(offset).line}`;
+  }
+
+  diagnose(offset: number, severity: Severity, code: string, message: string): Diagnostic {
+    return { object: this.path, part: this.part, ...this.positionOf(offset), severity, code, message };
   }
 
   positionOf(offset: number): Position {

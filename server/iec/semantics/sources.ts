@@ -14,7 +14,15 @@ interface Contents {
   libraries?: LibraryReference[];
   hasTaskConfiguration: boolean;
   others: ProjectObject[];
-  applications: { object: ProjectObject; controller?: ProjectObject; parent: Contents }[];
+  applications: { object: ProjectObject; controller?: ProjectObject }[];
+}
+
+/** Where an application stands in the project. */
+interface Site {
+  object: Pick<ProjectObject, "name" | "path" | "defines">;
+  controller?: ProjectObject;
+  /** Its own contents, then its parents', then those of the project's own level. */
+  levels: Contents[];
 }
 
 /** All that goes into one application. */
@@ -36,7 +44,7 @@ function gather(objects: readonly ProjectObject[], into?: Contents, controller?:
   const found = into ?? { code: [], tasks: [], devices: [], hasTaskConfiguration: false, others: [], applications: [] };
   for (const object of objects) {
     if (isTopLevelCode(object)) found.code.push(object);
-    else if (object.kind === "application") found.applications.push({ object, controller, parent: found });
+    else if (object.kind === "application") found.applications.push({ object, controller });
     else {
       if (object.task) found.tasks.push(object);
       if (object.task || object.kind === "task_configuration") found.hasTaskConfiguration = true;
@@ -51,37 +59,32 @@ function gather(objects: readonly ProjectObject[], into?: Contents, controller?:
 
 export function applicationSources(project: Project, options: AnalyzeOptions, texts: Texts): ApplicationSource[] {
   const pool = gather(project.objects);
-  const sources: (() => ApplicationSource)[] = [];
-  const names: { name: string; path: string }[] = [];
-  const visit = (outer: Contents[], { object, controller }: Contents["applications"][number]) => {
-    const levels = [gather(object.children, undefined, controller), ...outer];
-    names.push(object);
-    sources.push(() => applicationSource(object, levels, controller, options, texts));
-    for (const child of levels[0]?.applications ?? []) visit(levels, child);
-  };
-  for (const application of pool.applications) visit([pool], application);
-  if (sources.length === 0)
-    return [applicationSource({ name: "Application", path: "" }, [pool], undefined, options, texts)];
-  const { app } = options;
-  const chosen = sources.filter(
-    (_, i) => app === undefined || [names[i]?.path, names[i]?.name].some((name) => sameName(name ?? "", app)),
-  );
-  if (app !== undefined && chosen.length !== 1) {
-    const paths = names.map(({ path }) => path).join(", ");
-    const [code, fault] = chosen.length === 0 ? ["not_found", "no"] : ["ambiguous_name", "more than one"];
-    throw new Failure(code, `There is ${fault} application '${app}'.`, `Name one of: ${paths}.`);
-  }
-  return chosen.map((make) => make());
+  const all = pool.applications.flatMap((application) => withChildren(application, [pool]));
+  if (all.length === 0) all.push({ object: { name: "Application", path: "" }, levels: [pool] });
+  else if (options.app !== undefined) return [applicationSource(only(all, options.app), options, texts)];
+  return all.map((application) => applicationSource(application, options, texts));
 }
 
-/** `levels` is the application, then its parents, then the project's own level. */
+function withChildren({ object, controller }: Contents["applications"][number], outer: Contents[]): Site[] {
+  const own = gather(object.children, undefined, controller);
+  const levels = [own, ...outer];
+  return [{ object, controller, levels }, ...own.applications.flatMap((child) => withChildren(child, levels))];
+}
+
+function only(all: Site[], app: string): Site {
+  const [first, second] = all.filter(({ object }) => sameName(object.path, app) || sameName(object.name, app));
+  if (first && !second) return first;
+  const [code, fault] = first ? ["ambiguous_name", "more than one"] : ["not_found", "no"];
+  const paths = all.map(({ object }) => object.path).join(", ");
+  throw new Failure(code, `There is ${fault} application '${app}'.`, `Name one of: ${paths}.`);
+}
+
 function applicationSource(
-  { name, path, defines }: Pick<ProjectObject, "name" | "path" | "defines">,
-  levels: Contents[],
-  controller: ProjectObject | undefined,
+  { object, controller, levels }: Site,
   options: AnalyzeOptions,
   texts: Texts,
 ): ApplicationSource {
+  const { name, path, defines } = object;
   const own = levels[0] as Contents;
   const units: UnitSource[] = [];
   const add = (objects: readonly ProjectObject[], origin: Origin, library?: Library) => {
@@ -147,7 +150,8 @@ function mappedVariables(application: string, channels: ApplicationSource["chann
     .filter(({ channel }) => IDENTIFIER.test(channel.variable ?? ""))
     .map(({ channel: { variable, address, type } }) => {
       const at = address && /^%[IQ][XBWDL]\d+(\.\d+)*$/i.test(address) ? ` AT ${address}` : "";
-      return `${variable}${at} : ${type === "BIT" ? "BOOL" : IDENTIFIER.test(type) || /^(ARRAY|STRING)\b/i.test(type) ? type : "__UNKNOWN"};`;
+      const spelt = IDENTIFIER.test(type) || /^(ARRAY|STRING)\b/i.test(type) ? type : "__UNKNOWN";
+      return `${variable}${at} : ${type === "BIT" ? "BOOL" : spelt};`;
     });
   if (lines.length === 0) return [];
   const name = "IoConfig_Globals_Mapping";

@@ -127,6 +127,62 @@ export function testRoutine(name: string, path: string): Routine {
   return { kind: "test", name, path, attributes: [], modifiers: [], variables: [], members: new Map() };
 }
 
+export type Storage = Pick<Variable, "section" | "constant" | "retain" | "persistent">;
+
+export const storage = (section: Variable["section"]): Storage => ({
+  section,
+  constant: false,
+  retain: false,
+  persistent: false,
+});
+
+/** Gives `owner` a variable that no declaration spells. */
+export function addVariable(owner: Routine | Struct, name: string, type: Type, section: Variable["section"]): Variable {
+  const variable: Variable = {
+    kind: "variable",
+    name,
+    path: owner.path,
+    attributes: [],
+    owner,
+    type,
+    ...storage(section),
+  };
+  owner.variables.push(variable);
+  owner.members.set(name.toLowerCase(), variable);
+  return variable;
+}
+
+/** A struct that the compiler declares by itself. `marks` go on each of its fields. */
+export function builtInStruct(name: string, fields: Record<string, Type>, marks: Partial<Variable>): Struct {
+  const { library } = marks;
+  const struct: Struct = { kind: "struct", name, path: "", library, attributes: [], variables: [], members: new Map() };
+  for (const [field, type] of Object.entries(fields)) Object.assign(addVariable(struct, field, type, "FIELD"), marks);
+  return struct;
+}
+
+export const isInput = ({ section }: Variable): boolean => section === "VAR_INPUT" || section === "VAR_IN_OUT";
+export const isOutput = ({ section }: Variable): boolean => section === "VAR_OUTPUT";
+export const isPin = (symbol: IecSymbol): boolean =>
+  symbol.kind === "variable" && (isInput(symbol) || isOutput(symbol));
+
+/** The methods that the runtime calls by name, on each level of inheritance. */
+export const isLifecycle = (name: string): boolean => /^FB_(?:Init|Reinit|Exit)$/i.test(name);
+
+/** A test of whether a type is a wanted one or has a wanted variable at any depth. It remembers its answers. */
+export function holding(isWanted: (symbol: IecSymbol) => boolean): (type: Type | VariableList) => boolean {
+  const known = new Map<Type | VariableList, boolean>();
+  const holds = (type: Type | VariableList): boolean => {
+    if (type.kind === "array") return holds(type.element);
+    if (!("variables" in type)) return type.kind === "enum" && isWanted(type);
+    if (!known.has(type)) {
+      known.set(type, false);
+      known.set(type, isWanted(type) || allVariables(type).some((inner) => isWanted(inner) || holds(inner.type)));
+    }
+    return known.get(type) === true;
+  };
+  return holds;
+}
+
 /** A member, its own or inherited. Given an instance's actual block, this is virtual dispatch. */
 export function findMember(owner: Block | Struct, name: string): Variable | Routine | Property | undefined {
   const key = name.toLowerCase();

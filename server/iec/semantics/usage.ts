@@ -97,14 +97,8 @@ function uncalledPrograms(application: BoundApplication, runs: Run[], blindWords
     if (origin !== "application" || program?.kind !== "program" || blindWords.has(program.name.toLowerCase())) continue;
     if (pous.some((pou) => pou && runs.some((run) => run.pous.has(pou)))) continue;
     if (program.attributes.some(({ name }) => name.startsWith("call_"))) continue;
-    found.push(
-      application.diagnose(
-        program,
-        "warning",
-        "program_not_called",
-        `No task calls '${program.name}', so it never runs.`,
-      ),
-    );
+    const message = `No task calls '${program.name}', so it never runs.`;
+    found.push(application.diagnose(program, "warning", "program_not_called", message));
   }
   return found;
 }
@@ -136,14 +130,8 @@ function contestedWrites(application: BoundApplication, runs: Run[]): Diagnostic
         if (!isOutput && variable?.owner.kind === "program") continue;
         writers.set(key, "reported");
         const other = first.findings.placeOf(first.write.start);
-        found.push({
-          object: findings.path,
-          part: findings.part,
-          ...findings.positionOf(write.start),
-          severity: isOutput ? "warning" : "info",
-          code: "written_from_two_tasks",
-          message: `${isOutput ? "The output " : ""}'${key}' is written by task ${task.name} here and by task ${first.task.name} in ${other}.`,
-        });
+        const message = `${isOutput ? "The output " : ""}'${key}' is written by task ${task.name} here and by task ${first.task.name} in ${other}.`;
+        found.push(findings.diagnose(write.start, isOutput ? "warning" : "info", "written_from_two_tasks", message));
       }
     }
   }

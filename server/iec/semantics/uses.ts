@@ -5,8 +5,7 @@ import type { SettingUse } from "./application.ts";
 import { allSymbols, ownerOf, type Subject } from "./catalog.ts";
 import type { ProjectAnalysis } from "./index.ts";
 import type { Findings } from "./scope.ts";
-import { allVariables, ancestorsOf, hasAttribute, type IecSymbol, qualifiedName, type Variable } from "./symbols.ts";
-import type { Type } from "./types.ts";
+import { ancestorsOf, hasAttribute, holding, type IecSymbol, isPin, qualifiedName, type Variable } from "./symbols.ts";
 
 export interface Uses {
   declarations: { findings: Findings; start: number }[];
@@ -75,13 +74,13 @@ export function findUses(analysis: ProjectAnalysis, subject: Subject): Uses {
 /** Whether the subject's name, spelt in an object below `top`, can mean it at all. */
 function mayMean({ family }: Subject, { path, text }: Findings, top: IecSymbol | undefined, at?: number): boolean {
   const isQualified = at === undefined || /[.#]\s*$/.test(text.slice(Math.max(0, at - 20), at));
-  const isPin = at === undefined || /^[\p{L}\d_]+\s*(:=|=>)/u.test(text.slice(at, at + 300));
+  const isAssigned = at === undefined || /^[\p{L}\d_]+\s*(:=|=>)/u.test(text.slice(at, at + 300));
   return [...family].some((symbol) => {
     const owner = ownerOf(symbol);
     if (symbol.path === path && symbol.span?.start === at) return false;
     if (!owner || owner.kind === "list" || owner.kind === "enum") return true;
-    const takesArguments = symbol.kind === "variable" && /INPUT|OUTPUT|IN_OUT|FIELD/.test(symbol.section);
-    if (isPin && takesArguments) return true;
+    const takesArguments = isPin(symbol) || (symbol.kind === "variable" && symbol.section === "FIELD");
+    if (isAssigned && takesArguments) return true;
     if ("result" in owner) return owner.path === path;
     return (
       isQualified ||
@@ -97,20 +96,6 @@ function variablesTouched(
   { family }: Subject,
   isOfKind: (variable: Variable) => boolean,
 ): Variable[] {
-  /** Remembers for each type whether a variable inside it is wanted. */
-  const holding = (wanted: (symbol: IecSymbol) => boolean) => {
-    const known = new Map<Type, boolean>();
-    const holds = (type: Type): boolean => {
-      if (type.kind === "array") return holds(type.element);
-      if (!("variables" in type)) return type.kind === "enum" && wanted(type);
-      if (!known.has(type)) {
-        known.set(type, false);
-        known.set(type, wanted(type) || allVariables(type).some((inner) => wanted(inner) || holds(inner.type)));
-      }
-      return known.get(type) as boolean;
-    };
-    return holds;
-  };
   const holdsSubject = holding((symbol) => family.has(symbol));
   const holdsKind = holding((symbol) => symbol.kind === "variable" && isOfKind(symbol));
   return analysis.applications.flatMap(allSymbols).filter((symbol): symbol is Variable => {

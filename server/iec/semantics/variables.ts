@@ -9,25 +9,14 @@ import {
 } from "./bind-type.ts";
 import type { Argument, Initializer } from "./bound.ts";
 import { integerValue } from "./conversions.ts";
-import { Deferred, defer } from "./deferred.ts";
+import { Deferred, defer, type Later } from "./deferred.ts";
 import { bindExpression } from "./expressions.ts";
 import { inlineValues } from "./names.ts";
 import { Scope } from "./scope.ts";
-import type { Declared, Enum, EnumValue, IecSymbol, Variable } from "./symbols.ts";
+import type { Declared, Enum, EnumValue, IecSymbol, Storage, Variable } from "./symbols.ts";
 import { INT, type Type, UNKNOWN, wrap } from "./types.ts";
 
-/** Work that has to wait until every top-level name is known. */
-export type Later = (() => unknown)[];
-
-type Storage = Pick<Variable, "section" | "constant" | "retain" | "persistent">;
 type Source = Pick<Ast.Variable, "name" | "type" | "initial" | "address" | "comment"> & Pick<Declared, "attributes">;
-
-export const storage = (section: Variable["section"]): Storage => ({
-  section,
-  constant: false,
-  retain: false,
-  persistent: false,
-});
 
 class DeclaredVariable implements Variable {
   readonly kind = "variable";
@@ -114,14 +103,8 @@ export function declareVariables(
 ): void {
   let previous: DeclaredVariable | undefined;
   nodes.forEach((node, i) => {
-    previous = new DeclaredVariable(
-      scope,
-      owner,
-      node,
-      kept,
-      later,
-      node.type === nodes[i - 1]?.type ? previous : undefined,
-    );
+    const twin = node.type === nodes[i - 1]?.type ? previous : undefined;
+    previous = new DeclaredVariable(scope, owner, node, kept, later, twin);
     owner.variables.push(previous);
     addMember<IecSymbol>(scope, owner.members, previous, node.name);
   });
@@ -138,13 +121,8 @@ export function declareBlocks(
       section === "VAR_EXTERNAL" || section === "VAR_CONFIG" || node.path !== undefined;
     for (const node of variables.filter(isPath)) later.push(() => bindPath(scope, node));
     if (section === "VAR_EXTERNAL" || section === "VAR_CONFIG") continue;
-    declareVariables(
-      scope,
-      owner,
-      variables.filter((node) => !isPath(node)),
-      { section, constant, retain, persistent },
-      later,
-    );
+    const own = variables.filter((node) => !isPath(node));
+    declareVariables(scope, owner, own, { section, constant, retain, persistent }, later);
   }
 }
 
@@ -152,12 +130,8 @@ export function declareBlocks(
 function bindPath(scope: Scope, node: Ast.Variable): void {
   const path: Ast.QualifiedName = [node.name];
   path.unshift(...(node.path ?? []));
-  bindExpression(
-    new Scope(scope.globals, scope.findings, undefined, scope.library),
-    pathExpression(path),
-    "name",
-    "argument",
-  );
+  const outside = new Scope(scope.globals, scope.findings, undefined, scope.library);
+  bindExpression(outside, pathExpression(path), "name", "argument");
   const type = bindType(scope, node.type);
   if (node.initial) bindInitializer(scope, node.initial, type);
 }
@@ -184,10 +158,8 @@ export function declareEnum(
   const symbol: Enum = { kind: "enum", ...declared, base: INT, members: new Map(), initial: 0n };
   const scope = outer.container ? outer : new Scope(outer.globals, outer.findings, symbol, outer.library);
   const { base } = node;
-  const settle = <O extends object, K extends keyof O>(target: O, key: K, at: Ast.Span, compute: () => O[K]) =>
-    later.push(defer(target, key, new Deferred(scope, at, target[key], compute)));
   if (base) {
-    settle(symbol, "base", base, () => {
+    defer(later, symbol, "base", scope, base, () => {
       const type = bindType(scope, base);
       return type.kind === "int" ? type : INT;
     });
@@ -207,20 +179,18 @@ export function declareEnum(
       owner: symbol,
       value: undefined,
     };
-    const from = anchor;
     if (value) anchor = { symbol: member, position };
-    if (!value && !from) member.value = BigInt(position);
+    const from = anchor;
+    if (!from) member.value = BigInt(position);
     else {
-      settle(member, "value", name, () => {
-        const first = value ? bindInteger(scope, value) : from?.symbol.value;
-        return first === undefined
-          ? undefined
-          : wrap(first + BigInt(value ? 0 : position - (from?.position ?? 0)), symbol.base);
+      defer(later, member, "value", scope, name, () => {
+        const first = value ? bindInteger(scope, value) : from.symbol.value;
+        return first === undefined ? undefined : wrap(first + BigInt(position - from.position), symbol.base);
       });
     }
     addMember(scope, symbol.members, member, name);
   });
-  settle(symbol, "initial", node, () => {
+  defer(later, symbol, "initial", scope, node, () => {
     const given = initial && bindInitializer(scope, initial, symbol);
     const values = [...symbol.members.values()].map(({ value }) => value);
     return (

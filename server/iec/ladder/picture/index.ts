@@ -5,7 +5,7 @@ import { Canvas, type Colour, type Theme } from "./canvas.ts";
 import { type Figure, most, type Scene } from "./figure.ts";
 import { type Power, Readings } from "./power.ts";
 import { rung } from "./rung.ts";
-import { LINE, widthOf, wrap } from "./text.ts";
+import { LINE, widest, wrap } from "./text.ts";
 
 export type { Theme } from "./canvas.ts";
 export { ladderOperands } from "./power.ts";
@@ -41,11 +41,7 @@ interface Sheet {
 }
 
 const railOf = (networks: readonly Network[]): number =>
-  2 * MARGIN +
-  Math.max(
-    widthOf("00"),
-    most(networks, ({ number }) => widthOf(String(number))),
-  );
+  2 * MARGIN + widest(["00", ...networks.map(({ number }) => String(number))]);
 
 function measure(network: Network, scene: Scene, textWidth: number): Sheet {
   const { title, comment, label, unreadable } = network;
@@ -89,20 +85,10 @@ function layOut(networks: readonly Network[], options: PictureOptions) {
   const left = railOf(networks);
   const inner = Math.max(width - left - MARGIN, 200);
   const draw = (sheets: readonly Sheet[]): XmlElement => {
-    const right =
-      left +
-      Math.max(
-        inner,
-        most(sheets, ({ figure }) => (figure?.width ?? 0) + 2),
-      );
+    const needed = most(sheets, ({ figure }) => (figure?.width ?? 0) + 2);
+    const right = left + Math.max(inner, needed);
     const canvas = new Canvas(theme, scene.online);
-    const size = {
-      width: right + MARGIN,
-      height: Math.max(
-        1,
-        sheets.reduce((sum, sheet) => sum + sheet.height, 0),
-      ),
-    };
+    const size = { width: right + MARGIN, height: sheets.reduce((sum, sheet) => sum + sheet.height, 0) || 1 };
     canvas.fill(0, 0, size.width, size.height, "paper");
     let top = 0;
     for (const sheet of sheets) {

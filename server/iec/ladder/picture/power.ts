@@ -12,6 +12,7 @@ import {
   type OutputPin,
   visitRung,
 } from "../model.ts";
+import { isTimer } from "../notation.ts";
 
 /** Undefined where the values at hand do not tell. */
 export type Power = boolean | undefined;
@@ -29,7 +30,6 @@ export function modified(power: Power, { negated, edge }: Modifiers): Power {
 
 /** No literal and no expression. An index may be anything but a call, which reading would run. */
 const VARIABLE = /^(?!(?:true|false)$)[%\p{L}_][\p{L}\d_]*(?:\.[\p{L}\d_]+|\[[^()[\]]*\]|\^)*$/iu;
-const TIMER = /^(?:\w+\.)?L?(?:TON|TOF|TP)$/i;
 
 /** The instance variable behind a pin. ENO is none: it repeats EN. */
 export function pinVariable(box: Box, pin: OutputPin): string | undefined {
@@ -38,8 +38,7 @@ export function pinVariable(box: Box, pin: OutputPin): string | undefined {
     : undefined;
 }
 
-export const elapsedTime = (box: Box): string | undefined =>
-  box.role === "block" && TIMER.test(box.type) ? `${box.callee.text}.ET` : undefined;
+export const elapsedTime = (box: Box): string | undefined => (isTimer(box) ? `${box.callee.text}.ET` : undefined);
 
 /** The variables whose values colour these networks, each once and spelt as in the code. */
 export function ladderOperands(networks: readonly Network[]): string[] {
