@@ -41,7 +41,9 @@ export class Reader {
 
   /** Every object's name and place, but not its code. */
   async names(): Promise<View> {
-    return this.scanned ? this.view : this.refresh({ scan: "code", brief: true });
+    if (!this.scanned && !this.surveyed.has("names")) await this.refresh({ scan: "code", brief: true });
+    this.surveyed.add("names");
+    return this.view;
   }
 
   /**
@@ -92,8 +94,10 @@ export class Reader {
 
   /** The one object that `name` means, checked as by `some`. Among namesakes, the `wanted` ones win. */
   async find(name: string, wanted?: Wanted): Promise<IdeObject> {
-    const view = await this.some([name]);
-    const found = (view.matches(name).length > 0 ? view : await this.all("code")).resolve(name, wanted);
+    // The IDE's search may mind the letter case, and a miss lists near names.
+    const isMissed = (await this.some([name])).matches(name).length === 0;
+    if (isMissed && (await this.names()).matches(name).length > 0) await this.all("code");
+    const found = this.view.resolve(name, wanted);
     if (found.kind !== "device" || this.scanned !== "code") return found;
     return (await this.refresh({ names: readings(name) })).resolve(name, wanted);
   }

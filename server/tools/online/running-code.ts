@@ -22,6 +22,11 @@ export interface RunningCode extends RunningSource {
 const lastSource = (): { key?: string; scan?: "code" | "all"; project?: Project } => ({});
 const lastCode = (): { project?: Project; application?: Application } => ({});
 
+/** Before a transfer. What `explain` has derived from the old code is larger than its analysis. */
+export function forgetRunningCode(context: Context): void {
+  Object.assign(context.state(lastCode), { project: undefined, application: undefined });
+}
+
 /** All the code on the controller, with its I/O mappings. */
 export async function runningCode(context: Context, app: string | undefined): Promise<RunningCode> {
   const source = await runningSource(context, app, "all");

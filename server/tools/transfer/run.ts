@@ -11,6 +11,7 @@ import { TransferLog } from "../../project/transfer/transfer-log.ts";
 import { fingerprint, sourceOf } from "../../project/transfer/transfers.ts";
 import type { Context } from "../context.ts";
 import { withHeartbeat } from "../heartbeat.ts";
+import { forgetRunningCode } from "../online/running-code.ts";
 import { buildText } from "../projects/build-text.ts";
 import { asFailure } from "../reply.ts";
 import { Safeguard } from "./safeguard.ts";
@@ -42,6 +43,7 @@ export async function transfer(context: Context, how: How, app: string | undefin
   const { record, ...state } = await ide.call("transfer.check", { app: built.app, how });
   if (how === "online_change" && record.matches) return { ...state, done: false, problems: [], report: [] };
 
+  forgetRunningCode(context);
   const history = new History(home, view.file);
   const previous = await sourceOf(context, view.file, record);
   const old = previous && applicationIn(analysisOf(context, (await history.open(previous)).project), state.app);
