@@ -52,6 +52,9 @@ class Reader {
     for (const entry of entries) {
       const { name } = entry;
       if (name.startsWith(".") || name === "node_modules") continue;
+      if (depth === 0 && name !== "ctrlx.json" && name.toLowerCase() === "ctrlx.json") {
+        throw new Failure("bad_source", `${name} would not be read as the manifest.`, "Rename it to ctrlx.json.");
+      }
       const path = join(directory, name);
       if (entry.isSymbolicLink()) this.link(path, prefix + name);
       else if (entry.isDirectory()) this.folder(path, `${prefix}${name}/`, depth + 1);

@@ -177,6 +177,11 @@ test("a missing path and a folder without source are told apart", async () => {
   await expect(readSource(root).then(loadSource)).rejects.toMatchObject({ code: "no_source" });
 });
 
+test("a manifest in other letters is refused, not passed over", async () => {
+  const reading = readSource(onDisk({ "CtrlX.json": "{}", "P.st": "PROGRAM P\nEND_PROGRAM" }));
+  await expect(reading).rejects.toMatchObject({ remedy: "Rename it to ctrlx.json." });
+});
+
 test("naming the manifest reads its folder", async () => {
   const root = onDisk({ "ctrlx.json": "{}", "P.st": "p" });
   expect(await readSource(join(root, "ctrlx.json"))).toEqual(await readSource(root));
