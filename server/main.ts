@@ -1,32 +1,33 @@
 import type { PanelCommand, VirtualCommand } from "./cli/commands.ts";
+import type { SessionOptions } from "./tools/session.ts";
 
-async function serve(virtual: string | true | undefined): Promise<void> {
-  const ideEnv = virtual === undefined ? undefined : startVirtual(virtual === true ? undefined : virtual);
+/** With `virtual`, a project or true for the demo line, the session gets a virtual IDE of its own. */
+function sessionOptions(virtual?: string | true, ...flags: string[]): SessionOptions {
+  const here = { env: process.env, cwd: process.cwd() };
+  if (virtual === undefined) return here;
+  // A port and token of its own, so that it cannot meet a real bridge.
+  const env = { ...process.env, CTRLX_MCP_PORT: "0", CTRLX_MCP_TOKEN: "" };
+  const ideEnv = import("./cli/virtual-process.ts").then(
+    ({ spawnVirtualIde }) => spawnVirtualIde(virtual === true ? undefined : virtual, env, process.stderr, flags).ready,
+  );
   // Each call reports a failure to start.
-  ideEnv?.catch(() => {});
-  const { serve } = await import("./mcp/serve.ts");
-  await serve({ env: process.env, cwd: process.cwd(), ideEnv });
+  ideEnv.catch(() => {});
+  return { ...here, ideEnv };
+}
+
+async function serve(virtual?: string | true): Promise<void> {
+  const options = sessionOptions(virtual);
+  await (await import("./mcp/serve.ts")).serve(options);
 }
 
 async function panel({ virtual, port }: PanelCommand): Promise<void> {
   // Logged in, so that the ladder shows its power flow.
-  const ideEnv =
-    virtual === undefined ? undefined : startVirtual(virtual === true ? undefined : virtual, "--logged-in");
-  ideEnv?.catch(() => {});
-  const { runPanel } = await import("./panel/command.ts");
-  await runPanel({ env: process.env, cwd: process.cwd(), ideEnv }, port);
+  const options = sessionOptions(virtual, "--logged-in");
+  await (await import("./panel/command.ts")).runPanel(options, port);
 }
 
 async function panelProcess(lifetime: string | undefined): Promise<void> {
-  const { runPanelProcess } = await import("./panel/command.ts");
-  await runPanelProcess({ env: process.env, cwd: process.cwd() }, lifetime);
-}
-
-async function startVirtual(project: string | undefined, ...flags: string[]): Promise<NodeJS.ProcessEnv> {
-  const { spawnVirtualIde } = await import("./cli/virtual-process.ts");
-  // A port and token of its own, so that it cannot meet a real bridge.
-  return spawnVirtualIde(project, { ...process.env, CTRLX_MCP_PORT: "0", CTRLX_MCP_TOKEN: "" }, process.stderr, flags)
-    .ready;
+  await (await import("./panel/command.ts")).runPanelProcess(sessionOptions(), lifetime);
 }
 
 async function virtual(options: VirtualCommand): Promise<void> {
@@ -53,7 +54,7 @@ async function main(words: string[]): Promise<void> {
   if (words[0] === "hub") return hub();
   if (words[0] === "panel-process") return panelProcess(words[1]);
   // Every MCP session starts this way, and need not load the command line for it.
-  if (words.join(" ") === "serve") return serve(undefined);
+  if (words.join(" ") === "serve") return serve();
   return (await import("./cli/program.ts")).runCli(words, { serve, panel, virtual });
 }
 

@@ -1,6 +1,6 @@
 import { type DoctorReport, doctor } from "../setup/doctor.ts";
 import type { ProbeReport } from "../tools/probes/index.ts";
-import { progressLine } from "./terminal.ts";
+import { withProgress } from "./terminal.ts";
 
 export interface DoctorCommand {
   ide?: boolean;
@@ -17,12 +17,9 @@ export async function runDoctor({
   const links = await doctor(process.env);
   if (!links.ok || !(ide || online)) return links;
   const { probeIde } = await import("../tools/probes/index.ts");
-  const cancel = new AbortController();
-  process.once("SIGINT", () => cancel.abort());
-  const progress = progressLine();
-  const options = { controller, signal: cancel.signal, onProgress: progress.show };
-  const probed = await probeIde(ide ? "ide" : "online", process.env, options);
-  progress.clear();
+  const probed = await withProgress((options) =>
+    probeIde(ide ? "ide" : "online", process.env, { ...options, controller }),
+  );
   // With a scratch project in mind, the advice to open one would mislead.
   return { ...links, ...probed, text: ide ? probed.text : `${links.text}\n\n${probed.text}` };
 }

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline/promises";
+import type { RunOptions } from "../tools/session.ts";
 
 const COLOURS = { red: 31, green: 32, yellow: 33, dim: 2, bold: 1 };
 
@@ -22,21 +23,23 @@ export function printError(text: string): void {
   stderr.write(`${shown.replace(/^Error \(.*/m, (line) => paint(stderr, "red", line))}\n`);
 }
 
-/** Progress goes to stderr: on a terminal as one line that rewrites itself. */
-export function progressLine(): { show(message: string): void; clear(): void } {
+/** Runs long work, which Ctrl+C cancels. Progress goes to stderr: on a terminal as one line that rewrites itself. */
+export function withProgress<T>(work: (options: RunOptions) => Promise<T>): Promise<T> {
   const { stderr } = process;
   let shown = false;
   const clear = (): void => {
     if (shown) stderr.write("\r\x1b[K");
     shown = false;
   };
-  const show = (message: string): void => {
+  const onProgress = (message: string): void => {
     clear();
     shown = stderr.isTTY;
     const line = printable(message).replace(/\s+/g, " ");
     stderr.write(shown ? paint(stderr, "dim", line.slice(0, stderr.columns - 1)) : `${line}\n`);
   };
-  return { show, clear };
+  const cancel = new AbortController();
+  process.once("SIGINT", () => cancel.abort());
+  return work({ signal: cancel.signal, onProgress }).finally(clear);
 }
 
 export async function confirm(question: string): Promise<boolean> {

@@ -5,7 +5,7 @@ import { parseArguments } from "../tools/arguments.ts";
 import { type Reply, Session } from "../tools/session.ts";
 import { actuates, type Tool } from "../tools/tool.ts";
 import { exampleCommands } from "./examples.ts";
-import { confirm, print, printError, progressLine } from "./terminal.ts";
+import { confirm, print, printError, withProgress } from "./terminal.ts";
 import { defineToolFlags } from "./tool-options.ts";
 
 /** Gives `command` the tool's arguments as flags, and runs the tool as its action. */
@@ -19,22 +19,15 @@ export function defineToolCommand(command: Command, tool: Tool): void {
 }
 
 async function runTool(tool: Tool, args: Record<string, unknown>, json: boolean): Promise<void> {
-  const session = new Session({ env: process.env, cwd: process.cwd(), oneShot: true });
   if (actuates(tool, args) && confirmsInClient(process.env)) await askFirst(tool, parseArguments(tool, args));
 
-  const cancel = new AbortController();
-  process.once("SIGINT", () => cancel.abort());
-  const progress = progressLine();
-  try {
-    const reply = await session.reply(tool.name, args, { signal: cancel.signal, onProgress: progress.show });
-    progress.clear();
-    if (json) print(process.stdout, jsonOf(reply));
-    else if (reply.error) printError(reply.text);
-    else print(process.stdout, reply.text);
-    process.exitCode = reply.error?.code === "invalid_arguments" ? 2 : Number(reply.failed);
-  } finally {
-    session.close();
-  }
+  const session = new Session({ env: process.env, cwd: process.cwd(), oneShot: true });
+  const reply = await withProgress((options) => session.reply(tool.name, args, options));
+  session.close();
+  if (json) print(process.stdout, jsonOf(reply));
+  else if (reply.error) printError(reply.text);
+  else print(process.stdout, reply.text);
+  process.exitCode = reply.error?.code === "invalid_arguments" ? 2 : Number(reply.failed);
 }
 
 function jsonOf({ data, virtual, notices = [] }: Reply): string {

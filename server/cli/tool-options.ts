@@ -44,7 +44,11 @@ export function defineToolFlags(command: Command, tool: Tool): () => Record<stri
     const options = [...new Set([name, name.replaceAll("_", "-")])].map((spelling) =>
       new Option(`--${spelling} ${placeholder}`, help).hideHelp(spelling !== name),
     );
-    for (const option of options) command.addOption(option);
+    for (const option of options) {
+      // Left alone, a flag's second value would replace its first in silence.
+      if (!option.variadic) option.argParser((text, earlier) => (earlier === undefined ? text : refuseTwice(name)));
+      command.addOption(option);
+    }
     flags.set(name, options);
   }
 
@@ -54,11 +58,15 @@ export function defineToolFlags(command: Command, tool: Tool): () => Record<stri
       const given: Typed[] = options.map((option) => command.getOptionValue(option.attributeName()));
       if (name === tool.positional && command.args.length > 0) given.push(command.processedArgs[0]);
       const [typed, again] = given.filter((value) => value !== undefined);
-      if (again !== undefined) throw new Failure("invalid_arguments", `"${name}" is given twice.`, "Give it once.");
+      if (again !== undefined) refuseTwice(name);
       if (typed !== undefined) args[name] = toArgument(name, schemas[name] ?? {}, typed);
     }
     return args;
   };
+}
+
+function refuseTwice(name: string): never {
+  throw new Failure("invalid_arguments", `"${name}" is given twice.`, "Give it once.");
 }
 
 function describe(schema: JsonSchema, required: boolean): string {
@@ -84,16 +92,26 @@ function toArgument(name: string, schema: JsonSchema, typed: string | string[] |
     return shape === "list" && !Array.isArray(parsed) ? [parsed] : parsed;
   }
   if (typed.length === 1 && schema.anyOf?.some(({ type }) => type === "string")) return first;
-  if (shape === "pairs") return Object.fromEntries(typed.map((pair) => splitPair(name, pair)));
+  if (shape === "pairs") return readPairs(name, typed);
   const items = (schema.anyOf ?? [schema]).find((option) => option.type === "array")?.items as JsonSchema | undefined;
   return items && shapeOf(items) !== "text" ? typed.map(jsonOrText) : typed;
 }
 
-/** The value stays text, so that a 64-bit integer keeps its digits. */
-function splitPair(name: string, pair: string): [string, string] {
-  const [, key, value] = /^(.+?)\s*:?=\s*(.*)$/s.exec(pair) ?? [];
-  if (key !== undefined && value !== undefined) return [key, value];
-  throw new Failure("invalid_arguments", `--${name}: "${pair}" has no "=".`, "Write NAME=VALUE, or one JSON object.");
+/** The values stay text, so that a 64-bit integer keeps its digits. */
+function readPairs(name: string, words: string[]): Record<string, string> {
+  const pairs = new Map<string, string>();
+  for (const word of words) {
+    const [, key, value = ""] = /^(.+?)\s*:?=\s*(.*)$/s.exec(word) ?? [];
+    if (key === undefined)
+      throw new Failure(
+        "invalid_arguments",
+        `--${name}: "${word}" has no "=".`,
+        "Write NAME=VALUE, or one JSON object.",
+      );
+    if (pairs.has(key)) refuseTwice(key);
+    pairs.set(key, value);
+  }
+  return Object.fromEntries(pairs);
 }
 
 function parseJson(name: string, text: string): unknown {

@@ -48,6 +48,9 @@ export function failureText({ code, message, remedy }: Failure): string {
   return `Error (${code}): ${message}${remedy ? `\n${remedy}` : ""}`;
 }
 
-export function failureData({ code, message, remedy }: Failure): object {
+/** A failure as plain data, for JSON and for other threads. */
+export type FailureData = { error: Pick<Failure, "code" | "message" | "remedy"> };
+
+export function failureData({ code, message, remedy }: Failure): FailureData {
   return { error: { code, message, remedy } };
 }

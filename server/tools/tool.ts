@@ -39,6 +39,11 @@ export function defineTool<Input extends z.ZodObject, Data>(tool: Tool<Input, Da
   return tool as unknown as Tool;
 }
 
+/** Work of a face's own, such as a call of the panel's page. A session runs it like a tool, but nothing lists it. */
+export function unlistedTool(tool: Pick<Tool, "name" | "effect" | "input" | "run">): Tool {
+  return { ...tool, description: "", examples: [], render: () => "" };
+}
+
 /** Whether this call may actuate or, without `args`, any call. */
 export function actuates({ effect, mayActuate }: Tool, args?: Record<string, unknown>): boolean {
   if (typeof mayActuate === "string") return !args || args[mayActuate] !== undefined;

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { sameName } from "../common/names.ts";
 import { type Analysis, analyze, type Roles } from "./analysis/analyze.ts";
@@ -7,7 +6,7 @@ import { duration } from "./format.ts";
 import type { Curve } from "./plot/layout.ts";
 import { readRecordingFile } from "./read/index.ts";
 import { findSignal, type Signal, zoom } from "./recording.ts";
-import { storePlot } from "./store.ts";
+import { storePlot, titleOf } from "./store.ts";
 
 /** With the file names, the reply stays under 4 KB. */
 const TEXT_BYTES = 3400;
@@ -39,14 +38,7 @@ export async function inspect(
   question: Question,
 ): Promise<Inspection> {
   const first = await load(file, question);
-  const second =
-    other === undefined
-      ? undefined
-      : await load(other.file, question).catch((error) => {
-          throw error instanceof Failure
-            ? new Failure(error.code, `In ${other.file}: ${error.message}`, error.remedy)
-            : error;
-        });
+  const second = other && (await loadOther(other.file, question));
   const runs = second ? [first, second] : [first];
   const curves: Curve[] = first.signals.map((signal) => ({ signal, label: signal.name }));
   const sections = runs.map((run) => `${renderAnalysis(run.analysis, TEXT_BYTES / runs.length)}\nFile: ${run.file}`);
@@ -64,12 +56,18 @@ export async function inspect(
     const over = first.signals.find(({ name }) => name === first.analysis.plant?.output);
     curves.push({ signal: first.curve, over, label: "model" });
   }
-  const plot = await storePlot(home, basename(file).replace(/^[\dTZ-]+_|\.\w+$/g, ""), curves);
+  const plot = await storePlot(home, titleOf(file), curves);
   return {
     runs: runs.map((run) => ({ file: run.file, ...run.analysis })),
     plot,
     text: `${sections.join("\n")}\nPlot: ${plot}`,
   };
+}
+
+function loadOther(file: string, question: Question): Promise<Run> {
+  return load(file, question).catch((error) => {
+    throw error instanceof Failure ? new Failure(error.code, `In ${file}: ${error.message}`, error.remedy) : error;
+  });
 }
 
 async function load(file: string, { variables, fromMs, toMs, ...roles }: Question): Promise<Run> {

@@ -1,5 +1,5 @@
 import { mkdir, readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { svgToPng } from "../common/png.ts";
 import { prune } from "../common/prune.ts";
@@ -16,6 +16,11 @@ async function folder(home: string, name: "traces" | "plots"): Promise<string> {
 /** Starts with the time, so that names sort by age. */
 function fileStem(title: string): string {
   return `${new Date().toISOString().replace(/[:.]/g, "-")}_${title.replace(/[^\p{L}\p{N}_-]+/gu, "_").slice(-60)}`;
+}
+
+/** A file's name without the time that `fileStem` has put before it, and without its extension. */
+export function titleOf(file: string): string {
+  return basename(file).replace(/^[\dT-]+Z_|\.\w+$/g, "");
 }
 
 /** Keeps a recording's table in the state folder and returns its path. */

@@ -52,6 +52,15 @@ test("lists, pairs and switches can be typed plainly", () => {
   expect(typed("trace_wait", ["T", "--timeout-s", "2.5"])).toEqual({ trace: "T", timeout_s: 2.5 });
 });
 
+test.each([
+  ["write_var", ["GVL.n=1", "GVL.n=2"], "GVL.n"],
+  ["write_var", ["GVL.n=1", "--app", "Line1", "--app", "Line2"], "app"],
+  ["trace_wait", ["T", "--timeout_s", "1", "--timeout-s", "2"], "timeout_s"],
+  ["trace_wait", ["T", "--trace", "U"], "trace"],
+])("%s %j is refused, and neither value is chosen", (tool, words, name) => {
+  expect(() => typed(tool, words)).toThrow(`"${name}" is given twice.`);
+});
+
 test("the exit code tells success, failure and wrong usage apart", async () => {
   const [version, unpaired, misspelt, missing, json] = await Promise.all(
     [["--version"], ["ping"], ["raed_var"], ["trace_wait"], ["ping", "--json"]].map((args) => cli(args)),

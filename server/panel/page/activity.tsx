@@ -1,5 +1,6 @@
 import type { AuditEntry } from "../../tools/review/api.ts";
-import { Empty, timeText } from "./widgets.tsx";
+import { Empty } from "./widgets.tsx";
+import { timeText } from "./wording.ts";
 
 const TONES = { started: "info", done: "good", failed: "bad", refused: "warn" };
 const APPROVALS = {

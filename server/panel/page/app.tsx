@@ -5,12 +5,13 @@ import { Changes } from "./changes.tsx";
 import { type Client, problemOf } from "./client.ts";
 import { Header, Notices } from "./header.tsx";
 import { type Services, ServicesContext, type Target } from "./hooks.ts";
+import { Icon } from "./icons.tsx";
 import { Problems } from "./problems.tsx";
 import { Project } from "./project.tsx";
 import { useSources } from "./sources.ts";
 import { Traces } from "./traces.tsx";
 import type { Theme } from "./transport.ts";
-import { Empty, Icon, Trouble } from "./widgets.tsx";
+import { Empty, Strip, Trouble } from "./widgets.tsx";
 
 const TABS = ["Changes", "Project", "Problems", "Traces", "Activity"] as const;
 
@@ -32,7 +33,7 @@ export function App({ client, theme }: { client: Client; theme: Theme }) {
         setOutcome({});
         setOutcome(
           await work().then(
-            (text) => ({ text }),
+            (result) => (typeof result === "string" ? { text: result } : {}),
             (error) => ({ problem: problemOf(error) }),
           ),
         );
@@ -79,12 +80,9 @@ export function App({ client, theme }: { client: Client; theme: Theme }) {
       <Trouble problem={trouble} />
       {!status.problem && status.data && <Notices status={status.data} />}
       {code !== undefined && (
-        <p class="strip info" role="status">
-          <span>
-            <b>Unlock this page in the IDE.</b> A window there shows the code <b class="code">{code}</b>. Click Allow in
-            it.
-          </span>
-        </p>
+        <Strip tone="info" headline="Unlock this page in the IDE.">
+          A window there shows the code <b class="code">{code}</b>. Click Allow in it.
+        </Strip>
       )}
       {(outcome.text || outcome.problem) && (
         <p class={`toast ${outcome.problem ? "bad" : "good"}`} role={outcome.problem ? "alert" : "status"}>

@@ -2,7 +2,10 @@ import { useState } from "preact/hooks";
 import type { ChangeKey, ChangeSummary, Overview, PartDiff } from "../../tools/review/api.ts";
 import { Editor } from "./editor.tsx";
 import { pictureWidth, useLoad, useServices, useSize } from "./hooks.ts";
-import { Action, counted, Empty, Icon, Picture, Rows, Switch, Trouble } from "./widgets.tsx";
+import { Icon } from "./icons.tsx";
+import { Lines, Rows } from "./rows.tsx";
+import { Action, Empty, Picture, Switch, Title, Trouble } from "./widgets.tsx";
+import { counted } from "./wording.ts";
 
 const keyOf = ({ id, revision }: ChangeKey): ChangeKey => ({ id, revision });
 
@@ -107,20 +110,14 @@ function ChangeView({ change }: { change: ChangeSummary }) {
   const isShown = detail.data?.revision === revision;
   return (
     <article>
-      <div class="title">
-        <div>
-          <h2>
-            {name} <span class={`chip ${change.change}`}>{change.change}</span>
-          </h2>
-          <small>{from ? `${from} → ${path}` : path}</small>
-        </div>
+      <Title name={name} chip={{ text: change.change, tone: change.change }} detail={from ? `${from} → ${path}` : path}>
         {change.change !== "deleted" && (
           <button type="button" class="plain" onClick={() => open({ id })}>
             Open
           </button>
         )}
         <Decision key={revision} changes={[change]} blocked={!isShown && "Loading the change"} />
-      </div>
+      </Title>
       <div class="sheet" ref={ref}>
         <Trouble problem={detail.problem} />
         {detail.data?.parts.map((part) => (
@@ -160,10 +157,9 @@ export function Changes({ project: { changes, unreadable } }: { project: Overvie
               <span class={`letter ${item.change}`} title={item.change}>
                 {{ added: "+", deleted: "−", changed: "~", moved: "→" }[item.change]}
               </span>
-              <span class="lines" title={item.path}>
-                <b>{item.name}</b>
-                <small>{originText(item)}</small>
-              </span>
+              <Lines head={item.name} hint={item.path}>
+                {originText(item)}
+              </Lines>
             </>
           )}
         </Rows>

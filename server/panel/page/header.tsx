@@ -1,7 +1,9 @@
 import type { RunState, Status } from "../../tools/review/api.ts";
 import { useServices } from "./hooks.ts";
+import { Icon } from "./icons.tsx";
 import type { LiveStatus } from "./sources.ts";
-import { Action, counted, Icon } from "./widgets.tsx";
+import { Action, Strip } from "./widgets.tsx";
+import { counted, shortApp } from "./wording.ts";
 
 type Controller = RunState | { app: string; problem: string };
 
@@ -19,7 +21,7 @@ function ControllerChip({ controller, named }: { controller: Controller; named: 
   return (
     <>
       <span class={`chip dot ${tone}`} title={`${controller.app}: ${detail}`}>
-        {named && `${controller.app.replace(/\/.*\//, "/")}: `}
+        {named && `${shortApp(controller.app)}: `}
         {text}
       </span>
       {"address" in controller && controller.project_matches === false && (
@@ -41,8 +43,8 @@ export function Header({ status, connected }: HeaderProps) {
   const { bridge, ide, busy } = status ?? {};
   const controllers = (connected && ide?.controllers) || [];
   const { expand } = client.transport;
-  const pause = () => client.call("pause", {}).then(() => undefined);
-  const resume = () => client.decide("resume", {}).then(() => undefined);
+  const pause = () => client.call("pause", {});
+  const resume = () => client.decide("resume", {});
   return (
     <header>
       <Icon name="logo" />
@@ -88,34 +90,37 @@ const FORCES_SHOWN = 40;
 export function Notices({ status: { bridge, ide } }: { status: Status }) {
   const { client } = useServices();
   const forced = ide?.controllers.flatMap((controller) => ("forced" in controller && controller.forced) || []) ?? [];
-  const strip = (tone: string, headline: string, detail: string) => (
-    <p class={`strip ${tone}`} role="status">
-      <span>
-        <b>{headline}</b> {detail}
-      </span>
-    </p>
-  );
   const more = forced.length > FORCES_SHOWN ? ` and ${forced.length - FORCES_SHOWN} more` : "";
   return (
     <>
-      {bridge.paused &&
-        strip(
-          "warn",
-          "Paused.",
-          "The bridge refuses all actuation, and all edits but your Revert. The machine is not stopped.",
-        )}
-      {forced.length > 0 &&
-        strip("bad", `${counted(forced.length, "active force")}:`, forced.slice(0, FORCES_SHOWN).join(", ") + more)}
-      {bridge.approval && strip("info", "Waiting for approval in the IDE:", bridge.approval)}
-      {bridge.dialog && strip("warn", "A dialog is open in the IDE:", bridge.dialog)}
+      {bridge.paused && (
+        <Strip tone="warn" headline="Paused.">
+          The bridge refuses all actuation, and all edits but your Revert. The machine is not stopped.
+        </Strip>
+      )}
+      {forced.length > 0 && (
+        <Strip tone="bad" headline={`${counted(forced.length, "active force")}:`}>
+          {forced.slice(0, FORCES_SHOWN).join(", ") + more}
+        </Strip>
+      )}
+      {bridge.approval && (
+        <Strip tone="info" headline="Waiting for approval in the IDE:">
+          {bridge.approval}
+        </Strip>
+      )}
+      {bridge.dialog && (
+        <Strip tone="warn" headline="A dialog is open in the IDE:">
+          {bridge.dialog}
+        </Strip>
+      )}
       {bridge.grant && (
-        <p class="strip info" role="status">
-          <span>
-            <b>Tuning is allowed for another {Math.ceil(bridge.grant.seconds / 60)} min:</b>{" "}
-            {bridge.grant.ranges.join("; ")}
-          </span>
-          <Action run={() => client.call("revoke", {}).then(() => undefined)}>Revoke</Action>
-        </p>
+        <Strip
+          tone="info"
+          headline={`Tuning is allowed for another ${Math.ceil(bridge.grant.seconds / 60)} min:`}
+          action={<Action run={() => client.call("revoke", {})}>Revoke</Action>}
+        >
+          {bridge.grant.ranges.join("; ")}
+        </Strip>
       )}
     </>
   );

@@ -16,7 +16,7 @@ export interface Services {
   client: Client;
   theme: Theme;
   /** Runs what a button asks for, and shows what comes of it. */
-  act(work: () => Promise<string | undefined>): Promise<void>;
+  act(work: () => Promise<unknown>): Promise<void>;
   open(target: Target): void;
 }
 

@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Look, ObjectDetail, Rungs } from "../../tools/review/api.ts";
 import { Editor } from "./editor.tsx";
 import { pictureWidth, type Target, useLoad, useServices, useSize } from "./hooks.ts";
-import { Empty, Picture, Switch, Trouble } from "./widgets.tsx";
+import { Empty, Picture, Switch, Title, Trouble } from "./widgets.tsx";
 
 const NETWORKS_A_PAGE = 12;
 const GUESSED_HEIGHT = 110;
@@ -124,14 +124,7 @@ export function ObjectView({ name, target, stamp }: { name: string; target: Targ
   const kind = data?.language?.toUpperCase() ?? data?.kind.replaceAll("_", " ");
   return (
     <article>
-      <div class="title">
-        <div>
-          <h2>
-            {name} {kind && <span class="chip idle">{kind}</span>}
-          </h2>
-          <small>{data?.path ?? "\u00a0"}</small>
-        </div>
-      </div>
+      <Title name={name} chip={kind ? { text: kind, tone: "idle" } : undefined} detail={data?.path ?? "\u00a0"} />
       <div class="sheet" ref={ref}>
         <Trouble problem={problem} />
         {data?.problem && <p class="strip warn">{data.problem}</p>}

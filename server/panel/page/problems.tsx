@@ -2,7 +2,9 @@ import { useMemo, useState } from "preact/hooks";
 import type { BuildProblem, Overview } from "../../tools/review/api.ts";
 import { type Loaded, useServices } from "./hooks.ts";
 import { branchesOf } from "./project.tsx";
-import { Action, counted, Empty, Rows, Trouble } from "./widgets.tsx";
+import { Lines, Rows } from "./rows.tsx";
+import { Action, Empty, Title, Trouble } from "./widgets.tsx";
+import { counted, shortApp } from "./wording.ts";
 
 interface ProblemsProps {
   project: Overview;
@@ -26,25 +28,20 @@ export function Problems({ project, problems, apps }: ProblemsProps) {
   const ids = useMemo(() => new Map(branchesOf(project.nodes).map(({ path, id }) => [path, id])), [project]);
   const [current, setCurrent] = useState(-1);
   const errors = data.filter(({ severity }) => severity === "error").length;
+  const tally = `${counted(errors, "error")}, ${counted(data.length - errors, "warning")}`;
   const jump = ({ object = "", part, line, position }: BuildProblem) => {
     const id = ids.get(object);
     if (id) open({ id, part, line, network: Number(/\d+/.exec(position ?? "")?.[0]) || undefined });
   };
   return (
     <article>
-      <div class="title">
-        <div>
-          <h2>
-            {problems.data ? `${counted(errors, "error")}, ${counted(data.length - errors, "warning")}` : "Problems"}
-          </h2>
-          <small>From the IDE's last build</small>
-        </div>
+      <Title name={problems.data ? tally : "Problems"} detail="From the IDE's last build">
         {apps.map((app) => (
           <Action key={app} run={async () => VERDICTS[(await client.call("build", { app })).verdict]}>
-            Build{apps.length > 1 && ` ${app.replace(/\/.*\//, "/")}`}
+            Build{apps.length > 1 && ` ${shortApp(app)}`}
           </Action>
         ))}
-      </div>
+      </Title>
       <Trouble problem={problem} />
       {data.length === 0 ? (
         <Empty title="No problems listed">Edits since the last build show here after the next one.</Empty>
@@ -61,12 +58,9 @@ export function Problems({ project, problems, apps }: ProblemsProps) {
               <span class={`letter ${item.severity === "error" ? "bad" : "warn"}`} title={item.severity}>
                 !
               </span>
-              <span class="lines" title={item.message}>
-                <b>{item.message}</b>
-                <small>
-                  {[item.code, placeText(item)].filter(Boolean).join(" · ")} {item.source && <code>{item.source}</code>}
-                </small>
-              </span>
+              <Lines head={item.message} hint={item.message}>
+                {[item.code, placeText(item)].filter(Boolean).join(" · ")} {item.source && <code>{item.source}</code>}
+              </Lines>
             </>
           )}
         </Rows>

@@ -1,8 +1,10 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Overview, TreeNode } from "../../tools/review/api.ts";
 import type { Target } from "./hooks.ts";
+import { Icon, KindIcon } from "./icons.tsx";
 import { ObjectView } from "./object.tsx";
-import { Empty, Icon, KindIcon, Rows } from "./widgets.tsx";
+import { Rows } from "./rows.tsx";
+import { Empty } from "./widgets.tsx";
 
 interface Branch extends TreeNode {
   parent?: Branch;

@@ -1,8 +1,11 @@
 import { useState } from "preact/hooks";
 import type { TraceFile } from "../../tools/review/api.ts";
 import { useLoad, useServices, useSize } from "./hooks.ts";
+import { Icon } from "./icons.tsx";
 import { Lane, type Span } from "./lane.tsx";
-import { counted, Empty, Icon, Rows, Trouble, timeText } from "./widgets.tsx";
+import { Lines, Rows } from "./rows.tsx";
+import { Empty, Title, Trouble } from "./widgets.tsx";
+import { counted, timeText } from "./wording.ts";
 
 function TraceView({ file: { name, title, time } }: { file: TraceFile }) {
   const { client } = useServices();
@@ -15,6 +18,7 @@ function TraceView({ file: { name, title, time } }: { file: TraceFile }) {
   ]);
   const signals = data?.signals ?? [];
   const shown = signals.flatMap(({ points }, index) => (points ? index : []));
+  const size = data ? counted(Math.max(...signals.map(({ samples }) => samples)), "sample") : "Reading…";
   const toggle = (index: number) =>
     setChosen(shown.includes(index) ? shown.filter((at) => at !== index) : [...shown, index]);
   const digital = shown.filter((index) => signals[index]?.kind === "digital").length;
@@ -29,19 +33,11 @@ function TraceView({ file: { name, title, time } }: { file: TraceFile }) {
   };
   return (
     <article>
-      <div class="title">
-        <div>
-          <h2>{title}</h2>
-          <small>
-            {timeText(time)} ·{" "}
-            {data ? counted(Math.max(...signals.map(({ samples }) => samples)), "sample") : "Reading…"} · Drag or
-            Ctrl+wheel to zoom, Shift+wheel to pan
-          </small>
-        </div>
+      <Title name={title} detail={`${timeText(time)} · ${size} · Drag or Ctrl+wheel to zoom, Shift+wheel to pan`}>
         <button type="button" disabled={!zoom} onClick={() => setZoom(undefined)}>
           Show all
         </button>
-      </div>
+      </Title>
       <div class="sheet" ref={ref}>
         <Trouble problem={problem} />
         <div class="toggles">
@@ -96,12 +92,9 @@ export function Traces() {
           {({ title, time, bytes }) => (
             <>
               <Icon name="trace" />
-              <span class="lines">
-                <b>{title}</b>
-                <small>
-                  {timeText(time)} · {Math.ceil(bytes / 1000).toLocaleString("en")} kB
-                </small>
-              </span>
+              <Lines head={title}>
+                {timeText(time)} · {Math.ceil(bytes / 1000).toLocaleString("en")} kB
+              </Lines>
             </>
           )}
         </Rows>

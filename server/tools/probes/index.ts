@@ -5,12 +5,13 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { type Environment, stateFolder } from "../../common/home.ts";
 import { VERSION } from "../../package.ts";
-import { failureText } from "../reply.ts";
+import { type FailureData, failureData, failureText } from "../reply.ts";
 import { type RunOptions, Session } from "../session.ts";
-import { defineTool } from "../tool.ts";
+import { unlistedTool } from "../tool.ts";
+import { FILE_PROBES } from "./file-probes.ts";
 import { probeOnline } from "./online-probes.ts";
 import type { Finding } from "./probe.ts";
-import { FILE_PROBES, PROJECT_PROBES } from "./project-probes.ts";
+import { PROJECT_PROBES } from "./project-probes.ts";
 import { probeScratch } from "./scratch.ts";
 import { SIMULATION_PROBES } from "./simulation-probes.ts";
 
@@ -20,7 +21,7 @@ export interface ProbeReport {
   ok: boolean;
   findings: Finding[];
   /** Why the checks did not start, or did not finish. */
-  error?: { code: string; message: string; remedy: string };
+  error?: FailureData["error"];
   /** The report for the maintainers, if anything was tried. */
   file?: string;
   text: string;
@@ -40,19 +41,16 @@ export async function probeIde(
 ): Promise<ProbeReport> {
   const findings: Finding[] = [];
   let ide = "";
-  const checks = defineTool({
+  const checks = unlistedTool({
     name: "doctor",
     effect: part === "ide" ? "edit" : "read",
-    description: "",
     input: z.strictObject({}),
-    examples: [],
     async run(_, context) {
       ide = (await context.ide.call("ping", {})).version.replace(/\s+/g, " ");
       await (part === "ide"
         ? probeScratch(context, SCRATCH_PROBES, findings, controller)
         : probeOnline(context, findings));
     },
-    render: () => "",
   });
 
   // The scratch project's history is not worth keeping, so only the pairing comes from the state folder.
@@ -81,7 +79,7 @@ export async function probeIde(
   return {
     ok: !error && findings.every(({ status }) => status !== "failed"),
     findings,
-    error: error && { code: error.code, message: error.message, remedy: error.remedy },
+    ...(error && failureData(error)),
     file,
     text: lines.join("\n"),
   };

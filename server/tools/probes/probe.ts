@@ -16,6 +16,8 @@ export interface Probe<Bench> {
   run(bench: Bench): Promise<Answer>;
 }
 
+export const NOT_USED = "No matter: ctrlx-mcp does not rely on it.";
+
 export interface Finding {
   id: string;
   claim: string;

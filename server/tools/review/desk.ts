@@ -5,8 +5,9 @@ import { Failure, hasCode } from "../../common/failure.ts";
 import type { Ide } from "../../ide/ide.ts";
 import type { Operations } from "../../ide/operations/index.ts";
 import type { Context } from "../context.ts";
+import { failureData } from "../reply.ts";
 import type { Session } from "../session.ts";
-import { defineTool, type Tool } from "../tool.ts";
+import { type Tool, unlistedTool } from "../tool.ts";
 import type { Answer, Calls } from "./api.ts";
 import { accept, changeDetail, overview, preview, revert } from "./changes.ts";
 import { objectDetail, rungs } from "./code.ts";
@@ -130,15 +131,12 @@ export class Desk {
 
   constructor(private readonly session: Session) {
     for (const [name, handler] of Object.entries(handlers(this.key))) {
-      const tool = defineTool({
+      const tool = unlistedTool({
         name,
         effect: handler.edits ? "edit" : "read",
-        description: "",
         input: handler.input as z.ZodObject,
-        examples: [],
         run: (args, context): Promise<unknown> =>
           handler.run(args as never, { ...context, ide: confined(context.ide) }),
-        render: () => "",
       });
       this.calls.set(name, { tool, decides: handler.decides === true });
     }
@@ -148,13 +146,12 @@ export class Desk {
   async answer(request: unknown, signal?: AbortSignal): Promise<Answer> {
     const { data } = REQUEST.safeParse(request);
     const call = this.calls.get(data?.call ?? "");
-    if (!data || !call) return refusal(new Failure("unknown_call", "The panel has no such call.", "Reload the page."));
+    if (!data || !call)
+      return failureData(new Failure("unknown_call", "The panel has no such call.", "Reload the page."));
     if (call.decides && !sameSecret(data.key, this.key)) {
-      return refusal(new Failure("locked", "Only the engineer can decide this.", "Unlock the panel first."));
+      return failureData(new Failure("locked", "Only the engineer can decide this.", "Unlock the panel first."));
     }
     const { data: result, error, virtual = false } = await this.session.reply(call.tool, data.args, { signal });
-    return error ? refusal(error) : { result, virtual };
+    return error ? failureData(error) : { result, virtual };
   }
 }
-
-const refusal = ({ code, message, remedy }: Failure): Answer => ({ error: { code, message, remedy } });

@@ -3,11 +3,11 @@ import { parentPort, workerData } from "node:worker_threads";
 import { thin } from "../../trace/plot/thin.ts";
 import { readRecordingFile } from "../../trace/read/index.ts";
 import { indexAt, type Recording, type Signal, spanOf } from "../../trace/recording.ts";
-import { asFailure } from "../reply.ts";
-import type { Calls, Problem, TraceWindow } from "./api.ts";
+import { asFailure, type FailureData, failureData } from "../reply.ts";
+import type { Calls, TraceWindow } from "./api.ts";
 
 export type WindowRequest = Calls["trace"]["args"];
-export type WindowAnswer = { window: TraceWindow } | { problem: Problem };
+export type WindowAnswer = { window: TraceWindow } | FailureData;
 
 const SHOWN_AT_FIRST = 8;
 
@@ -46,8 +46,7 @@ async function answer(args: WindowRequest): Promise<WindowAnswer> {
     return { window: windowOf(await recording, args) };
   } catch (error) {
     recording = undefined;
-    const { code, message, remedy } = asFailure(error);
-    return { problem: { code, message, remedy } };
+    return failureData(asFailure(error));
   }
 }
 

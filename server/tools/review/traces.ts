@@ -5,7 +5,7 @@ import { Worker } from "node:worker_threads";
 import { Failure } from "../../common/failure.ts";
 import { packagePath } from "../../package.ts";
 import { inTurn } from "../../project/access.ts";
-import { storedTables } from "../../trace/store.ts";
+import { storedTables, titleOf } from "../../trace/store.ts";
 import type { Context } from "../context.ts";
 import type { TraceFile, TraceWindow } from "./api.ts";
 import type { WindowAnswer, WindowRequest } from "./trace-worker.ts";
@@ -35,7 +35,7 @@ class OpenTrace {
       this.worker.postMessage(args);
       const [answer] = (await once(this.worker, "message", { signal: this.closed.signal })) as [WindowAnswer];
       if ("window" in answer) return answer.window;
-      throw new Failure(answer.problem.code, answer.problem.message, answer.problem.remedy);
+      throw new Failure(answer.error.code, answer.error.message, answer.error.remedy);
     });
   }
 
@@ -53,8 +53,7 @@ export async function traceFiles(home: string): Promise<TraceFile[]> {
   return Promise.all(
     files.map(async (file) => {
       const { mtimeMs, size } = await stat(file);
-      const name = basename(file);
-      return { name, title: name.replace(/^[\dTZ-]+_|\.csv$/g, ""), time: mtimeMs, bytes: size };
+      return { name: basename(file), title: titleOf(file), time: mtimeMs, bytes: size };
     }),
   );
 }
