@@ -42,6 +42,9 @@ test("a page opens with the agent's changes before any scan, and they can be dec
 
   await ask("accept", { changes: [{ id, revision }] });
   expect(await names()).toEqual(["changed B"]);
+
+  await rig.data("set_pou", { path: "A", implementation: "n := 4;" });
+  expect((await ask("preview")).changes).toMatchObject([{ name: "A" }, { name: "B" }]);
 });
 
 test.each([

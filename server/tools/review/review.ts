@@ -29,7 +29,7 @@ interface Memory {
   turn: ReturnType<typeof inTurn>;
   /** Of the whole project. */
   last?: Review;
-  /** Of as much as the bridge knew before the first scan. Nothing may be stored from it. */
+  /** Of as much as the bridge knew when a page opened, until the next look. Nothing may be stored from it. */
   sketch?: Review;
   scanDue: number;
 }
@@ -44,19 +44,18 @@ export function inReviewTurn<T>(context: Context, work: () => Promise<T>): Promi
 /** What the page has been shown, without a look at the IDE if there is any. */
 export async function shownReview(context: Context): Promise<Review> {
   const { last, sketch } = context.state(memory);
-  return last ?? sketch ?? inReviewTurn(context, () => lastLook(context));
+  return sketch ?? last ?? inReviewTurn(context, () => lastLook(context));
 }
 
 /** What can be shown without a scan, which holds a large project's page up for seconds. */
-export async function firstLook(context: Context): Promise<Review> {
+export function firstLook(context: Context): Promise<Review> {
   const state = context.state(memory);
-  const sketch = async (): Promise<Review> => {
+  return state.turn(async () => {
     const view = await new Reader(context).refresh({});
     const history = new History(context.home, view.file);
-    state.sketch = await compare(history, view, await baselineOf(history));
+    state.sketch = await compare(history, view, await baselineOf(history), state.last);
     return state.sketch;
-  };
-  return state.last ?? state.sketch ?? state.turn(sketch);
+  });
 }
 
 /** Edits through the bridge are known at once. Only a scan of the whole project finds those made in the IDE. */
@@ -83,7 +82,7 @@ export async function reviewOf(context: Context, view: View): Promise<Review> {
   const state = context.state(memory);
   const history = new History(context.home, view.file);
   const baseline = (await baselineOf(history)) ?? (await history.addCheckpoint("review", "reviewed", view.entries));
-  state.last = await compare(history, view, baseline, state.last ?? state.sketch);
+  state.last = await compare(history, view, baseline, state.sketch ?? state.last);
   state.sketch = undefined;
   return state.last;
 }
