@@ -84,3 +84,13 @@ test("a deletion that never arrived does not make the engineer's later change ou
   await rig.call("revert");
   expect(inIde(rig, "PRG_Main").implementation).toContain("// theirs");
 });
+
+test("a network that the engineer draws just before our edit is reported as a change, not as one that we cannot keep", async () => {
+  const rig = await startLine();
+  const remove = rig.virtual.intercept("export_native", () => {
+    remove();
+    append("PRG_Lamp", "\nNETWORK Theirs\n// why\n  GVL.xStart -> GVL.xRun")(rig);
+  });
+  await expect(rig.data("set_pou", LAMP_STEADY)).rejects.toMatchObject({ code: "changed" });
+  expect(inIde(rig, "PRG_Lamp").implementation).toContain("Theirs");
+});

@@ -96,8 +96,9 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
   const replaced = new Set(steps.flatMap((step) => (step.kind === "import_xml" ? step.replaces : [])));
   for (const native of journal.natives) {
     const id = native.entries[0]?.id ?? "";
-    if (replaced.has(id))
-      (await import("../ladder/drawings.ts")).requireNothingLeftOut(native, pathOf(id, draft.base.entries));
+    if (!replaced.has(id)) continue;
+    const { requireNothingLeftOut } = await import("../ladder/drawings.ts");
+    await requireNothingLeftOut(access, native, pathOf(id, draft.base.entries));
   }
   const hashes = Object.fromEntries(journal.before.map(({ id, hash }) => [id, hash ?? ""]));
   const request = { edit: journal.id, summary, hashes, steps };

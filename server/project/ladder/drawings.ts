@@ -1,8 +1,10 @@
 import { Failure } from "../../common/failure.ts";
 import { drawingText, redraw } from "../../iec/ladder/index.ts";
 import { leftOut, nativeNetworks } from "../../iec/ladder/native.ts";
+import type { Access } from "../access.ts";
 import type { Native } from "../edit/draft.ts";
 import { type Content, isCode } from "../entry.ts";
+import { Reader } from "../snapshot.ts";
 import { type Callable, ownersOf } from "./callees.ts";
 
 export type Body = Pick<Content, "language" | "drawing" | "implementation">;
@@ -42,7 +44,7 @@ export function retypesBox({ drawing, implementation = "" }: Body, declaration: 
 }
 
 /** Refuses to replace an object by import if that would delete what only its native export shows. */
-export function requireNothingLeftOut({ data, entries }: Native, path: string): void {
+export async function requireNothingLeftOut(access: Access, { data, entries }: Native, path: string): Promise<void> {
   const drawings = entries.flatMap(({ content }) => content.drawing ?? []);
   const losses = [
     ...entries.flatMap(({ content }) =>
@@ -51,6 +53,12 @@ export function requireNothingLeftOut({ data, entries }: Native, path: string): 
     ...(drawings.length > 0 ? leftOut(nativeNetworks(Buffer.from(data, "base64").toString()), drawings) : []),
   ];
   if (losses.length === 0) return;
+  // The export is newer than the entries, so what it has more may be an edit that was made between the two.
+  const now = (await new Reader(access).all("code")).entries;
+  if (entries.some(({ id, hash }) => now.get(id)?.hash !== hash)) {
+    const message = `${path} changed in the IDE just now. Nothing was written.`;
+    throw new Failure("changed", message, "Read it again, and base your edit on that.");
+  }
   throw new Failure(
     "would_lose_content",
     `${path} was not changed. The IDE takes a drawing only by PLCopenXML import, which would delete ${losses.join(", ")}.`,
