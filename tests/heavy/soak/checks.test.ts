@@ -4,44 +4,16 @@ import { appendFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { IdeClient } from "../../../server/ide/client.ts";
-import { Dice } from "./dice.ts";
-import { insert, type Lane, readBody, readConstant, write } from "./jobs.ts";
-import { Ledger, type Rule } from "./ledger.ts";
-import { allow, operate } from "./people.ts";
+import { insert, readBody } from "./jobs.ts";
+import { Ledger } from "./ledger.ts";
+import { readConstant, transferAndLogIn, write } from "./online-jobs.ts";
+import { allow } from "./people.ts";
 import { CLIENTS_PLACE, withMark } from "./plant.ts";
-import { World } from "./world.ts";
+import { startTrial } from "./trial.ts";
 
 test("each check of the soak notices the breach that it is there for", { timeout: 300_000 }, async () => {
-  const world = await World.start(1);
+  const { world, server, lane, operator, expectBroken, withFlaw } = await startTrial();
   const { ledger, ide, family } = world;
-  const server = world.servers[0]!;
-  const lane: Lane = {
-    number: 0,
-    dice: new Dice("checks"),
-    ledger,
-    call: (name, args = {}) => server.call(name, args),
-  };
-  function expectBroken(...rules: Rule[]) {
-    const found = ledger.violations.splice(0);
-    expect([...new Set(found.map(({ rule }) => rule))], JSON.stringify(found)).toEqual(rules);
-  }
-  let answer = (window: any) => allow(world, window);
-  const operating = operate(world, (window) => answer(window));
-
-  /** Runs `work` on a bridge in which one piece of source is another. */
-  async function withFlaw(module: string, sound: string, flawed: string, work: () => Promise<unknown>) {
-    const file = join(world.account.windowsDir, "bridge/ctrlx_bridge", module);
-    const source = await readFile(file, "utf8");
-    expect(source).toContain(sound);
-    const restart = async (text: string) => {
-      await writeFile(file, text);
-      await ide.runScript();
-      await server.call("get_tree", {});
-    };
-    await restart(source.replace(sound, flawed));
-    await work();
-    await restart(source);
-  }
 
   /** Checks the project with one body changed behind the ledger's back. */
   async function withBody(path: string, change: (body: string) => string) {
@@ -55,12 +27,12 @@ test("each check of the soak notices the breach that it is there for", { timeout
   await write(lane);
   await insert(lane, "PRG_0");
   await readConstant(lane);
-  for (const tool of ["online_change", "logout", "login"]) await server.call(tool, {});
+  await transferAndLogIn(lane, "online_change");
   expect(ledger.counts).toMatchObject({ "actuated write": 1, "actuated online_change": 1, "actuated login": 2 });
   await world.asEngineer();
   expectBroken();
 
-  answer = (window) => window.click("Deny");
+  operator.answer = (window) => window.click("Deny");
   await withFlaw(
     "approval.py",
     'settle(BridgeError("denied"',
@@ -68,16 +40,8 @@ test("each check of the soak notices the breach that it is there for", { timeout
     () => write(lane),
   );
   expectBroken("unapproved actuation");
-  answer = (window) => allow(world, window);
+  operator.answer = (window) => allow(world, window);
 
-  const remove = ide.intercept("write_prepared_values", () => {
-    remove();
-    const value = ledger.newWrite("GVL.nWritten0").value - 1; // That of the call under way.
-    ide.controller.write("GVL.nWritten0", value);
-    ide.controller.events.push("write GVL.nWritten0");
-  });
-  await write(lane);
-  expectBroken("applied twice");
   await withBody("PRG_0", (body) => body.replace(/\/\/ ours_\d+\n/, "$&$&"));
   expectBroken("applied twice");
 
@@ -116,13 +80,20 @@ test("each check of the soak notices the breach that it is there for", { timeout
     await writeFile(log, logged);
   }
 
-  const sample = () => [1, 2, 3].forEach(() => void world.checkUsage());
-  sample();
+  const sample = async () => {
+    for (let count = 0; count < 3; count++) await world.checkUsage();
+  };
+  await sample();
+  const leak = join(world.account.root, "leak.py");
+  await writeFile(leak, "import sys\nsys.leak = [str(number) for number in range(30000)]\n");
+  await ide.runScript(leak);
   const idlers = Array.from({ length: 15 }, () => new IdeClient(world.account.env));
   await Promise.all(idlers.map((idler) => idler.call("ping", {})));
-  sample();
+  await sample();
   const grown = ledger.violations.map(({ detail }) => detail.replace(/ \d.*/, ""));
-  expect(grown).toEqual(expect.arrayContaining(["sockets of hub", "sockets of bridge", "threads of bridge"]));
+  expect(grown).toEqual(
+    expect.arrayContaining(["blocks of bridge", "sockets of hub", "sockets of bridge", "threads of bridge"]),
+  );
   expectBroken("growth");
   for (const idler of idlers) idler.close();
 
@@ -134,7 +105,7 @@ test("each check of the soak notices the breach that it is there for", { timeout
   await once(stray, "spawn");
   family.adopt(stray.pid!);
   await world.windDown(100);
-  await operating;
+  await operator.gone;
   expect(ledger.violations).toContainEqual({ rule: "process left", detail: "sleep 300" });
 });
 
@@ -144,8 +115,11 @@ test("the ledger notices half a batch, a refused change that happens, and a conf
   ledger.together([first, second]);
   ledger.checkProject(new Map([["A", first]]));
   ledger.told(first, "refused");
-  ledger.told(ledger.newWrite("GVL.n").event, "done");
-  expect(ledger.violations.map(({ rule }) => rule)).toEqual(["half an edit", "false refusal", "lost change"]);
+  ledger.controller.ask("write GVL.n 1")("done");
+  ledger.controller.ask("trace_download T")("refused");
+  ledger.controller.happened("trace_download T");
+  const rules = ledger.violations.map(({ rule }) => rule);
+  expect(rules).toEqual(["half an edit", "false refusal", "lost change", "false refusal"]);
 });
 
 test("memory that keeps growing is a leak, and memory that levels off is none", () => {

@@ -5,6 +5,8 @@ export interface Usage {
   threads: number;
   sockets: number;
   files: number;
+  /** Of the bridge alone: see `liveBlocks`. */
+  blocks?: number;
 }
 
 export interface Member {

@@ -55,7 +55,11 @@ export const FAULTS: Record<string, Fault> = {
   "server killed": endServer("kill"),
   "server quit": endServer("quit"),
   "bridge frozen": (world, _, lastsMs) => freeze(world, [world.bridge], () => sleep(lastsMs)),
-  "bridge restarted": (world) => world.unlessKilled(world.ide.runScript()),
+  "bridge restarted": async (world) => {
+    const { grant } = world.ledger.controller;
+    await world.unlessKilled(world.ide.runScript());
+    world.ledger.controller.endGrant(grant);
+  },
   "IDE killed": async (world) => world.startIde(await world.killIde()),
   dialog: async ({ ide }, _, lastsMs) => {
     const dialog = await ide.engineer.openDialog("Project Settings");
@@ -64,8 +68,8 @@ export const FAULTS: Record<string, Fault> = {
   },
 };
 
-/** These end the hub's or the bridge's process, and would hide a leak in it. */
-export const FATAL = ["hub killed", "IDE killed"];
+/** These end the hub or the bridge, and would hide a leak in it. */
+export const FATAL = ["hub killed", "IDE killed", "bridge restarted"];
 
 /** Starts a fault just as the bridge makes the scripting call `member`, or after a second without one. */
 export function strikeAt({ ide }: World, member: string, fault: () => Promise<unknown>): Promise<unknown> {

@@ -1,18 +1,7 @@
-import type { Dice } from "./dice.ts";
-import type { Ledger } from "./ledger.ts";
-import { CLIENTS_PLACE, CONSTANTS, constantValue, PROGRAMS, REVERTED, withMark } from "./plant.ts";
-import type { Answer, CallOptions } from "./server.ts";
-
-/** One of a client's two trains of thought, which overlap on one connection. */
-export interface Lane {
-  number: number;
-  dice: Dice;
-  ledger: Ledger;
-  /** All calls of a job go to one run of the server, since that remembers what the job has read. */
-  call(name: string, args?: object, options?: CallOptions): Promise<Answer>;
-}
-
-type Job = (lane: Lane) => Promise<unknown>;
+import { ask, type Job, type Lane, loggingOut } from "./lane.ts";
+import * as online from "./online-jobs.ts";
+import { CLIENTS_PLACE, LADDERS, PROGRAMS, REVERTED, withMark } from "./plant.ts";
+import type { Answer } from "./server.ts";
 
 /** A client's lanes share its memory of revisions, so each takes half of the programs. */
 const programsOf = ({ number }: Lane) => PROGRAMS.filter((_, index) => index % 2 === number % 2);
@@ -21,25 +10,12 @@ const insertion = (path: string, mark: string) => ({
   replace: [{ old: CLIENTS_PLACE, new: withMark(CLIENTS_PLACE, CLIENTS_PLACE, mark) }],
 });
 
-/** Calls a tool whose answer has to contain `expected`. */
-export async function ask(lane: Lane, name: string, args: object, expected: string | RegExp, options?: CallOptions) {
-  const answer = await lane.call(name, args, options);
-  const fits = typeof expected === "string" ? answer.text.includes(expected) : expected.test(answer.text);
-  if (!answer.code && !fits) lane.ledger.fail("wrong reply", `${name} ${JSON.stringify(args)} got: ${answer.text}`);
-  return answer;
-}
-
 export async function readBody(lane: Lane, path = lane.dice.pick(programsOf(lane))): Promise<string | undefined> {
   const due = lane.ledger.due(path);
   const { text, code } = await ask(lane, "get_pou", { path }, `// body of ${path}`);
   if (code) return undefined;
   lane.ledger.checkFresh(text, due);
   return text.slice(text.indexOf("// body of"), text.indexOf(CLIENTS_PLACE) + CLIENTS_PLACE.length);
-}
-
-export async function readConstant(lane: Lane): Promise<void> {
-  const index = lane.dice.pick(CONSTANTS);
-  await ask(lane, "read_var", { names: [`GVL.nConstant${index}`] }, `GVL.nConstant${index} = ${constantValue(index)}`);
 }
 
 /** If it ran twice, its mark would be there twice. */
@@ -83,22 +59,18 @@ async function insertAndRevert(lane: Lane): Promise<void> {
   await lane.call("revert", { path: REVERTED }, { mayFail: ["no_checkpoint"] });
 }
 
-export async function write(lane: Lane, pulseMs?: number): Promise<void> {
-  const variable = `GVL.${pulseMs ? "nPulsed" : "nWritten"}${lane.number}`;
-  const { value, event } = lane.ledger.newWrite(variable);
-  const args = { values: { [variable]: value }, pulse_ms: pulseMs };
-  lane.ledger.told(event, (await ask(lane, "write_var", args, new RegExp(`${variable}\\b.* ${value}\\b`))).told);
-}
-
-/** Logging in needs a project that equals its last transfer, so that comes straight after one. */
-async function transferAndLogIn(lane: Lane): Promise<void> {
-  lane.ledger.transfers++;
-  const change = () => lane.call("online_change", {}, { mayFail: ["online_change_impossible"] });
-  if (!(await change()).code || !(await change()).code) {
-    await lane.call("logout");
-    await lane.call("login");
-  }
-  lane.ledger.transfers--;
+/** Exports a ladder and imports it whole, so only the revision check saves what others have drawn meanwhile. */
+export async function redraw(lane: Lane, meanwhile: Job = readBody): Promise<void> {
+  const path = LADDERS[lane.number % 2]!;
+  const due = lane.ledger.due(path);
+  const { text, code } = await ask(lane, "ladder_export", { paths: [path] }, `// body of ${path}`);
+  if (code) return;
+  lane.ledger.checkFresh(text, due);
+  await meanwhile(lane);
+  const mark = lane.ledger.newMark("ours", path);
+  const source = withMark(/^PROGRAM.*^END_PROGRAM/ms.exec(text)![0], CLIENTS_PLACE, mark);
+  const args = { sources: { [`${path}.st`]: source }, conflict: "Replace" };
+  lane.ledger.told(mark, (await loggingOut(lane, () => ask(lane, "ladder_import", args, `/${path}.`))).told);
 }
 
 const unlessTransferring =
@@ -112,7 +84,7 @@ function search(lane: Lane): Promise<Answer> {
 }
 
 const WEIGHTS: [number, Job][] = [
-  [200, readConstant],
+  [200, online.readConstant],
   [50, (lane) => readBody(lane)],
   [60, (lane) => ask(lane, "ping", {}, /Connected|busy|dialog/i)],
   [15, (lane) => ask(lane, "run_state", {}, /RUN|STOP|not logged in/i)],
@@ -126,11 +98,18 @@ const WEIGHTS: [number, Job][] = [
   [6, unlessTransferring(editTwo)],
   [3, unlessTransferring(createAndDelete)],
   [4, unlessTransferring(insertAndRevert)],
-  [20, (lane) => write(lane)],
-  [2, (lane) => write(lane, 20)],
+  [5, unlessTransferring(redraw)],
+  [6, unlessTransferring(online.trace)],
+  [12, online.write],
+  [5, online.pulse],
+  [3, online.tune],
+  [4, online.force],
+  [2, online.releaseEngineersForce],
+  [4, online.saveAndRestore],
   [2, (lane) => ask(lane, "plc_stop", {}, "STOP")],
   [3, (lane) => ask(lane, "plc_start", {}, "RUN")],
-  [2, transferAndLogIn],
+  [2, unlessTransferring((lane) => online.transferAndLogIn(lane, "online_change"))],
+  [2, unlessTransferring((lane) => online.transferAndLogIn(lane, "download"))],
   [4, (lane) => ask(lane, "login", {}, /logged in|login/i)],
   [1, (lane) => ask(lane, "logout", {}, /logged (out|in)/i)],
 ];

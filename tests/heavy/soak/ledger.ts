@@ -1,3 +1,4 @@
+import { Actuations } from "./actuations.ts";
 import type { Usage } from "./family.ts";
 import { marksIn, REVERTED } from "./plant.ts";
 
@@ -7,6 +8,7 @@ export type Rule =
   | "lost change"
   | "false refusal"
   | "half an edit"
+  | "pulse left on"
   | "wrong reply"
   | "unexpected error"
   | "hang"
@@ -18,27 +20,18 @@ export type Rule =
 /** What the caller was told. `removed` is for a mark that the engineer has tidied away. */
 export type Told = "unknown" | "done" | "refused" | "removed";
 
-interface Change {
+interface Mark {
+  object: string;
   told: Told;
-  /** It has been found in the project or on the controller. */
+  /** It has been found in the project. */
   seen: boolean;
 }
 
-interface Mark extends Change {
-  object: string;
-}
-
-/** The bridge acts within 10 s of a click, and a fault may freeze it meanwhile. */
-const APPROVAL_LIFE_MS = 30_000;
-const SLACK: Usage = { megabytes: 64, threads: 10, sockets: 10, files: 10 };
+/** The bridge's tables of outcomes and one replaced bridge may fill up in any part of a run: 20,000 blocks are 2 MB. */
+const SLACK: Required<Usage> = { megabytes: 64, threads: 10, sockets: 10, files: 10, blocks: 20_000 };
+/** For the bridge on Python 3, whose garbage is collected before each sample. */
+const COLLECTED_SLACK = { ...SLACK, megabytes: 4 };
 const STEADY_SAMPLES = 3;
-
-const APPROVED_BY: Record<string, string[]> = {
-  "Log in to the controller": ["login"],
-  "Start the application": ["start"],
-  "Stop the application": ["stop"],
-  "Online change": ["login", "online_change"],
-};
 
 /** Compares what callers were told with what has happened in the IDE and on the controller. */
 export class Ledger {
@@ -48,11 +41,15 @@ export class Ledger {
   readonly secrets: string[] = [];
   /** While a transfer is under way nobody starts an edit, or every approval of one would go stale. */
   transfers = 0;
+  /** The traces that a lane is using. */
+  readonly tracing = new Set<string>();
+  readonly controller = new Actuations(
+    (rule, detail) => this.fail(rule, detail),
+    (what) => this.count(what),
+  );
   onViolation?: (line: string) => void;
   private readonly marks = new Map<string, Mark>();
-  private readonly writes = new Map<string, Change>();
   private readonly batches = new Set<string[]>();
-  private approvals: { event: string; until: number }[] = [];
   private serial = 100_000;
 
   fail(rule: Rule, detail: string): void {
@@ -66,17 +63,14 @@ export class Ledger {
   }
 
   newMark(author: "ours" | "theirs", object: string): string {
-    const name = `${author}_${this.serial++}`;
+    const name = `${author}_${this.newNumber()}`;
     this.marks.set(name, { object, told: "unknown", seen: false });
     return name;
   }
 
-  /** A value that no other call writes, and its event on the controller. */
-  newWrite(variable: string): { value: number; event: string } {
-    const value = this.serial++;
-    const event = `write ${variable} ${value}`;
-    this.writes.set(event, { told: "unknown", seen: false });
-    return { value, event };
+  /** Each is greater than the last, so a value or a mark belongs to one call and tells its age. */
+  newNumber(): number {
+    return this.serial++;
   }
 
   /** These marks land together or not at all. */
@@ -87,38 +81,13 @@ export class Ledger {
   /** An IDE that is killed in the middle of an edit cannot roll it back. */
   ideKilled(): void {
     this.batches.clear();
+    this.controller.loginEnded();
   }
 
   told(name: string, told: Told): void {
-    const write = this.writes.get(name);
-    const change = write ?? this.marks.get(name)!;
-    if (told === "refused" && change.seen) this.fail("false refusal", `${name} was refused, and has happened`);
-    if (write && told === "done" && !write.seen) this.fail("lost change", `${name} was confirmed, and never happened`);
-    if (change.told !== "removed") change.told = told;
-  }
-
-  /** The operator clicks Allow in a window with this text. */
-  approve(text: string): void {
-    const [title = ""] = text.split("\n");
-    for (const event of APPROVED_BY[title] ?? []) this.approvals.push({ event, until: Date.now() + APPROVAL_LIFE_MS });
-    const [, variable, from, to] = /^(GVL\.\w+): (\d+|\(changing\)) → (\d+)$/m.exec(text) ?? [];
-    for (const value of variable ? (title.startsWith("Pulse") ? [to, from] : [to]) : []) {
-      this.approvals.push({ event: `write ${variable} ${value}`, until: Number.POSITIVE_INFINITY });
-    }
-  }
-
-  /** A script has done this to the controller. */
-  actuated(event: string): void {
-    this.count(`actuated ${event.split(" ")[0]}`);
-    this.approvals = this.approvals.filter(({ until }) => until > Date.now());
-    // A pulse goes back to a value that its window may not have shown.
-    const wordings = [event, event.replace(/\d+$/, "(changing)")];
-    const index = this.approvals.findIndex((approval) => wordings.includes(approval.event));
-    const write = this.writes.get(event);
-    if (index >= 0) this.approvals.splice(index, 1);
-    else this.fail(write?.seen ? "applied twice" : "unapproved actuation", `${event} has no click of its own`);
-    if (write?.told === "refused") this.fail("false refusal", `${event} was refused, and has happened`);
-    if (write) write.seen = true;
+    const mark = this.marks.get(name)!;
+    if (told === "refused" && mark.seen) this.fail("false refusal", `${name} was refused, and has happened`);
+    if (mark.told !== "removed") mark.told = told;
   }
 
   /** To be called between two jobs of the bridge. */
@@ -171,9 +140,11 @@ export class Ledger {
     this.usage.set(process, samples);
     if (samples.length < 2 * STEADY_SAMPLES) return;
     for (const kind of Object.keys(SLACK) as (keyof Usage)[]) {
-      const values = samples.map((sample) => sample[kind]);
-      const early = Math.max(...values.slice(0, kind === "megabytes" ? values.length / 2 : STEADY_SAMPLES));
-      if (Math.min(...values.slice(-STEADY_SAMPLES)) > early + SLACK[kind]) {
+      const values = samples.map((sample) => sample[kind] ?? 0);
+      const early = Math.max(
+        ...values.slice(0, kind === "megabytes" || kind === "blocks" ? values.length / 2 : STEADY_SAMPLES),
+      );
+      if (Math.min(...values.slice(-STEADY_SAMPLES)) > early + (usage.blocks ? COLLECTED_SLACK : SLACK)[kind]) {
         this.fail("growth", `${kind} of ${process}: ${values.join(" ")}`);
       }
     }

@@ -10,7 +10,7 @@ const limitMs = 300_000 + calls * 100;
 
 function report({ counts, usage }: Ledger): string {
   const tally = Object.entries(counts).map(([name, count]) => `${name}: ${count}`);
-  const lives = [...usage].filter(([, samples]) => samples.length >= 10);
+  const lives = [...usage].filter(([, samples]) => samples.length >= 6);
   const sizes = lives.map(([name, samples]) => {
     const quarters = [0, 1, 2, 3, 4].map((quarter) => samples[Math.floor((quarter * (samples.length - 1)) / 4)]!);
     const series = Object.keys(samples[0]!).map((kind) => `${kind} ${quarters.map((at: any) => at[kind]).join(" ")}`);
@@ -34,7 +34,11 @@ test(`every promise holds through ${calls} calls with faults (seed ${seed})`, {
 
   // A run in which nothing gets through would break no rule either.
   const wanted = ["done set_pou", "done read_var", "actuated write", "error denied", "engineer edit"];
-  if (calls >= 10_000) wanted.push("done batch", "done revert", "actuated login", "actuated online_change");
+  if (calls >= 10_000) {
+    const events = ["login", "online_change", "download", "force", "unforce", "write_back", "trace_download"];
+    const tools = ["batch", "revert", "ladder_import", "restore_values", "trace_save"];
+    wanted.push(...events.map((event) => `actuated ${event}`), ...tools.map((tool) => `done ${tool}`), "granted write");
+  }
   expect(Object.keys(counts)).toEqual(
     expect.arrayContaining([...wanted, ...Object.keys(FAULTS).map((name) => `fault ${name}`)]),
   );

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Dice } from "./dice.ts";
 import { FATAL, FAULTS, LONG_FREEZE_MS, strikeAt } from "./faults.ts";
-import { JOBS, type Lane } from "./jobs.ts";
+import { JOBS } from "./jobs.ts";
+import type { Lane } from "./lane.ts";
 import { answerAtRandom, engineersTurn, operate } from "./people.ts";
 import { LANES } from "./plant.ts";
 import { isOutOfReach } from "./server.ts";
@@ -15,6 +16,8 @@ export interface Plan {
 }
 
 const CALLS_BETWEEN_FAULTS = 100;
+/** A fault strikes at one of these scripting calls. */
+const MOMENTS = ["replace", "write_prepared_values", "read_values", "force_prepared_values", "import_xml", "login"];
 const MAX_VIOLATIONS = 10;
 const CALLS_PER_ENGINEERS_TURN = 8;
 /** A number that shares no factor with that of the faults, so each fault is a long one in some round. */
@@ -38,12 +41,14 @@ export async function soak(world: World, { seed, calls, limitMs }: Plan): Promis
       const call: Lane["call"] = async (name, args = {}, options = {}) => {
         const cancelAfterMs = dice.below(50) === 0 ? dice.below(100) : undefined;
         const answer = await server.call(name, args, { ...options, cancelAfterMs });
+        world.loginWanted ||= answer.code === "not_logged_in";
         // Or an outage would use up the calls.
+        if (answer.code === "not_logged_in") await sleep(50);
         if (isOutOfReach(answer)) await sleep(300);
         return answer;
       };
       if (server.doomed) await sleep(50);
-      else await dice.pick(JOBS)({ number, dice, ledger, call });
+      else await dice.pick(JOBS)({ number, dice, ledger, call, runCycles: () => world.runCycles() });
     }
   }
 
@@ -51,7 +56,8 @@ export async function soak(world: World, { seed, calls, limitMs }: Plan): Promis
     const dice = new Dice(`${seed} engineer`);
     while (goesOn()) {
       await afterCalls(1 + dice.below(2 * CALLS_PER_ENGINEERS_TURN));
-      if (world.ideRuns && ledger.transfers === 0) await engineersTurn(world, dice);
+      const deed = world.loginWanted && dice.below(2) === 0 ? "login" : undefined;
+      if (world.ideRuns && ledger.transfers === 0) await engineersTurn(world, dice, deed);
     }
   }
 
@@ -70,11 +76,11 @@ export async function soak(world: World, { seed, calls, limitMs }: Plan): Promis
       for (const name of dice.shuffled(Object.keys(FAULTS)).filter((name) => !spared.includes(name))) {
         await afterCalls(CALLS_BETWEEN_FAULTS * (round === 0 ? 1 : 2));
         if (!goesOn() || (round > 0 && made() >= calls)) break;
-        world.checkUsage();
+        await world.checkUsage();
         await world.checkLogs();
         const isLong = /frozen|overtaken/.test(name) && struck++ % LONG_EVERY === 0;
         const lastsMs = isLong ? LONG_FREEZE_MS : 100 + dice.below(700);
-        const moment = dice.pick(["replace", "write_prepared_values", "read_values"]);
+        const moment = dice.pick(MOMENTS);
         await strikeAt(world, moment, () => FAULTS[name]!(world, dice, lastsMs));
         ledger.count(`fault ${name}`);
       }
@@ -90,6 +96,7 @@ export async function soak(world: World, { seed, calls, limitMs }: Plan): Promis
     if (code) ledger.fail("unexpected error", `a server has not recovered: ${text}`);
   }
   await world.asEngineer();
+  ledger.controller.checkPulses();
   await world.windDown();
   await operating;
 }

@@ -10,8 +10,9 @@ import { pairingFolder, readPairing } from "../../../server/tunnel/pairing.ts";
 import { startVirtualIde, type VirtualIde } from "../../../server/virtual/index.ts";
 import { paired } from "../../support/paired.ts";
 import { childrenOf, commandOf, Family, type Member, usageOf } from "./family.ts";
+import { liveBlocks } from "./heap.ts";
 import { Ledger } from "./ledger.ts";
-import { bodiesOf, plant } from "./plant.ts";
+import { bodiesOf, newestMark, plant } from "./plant.ts";
 import { Server } from "./server.ts";
 
 /** A member that no scripting object has. Asking for it tells us that the UI thread is between two jobs. */
@@ -32,8 +33,12 @@ export class World {
   launcher!: Launcher;
   /** False from a kill of the IDE until its successor is up. */
   ideRuns = false;
+  /** A client has been told to ask the engineer to log in. */
+  loginWanted = false;
   private readonly launchers: Launcher[] = [];
   private readonly user = { name: "service", password: randomBytes(12).toString("hex") };
+  /** The names under which a colleague's trace is on the controller. */
+  private readonly colleaguesTraces = new Set<string>();
   private engineerActs = false;
 
   private constructor(
@@ -110,12 +115,28 @@ export class World {
 
     const { controller } = ide;
     controller.user = this.user;
-    ide.intercept("login", () => this.ledger.actuated("login"));
+    const ledger = this.ledger.controller;
+    ide.intercept("login", () => ledger.happened("login"));
+    ide.intercept("logout", () => ledger.loginEnded());
+    this.colleaguesTraces.clear();
     controller.events.push = (event) => {
-      const [verb, variable = ""] = event.split(" ");
-      if (!this.engineerActs) this.ledger.actuated(verb === "write" ? `${event} ${controller.read(variable)}` : event);
+      const [verb = "", name = ""] = event.split(" ");
+      if (verb === "download") this.colleaguesTraces.clear();
+      if (this.engineerActs) return 0;
+      if (verb === "trace_download" && this.colleaguesTraces.delete(name)) ledger.happened(`trace_replace ${name}`);
+      if (verb === "write" || verb === "force") ledger.happened(`${event} ${controller.read(name)}`);
+      else ledger.happened(event, verb === "download" || verb === "online_change" ? newestMark(ide.project()) : 0);
       return 0;
     };
+  }
+
+  leaveTrace(name: string): void {
+    this.ide.engineer.colleagueTraces(name);
+    this.colleaguesTraces.add(name);
+  }
+
+  runCycles(): void {
+    if (this.ideRuns) this.ide.controller.advance(50);
   }
 
   /** A person can act only while no script holds the UI thread. The project is checked first. */
@@ -144,7 +165,8 @@ export class World {
     });
   }
 
-  checkUsage(): void {
+  async checkUsage(): Promise<void> {
+    const blocks = await liveBlocks(this.ide, this.account.root);
     const processes = [
       ...this.servers.map(({ member }) => ["server", member] as const),
       ...this.hubs().map((hub) => ["hub", hub] as const),
@@ -152,7 +174,7 @@ export class World {
     ];
     for (const [name, member] of processes) {
       const usage = usageOf(member);
-      if (usage) this.ledger.checkUsage(`${name} ${member.pid}`, usage);
+      if (usage) this.ledger.checkUsage(`${name} ${member.pid}`, name === "bridge" ? { ...usage, blocks } : usage);
     }
   }
 
