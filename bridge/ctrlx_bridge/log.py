@@ -12,10 +12,25 @@ log = logging.Logger("ctrlx_bridge", logging.INFO)
 log.addHandler(logging.NullHandler())
 
 
+class LogFile(logging.handlers.RotatingFileHandler):
+    """On a full disk the bridge goes on without its log. There is no stderr to complain to."""
+
+    def handleError(self, record):  # noqa: N802
+        # type: (logging.LogRecord) -> None
+        pass
+
+    def close(self):
+        # type: () -> None
+        try:
+            logging.handlers.RotatingFileHandler.close(self)
+        except EnvironmentError:
+            pass
+
+
 def open_log(name):
     # type: (Text) -> Text
     path = os.path.join(tempfile.gettempdir(), str(name))
-    handler = logging.handlers.RotatingFileHandler(path, maxBytes=1 << 20, backupCount=2, encoding="utf-8", delay=True)
+    handler = LogFile(path, maxBytes=1 << 20, backupCount=2, encoding="utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     log.addHandler(handler)
     return path

@@ -17,3 +17,9 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The system's error for a full disk does not say which file, and so which disk, it means. */
+export function fullDiskAt(file: string, error: unknown): unknown {
+  if (!hasCode(error, "ENOSPC", "EDQUOT")) return error;
+  return new Failure("disk_full", `There is no room to write ${file}.`, "Free some disk space and call again.");
+}

@@ -1,7 +1,7 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode } from "./failure.ts";
+import { writeWhole } from "./write-whole.ts";
 
 /** Writes a report to a path that the user has named. It replaces an earlier one of that `kind`, and no other file. */
 export async function writeReport(
@@ -16,5 +16,5 @@ export async function writeReport(
   if (existing.trim() && !isOfKind(existing))
     throw new Failure("file_exists", `${path} exists and is no ${kind}.`, "Name another file.");
   await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, text);
+  await writeWhole(path, text);
 }

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
+import { writeWhole } from "../common/write-whole.ts";
 
 const VERSION = 1;
 
@@ -25,7 +25,7 @@ const SEAL_LENGTH = seal("").length;
 export async function store(file: string, data: object, { durable = true } = {}): Promise<void> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   const text = JSON.stringify({ version: VERSION, ...data }).slice(0, -1);
-  await writeFileAtomic(file, text + seal(text), { mode: 0o600, fsync: durable });
+  await writeWhole(file, text + seal(text), { mode: 0o600, fsync: durable });
 }
 
 /** Undefined when there is no such file. */
@@ -37,6 +37,11 @@ export async function load<Data>(file: string): Promise<Data | undefined> {
     if (error instanceof Failure) throw error;
     throw new Failure("damaged_file", `${file} cannot be read: ${messageOf(error)}`, "Restore it, or move it away.");
   }
+}
+
+/** Whether the parsed content of a file is still what `store` wrote, however it is laid out now. */
+export function isAsStored({ checksum, ...data }: Record<string, unknown>): boolean {
+  return checksum === digest(JSON.stringify(data).slice(0, -1), 16);
 }
 
 /** The data in the text of a file that `store` has written. */

@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { chmod, mkdir } from "node:fs/promises";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
 import type { Environment } from "../common/home.ts";
+import { writeWhole } from "../common/write-whole.ts";
 import { checkHubSocketPath, stopHub } from "../tunnel/hub-socket.ts";
 import { makeKeyPair } from "../tunnel/keys.ts";
 import {
@@ -104,7 +104,7 @@ function makeSecrets(): Pick<Pairing, "token" | "hostKey" | "clientKey"> {
 async function savePairing(pairing: Pairing, env: Environment): Promise<void> {
   await mkdir(pairingFolder(env), { recursive: true, mode: 0o700 });
   await chmod(pairingFolder(env), 0o700); // This is also what keeps the hub's socket private.
-  await writeFileAtomic(pairingFile(env), `${JSON.stringify(pairing, null, 2)}\n`, { mode: 0o600 });
+  await writeWhole(pairingFile(env), `${JSON.stringify(pairing, null, 2)}\n`, { mode: 0o600 });
 }
 
 async function nextSteps(

@@ -1,9 +1,9 @@
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { homedir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../common/failure.ts";
 import type { Environment } from "../common/home.ts";
+import { writeWhole } from "../common/write-whole.ts";
 import { bareKey } from "../tunnel/keys.ts";
 import { LOOPBACK, type Pairing } from "../tunnel/pairing.ts";
 import { readIfPresent } from "./files.ts";
@@ -48,6 +48,6 @@ export async function updateAuthorizedKeys(
   const wanted = usesOwnAccount(pairing);
   if (wanted) text += `${text === "" || text.endsWith("\n") ? "" : "\n"}${authorizedKeyLine(pairing)}\n`;
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(file, Buffer.from(text, "latin1"), { mode: 0o600 });
+  await writeWhole(file, Buffer.from(text, "latin1"), { mode: 0o600 });
   return wanted ? file : undefined;
 }

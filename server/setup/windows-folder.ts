@@ -1,8 +1,8 @@
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure, hasCode } from "../common/failure.ts";
 import type { Environment } from "../common/home.ts";
+import { writeWhole } from "../common/write-whole.ts";
 import { packagePath } from "../package.ts";
 import { bareKey } from "../tunnel/keys.ts";
 import type { Pairing } from "../tunnel/pairing.ts";
@@ -112,14 +112,14 @@ export async function writeFolder(folder: string, files: FolderFiles): Promise<s
   const outdated = await outdatedFiles(folder, files);
   for (const name of outdated) {
     await mkdir(dirname(join(folder, name)), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(join(folder, name), files.get(name) as Buffer, { mode: 0o600, fsync: false });
+    await writeWhole(join(folder, name), files.get(name) as Buffer, { mode: 0o600, fsync: false });
   }
   const modules = (await pythonFiles(join(folder, "bridge"))).map((name) => join("bridge", name));
   for (const name of [...modules, FILES.sshConfig, FILES.key, FILES.knownHosts]) {
     if (!files.has(name)) await rm(join(folder, name), { force: true });
   }
   if (!(await readIfPresent(join(folder, FILES.config)))) {
-    await writeFileAtomic(join(folder, FILES.config), files.get("config.example.bat") as Buffer, { mode: 0o600 });
+    await writeWhole(join(folder, FILES.config), files.get("config.example.bat") as Buffer, { mode: 0o600 });
   }
   return outdated;
 }

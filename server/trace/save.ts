@@ -46,8 +46,9 @@ async function copyTo(stored: string, copy: string): Promise<void> {
     await mkdir(dirname(copy), { recursive: true });
     await copyFile(stored, copy, constants.COPYFILE_EXCL);
   } catch (error) {
-    const cause = hasCode(error, "EEXIST") ? `${copy} exists and was left alone.` : messageOf(error);
-    throw new Failure("file_error", cause, `Name a new file. The recording is safe in ${stored}.`);
+    const cause = hasCode(error, "EEXIST") ? `${copy} exists and was left alone.` : `${copy}: ${messageOf(error)}`;
+    const code = hasCode(error, "ENOSPC", "EDQUOT") ? "disk_full" : "file_error";
+    throw new Failure(code, cause, `Name a new file. The recording is safe in ${stored}.`);
   }
 }
 

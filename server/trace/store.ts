@@ -1,8 +1,8 @@
 import { mkdir, readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { svgToPng } from "../common/png.ts";
 import { prune } from "../common/prune.ts";
+import { writeWhole } from "../common/write-whole.ts";
 import type { Curve } from "./plot/layout.ts";
 import { plotSvg } from "./plot/svg.ts";
 
@@ -26,7 +26,7 @@ export function titleOf(file: string): string {
 /** Keeps a recording's table in the state folder and returns its path. */
 export async function storeTable(home: string, title: string, csv: string): Promise<string> {
   const file = join(await folder(home, "traces"), `${fileStem(title)}.csv`);
-  await writeFileAtomic(file, csv);
+  await writeWhole(file, csv);
   return file;
 }
 
@@ -43,7 +43,7 @@ export async function storedTables(home: string): Promise<string[]> {
 export async function storePlot(home: string, title: string, curves: Curve[]): Promise<string> {
   const plots = await folder(home, "plots");
   const file = join(plots, `${fileStem(title)}.png`);
-  await writeFileAtomic(file, await svgToPng(plotSvg(title, curves)), { fsync: false });
+  await writeWhole(file, await svgToPng(plotSvg(title, curves)), { fsync: false });
   await prune(plots, KEPT_PLOTS);
   return file;
 }

@@ -70,10 +70,20 @@ export function readPairing(env: Environment): Pairing | undefined {
   if (Number(pairing?.version) > PAIRING_VERSION) {
     throw new Failure("newer_format", `${file} comes from a newer ctrlx-mcp.`, "Update ctrlx-mcp.");
   }
-  if (!(pairing?.token && pairing.route && pairing.hostKey && pairing.clientKey)) {
-    throw damaged(file, "parts are missing");
-  }
+  if (!isWhole(pairing ?? {})) throw damaged(file, "parts are missing or wrong");
   return pairing as Pairing;
+}
+
+/** By hand, since every command reads the pairing and a schema library would slow its start. */
+function isWhole({ port, route, confirm, windowsDir, token, hostKey, clientKey }: Partial<Pairing>): boolean {
+  const texts = [windowsDir, token, hostKey?.private, hostKey?.public, clientKey?.private, clientKey?.public];
+  const ports = [port];
+  if (route?.kind === "hub" || route?.kind === "sshd") {
+    texts.push(route.host, route.kind === "sshd" ? route.user : route.kind);
+    ports.push(route.sshPort);
+  } else if (route?.kind !== "direct") return false;
+  const hasApprover = confirm === "window" || confirm === "client";
+  return hasApprover && ports.every(Number.isInteger) && texts.every((text) => typeof text === "string" && text !== "");
 }
 
 /** Whether `setup --confirm client` has turned the approval window off, so that the client must ask instead. */

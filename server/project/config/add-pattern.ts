@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../../common/failure.ts";
+import { writeWhole } from "../../common/write-whole.ts";
 import { isTopLevelCode } from "../../iec/model.ts";
 import { addObject, checkName, findPlace } from "../code/objects.ts";
 import { getPattern } from "../code/patterns.ts";
@@ -53,7 +53,7 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
   const folder = join(projectFolder(draft.access.home, view.file), "pattern-tests");
   const tests = join(folder, `${block}.test.st`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeFileAtomic(tests, renamed(Object.values(pattern.tests).join("\n")));
+  await writeWhole(tests, renamed(Object.values(pattern.tests).join("\n")));
   const pins = renamed(pattern.objects.at(-1)?.declaration ?? "")
     .replace(/^VAR\n[\s\S]*/m, "")
     .trimEnd();

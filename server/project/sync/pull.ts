@@ -1,7 +1,6 @@
-import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { Failure } from "../../common/failure.ts";
+import { Failure, fullDiskAt } from "../../common/failure.ts";
 import { normalized } from "../../iec/folder/unit.ts";
 import { MANIFEST } from "../../iec/folder/write.ts";
 import { allObjects, isTopLevelCode } from "../../iec/model.ts";
@@ -20,6 +19,7 @@ import {
   saveBase,
   settle,
 } from "./compare.ts";
+import { changeFiles } from "./files.ts";
 import { type Folder, openFolder } from "./folder.ts";
 import { merge } from "./merge.ts";
 import { type Side, sideOf } from "./side.ts";
@@ -45,7 +45,8 @@ export async function pull(access: Access, dir: string, overwrite?: string[]): P
   const folder = await openFolder(dir, ide);
   const stored = baseFile(access.home, view.file, folder.root);
   // A folder that was emptied or removed is asked for anew, not a wish to delete everything.
-  const base = folder.empty ? new Map() : await loadBase(stored);
+  if (folder.empty) rmSync(stored, { force: true });
+  const base = await loadBase(stored);
   const { moving, staying } = decide(compare({ ide, folder }, base), "ide", overwrite);
 
   const { written, deleted } = changedFiles(moving, folder);
@@ -54,7 +55,7 @@ export async function pull(access: Access, dir: string, overwrite?: string[]): P
   const authored = authoredFiles(moving, folder, base);
   const endangered = [...written.keys(), ...deleted].filter((file) => overwrite?.length || authored.has(file));
   keepCopies(stored, folder, endangered, access);
-  apply(folder, written, deleted);
+  changeFiles(folder, written, deleted);
   // What the IDE lent to a folder without a manifest is in step already, and is written only now.
   const lent =
     folder.files[MANIFEST] === undefined ? [...ide.pieces.values()].filter(({ files }) => !files.length) : [];
@@ -123,30 +124,14 @@ function authoredFiles(moving: Difference[], folder: Folder, base: Base): Set<st
 
 function keepCopies(stored: string, { files }: Folder, names: string[], { notice }: Access): void {
   const copies = `${stored.slice(0, -".json".length)}-${Date.now()}`;
-  for (const name of names.filter((file) => file in files)) {
-    mkdirSync(dirname(join(copies, name)), { recursive: true, mode: 0o700 });
-    writeFileSync(join(copies, name), files[name] as string);
+  try {
+    for (const name of names.filter((file) => file in files)) {
+      mkdirSync(dirname(join(copies, name)), { recursive: true, mode: 0o700 });
+      writeFileSync(join(copies, name), files[name] as string);
+    }
+  } catch (error) {
+    rmSync(copies, { recursive: true, force: true });
+    throw fullDiskAt(copies, error);
   }
   if (names.some((file) => file in files)) notice(`Copies of the replaced files are in ${copies}.`);
-}
-
-/** Synchronous, which is several times faster for thousands of small files. */
-function apply({ root, files }: Folder, written: Map<string, string>, deleted: string[]): void {
-  // First, so that an interrupted move never leaves an object in two files.
-  for (const file of deleted) {
-    rmSync(join(root, file), { force: true });
-    for (
-      let parent = dirname(file);
-      parent !== "." && readdirSync(join(root, parent)).length === 0;
-      parent = dirname(parent)
-    ) {
-      rmdirSync(join(root, parent));
-    }
-  }
-  for (const directory of new Set([...written.keys()].map(dirname)))
-    mkdirSync(join(root, directory), { recursive: true });
-  for (const [file, text] of written) {
-    const crlf = files[file]?.includes("\r\n");
-    writeFileAtomic.sync(join(root, file), crlf ? text.replaceAll("\n", "\r\n") : text, { fsync: false });
-  }
 }

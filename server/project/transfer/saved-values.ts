@@ -3,7 +3,7 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { Failure, hasCode, messageOf } from "../../common/failure.ts";
-import { filesIn, projectFolder, store } from "../store.ts";
+import { filesIn, isAsStored, projectFolder, store } from "../store.ts";
 
 const schema = z.object({
   version: z.literal(1, "only format 1 is known; a newer one needs a newer ctrlx-mcp"),
@@ -71,14 +71,19 @@ export async function writeValues(file: string, saved: SavedValues, overwrite: b
   await store(file, saved);
 }
 
-/** Undefined when there is no such file. */
-export async function readValues(file: string): Promise<SavedValues | undefined> {
+/** Undefined when there is no such file. People may edit a recipe, so one that is `altered` is still read. */
+export async function readValues(file: string): Promise<(SavedValues & { altered: boolean }) | undefined> {
   try {
-    return schema.parse(JSON.parse(new TextDecoder().decode(await readFile(file))));
+    const content = JSON.parse(new TextDecoder().decode(await readFile(file)));
+    return { ...schema.parse(content), altered: "checksum" in content && !isAsStored(content) };
   } catch (error) {
     if (hasCode(error, "ENOENT")) return undefined;
     const [issue] = error instanceof z.ZodError ? error.issues : [];
     const reason = issue ? `${issue.path.join(".")}: ${issue.message}` : messageOf(error);
-    throw new Failure("bad_file", `${file} holds no saved values: ${reason}`, "Name a file that save_values wrote.");
+    throw new Failure(
+      "bad_file",
+      `${file} holds no saved values: ${reason}`,
+      "Name a file that save_values wrote. If this was one, restore it or move it away.",
+    );
   }
 }

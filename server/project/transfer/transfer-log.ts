@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { Failure } from "../../common/failure.ts";
+import { Failure, hasCode } from "../../common/failure.ts";
 import type { DownloadRecord } from "../../ide/operations/transfer.ts";
 import type { Access } from "../access.ts";
 import { digest, load, projectFolder, store } from "../store.ts";
@@ -25,7 +25,7 @@ export class TransferLog {
     const { known, sent } = await this.read();
     if (known?.stamp === stamp) return known.checkpoint;
     if (!sent || sent.source !== source) return undefined;
-    await this.write({ known: { stamp, checkpoint: sent.checkpoint } });
+    await ifPossible(() => this.write({ known: { stamp, checkpoint: sent.checkpoint } }));
     return sent.checkpoint;
   }
 
@@ -59,6 +59,6 @@ export async function noteMatching(access: Access, project: string, checkpoint: 
 /** The call that this is a side job of must not fail over it. The next transfer then says that its changes are unknown. */
 export async function ifPossible(work: () => Promise<unknown>): Promise<void> {
   await work().catch((error) => {
-    if (!(error instanceof Failure)) throw error;
+    if (!(error instanceof Failure || hasCode(error, "ENOSPC", "EDQUOT"))) throw error;
   });
 }

@@ -1,11 +1,11 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../../common/failure.ts";
 import { nearNames } from "../../common/names.ts";
 import { svgToPng } from "../../common/png.ts";
 import { prune } from "../../common/prune.ts";
 import { didYouMean } from "../../common/wording.ts";
+import { writeWhole } from "../../common/write-whole.ts";
 import type { Network } from "../../iec/ladder/model.ts";
 import { ladderOperands, ladderPages, type PictureOptions } from "../../iec/ladder/picture/index.ts";
 import { reachOf, withJumps } from "../../iec/ladder/picture/reach.ts";
@@ -67,8 +67,8 @@ export async function storePictures<Body extends { name: string; networks: reado
     for (const page of ladderPages(networks, { ...colouring, reach })) {
       skipped.push(...page.networks.filter((number) => reach?.get(number) === false));
       const stem = join(folder, `${body.name.replace(/[^\w.-]+/g, "_").slice(-60)}-${digest(page.svg, 8)}`);
-      await writeFileAtomic(`${stem}.svg`, page.svg, { fsync: false });
-      await writeFileAtomic(`${stem}.png`, await svgToPng(page.svg), { fsync: false });
+      await writeWhole(`${stem}.svg`, page.svg, { fsync: false });
+      await writeWhole(`${stem}.png`, await svgToPng(page.svg), { fsync: false });
       left -= page.networks.length;
       pictures.files.push({ body: body.name, networks: page.networks, png: `${stem}.png`, svg: `${stem}.svg` });
       if (pictures.files.length === MOST_PICTURES) break;

@@ -1,9 +1,9 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { type Environment, stateFolder } from "../../common/home.ts";
+import { writeWhole } from "../../common/write-whole.ts";
 import { VERSION } from "../../package.ts";
 import { type FailureData, failureData, failureText } from "../reply.ts";
 import { type RunOptions, Session } from "../session.ts";
@@ -67,7 +67,7 @@ export async function probeIde(
     const system = `${process.platform}, Node ${process.versions.node}`;
     const report = { version: 1, ctrlx_mcp: VERSION, system, ide, virtual, findings, interrupted: error?.code };
     await mkdir(home, { recursive: true, mode: 0o700 });
-    await writeFileAtomic(file, `${JSON.stringify(report, withoutPaths, 2)}\n`);
+    await writeWhole(file, `${JSON.stringify(report, withoutPaths, 2)}\n`);
   }
   const lines = [
     ...(virtual ? ["[virtual IDE: this says nothing of a real one]"] : []),

@@ -6,7 +6,7 @@ import type { RunState } from "../../ide/operations/online.ts";
 import { type Type, typeName } from "../../iec/semantics/types.ts";
 import { parseReadBack, valueType } from "../../iec/values.ts";
 import { applicationIn, declarationsAbout } from "../../project/code/analyses.ts";
-import { readValues, type SavedValues, timeName, ValueSets, writeValues } from "../../project/transfer/saved-values.ts";
+import { readValues, timeName, ValueSets, writeValues } from "../../project/transfer/saved-values.ts";
 import type { Context } from "../context.ts";
 import { literalOf } from "../online/variable-values.ts";
 import { controllerLabel, declaredCode, keyOf, literalIn, readSingles, singlesOf, sourceOn } from "./value-sets.ts";
@@ -76,6 +76,7 @@ export async function restore(context: Context, request: Request & { preview: bo
   }
 
   const remarks = [
+    set.altered && "The file has been edited or damaged since it was saved.",
     set.controller !== controllerLabel(state) && `These values are from ANOTHER CONTROLLER: ${set.controller}`,
     !sameName(set.project, file) && `These values are from another project: ${set.project}`,
     left.gone.length > 0 && `Not restored, since they are gone: ${listed(left.gone, 50)}`,
@@ -109,7 +110,7 @@ async function loggedIn({ ide }: Context, { app, name, file }: Request): Promise
   throw new Failure("not_logged_in", `The IDE is not logged in to ${state.app}.`, "Call login.");
 }
 
-async function open({ home, cwd }: Context, project: string, { name, file }: Request): Promise<SavedValues> {
+async function open({ home, cwd }: Context, project: string, { name, file }: Request) {
   const sets = new ValueSets(home, project);
   const path = file ? resolve(cwd, file) : name && sets.fileOf(name);
   const set = path && (await readValues(path));

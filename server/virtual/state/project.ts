@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../../common/failure.ts";
 import { nearNames } from "../../common/names.ts";
+import { writeWholeSync } from "../../common/write-whole.ts";
 import type { Project } from "../../iec/model.ts";
 import { Item, type StoredItem } from "./item.ts";
 import { toObjects } from "./model.ts";
@@ -96,7 +96,7 @@ export class OpenProject {
     if (existsSync(path) && !isOurs(readFileSync(path, "utf8")))
       throw new Failure("not_virtual", `The virtual IDE will not overwrite ${path}, which it has not saved itself.`);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, JSON.stringify({ format: FORMAT, version: VERSION, root: this.root.store() }), {
+    writeWholeSync(path, JSON.stringify({ format: FORMAT, version: VERSION, root: this.root.store() }), {
       fsync: false,
     });
   }

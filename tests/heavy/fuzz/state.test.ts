@@ -1,36 +1,18 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { fitReply } from "../../../server/tools/reply.ts";
 import { Session } from "../../../server/tools/session.ts";
 import { inIde, startLine, stateOf } from "../../project/line.ts";
+import { withRoomFor } from "../../support/full-disk.ts";
 import type { Rig } from "../../support/rig.ts";
-
-/** How many more files fit on the disk. */
-const disk = vi.hoisted(() => ({ room: Infinity }));
-
-vi.mock("write-file-atomic", async (original) => {
-  const { default: write } = await original<any>();
-  const take = () => {
-    if (disk.room-- <= 0) throw Object.assign(new Error("ENOSPC: no space left on device"), { code: "ENOSPC" });
-  };
-  const guarded =
-    (inner) =>
-    (...args) => {
-      take();
-      return inner(...args);
-    };
-  return { default: Object.assign(async (...args) => guarded(write)(...args), { sync: guarded(write.sync) }) };
-});
 
 /** A call from the command line, which keeps all that it knows in files. */
 async function command(rig: Rig, tool: string, args = {}, room = Infinity) {
   const session = new Session({ env: rig.env, cwd: rig.cwd, oneShot: true });
-  disk.room = room;
   try {
-    return await session.reply(tool, args);
+    return await withRoomFor(room, rig.cwd, () => session.reply(tool, args));
   } finally {
-    disk.room = Infinity;
     session.close();
   }
 }
