@@ -5,6 +5,11 @@ export function sameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }
 
+/** Equal for all spellings of one variable, such as `GVL.a[1, 2]` and `gvl.A[1,2]`. */
+export function variableKey(name: string): string {
+  return name.replace(/\s/g, "").toLowerCase();
+}
+
 /** The candidates that `name` may be a misspelling of, nearest first. */
 export function nearNames(name: string, candidates: Iterable<string>, limit = 3): string[] {
   const wanted = name.toLowerCase();

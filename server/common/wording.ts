@@ -3,6 +3,15 @@ export function listed(items: readonly string[], most = 10, separator = ", "): s
   return items.slice(0, most).join(separator) + (items.length > most ? ` and ${items.length - most} more` : "");
 }
 
+/** The first `most` lines, and one that says how many more there are. */
+export function capped(
+  lines: readonly string[],
+  most: number,
+  rest = (count: number) => `and ${count} more`,
+): readonly string[] {
+  return lines.length > most ? [...lines.slice(0, most), rest(lines.length - most)] : lines;
+}
+
 /** Undefined when nothing is near, so that `??` can give another remedy. */
 export function didYouMean(near: readonly string[]): string | undefined {
   return near.length > 0 ? `Did you mean ${near.join(" or ")}?` : undefined;

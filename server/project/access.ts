@@ -1,4 +1,5 @@
 import type { Ide } from "../ide/ide.ts";
+import type { Reader } from "./snapshot.ts";
 
 /** The part of a tool's context that this layer needs. */
 export interface Access {
@@ -6,6 +7,8 @@ export interface Access {
   home: string;
   /** The process ends with this call. */
   oneShot: boolean;
+  /** Inside a batch, the project as its earlier calls have planned it. Reads see this instead of the IDE. */
+  draft?: Reader;
   notice(text: string): void;
   state<T>(create: (home: string) => T): T;
 }

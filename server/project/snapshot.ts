@@ -12,9 +12,6 @@ export const MOST_LOOKUPS = 150;
 
 const replica = (home: string) => new Replica(home);
 
-/** Inside a batch this holds its draft, so that reads see what earlier calls have planned. */
-export const batchSlot = (): { draft?: Reader } => ({});
-
 /** Reads the open project. Nothing that it returns comes from a stale copy. */
 export class Reader {
   private latest?: View;
@@ -145,7 +142,7 @@ export class Reader {
 
 /** A reader for one call. In a batch it shows the project as planned so far. */
 export async function openReader(access: Access, { brief = false } = {}): Promise<Reader> {
-  return access.state(batchSlot).draft ?? new Reader(access, brief);
+  return access.draft ?? new Reader(access, brief);
 }
 
 /** The whole open project, checked against the IDE just now. Unchanged objects keep their identity. */

@@ -1,5 +1,6 @@
 import type { Environment } from "../common/home.ts";
 import type { Ide } from "../ide/ide.ts";
+import type { Reader } from "../project/snapshot.ts";
 
 /** What a tool gets for one call. */
 export interface Context {
@@ -17,6 +18,8 @@ export interface Context {
   notice(line: string): void;
   /** True when the session ends with this call, as on the command line. */
   oneShot: boolean;
+  /** Inside a batch, the project as its earlier calls have planned it. */
+  draft?: Reader;
   /** State that lasts as long as the session: `create` runs once, and is its own key. */
   state<T>(create: (home: string) => T): T;
 }

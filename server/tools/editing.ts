@@ -1,5 +1,5 @@
 import { messageOf } from "../common/failure.ts";
-import { counted } from "../common/wording.ts";
+import { capped, counted } from "../common/wording.ts";
 import { type Diagnostic, formatDiagnostic } from "../iec/syntax/diagnostic.ts";
 import type { Draft } from "../project/edit/draft.ts";
 import type { Context } from "./context.ts";
@@ -19,7 +19,7 @@ export async function applyEdit<T extends object>(
   tool: string,
   plan: (draft: Draft) => Promise<T>,
 ): Promise<T & Edited> {
-  const [{ edit }, { batchSlot, Reader }] = await Promise.all([
+  const [{ edit }, { Reader }] = await Promise.all([
     import("../project/edit/edit.ts"),
     import("../project/snapshot.ts"),
   ]);
@@ -29,7 +29,7 @@ export async function applyEdit<T extends object>(
     written = [...draft.known].map((id) => draft.pathOf(id)).filter(Boolean);
     return planned;
   });
-  if (written.length === 0 || context.state(batchSlot).draft) return result;
+  if (written.length === 0 || context.draft) return result;
   try {
     const [{ findingsIn }, { inEditorNumbers }] = await Promise.all([
       import("../project/code/findings.ts"),
@@ -44,19 +44,17 @@ export async function applyEdit<T extends object>(
 }
 
 export function editedText(headline: string, { notes, findings }: Edited): string {
-  const shown = findings?.slice(0, MOST_FINDINGS).map(formatDiagnostic) ?? [];
-  const rest = (findings?.length ?? 0) - shown.length;
+  const lines = findings?.map(formatDiagnostic) ?? [];
   return [
     `${headline}${findings?.length === 0 ? " No findings." : ""}`,
     ...notes,
-    ...shown,
-    ...(rest > 0 ? [`${rest} more findings: see check_code.`] : []),
+    ...capped(lines, MOST_FINDINGS, (count) => `${count} more findings: see check_code.`),
   ].join("\n");
 }
 
 /** Names the places that still use something which an edit has removed. */
 export function usersLines(removed: string, users: string[]): string[] {
   if (users.length === 0) return [];
-  const rest = users.length > MOST_USERS ? ["check_code lists the rest."] : [];
-  return [`${removed} is still used in ${counted(users.length, "place")}:`, ...users.slice(0, MOST_USERS), ...rest];
+  const places = capped(users, MOST_USERS, () => "check_code lists the rest.");
+  return [`${removed} is still used in ${counted(users.length, "place")}:`, ...places];
 }

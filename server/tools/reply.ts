@@ -2,6 +2,16 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure, hasCode, messageOf } from "../common/failure.ts";
 import { prune } from "../common/prune.ts";
+import type { Tool } from "./tool.ts";
+
+export interface Outcome {
+  text: string;
+  data: unknown;
+  /** PNG files. */
+  images: string[];
+  /** An error, or bad news such as a build that failed. */
+  failed: boolean;
+}
 
 /** Leaves room for the note on what was cut, within 20 KB. */
 const MAX_BYTES = 19_000;
@@ -53,4 +63,12 @@ export type FailureData = { error: Pick<Failure, "code" | "message" | "remedy"> 
 
 export function failureData({ code, message, remedy }: Failure): FailureData {
   return { error: { code, message, remedy } };
+}
+
+export function outcomeOf(tool: Tool, data: unknown): Outcome {
+  return { text: tool.render(data), data, images: tool.images?.(data) ?? [], failed: tool.failed?.(data) ?? false };
+}
+
+export function failedOutcome(error: Failure): Outcome {
+  return { text: failureText(error), data: failureData(error), images: [], failed: true };
 }

@@ -3,7 +3,7 @@ import { type Environment, stateFolder } from "../common/home.ts";
 import { IdeClient } from "../ide/client.ts";
 import type { Context } from "./context.ts";
 import { Counterpart, type Visit } from "./counterpart.ts";
-import { asFailure, failureData, failureText } from "./reply.ts";
+import { asFailure, failedOutcome, type Outcome, outcomeOf } from "./reply.ts";
 import type { Tool } from "./tool.ts";
 
 const VIRTUAL_MARK = "[virtual IDE: no real controller]";
@@ -24,13 +24,7 @@ export interface RunOptions {
   onProgress?(message: string): void;
 }
 
-export interface Reply {
-  text: string;
-  data: unknown;
-  /** PNG files. */
-  images: string[];
-  /** An error, or bad news such as a build that failed. */
-  failed: boolean;
+export interface Reply extends Outcome {
   error?: Failure;
   /** Lines that `text` starts with, and that are not part of `data`. */
   notices?: string[];
@@ -71,18 +65,12 @@ export class Session {
       const { findTool, parseArguments } = records;
       const tool = typeof wanted === "string" ? findTool(wanted) : wanted;
       visit = this.counterpart.visit(tool.effect, options);
-      const data = await tool.run(parseArguments(tool, args), this.context(visit, notices, options));
-      reply = {
-        text: tool.render(data),
-        data,
-        images: tool.images?.(data) ?? [],
-        failed: tool.failed?.(data) ?? false,
-      };
+      reply = outcomeOf(tool, await tool.run(parseArguments(tool, args), this.context(visit, notices, options)));
     } catch (thrown) {
       // A signal throws its reason, which for an MCP client's cancellation is any text.
       const isCancelled = options.signal?.aborted && thrown === options.signal.reason;
       const error = isCancelled ? new Failure("cancelled", "The call was cancelled.") : asFailure(thrown);
-      reply = { text: failureText(error), data: failureData(error), images: [], failed: true, error };
+      reply = { ...failedOutcome(error), error };
     }
     const { virtual = false, notes = [] } = (await visit?.end(!reply.error)) ?? {};
     notices.unshift(...notes);

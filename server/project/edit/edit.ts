@@ -5,7 +5,6 @@ import { isLinkState } from "../../ide/states.ts";
 import { type Access, inTurn } from "../access.ts";
 import { below, byParent, type Entry, lineage, pathOf, revisionOf } from "../entry.ts";
 import { type EditRecord, History, takeCheckpoint } from "../history/history.ts";
-import { batchSlot } from "../snapshot.ts";
 import type { IdeObject, View } from "../view.ts";
 import { Draft, type Native } from "./draft.ts";
 import { discard, type Journal, settleApplied, survey, withJournal } from "./journal.ts";
@@ -32,8 +31,7 @@ export async function edit<T extends object>(
   tool: string,
   plan: (draft: Draft) => Promise<T>,
 ): Promise<T & { notes: string[] }> {
-  const open = access.state(batchSlot).draft;
-  if (open instanceof Draft) return { ...(await plan(open)), notes: [] };
+  if (access.draft instanceof Draft) return { ...(await plan(access.draft)), notes: [] };
   return access.state(editsInTurn)(async () => {
     const draft = new Draft(access);
     const result = await plan(draft);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { counted } from "../../common/wording.ts";
+import { capped, counted } from "../../common/wording.ts";
 import { formatPlace, notSearchedLine, unsearchable } from "../insight/code-source.ts";
 import { defineTool } from "../tool.ts";
 
@@ -41,10 +41,11 @@ export const rename = defineTool({
       ...warnings.map((warning) => `Warning: ${warning}`),
       ...notSearchedLine(notSearched),
       ...notes,
-      ...details.slice(0, SHOWN),
-      ...(details.length > SHOWN
-        ? [`${details.length - SHOWN} more left out; ${preview ? "find_references" : "get_changes"} shows them.`]
-        : []),
+      ...capped(
+        details,
+        SHOWN,
+        (more) => `${more} more left out; ${preview ? "find_references" : "get_changes"} shows them.`,
+      ),
     ].join("\n");
   },
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { counted } from "../../common/wording.ts";
+import { capped, counted } from "../../common/wording.ts";
 import type { Task } from "../../iec/model.ts";
 import type { IoRow } from "../../project/config/io-list.ts";
 import type { Configuration } from "../../project/config/overview.ts";
@@ -81,9 +81,9 @@ export function taskText({ kind, intervalMs, event, priority, watchdog, calls }:
 
 function table<Row>(title: string, rows: Row[] | undefined, cells: (row: Row) => unknown[]): string[] {
   if (!rows) return [];
-  const lines = rows.slice(0, MOST_ROWS).map((row) => `  ${cells(row).filter(Boolean).join(" | ")}`);
-  const rest = rows.length > MOST_ROWS ? [`  ${rows.length - MOST_ROWS} more left out: pass filter.`] : [];
-  return [`${title}:${rows.length === 0 ? " none" : ""}`, ...lines, ...rest];
+  const lines = rows.map((row) => `  ${cells(row).filter(Boolean).join(" | ")}`);
+  const rest = (count: number) => `  ${count} more left out: pass filter.`;
+  return [`${title}:${rows.length === 0 ? " none" : ""}`, ...capped(lines, MOST_ROWS, rest)];
 }
 
 function parameterText(parameters: { name: string; value: string }[], alone: boolean): string {

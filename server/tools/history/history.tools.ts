@@ -44,7 +44,7 @@ export const getChanges = defineTool({
   render({ since, changes, unreadable, checkpoints }) {
     if (!since) return "There is no checkpoint yet, so nothing to compare with. The first edit takes one.";
     return [
-      `${changes.length === 0 ? "No" : changes.length} change${changes.length === 1 ? "" : "s"} since checkpoint ${since}.`,
+      `${changes.length === 0 ? "No changes" : counted(changes.length, "change")} since checkpoint ${since}.`,
       ...changes.map(
         ({ path, change, from, theirs }) =>
           `${change} ${from ? `${from} -> ` : ""}${path}${theirs ? " (edited in the IDE)" : ""}`,

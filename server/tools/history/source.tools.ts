@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { counted } from "../../common/wording.ts";
+import { capped, counted } from "../../common/wording.ts";
 import type { Pushed } from "../../project/sync/push.ts";
 import { applyEdit, editedText } from "../editing.ts";
 import { defineTool } from "../tool.ts";
@@ -10,8 +10,7 @@ const MOST_LISTED = 30;
 const dir = z.string().min(1).describe("The source folder");
 
 function section(label: string, items: string[]): string[] {
-  const rest = items.length > MOST_LISTED ? [`  and ${items.length - MOST_LISTED} more`] : [];
-  return items.length === 0 ? [] : [`${label}:`, ...items.slice(0, MOST_LISTED).map((item) => `  ${item}`), ...rest];
+  return items.length === 0 ? [] : [`${label}:`, ...capped(items, MOST_LISTED).map((item) => `  ${item}`)];
 }
 
 export const pullSource = defineTool({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { counted } from "../../common/wording.ts";
+import { capped, counted, listed } from "../../common/wording.ts";
 import { sourceArgument } from "../schemas.ts";
 import { defineTool } from "../tool.ts";
 import type { TestReport } from "./test-report.ts";
@@ -31,13 +31,12 @@ export const runTests = defineTool({
   },
   render(report) {
     const { passed, failed, skipped, tests, notes, junit } = report;
-    const bad = tests.filter(({ status }) => status !== "passed");
+    const bad = tests
+      .filter(({ status }) => status !== "passed")
+      .map(({ status, name, detail }) => `${status.toUpperCase()} '${name}'\n  ${detail}`);
     return [
       `${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} left out by the filter` : ""}.`,
-      ...bad
-        .slice(0, SHOWN_FAILURES)
-        .map(({ status, name, detail }) => `${status.toUpperCase()} '${name}'\n  ${detail}`),
-      ...(bad.length > SHOWN_FAILURES ? [`${bad.length - SHOWN_FAILURES} more left out; pass filter or junit.`] : []),
+      ...capped(bad, SHOWN_FAILURES, (count) => `${count} more left out; pass filter or junit.`),
       ...notes,
       ...coverageLines(report),
       ...(junit ? [`JUnit XML: ${junit}`] : []),
@@ -49,14 +48,15 @@ export const runTests = defineTool({
 function coverageLines({ coverage }: TestReport): string[] {
   if (!coverage) return [];
   const { statements, covered, objects } = coverage;
-  const gaps = objects.filter((object) => object.covered < object.statements);
+  const gaps = objects
+    .filter((object) => object.covered < object.statements)
+    .map(({ object, covered, statements, missedLines }) => {
+      const missed = covered > 0 ? `, not run: line ${listed(missedLines.map(String), 30)}` : "";
+      return `${object}: ${covered} of ${statements}${missed}`;
+    });
   const percent = statements > 0 ? Math.floor((100 * covered) / statements) : 100;
   return [
     `Coverage: ${covered} of ${counted(statements, "statement")} (${percent} %).`,
-    ...gaps.slice(0, SHOWN_OBJECTS).map(({ object, covered, statements, missedLines }) => {
-      const lines = missedLines.slice(0, 30).join(", ") + (missedLines.length > 30 ? ", ..." : "");
-      return `${object}: ${covered} of ${statements}${covered > 0 ? `, not run: line ${lines}` : ""}`;
-    }),
-    ...(gaps.length > SHOWN_OBJECTS ? [`${gaps.length - SHOWN_OBJECTS} more with gaps left out; --json has all.`] : []),
+    ...capped(gaps, SHOWN_OBJECTS, (count) => `${count} more with gaps left out; --json has all.`),
   ];
 }

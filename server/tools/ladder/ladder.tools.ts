@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Failure } from "../../common/failure.ts";
-import { counted } from "../../common/wording.ts";
+import { capped, counted } from "../../common/wording.ts";
 import type { NetworkLogic } from "../../iec/ladder/check.ts";
 import { formatDiagnostic } from "../../iec/syntax/diagnostic.ts";
 import { localPath } from "../../project/ide-path.ts";
@@ -90,11 +90,9 @@ export const ladderCheck = defineTool({
   },
   render({ errors, warnings, diagnostics, bodies, pictures }) {
     const networks = bodies.reduce((sum, body) => sum + body.networks.length, 0);
-    const rest = diagnostics.length - MOST_DIAGNOSTICS;
     return [
       `${counted(errors, "error")}, ${counted(warnings, "warning")} in ${counted(networks, "network")}.`,
-      ...diagnostics.slice(0, MOST_DIAGNOSTICS).map(formatDiagnostic),
-      ...(rest > 0 ? [`${rest} more are left out.`] : []),
+      ...capped(diagnostics.map(formatDiagnostic), MOST_DIAGNOSTICS, (count) => `${count} more are left out.`),
       ...pictureLines(pictures),
       ...bodies.flatMap(logicLines),
     ].join("\n");

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { variableKey } from "../../common/names.ts";
+import { counted } from "../../common/wording.ts";
 import { appArgument, variableName } from "../schemas.ts";
 import { defineTool } from "../tool.ts";
 import type { Variable } from "./read-values.ts";
@@ -7,11 +9,10 @@ import { forcedLines } from "./state-text.ts";
 const MOST_CHANGES_SHOWN = 200;
 
 function valueLines(variables: readonly Variable[], forced: readonly string[]): string[] {
-  const keyOf = (name: string) => name.replace(/\s/g, "").toLowerCase();
-  const held = new Set(forced.map(keyOf));
+  const held = new Set(forced.map(variableKey));
   return variables.map(({ name, text, error }) =>
     error === undefined
-      ? `${name} = ${text}${held.has(keyOf(name)) ? " (forced)" : ""}`
+      ? `${name} = ${text}${held.has(variableKey(name)) ? " (forced)" : ""}`
       : `${name}: cannot be read: ${error}`,
   );
 }
@@ -69,13 +70,13 @@ export const watchVar = defineTool({
     const moving = variables.filter((variable) => variable.changes > 0);
     const listed = changes.slice(0, MOST_CHANGES_SHOWN);
     return [
-      `${outcome}: ${samples} ${samples === 1 ? "sample" : "samples"}, ${changeCount} ${changeCount === 1 ? "change" : "changes"}.`,
+      `${outcome}: ${counted(samples, "sample")}, ${counted(changeCount, "change")}.`,
       "The IDE refreshes its values about every 200 ms, so a shorter pulse may be missed: trace_setup records every cycle.",
       ...notes,
       ...forcedLines(forced),
       ...moving.map(({ name, first, text, changes, range }) => {
         const span = range && changes > 1 ? `, between ${range[0]} and ${range[1]}` : "";
-        return `${name}: ${first} -> ${text ?? "unreadable"} (${changes} ${changes === 1 ? "change" : "changes"}${span})`;
+        return `${name}: ${first} -> ${text ?? "unreadable"} (${counted(changes, "change")}${span})`;
       }),
       ...listed.map(({ ms, name, text }) => `${(ms / 1000).toFixed(2)} s ${name} = ${text}`),
       ...(listed.length < changeCount ? [`${changeCount - listed.length} changes are only counted above.`] : []),

@@ -1,4 +1,3 @@
-import { Failure } from "../../common/failure.ts";
 import type { RunState } from "../../ide/operations/online.ts";
 import type { Project } from "../../iec/model.ts";
 import type { Application } from "../../iec/semantics/analysis.ts";
@@ -6,6 +5,7 @@ import { analysisOf, applicationIn, declarationsAbout } from "../../project/code
 import { openReader } from "../../project/snapshot.ts";
 import { transferredBy } from "../../project/transfer/transfers.ts";
 import type { Context } from "../context.ts";
+import { loggedInState } from "./logged-in.ts";
 
 interface RunningSource {
   state: RunState;
@@ -51,8 +51,7 @@ export async function runningDeclarations(
 }
 
 async function runningSource(context: Context, app: string | undefined, scan: "code" | "all"): Promise<RunningSource> {
-  const state = await context.ide.call("online.state", { app });
-  if (!state.logged_in) throw new Failure("not_logged_in", `The IDE is not logged in to ${state.app}.`, "Call login.");
+  const state = await loggedInState(context, app);
   const { project: file, records } = await context.ide.call("transfer.records", { app: state.app });
   const [record] = records;
   const isTold = record?.real && record.stamp && state.project_matches !== null;

@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import { nearNames, sameName } from "../../common/names.ts";
+import { nearNames, sameName, variableKey } from "../../common/names.ts";
 import { didYouMean } from "../../common/wording.ts";
 import type { WriteRequest } from "../../ide/operations/online.ts";
 import type { Enum } from "../../iec/semantics/symbols.ts";
@@ -69,7 +69,7 @@ export async function checkedWrite(
           `cannot be read: ${present.errors[name]?.replace(/\.?$/, ".")}`,
           hints?.get(name),
         );
-      const key = name.replace(/\s/g, "").toLowerCase();
+      const key = variableKey(name);
       if (seen.has(key)) throw new Failure("bad_value", "is named twice.");
       seen.add(key);
       const { type, constant } = declared?.get(name) ?? {};

@@ -4,7 +4,7 @@ import { counted } from "../../common/wording.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { applyEdit, type Edited, editedText } from "../editing.ts";
-import { asFailure, failureText } from "../reply.ts";
+import { asFailure, failedOutcome, type Outcome, outcomeOf } from "../reply.ts";
 import { actuates, defineTool, type Tool } from "../tool.ts";
 
 interface Call {
@@ -13,12 +13,8 @@ interface Call {
   label: string;
 }
 
-interface Result {
+interface Result extends Outcome {
   tool: string;
-  data: unknown;
-  text: string;
-  failed: boolean;
-  images: string[];
 }
 
 export const batch = defineTool({
@@ -54,7 +50,7 @@ export const batch = defineTool({
       const result: Result = await (call.tool.batch === "after" && !sound
         ? Promise.reject(new Failure("skipped", "It did not run, since a build or save before it failed."))
         : run(call, context)
-      ).catch((error) => failedResult(call, error));
+      ).catch((error) => ({ tool: call.tool.name, ...failedOutcome(asFailure(error)) }));
       if (call.tool.batch === "after" && result.failed) sound = false;
       results.push(result);
     }
@@ -90,12 +86,8 @@ async function prepare(calls: { tool: string; args?: Record<string, unknown> }[]
 }
 
 /** Runs the calls against one draft, and applies that. Any failure among them stops it. */
-async function plan(calls: Call[], context: Context, results: Result[]): Promise<Edited> {
-  const { batchSlot } = await import("../../project/snapshot.ts");
+function plan(calls: Call[], context: Context, results: Result[]): Promise<Edited> {
   return applyEdit(context, "batch", async (draft) => {
-    const slot = { draft };
-    const state: Context["state"] = (create) =>
-      create === (batchSlot as unknown) ? (slot as never) : context.state(create);
     const behindTheDraft: Context["ide"] = {
       call: () =>
         Promise.reject(
@@ -105,7 +97,7 @@ async function plan(calls: Call[], context: Context, results: Result[]): Promise
     for (const call of calls) {
       const ide = call.tool.batch || draft.steps.length === 0 ? context.ide : behindTheDraft;
       results.push(
-        await run(call, { ...context, ide, state }).catch((error) => {
+        await run(call, { ...context, ide, draft }).catch((error) => {
           throw refusal(call.label, error);
         }),
       );
@@ -116,26 +108,7 @@ async function plan(calls: Call[], context: Context, results: Result[]): Promise
 
 async function run({ tool, args }: Call, context: Context): Promise<Result> {
   context.signal.throwIfAborted();
-  const data = await tool.run(args, context);
-  return {
-    tool: tool.name,
-    data,
-    text: tool.render(data),
-    failed: tool.failed?.(data) ?? false,
-    images: tool.images?.(data) ?? [],
-  };
-}
-
-function failedResult({ tool }: Call, thrown: unknown): Result {
-  const error = asFailure(thrown);
-  const { code, message, remedy } = error;
-  return {
-    tool: tool.name,
-    data: { error: { code, message, remedy } },
-    text: failureText(error),
-    failed: true,
-    images: [],
-  };
+  return { tool: tool.name, ...outcomeOf(tool, await tool.run(args, context)) };
 }
 
 function refusal(label: string, error: unknown): Failure {

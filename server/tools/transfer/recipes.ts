@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Failure } from "../../common/failure.ts";
-import { nearNames, sameName } from "../../common/names.ts";
+import { nearNames, sameName, variableKey } from "../../common/names.ts";
 import { didYouMean, listed } from "../../common/wording.ts";
 import type { RunState } from "../../ide/operations/online.ts";
 import { type Type, typeName } from "../../iec/semantics/types.ts";
@@ -8,8 +8,9 @@ import { parseReadBack, valueType } from "../../iec/values.ts";
 import { applicationIn, declarationsAbout } from "../../project/code/analyses.ts";
 import { readValues, timeName, ValueSets, writeValues } from "../../project/transfer/saved-values.ts";
 import type { Context } from "../context.ts";
+import { loggedInState } from "../online/logged-in.ts";
 import { literalOf } from "../online/variable-values.ts";
-import { controllerLabel, declaredCode, keyOf, literalIn, readSingles, singlesOf, sourceOn } from "./value-sets.ts";
+import { controllerLabel, declaredCode, literalIn, readSingles, singlesOf, sourceOn } from "./value-sets.ts";
 
 interface Request {
   name?: string;
@@ -86,12 +87,12 @@ export async function restore(context: Context, request: Request & { preview: bo
   const written = differences.length > 0 && !request.preview;
   let { forced } = present;
   if (written) {
-    const saved = new Set(names.map(keyOf));
+    const saved = new Set(names.map(variableKey));
     const result = await context.ide.call("online.restore", {
       app: state.app,
       values: Object.fromEntries(differences.map(({ name, saved }) => [name, saved])),
       origin: set.controller,
-      while_running: request.names?.every((name) => saved.has(keyOf(name))) ?? false,
+      while_running: request.names?.every((name) => saved.has(variableKey(name))) ?? false,
       preview: [`From "${request.name ?? request.file}", saved at ${set.time}.`, ...remarks].join("\n"),
     });
     ({ forced } = result);
@@ -103,11 +104,9 @@ export async function restore(context: Context, request: Request & { preview: bo
   return { written, differences: differences.map(({ type: _, ...one }) => one), same, ...left, remarks, forced };
 }
 
-async function loggedIn({ ide }: Context, { app, name, file }: Request): Promise<RunState> {
+async function loggedIn(context: Context, { app, name, file }: Request): Promise<RunState> {
   if (name && file) throw new Failure("invalid_arguments", "Give either name or file, not both.");
-  const state = await ide.call("online.state", { app });
-  if (state.logged_in) return state;
-  throw new Failure("not_logged_in", `The IDE is not logged in to ${state.app}.`, "Call login.");
+  return loggedInState(context, app);
 }
 
 async function open({ home, cwd }: Context, project: string, { name, file }: Request) {
@@ -127,17 +126,17 @@ async function open({ home, cwd }: Context, project: string, { name, file }: Req
 /** Those of the saved names that are wanted, or lie below one that is. */
 function chosen(saved: string[], wanted: string[] | undefined): string[] {
   if (!wanted) return saved;
-  const keys = new Set(wanted.map(keyOf));
+  const keys = new Set(wanted.map(variableKey));
   const used = new Set<string>();
   const found = saved.filter((name) => {
-    const key = keyOf(name);
+    const key = variableKey(name);
     const roots = Array.from(key.matchAll(/[.[]|$/g), ({ index }) => key.slice(0, index)).filter((root) =>
       keys.has(root),
     );
     for (const root of roots) used.add(root);
     return roots.length > 0;
   });
-  const missing = wanted.find((name) => !used.has(keyOf(name)));
+  const missing = wanted.find((name) => !used.has(variableKey(name)));
   if (missing === undefined) return found;
   const near = nearNames(missing, saved);
   const remedy = didYouMean(near) ?? `It has: ${listed(saved, 20)}`;

@@ -6,7 +6,7 @@ import { reportBuild } from "../../project/build.ts";
 import { analysisOf, applicationIn } from "../../project/code/analyses.ts";
 import { type Changes, changesSince } from "../../project/history/changes.ts";
 import { History, type Item } from "../../project/history/history.ts";
-import { batchSlot, Reader } from "../../project/snapshot.ts";
+import { Reader } from "../../project/snapshot.ts";
 import { TransferLog } from "../../project/transfer/transfer-log.ts";
 import { fingerprint, sourceOf } from "../../project/transfer/transfers.ts";
 import type { Context } from "../context.ts";
@@ -110,9 +110,7 @@ async function tolerating(report: string[], what: string, work: () => Promise<un
 
 /** From the very reading whose fingerprint the bridge checks. Other applications and traces are not transferred. */
 async function changesIn(context: Context, reader: Reader, since: Item, app: string): Promise<Changes> {
-  const state: Context["state"] = (create) =>
-    create === (batchSlot as unknown) ? ({ draft: reader } as never) : context.state(create);
-  const all = await changesSince({ ...context, state }, `${since.number}`, undefined);
+  const all = await changesSince({ ...context, draft: reader }, `${since.number}`, undefined);
   const apart = [...reader.view.ofKind("application"), ...reader.view.ofKind("trace")].filter(
     ({ path }) => !`${app}/`.startsWith(`${path}/`),
   );

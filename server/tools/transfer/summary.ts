@@ -1,4 +1,4 @@
-import { counted, listed } from "../../common/wording.ts";
+import { capped, counted, listed } from "../../common/wording.ts";
 import type { DownloadRecord, How } from "../../ide/operations/transfer.ts";
 import type { Application } from "../../iec/semantics/analysis.ts";
 import { lostBetween, retainedIn } from "../../iec/semantics/retained.ts";
@@ -41,8 +41,7 @@ export function diffLines(found: Changes | undefined): string[] {
   const part = (heading: string, theirs: boolean) => {
     const diffs = (found?.changes ?? []).filter((change) => change.theirs === theirs && change.diff);
     const lines = diffs.flatMap(({ diff }) => diff.split("\n"));
-    const rest = lines.length > MOST_DIFF_LINES ? [`(${lines.length - MOST_DIFF_LINES} more lines)`] : [];
-    return lines.length > 0 ? ["", heading, ...lines.slice(0, MOST_DIFF_LINES), ...rest] : [];
+    return lines.length > 0 ? ["", heading, ...capped(lines, MOST_DIFF_LINES, (count) => `(${count} more lines)`)] : [];
   };
   return [...part("Our changes:", false), ...part("Changes not made by us:", true)];
 }

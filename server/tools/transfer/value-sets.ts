@@ -1,4 +1,5 @@
 import { Failure } from "../../common/failure.ts";
+import { variableKey } from "../../common/names.ts";
 import type { RunState } from "../../ide/operations/online.ts";
 import type { Project } from "../../iec/model.ts";
 import type { Application } from "../../iec/semantics/analysis.ts";
@@ -42,7 +43,7 @@ export function singlesOf(application: Application, names?: string[]): Single[] 
       // An address is worthless after a transfer, and harmful when written back.
       if (["pointer", "reference", "interface"].includes(type.kind)) continue;
       if (variable?.constant && variable.section !== "VAR_INPUT") continue;
-      if (singles.set(keyOf(name), { name, type: type as Type }).size <= MOST_VALUES) continue;
+      if (singles.set(variableKey(name), { name, type: type as Type }).size <= MOST_VALUES) continue;
       throw new Failure("too_large", "That is more than 100,000 values.", "Save them in parts, with names.");
     }
   }
@@ -54,8 +55,6 @@ function placeOf(application: Application, name: string) {
   if (symbol?.kind === "list" || symbol?.kind === "program") return { name: symbol.name, type: symbol };
   return { name, type: application.bindExpression(name).expression.type };
 }
-
-export const keyOf = (name: string): string => name.replace(/\s/g, "").toLowerCase();
 
 export const controllerLabel = ({ app, address }: RunState): string => `${app} (${address})`;
 

@@ -1,0 +1,9 @@
+import { Failure } from "../../common/failure.ts";
+import type { RunState } from "../../ide/operations/online.ts";
+import type { Context } from "../context.ts";
+
+export async function loggedInState({ ide }: Context, app: string | undefined): Promise<RunState> {
+  const state = await ide.call("online.state", { app });
+  if (state.logged_in) return state;
+  throw new Failure("not_logged_in", `The IDE is not logged in to ${state.app}.`, "Call login.");
+}
