@@ -3,7 +3,7 @@ from __future__ import unicode_literals
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Text
+    from typing import Any, Dict, Sequence, Text
 
 text = type("")
 
@@ -34,3 +34,10 @@ def message_of(error):
         return text(error) or text(type(error).__name__)
     except UnicodeError:  # Python 2, when the message is a byte string beyond ASCII.
         return text(repr(error))
+
+
+def listed(names, empty="", most=50, separator=", "):
+    # type: (Sequence[Text], Text, int, Text) -> Text
+    """The first `most` names, and how many more there are."""
+    rest = " and {0} more".format(len(names) - most) if len(names) > most else ""
+    return separator.join(names[:most]) + rest or empty

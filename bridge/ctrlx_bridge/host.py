@@ -5,6 +5,7 @@ import sys
 
 from . import dotnet, wire
 from .errors import text
+from .model.kinds import kind_of
 from .script_stack import ScriptStack
 from .threads import now
 
@@ -16,10 +17,6 @@ if MYPY:
     from .pulse import Pulse
     from .simulation import Simulation
 
-APPLICATION = "639b491f-5557-464c-af91-1471bac9f549"
-PLC_LOGIC = "40b404f9-e5dc-42c6-907f-c89f4a517386"
-DEVICE = "225bfe47-7336-4dbc-9419-4105a7c831fa"
-FOLDER = "738bea1e-99bb-4f04-90bb-a7a567e74e3a"
 APPLICATIONS_SECONDS = 2
 KEPT_KEY = "ctrlx_mcp.kept"
 
@@ -102,14 +99,14 @@ def _find_applications(parent, prefix, in_folder=False):
     found = []
     for child in parent.get_children(False):
         try:
-            kind = text(child.type).lower()
+            kind = kind_of(child)
         except Exception:  # An object whose plug-in is missing, which an application's never is.
             continue
-        if kind == APPLICATION:
+        if kind == "application":
             found.append((prefix + text(child.get_name()), child))
-        elif kind in (DEVICE, PLC_LOGIC):
+        elif kind in ("device", "plc_logic"):
             found += _find_applications(child, prefix + text(child.get_name()) + "/")
-        elif kind == FOLDER and (in_folder or not prefix):
+        elif kind == "folder" and (in_folder or not prefix):
             found += _find_applications(child, prefix + text(child.get_name()) + "/", True)
         elif in_folder:  # A folder holds either controllers or code, and code can be thousands of objects.
             break

@@ -1,7 +1,7 @@
 """A write that the bridge takes back by itself, whatever has become of its caller."""
 from __future__ import unicode_literals
 
-from .errors import BridgeError, message_of
+from .errors import BridgeError, listed, message_of
 from .writing import commit, prepare, prepared, unprepare
 
 MYPY = False
@@ -33,7 +33,7 @@ class Pulse(object):
             self._write_back()
         except Exception as error:
             reason = error.message if isinstance(error, BridgeError) else message_of(error)
-            names = ", ".join(sorted(self.values)[:50])
+            names = listed(sorted(self.values))
             message = "The pulse was NOT taken back, so {0} may still be set. {1}".format(names, reason)
             raise BridgeError("pulse_not_ended", message, "Tell the engineer at once.", {"values": self.values})
 

@@ -3,7 +3,7 @@ from __future__ import unicode_literals
 
 import re
 
-from .errors import BridgeError, message_of, text
+from .errors import BridgeError, listed, message_of, text
 from .grant import Tuning, number
 
 MYPY = False
@@ -114,7 +114,7 @@ def refuse_prepared(plc):
     # type: (Controller) -> None
     names = prepared(plc)
     if names:
-        message = "The engineer has values prepared in the IDE, which would be written too: " + ", ".join(names[:50])
+        message = "The engineer has values prepared in the IDE, which would be written too: " + listed(names)
         raise BridgeError("values_prepared", message, "Ask the engineer to write or clear them.")
 
 
@@ -123,7 +123,7 @@ def refuse_forced(plc, names):
     forced = set(map(key_of, plc.forced()))
     held = [name for name in names if key_of(name) in forced]
     if held:
-        message = "A force would override the write to {0}. Nothing was written.".format(", ".join(held[:50]))
+        message = "A force would override the write to {0}. Nothing was written.".format(listed(held))
         raise BridgeError("variable_forced", message, "Have the force released first.")
 
 

@@ -95,7 +95,8 @@ test("nothing may draw a pulse out, and a bridge that is replaced ends it first"
   const rig = await startLine();
   const call = rig.call("write_var", pulse(60_000));
   await isOn(rig, true);
-  for (const [tool, args] of [["build"], ["logout"], ["download"], ["write_var", pulse(10)]] as const)
+  const exporting = ["export_plcopen", { paths: ["Application"] }] as const;
+  for (const [tool, args] of [["build"], ["logout"], ["download"], exporting, ["write_var", pulse(10)]] as const)
     expect((await rig.call(tool, args)).text, tool).toContain("(pulse_active)");
   expect((await rig.call("plc_stop")).text).toContain("Stopped");
 

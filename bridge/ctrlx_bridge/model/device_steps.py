@@ -4,7 +4,7 @@ from __future__ import unicode_literals
 
 import re
 
-from ..errors import BridgeError, text
+from ..errors import BridgeError, listed, text
 from . import kinds
 from .devices import DEVICE, Listing, identity, keyed, set_value
 from .edit import Backup, not_applied, step
@@ -73,7 +73,7 @@ def map_unseen(edit, id, wishes):
         hits = _matches(channels, wish["patterns"])
         channel = channels[hits[0]] if len(hits) == 1 else None
         if channel is None:
-            names = ", ".join(row["name"] for row in channels[:20]) or "none"
+            names = listed([row["name"] for row in channels], "none", 20)
             faults.append("{0}: {1} has no such channel, or several. It has: {2}".format(wish["label"], name, names))
         elif channel["direction"] not in wish["directions"] or channel["type"] not in (
             wish["types"] or [channel["type"]]
@@ -109,9 +109,7 @@ def set_parameters(edit, id, values):
         hits = [at for at, row in enumerate(parameters) if row["name"].lower() == name.lower()]
         if len(hits) != 1:
             message = "{0} has {1} named {2}.".format(device, "several parameters" if hits else "no parameter", name)
-            raise BridgeError(
-                "not_found", message, "It has: " + (", ".join(row["name"] for row in parameters[:60]) or "none")
-            )
+            raise BridgeError("not_found", message, "It has: " + listed([row["name"] for row in parameters], "none"))
         element, was = parameters.elements[hits[0]], parameters[hits[0]]["value"]
         written[hits[0]] = _checked(element, name, value)
         edit.on_failure(lambda element=element, was=was: set_value(element, was))  # type: ignore[misc]
@@ -192,8 +190,7 @@ def update_device(edit, id, to):
         for which, row in keyed(old.get(part, [])):
             if row.get(key) and now.get(which) != row[key]:
                 losses.append("{0}: {1} -> {2}".format(row["name"], row[key], now.get(which) or "gone"))
-    rest = "; and {0} more, see get_changes".format(len(losses) - 30) if len(losses) > 30 else ""
-    edit.notes.append("The update of {0} changed: {1}{2}.".format(name, "; ".join(losses[:30]) or "no setting", rest))
+    edit.notes.append("The update of {0} changed: {1}.".format(name, listed(losses, "no setting", 30, "; ")))
 
 
 def _below(device):

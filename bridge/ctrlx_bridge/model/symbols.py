@@ -1,7 +1,7 @@
 """What a symbol configuration publishes, in the shape of `PublishedVariable` in server/iec/model.ts."""
 from __future__ import unicode_literals
 
-from ..errors import BridgeError, text
+from ..errors import BridgeError, listed, text
 from .fields import Field
 
 MYPY = False
@@ -46,7 +46,7 @@ def _write(ide, configuration, old, new):
     variables = {name.lower(): variable for name, variable in _variables(found, owners).items()}
     missing = [name for name in added if name.lower() not in variables]
     if missing:
-        message = "The symbol configuration does not offer {0}.".format(", ".join(missing[:20]))
+        message = "The symbol configuration does not offer {0}.".format(listed(missing))
         raise BridgeError("not_built", message, "It offers only what a clean build compiles: call build and look.")
     for name in changed:
         member = _MEMBERS.get(after.get(name, "none"), "ReadWriteExecute")

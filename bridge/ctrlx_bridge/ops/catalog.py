@@ -98,6 +98,7 @@ def api(ide, name, known=None):
     stamp = "{0} {1!r} {2}".format(path, os.path.getmtime(path), os.path.getsize(path))
     if stamp == known:
         return {"objects": None, "stamp": stamp}
+    ide.guard.refuse_during_pulse()
     loaded = next((project for project in ide.projects.all if same_file(text(project.path), path)), None)
     library = ide.projects.open(path, primary=False) if loaded is None else loaded
     try:

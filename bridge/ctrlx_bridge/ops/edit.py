@@ -3,7 +3,7 @@ from __future__ import unicode_literals
 
 from collections import OrderedDict
 
-from ..errors import BridgeError, message_of
+from ..errors import BridgeError, listed, message_of
 from ..model import creation, device_steps  # noqa: F401 (they register their steps)
 from ..model.edit import NEED_LOGOUT, STEPS, Edit, check_logged_out
 from ..model.mirror import mirror_of
@@ -116,7 +116,7 @@ def _check_unchanged(mirror, hashes):
     read = _read_again(mirror, set(hashes)).read
     changed = sorted(paths[guid] for guid in hashes if guid not in read or mirror.hashes.get(guid) != hashes[guid])
     if changed:
-        message = "{0} changed in the IDE just now. Nothing was written.".format(", ".join(changed[:10]))
+        message = "{0} changed in the IDE just now. Nothing was written.".format(listed(changed, most=10))
         raise BridgeError("changed", message, "Read it again, and base your edit on that.")
 
 

@@ -1,7 +1,7 @@
 """Forcing and releasing. The IDE lists everyone's forces alike, so the bridge remembers which are its own."""
 from __future__ import unicode_literals
 
-from ..errors import BridgeError, message_of
+from ..errors import BridgeError, listed, message_of
 from ..registry import ACTUATE, operation
 from ..writing import REFRESH_SECONDS, Change, commit, counted, key_of, prepare, refuse_prepared, unprepare
 
@@ -30,7 +30,7 @@ def force(ide, values, theirs, app=None):
         commit(plc, force=True)
     except Exception as error:
         _release(plc, [name for name in plc.forced() if key_of(name) not in earlier], True)
-        left = ", ".join(plc.forced()[:50]) or "nothing"
+        left = listed(plc.forced(), "nothing")
         message = "The force failed: {0} Still forced: {1}.".format(message_of(error), left)
         raise BridgeError("force_failed", message, "Check the values with read_var.")
     yield REFRESH_SECONDS
@@ -39,7 +39,7 @@ def force(ide, values, theirs, app=None):
     missing = set(map(key_of, values)).difference(map(key_of, forced))
     _ledger(ide, plc).update((key_of(name), value) for name, value in after.items() if key_of(name) not in missing)
     if missing:
-        message = "The force was sent, but the IDE lists as forced: {0}.".format(", ".join(forced[:50]) or "nothing")
+        message = "The force was sent, but the IDE lists as forced: {0}.".format(listed(forced, "nothing"))
         raise BridgeError("no_effect", message, "Check with run_state.")
     yield {"before": change.before, "after": after, "forced": forced}
 
@@ -52,8 +52,8 @@ def release(ide, theirs, restore, names=None, app=None):
     forced = dict((key_of(name), name) for name in plc.forced())
     free = [name for name in names or () if key_of(name) not in forced]
     if free:
-        message = "Nothing was released, since this is not forced: {0}.".format(", ".join(free[:50]))
-        raise BridgeError("not_forced", message, "Forced: " + (", ".join(sorted(forced.values())[:50]) or "nothing"))
+        message = "Nothing was released, since this is not forced: {0}.".format(listed(free))
+        raise BridgeError("not_forced", message, "Forced: " + listed(sorted(forced.values()), "nothing"))
     if names is None:
         names = list(forced.values()) if theirs else _ours(ide, plc)
     chosen = sorted(set(forced[key_of(name)] for name in names))
@@ -69,7 +69,7 @@ def release(ide, theirs, restore, names=None, app=None):
         plc = ide.logged_in(plc.path)
         left = set(chosen).intersection(plc.forced())
         if left:
-            message = "The release was sent, but this is still forced: {0}.".format(", ".join(sorted(left)[:50]))
+            message = "The release was sent, but this is still forced: {0}.".format(listed(sorted(left)))
             raise BridgeError("no_effect", message, "Ask the engineer to release it in the IDE.")
         for name in chosen:
             _ledger(ide, plc).pop(key_of(name), None)
@@ -115,6 +115,6 @@ def _foreign(ide, plc, names, allowed):
     others = set(map(key_of, plc.forced())).difference(map(key_of, _ours(ide, plc)))
     found = [name for name in names if key_of(name) in others]
     if found and not allowed:
-        message = "Someone else has forced {0}. Nothing was changed.".format(", ".join(found[:50]))
+        message = "Someone else has forced {0}. Nothing was changed.".format(listed(found))
         raise BridgeError("not_our_force", message, "If the engineer agrees, call again with theirs: true.")
     return found

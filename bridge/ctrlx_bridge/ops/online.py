@@ -1,72 +1,27 @@
 """Logging in and out, and starting and stopping the application."""
 from __future__ import unicode_literals
 
-from ..controller import BOOT_MATCHES, EXCEPTION, EXITING, LOADED, TRANSFERRING
-from ..errors import BridgeError, message_of
+from ..controller import EXCEPTION, LOADED
+from ..errors import BridgeError, listed, message_of
+from ..record import project_matches
 from ..registry import ACTUATE, EDIT, READ, operation
-from ..sign_in import check_same_controller, connecting, project_matches, refuse_foreign_code, refuse_unattended
+from ..run_state import NOT_SAVED, POLLS, confirmed, refuse_busy, run_state, until_known
+from ..sign_in import check_same_controller, connecting, refuse_foreign_code, refuse_unattended
 from ..writing import REFRESH_SECONDS
 from .forces import forget_forces
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Dict, Iterator, Optional, Text
+    from typing import Any, Dict, Iterator, Optional, Text
 
     from ..controller import Controller
     from ..ide import Ide
 
-# The IDE refreshes the state on a timer, so it lags behind a login, start or stop.
-POLLS, POLL_SECONDS = 100, 0.03
-NOT_SAVED = "Retained and persistent values have NOT ALL BEEN SAVED."
 RESETS = {
     "warm": ("Warm", "All variables lose their values, except RETAIN and PERSISTENT ones."),
     "cold": ("Cold", "All variables lose their values, RETAIN ones too. Only PERSISTENT ones stay."),
     "origin": ("Original", "The APPLICATION IS ERASED, with its boot application and all values, PERSISTENT ones too."),
 }
-
-
-def run_state(ide, plc, **extra):
-    # type: (Ide, Controller, **Any) -> Dict[Any, Any]
-    state = dict(extra, app=plc.path, address=plc.address(), logged_in=plc.logged_in)
-    state.update(project_matches=project_matches(ide, plc))
-    if plc.logged_in:
-        flags = plc.flags()
-        state.update(
-            state=plc.state(),
-            exception=bool(flags & EXCEPTION),
-            transferring=bool(flags & TRANSFERRING),
-            boot_matches=bool(flags & BOOT_MATCHES),
-            forced=plc.forced(),
-        )
-    return state
-
-
-def _poll(ide, plc, done, polls):
-    # type: (Ide, Controller, Callable[[Controller], Any], int) -> Iterator[float]
-    """Waits until `done` holds, or the IDE is logged out, or the polls are used up."""
-    for _ in range(polls):
-        if not plc.logged_in or done(plc):
-            return
-        yield POLL_SECONDS
-        plc = ide.online(plc.path)
-
-
-def until_known(ide, plc, polls=10):
-    # type: (Ide, Controller, int) -> Iterator[float]
-    """Waits for the first state after a login. An empty controller never has one."""
-    return _poll(ide, plc, lambda plc: plc.state() != "none", polls)
-
-
-def confirmed(ide, plc, done, what, remedy):
-    # type: (Ide, Controller, Callable[[Controller], Any], Text, Text) -> Iterator[Any]
-    """Ends an operation that has sent a command, once the controller shows `what`."""
-    for wait in _poll(ide, plc, done, POLLS):
-        yield wait
-        plc = ide.logged_in(plc.path)
-    if not done(plc):
-        message = "The command was sent, but the controller does not show {0}. It is in {1}."
-        raise BridgeError("no_effect", message.format(what, plc.state().upper()), remedy)
-    yield run_state(ide, plc, changed=True)
 
 
 @operation("online.state", READ)
@@ -132,7 +87,7 @@ def logout(ide, app=None):
     if plc.logged_in:
         forced = plc.forced()
         if forced:  # The IDE would ask whether to release them, and either answer affects the machine.
-            message = "Still logged in, because these variables are forced: {0}.".format(", ".join(forced[:50]))
+            message = "Still logged in, because these variables are forced: {0}.".format(listed(forced))
             raise BridgeError("forces_active", message, "Release them, or let the engineer log out in the IDE.")
         plc.online.logout()
         if ide.online(plc.path).logged_in:
@@ -175,12 +130,6 @@ def reset(ide, kind, saved, app=None):
     remedy = "Check run_state and the controller's log before you repeat it."
     for step in confirmed(ide, ide.logged_in(plc.path), done, "the reset", remedy):
         yield step
-
-
-def refuse_busy(plc):
-    # type: (Controller) -> None
-    if plc.flags() & (TRANSFERRING | EXITING):
-        raise BridgeError("controller_busy", "The controller is in the middle of a transfer.", "Wait; check run_state.")
 
 
 def _switch(ide, app, wanted):

@@ -12,7 +12,7 @@ from .. import dotnet
 from ..errors import BridgeError, text
 from ..model import exports, kinds, trace_buffers
 from ..registry import EDIT, READ, operation
-from ..sign_in import boot_ids, download_record, recorded_ids
+from ..record import boot_ids, download_record, recorded_ids
 
 MYPY = False
 if MYPY:

@@ -4,7 +4,7 @@ from __future__ import unicode_literals
 import os
 import shutil
 
-from ..errors import BridgeError, message_of, text
+from ..errors import BridgeError, listed, message_of, text
 from ..guard import same_file
 from ..model.devices import installed
 from ..model.libraries import newest_installed, version_key
@@ -183,7 +183,7 @@ def _controller(ide, wanted):
             break
     if len(names) == 1:
         return max(by_name[names[0]], key=lambda description: version_key(description.device_id.version))
-    choices = "Pass one of these as `controller`: " + ", ".join((names or sorted(by_name))[:30])
+    choices = "Pass one of these as `controller`: " + listed(names or sorted(by_name))
     if names:
         raise BridgeError("ambiguous_name", "Several controllers fit.", choices)
     raise BridgeError("not_found", "No controller '{0}' is installed.".format(wanted or ""), choices)

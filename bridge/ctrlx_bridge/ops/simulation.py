@@ -6,7 +6,7 @@ from ..errors import BridgeError, message_of
 from ..registry import EDIT, operation
 from ..simulation import Simulation
 from ..writing import REFRESH_SECONDS
-from .online import POLLS, run_state, until_known
+from ..run_state import POLLS, run_state, until_known
 
 MYPY = False
 if MYPY:

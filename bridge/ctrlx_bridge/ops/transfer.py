@@ -8,19 +8,11 @@ from ..errors import BridgeError, message_of
 from ..model.mirror import hash_of, mirror_of
 from ..model.survey import Survey
 from ..registry import ACTUATE, READ, operation
-from ..sign_in import (
-    boot_ids,
-    check_same_controller,
-    connecting,
-    download_record,
-    earlier_ids,
-    project_matches,
-    recorded_ids,
-    refuse_unattended,
-)
+from ..record import boot_ids, download_record, earlier_ids, project_matches, recorded_ids
+from ..sign_in import check_same_controller, connecting, refuse_unattended
 from ..writing import REFRESH_SECONDS
 from .forces import forget_forces
-from .online import NOT_SAVED, POLLS, confirmed, refuse_busy, run_state, until_known
+from ..run_state import NOT_SAVED, POLLS, confirmed, refuse_busy, run_state, until_known
 
 MYPY = False
 if MYPY:

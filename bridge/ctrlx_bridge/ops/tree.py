@@ -56,5 +56,6 @@ def export_native(ide, ids):
 @operation("tree.export_xml", READ)
 def export_xml(ide, ids, recursive):
     # type: (Ide, List[Text], bool) -> Dict[Text, Any]
+    ide.guard.refuse_during_pulse()
     nodes = [mirror_of(ide).node(guid) for guid in ids]
     return {"xml": exports.export_xml(ide.project, nodes, recursive, True)}
