@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
 import { z } from "zod";
 import { capped, counted } from "../../common/wording.ts";
+import { localPath } from "../../project/ide-path.ts";
 import type { Pushed } from "../../project/sync/push.ts";
 import { applyEdit, editedText } from "../editing.ts";
 import { defineTool } from "../tool.ts";
@@ -29,7 +29,7 @@ export const pullSource = defineTool({
   examples: [{ dir: "plc" }],
   async run({ dir, overwrite }, context) {
     const { pull } = await import("../../project/sync/pull.ts");
-    return pull(context, resolve(context.cwd, dir), overwrite);
+    return pull(context, localPath(context.cwd, dir), overwrite);
   },
   render: ({ dir, written, deleted, unpushed, uncovered }) =>
     [
@@ -57,7 +57,7 @@ export const pushSource = defineTool({
   async run({ dir, ...request }, context) {
     const { planPush } = await import("../../project/sync/push.ts");
     const { pushed, record, ...edited } = await applyEdit(context, "push_source", (draft) =>
-      planPush(draft, resolve(context.cwd, dir), request),
+      planPush(draft, localPath(context.cwd, dir), request),
     );
     await record();
     return { ...pushed, ...edited };

@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import { listed } from "../../common/wording.ts";
 import type { LoadedSource } from "../../iec/load.ts";
 import { allObjects, type Project } from "../../iec/model.ts";
 import type { AnalyzeOptions, ProjectAnalysis } from "../../iec/semantics/index.ts";
 import type { Part, Position } from "../../iec/syntax/diagnostic.ts";
+import { localPath } from "../../project/ide-path.ts";
 import type { Context } from "../context.ts";
 
 /** A place in an object's text or, with no `part`, in a file. */
@@ -45,7 +45,7 @@ export async function readCode(context: Context, source: string | undefined, { l
     import("../../common/source.ts"),
     import("../../iec/load.ts"),
   ]);
-  const read = await readSource(resolve(context.cwd, source));
+  const read = await readSource(localPath(context.cwd, source));
   const loaded = loadSource(read, { lenient });
   const names = Object.keys(read.files);
   const anyLibrary = !names.includes("ctrlx.json") && names.some((name) => /\.st$/i.test(name));

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Failure } from "../../common/failure.ts";
 import { addTo } from "../../common/groups.ts";
@@ -15,6 +14,7 @@ import { onlyApplication } from "../../iec/sim/index.ts";
 import { type TestResult, TestRunner } from "../../iec/sim/test-runner.ts";
 import type { Part } from "../../iec/syntax/diagnostic.ts";
 import { formatValue, type ValueType, valueType } from "../../iec/values.ts";
+import { localPath } from "../../project/ide-path.ts";
 import type { Context } from "../context.ts";
 import { readCode } from "./code-source.ts";
 
@@ -54,7 +54,7 @@ type Locate = (object: string, part: Part, line: number) => { object: string; li
 export async function testReport(args: Arguments, context: Context): Promise<TestReport> {
   const { source, app, filter, coverage } = args;
   const elsewhere = args.tests ?? (source === undefined ? "." : undefined);
-  const apart = elsewhere === undefined ? undefined : await readTests(resolve(context.cwd, elsewhere));
+  const apart = elsewhere === undefined ? undefined : await readTests(localPath(context.cwd, elsewhere));
   const code = await readCode(context, source);
   const { tests: files, standIns } = apart ?? (code.loaded as LoadedSource);
   const previous = await code.analyze(app);
@@ -91,7 +91,7 @@ export async function testReport(args: Arguments, context: Context): Promise<Tes
       passed < tests.length &&
       "source holds only tests. Pass it as tests, with the project as source or open.",
   ].filter((note) => note !== false);
-  const junit = args.junit && resolve(context.cwd, args.junit);
+  const junit = args.junit && localPath(context.cwd, args.junit);
   if (junit) await writeJunit(junit, tests);
   return {
     passed,

@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
 import { z } from "zod";
 import { Failure } from "../../common/failure.ts";
+import { localPath } from "../../project/ide-path.ts";
 import type { Inspection } from "../../trace/inspect.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
@@ -40,13 +40,13 @@ export async function analyzeFile(
     import("../../trace/store.ts"),
   ]);
   const stored = await storedTables(home);
-  const main = file === undefined ? stored[0] : resolve(cwd, file);
+  const main = file === undefined ? stored[0] : localPath(cwd, file);
   const previous = compare === "previous" ? stored[stored.indexOf(main ?? "") + 1] : undefined;
   if (main === undefined || (compare === "previous" && !previous)) {
     const which = main === undefined ? "No recording" : "No earlier recording";
     throw new Failure("no_recording", `${which} has been saved.`, "Record one and call trace_save, or name a file.");
   }
-  const other = previous ?? (compare === undefined ? undefined : resolve(cwd, compare));
+  const other = previous ?? (compare === undefined ? undefined : localPath(cwd, compare));
   const label = previous ? "earlier run" : "compared run";
   const [fromMs, toMs] = [from_s, to_s].map((seconds) => (seconds === undefined ? undefined : seconds * 1000));
   return inspect(home, main, other === undefined ? undefined : { file: other, label }, { ...question, fromMs, toMs });

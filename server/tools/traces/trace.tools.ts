@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
 import { z } from "zod";
 import type { TraceStatus } from "../../ide/operations/trace.ts";
+import { localPath } from "../../project/ide-path.ts";
 import { forcedLines } from "../online/state-text.ts";
 import { appArgument, valuesArgument } from "../schemas.ts";
 import { defineTool } from "../tool.ts";
@@ -111,7 +111,7 @@ export const traceSave = defineTool({
     ]);
     return {
       ...status,
-      ...(await saveRecording(context.home, name, csv, max_rows, file && resolve(context.cwd, file))),
+      ...(await saveRecording(context.home, name, csv, max_rows, file && localPath(context.cwd, file))),
     };
   },
   render: (saved) =>
