@@ -79,8 +79,3 @@ export function pathOf(id: string, entries: Entries): string {
 export function revisionOf({ declaration, implementation, drawing }: Partial<Content>): string {
   return digest(JSON.stringify([declaration, implementation ?? drawing]), 8);
 }
-
-/** Text as the IDE holds it. */
-export function normalText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-}

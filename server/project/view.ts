@@ -3,7 +3,7 @@ import { nearNames, sameName } from "../common/names.ts";
 import { listed } from "../common/wording.ts";
 import type { ObjectKind, Project, ProjectObject } from "../iec/model.ts";
 import { isTopLevelCode } from "../iec/model.ts";
-import { byParent, type Content, type Entries, type Entry, groupedBy, isCode, lineage } from "./entry.ts";
+import { byParent, type Content, type Entries, type Entry, groupedBy, isCode, lineage, pathOf } from "./entry.ts";
 
 /** An object of the open project. */
 export interface IdeObject extends ProjectObject {
@@ -71,16 +71,7 @@ export class View {
     const line = lineage(id, this.entries);
     const [entry] = line;
     if (!entry || line.at(-1)?.parent !== "") return undefined;
-    return (
-      this.objects.get(id) ??
-      this.build(
-        entry,
-        line
-          .map(({ content }) => content.name)
-          .reverse()
-          .join("/"),
-      )
-    );
+    return this.objects.get(id) ?? this.build(entry, pathOf(id, this.entries));
   }
 
   parentOf(object: ProjectObject): IdeObject | undefined {
@@ -105,6 +96,11 @@ export class View {
 
   named(name: string): IdeObject[] {
     return (this.byName().get(name.toLowerCase()) ?? []).flatMap(({ id }) => this.get(id) ?? []);
+  }
+
+  /** The POU, DUT or GVL of that name in any folder of an application or, without one, of the project's root. */
+  codeIn(application: IdeObject | undefined, name: string): IdeObject | undefined {
+    return this.named(name).find((other) => isTopLevelCode(other) && this.applicationOf(other)?.id === application?.id);
   }
 
   /** The best matches for a path, the end of one, or a dotted name. Levels between may be left out. */
@@ -200,6 +196,8 @@ export function readings(name: string): string[][] {
   const [bySlash, byDot] = [levels(/[/\\]/), levels(/[/\\.]/)];
   return (bySlash.length === byDot.length ? [bySlash] : [bySlash, byDot]).filter((names) => names.length > 0);
 }
+
+export const isRoot = (name: string): boolean => /^[\s/\\]*$/.test(name);
 
 export function requireCode(object: IdeObject): void {
   if (isCode(object)) return;

@@ -1,15 +1,13 @@
 import { Failure } from "../../common/failure.ts";
-import { allObjects, type ObjectKind } from "../../iec/model.ts";
+import { allObjects } from "../../iec/model.ts";
 import { create, type NewObject } from "../edit/create.ts";
 import type { Draft } from "../edit/draft.ts";
 import { requireSeen } from "../edit/edit.ts";
 import { isCode, isMember, lineage } from "../entry.ts";
-import type { IdeObject, View } from "../view.ts";
-import { checkHeader, kindLabel } from "./header.ts";
-
-/** Undefined is the project's root. */
-type Place = IdeObject | undefined;
-type Named = Pick<NewObject, "name" | "kind">;
+import type { IdeObject } from "../view.ts";
+import { checkHeader } from "./header.ts";
+import { checkFolderName, checkName } from "./object-names.ts";
+import { checkPlace, findPlace, type Place, rivalsOf, scopeOf } from "./placement.ts";
 
 /** Plans a new object below `parent`, which defaults to the application. */
 export async function addObject(
@@ -80,69 +78,6 @@ export async function deleteObject(draft: Draft, name: string, revision?: string
   }
   await draft.remove(object);
   return { path: object.path, objects: doomed.length, calls, users };
-}
-
-/** The names to look up before an object arrives somewhere. A member's namesakes have been read with its owner. */
-const rivalsOf = (object: Named): string[] => (isMember(object) ? [] : [object.name]);
-
-/** `/` is the root, where code belongs to every application. */
-export async function findPlace(draft: Draft, name: string | undefined, object?: Named): Promise<Place> {
-  if (name === undefined) return draft.application();
-  if (/^[\s/\\]*$/.test(name)) return void (await draft.some([]));
-  const holders: ObjectKind[] = object && isMember(object) ? ["pou", "interface"] : ["application", "folder"];
-  return draft.find(name, ({ kind }) => holders.includes(kind));
-}
-
-export async function checkName(name: string): Promise<void> {
-  const [{ keywords }, { valueType }] = await Promise.all([
-    import("../../iec/syntax/tokens.ts"),
-    import("../../iec/values.ts"),
-  ]);
-  if (!/^[a-z_]\w{0,254}$/i.test(name) || name.includes("__")) {
-    const remedy = "Use letters, digits and single underscores, and start with a letter.";
-    throw new Failure("bad_name", `"${name}" is not an IEC name.`, remedy);
-  }
-  if (keywords.has(name.toUpperCase()) || valueType(name)) {
-    throw new Failure("bad_name", `${name} is a keyword.`, "Choose another name.");
-  }
-}
-
-function checkFolderName(name: string): void {
-  if (!/^[^/\\\p{Cc}]{1,255}$/u.test(name) || name !== name.trim() || /^\.+$/.test(name)) {
-    const remedy = "Create one level at a time, with no slash and no space at either end.";
-    throw new Failure("bad_name", `"${name}" cannot be a folder's name.`, remedy);
-  }
-}
-
-/** Folders are no namespaces, so a name belongs to the nearest POU, interface or application above. */
-function scopeOf(view: View, place: Place): Place {
-  return place && view.enclosing(place, ({ kind }) => kind !== "folder" && !kind.startsWith("task"));
-}
-
-function checkPlace(view: View, place: Place, object: Named, self?: string): void {
-  const scope = scopeOf(view, place);
-  const holder = scope ? kindLabel(scope) : "root";
-  const blocks = ["program", "function_block"];
-  const holders: Partial<Record<ObjectKind, string[]>> = {
-    method: [...blocks, "interface"],
-    property: [...blocks, "interface", "gvl"],
-    action: blocks,
-    transition: blocks,
-    persistent_gvl: ["application"],
-    folder: [...blocks, "interface", "application", "root"],
-  };
-  const allowed = holders[object.kind] ?? ["application", "root"];
-  if (!allowed.includes(holder) || place?.kind.startsWith("task")) {
-    const remedy = `It can go into: ${allowed.join(", ")}, or a folder there.`;
-    throw new Failure("bad_parent", `${place?.path ?? "The root"} cannot hold a ${object.kind}.`, remedy);
-  }
-  const clashes = (other: IdeObject) =>
-    object.kind === "folder"
-      ? other.kind === "folder" && view.parentOf(other)?.id === place?.id
-      : isCode(other) && scopeOf(view, view.parentOf(other))?.id === scope?.id;
-  const namesake = view.named(object.name).find((other) => other.id !== self && clashes(other));
-  if (namesake)
-    throw new Failure("name_taken", `${namesake.path} exists already.`, "Choose another name, or use set_pou.");
 }
 
 function contentsOf(folder: Place): IdeObject[] {

@@ -2,6 +2,7 @@ import { allObjects, type ProjectObject } from "../../iec/model.ts";
 import type { Access } from "../access.ts";
 import { isGraphical } from "../entry.ts";
 import { openReader } from "../snapshot.ts";
+import { isRoot } from "../view.ts";
 import { kindLabel } from "./header.ts";
 
 export interface TreeNode {
@@ -20,7 +21,7 @@ const MOST_NODES = 400;
 /** Without a depth, as many levels as fit a reply. */
 export async function readTree(access: Access, path: string | undefined, depth: number | undefined) {
   const view = await (await openReader(access)).names();
-  const root = path === undefined || /^[\s/\\]*$/.test(path) ? undefined : view.resolve(path);
+  const root = path === undefined || isRoot(path) ? undefined : view.resolve(path);
   const objects = root ? root.children : view.project.objects;
   const levels = depth ?? fittingDepth(objects);
   return {

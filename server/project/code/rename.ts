@@ -1,10 +1,7 @@
 import { Failure, hasCode } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
-import { allObjects } from "../../iec/model.ts";
 import { findSubject, type Subject } from "../../iec/semantics/catalog.ts";
-import type { ProjectAnalysis } from "../../iec/semantics/index.ts";
 import { type Change, planRename } from "../../iec/semantics/rename.ts";
-import { checkIdentifier } from "../../iec/semantics/rename-checks.ts";
 import { qualifiedName } from "../../iec/semantics/symbols.ts";
 import { type Part, type Position, positionsIn } from "../../iec/syntax/diagnostic.ts";
 import type { Draft } from "../edit/draft.ts";
@@ -12,9 +9,9 @@ import { setDrawings } from "../edit/imports.ts";
 import { republished } from "../edit/published.ts";
 import { isCode, isGraphical } from "../entry.ts";
 import type { Body } from "../ladder/drawings.ts";
-import type { IdeObject, View } from "../view.ts";
 import { analysisOf } from "./analyses.ts";
 import { leftoverWarnings } from "./rename-leftovers.ts";
+import { checkOtherObject, renameOtherObject } from "./rename-other.ts";
 
 export interface Renaming {
   from: string;
@@ -36,14 +33,9 @@ export async function renameIn(draft: Draft, name: string, to: string, preview: 
     if (!hasCode(error, "not_found") || view.matches(name, (object) => !isCode(object)).length === 0) throw error;
     const object = view.resolve(name, (each) => !isCode(each));
     checkOtherObject(view, analysis, object, to);
-    if (!preview) renameOtherObject(draft, view, object, to);
-    return {
-      from: object.path,
-      count: 1,
-      objects: [object.path],
-      lines: [{ object: object.path, text: `becomes ${to}` }],
-      warnings: [],
-    };
+    if (!preview) renameOtherObject(draft, object, to);
+    const lines = [{ object: object.path, text: `becomes ${to}` }];
+    return { from: object.path, count: 1, objects: [object.path], lines, warnings: [] };
   }
   requireKnownMappings(draft, subject.symbol.name);
   const { changes, count, warnings } = planRename(analysis, subject, to);
@@ -112,41 +104,4 @@ function changedLines(change: Change): Renaming["lines"] {
       lines.push({ object, text: `maps ${channel.name} to ${channel.variable}` });
   });
   return lines;
-}
-
-/** Folders, tasks, traces and devices declare nothing that we could follow, but code can still name them. */
-function checkOtherObject(view: View, analysis: ProjectAnalysis, object: IdeObject, to: string): void {
-  if (!["folder", "task", "trace", "device"].includes(object.kind)) {
-    const message = `Things outside the code depend on the name of ${object.path}.`;
-    throw new Failure("cannot_rewrite", message, "Rename it in the IDE.");
-  }
-  if (object.kind !== "folder") checkIdentifier(to);
-  else if (/[/\\\p{Cc}]/u.test(to) || to !== to.trim()) {
-    throw new Failure(
-      "bad_name",
-      `'${to}' is no valid name for a folder.`,
-      "Give the new name alone, without slashes.",
-    );
-  }
-  const siblings = view.parentOf(object)?.children ?? view.project.objects;
-  const rival = (object.kind === "folder" ? siblings : view.named(to)).find(
-    (other) => other.id !== object.id && sameName(other.name, to),
-  );
-  if (rival) throw new Failure("name_taken", `'${to}' is taken by ${rival.path}.`, "Choose another name.");
-  const findings = object.kind === "folder" ? [] : analysis.applications.flatMap((application) => application.findings);
-  const users = findings
-    .filter(({ unknown }) => unknown.some((name) => sameName(name, object.name)))
-    .map(({ path }) => path);
-  if (users.length > 0) {
-    const message = `The code of ${[...new Set(users)].slice(0, 10).join(", ")} names the ${object.kind} ${object.name}.`;
-    throw new Failure("cannot_rewrite", message, "Rename it in the IDE, which refactors those uses.");
-  }
-}
-
-function renameOtherObject(draft: Draft, view: View, object: IdeObject, to: string): void {
-  draft.rename(object, to);
-  const application = object.kind === "task" ? view.applicationOf(object) : undefined;
-  for (const { id, trace } of allObjects(application?.children ?? [])) {
-    if (id && trace && sameName(trace.task, object.name)) draft.update(id, { trace: { ...trace, task: to } });
-  }
 }

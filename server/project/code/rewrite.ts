@@ -1,6 +1,6 @@
 import { Failure } from "../../common/failure.ts";
+import { normalized } from "../../iec/folder/unit.ts";
 import { positionsIn } from "../../iec/syntax/diagnostic.ts";
-import { normalText } from "../entry.ts";
 
 export interface Code {
   declaration?: string;
@@ -17,7 +17,7 @@ export const PARTS = ["declaration", "implementation"] as const;
 
 /** Replaces text that occurs exactly once in the two parts together or, with `all`, wherever it occurs. */
 export function replaceText(code: Code, path: string, replacement: Replacement): Code {
-  const [old, text] = [normalText(replacement.old), normalText(replacement.new)];
+  const [old, text] = [normalized(replacement.old), normalized(replacement.new)];
   const places = PARTS.flatMap((part) => placesOf(old, code[part] ?? "", part));
   if (places.length === 0) {
     const loose = (source = "") => source.toLowerCase().replace(/\s+/g, "");

@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
+import { normalized } from "../../iec/folder/unit.ts";
 import type { Language, ObjectKind } from "../../iec/model.ts";
 import type { NewObject } from "../edit/create.ts";
-import { normalText } from "../entry.ts";
 import { headerOf } from "./header.ts";
 
 const PINS = "VAR_INPUT\nEND_VAR\nVAR_OUTPUT\nEND_VAR\n";
@@ -34,7 +34,7 @@ const wrong = (message: string, remedy = "") => new Failure("invalid_arguments",
 /** A declaration may come with its header, which then gives the kind, or as variable blocks alone. */
 export function newPou(request: PouRequest): NewObject {
   const { name, return_type: returnType, language = "st", implementation } = request;
-  const given = request.declaration?.trim() ? normalText(request.declaration) : undefined;
+  const given = request.declaration?.trim() ? normalized(request.declaration) : undefined;
   const header = headerOf(given ?? "");
   const stated = (Object.keys(POUS) as (keyof typeof POUS)[]).find((key) => POUS[key].keyword === header?.keyword);
   const variant = request.kind ?? stated ?? "Program";

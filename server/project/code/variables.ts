@@ -1,10 +1,11 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
 import { didYouMean } from "../../common/wording.ts";
+import { normalized } from "../../iec/folder/unit.ts";
 import type { Declaration, Span, Variable } from "../../iec/syntax/ast.ts";
 import { positionsIn } from "../../iec/syntax/diagnostic.ts";
 import { parseDeclaration } from "../../iec/syntax/parse.ts";
-import { type Content, normalText } from "../entry.ts";
+import type { Content } from "../entry.ts";
 
 /** A variable block, or the fields of a struct or union. */
 interface Group extends Span {
@@ -26,7 +27,7 @@ export function lostVariables(old: string, now: string): Set<string> {
 /** Adds declarations such as `nCount : INT := 1; // parts` to the last block of a section, or in a new block. */
 export function addVariables({ name, kind }: Content, text: string, lines: string, section?: string): string {
   const groups = groupsOf(text, name);
-  const added = terminated(normalText(lines).trim());
+  const added = terminated(normalized(lines).trim());
   const [probe, ...others] = groupsOf(`${section ?? "VAR"}\n${added}\nEND_VAR`, `"${lines}"`);
   if (!probe?.variables[0] || others.length > 0) {
     throw new Failure("bad_variable", `"${lines}" declares no variable.`, 'Write it like "nCount : INT := 1;".');

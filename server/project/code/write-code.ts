@@ -1,7 +1,8 @@
 import { Failure } from "../../common/failure.ts";
+import { normalized } from "../../iec/folder/unit.ts";
 import type { Draft } from "../edit/draft.ts";
 import { requireSeen } from "../edit/edit.ts";
-import { isCode, isGraphical, normalText, revisionOf } from "../entry.ts";
+import { isCode, isGraphical, revisionOf } from "../entry.ts";
 import { type IdeObject, requireCode } from "../view.ts";
 import { checkHeader, kindLabel } from "./header.ts";
 import { type Code, PARTS, type Replacement, replaceText } from "./rewrite.ts";
@@ -29,7 +30,7 @@ export async function changeCode(draft: Draft, name: string, change: CodeChange)
       const hint = object.kind === "property" ? `Write to ${object.name}.Get or ${object.name}.Set.` : "";
       throw new Failure("no_such_part", `${object.path} (${kindLabel(object)}) has no ${part}.`, hint);
     }
-    code[part] = exists && given !== undefined ? normalText(given) : object[part];
+    code[part] = exists && given !== undefined ? normalized(given) : object[part];
   }
   for (const replacement of replace) code = replaceText(code, object.path, replacement);
   if (editsVariables) {

@@ -2,9 +2,10 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { writeWhole } from "../../common/write-whole.ts";
-import { isTopLevelCode } from "../../iec/model.ts";
-import { addObject, checkName, findPlace } from "../code/objects.ts";
+import { checkName } from "../code/object-names.ts";
+import { addObject } from "../code/objects.ts";
 import { getPattern } from "../code/patterns.ts";
+import { findPlace } from "../code/placement.ts";
 import type { Draft } from "../edit/draft.ts";
 import { projectFolder } from "../store.ts";
 import { changeLibrary, referencesNamed } from "./libraries.ts";
@@ -16,8 +17,10 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
   const block = name ?? pattern.block;
   await checkName(block);
   const renamed = (text: string) => text.replace(new RegExp(`\\b${pattern.block}\\b`, "g"), block);
-  const view = await draft.all("code");
+  await draft.frame();
+  await draft.code(pattern.objects.map((object) => renamed(object.name)));
   const place = await findPlace(draft, parent);
+  const { view } = draft;
   const application = view.applicationOf(place);
 
   const [paths, added] = [[] as string[], [] as string[]];
@@ -29,9 +32,7 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
       declaration: renamed(declaration),
       implementation: implementation && renamed(implementation),
     };
-    const present = view
-      .named(object.name)
-      .find((other) => isTopLevelCode(other) && (view.applicationOf(other) ?? application)?.id === application?.id);
+    const present = view.codeIn(application, object.name) ?? view.codeIn(undefined, object.name);
     if (
       present &&
       (["declaration", "implementation"] as const).some((part) => present[part]?.trim() !== object[part]?.trim())

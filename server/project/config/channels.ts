@@ -4,7 +4,7 @@ import { sizeOf } from "../../iec/layout.ts";
 import type { Channel } from "../../iec/model.ts";
 import type { Type } from "../../iec/semantics/types.ts";
 import type { IdeObject } from "../view.ts";
-import type { Wish } from "./io-csv.ts";
+import type { Wish } from "./wishes.ts";
 
 export interface Slot {
   device: IdeObject;

@@ -1,10 +1,15 @@
 import { addTo } from "../../common/groups.ts";
 import { nearNames } from "../../common/names.ts";
-import type { ProjectObject } from "../../iec/model.ts";
+import { allObjects, type ProjectObject } from "../../iec/model.ts";
 import type { BoundApplication } from "../../iec/semantics/application.ts";
 import { rootVariable } from "../../iec/semantics/assignments.ts";
 import type { Expression } from "../../iec/semantics/bound.ts";
 import { type IecSymbol, qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
+import { applicationIn } from "../code/analyses.ts";
+import { analyzeExcerpt, codeIn, codeNamed, isList, wordsIn } from "../code/excerpt.ts";
+import type { Reader } from "../snapshot.ts";
+import type { IdeObject } from "../view.ts";
+import type { Wish } from "./wishes.ts";
 
 export interface Place {
   /** With its list or program, as declared. */
@@ -86,4 +91,17 @@ export class CodeIndex {
       .flatMap((symbol) => ("variables" in symbol && !symbol.library ? symbol.variables : []))
       .filter(({ address, implicit }) => address && address.area !== "M" && !implicit);
   }
+}
+
+/** Every list, what is declared AT an address, and the code that may write one of the wished variables. */
+export function indexForMapping({ access, view: { project } }: Reader, { path }: IdeObject, wishes: Wish[]): CodeIndex {
+  const names = new Set(wishes.flatMap(({ variable }) => wordsIn(variable)));
+  const variables = new Set([...names].filter((name) => !codeNamed(project, name).some(isList)));
+  const mayWrite = ({ implementation }: ProjectObject) => wordsIn(implementation).some((word) => variables.has(word));
+  const analysis = analyzeExcerpt(access, project, {
+    names,
+    declarations: codeIn(project).filter((object) => isList(object) || mayBeLocated(object)),
+    bodies: codeIn(project).filter((object) => allObjects([object]).some(mayWrite)),
+  });
+  return new CodeIndex(applicationIn(analysis, path));
 }

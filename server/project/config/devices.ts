@@ -3,12 +3,13 @@ import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
 import { allObjects, type Device } from "../../iec/model.ts";
 import type { Access } from "../access.ts";
-import { checkName, deleteObject } from "../code/objects.ts";
+import { checkName } from "../code/object-names.ts";
+import { deleteObject } from "../code/objects.ts";
 import { create } from "../edit/create.ts";
 import type { Draft } from "../edit/draft.ts";
 import { History, takeCheckpoint } from "../history/history.ts";
 import { Reader } from "../snapshot.ts";
-import type { IdeObject } from "../view.ts";
+import { type IdeObject, isRoot } from "../view.ts";
 import { chooseDevice, chooseVersion, readShelf } from "./catalog.ts";
 import { controllerOf, devicesIn } from "./places.ts";
 
@@ -86,7 +87,7 @@ async function add(
       "Name the controller or bus master that it goes below.",
     );
   }
-  const atRoot = parent === undefined ? isController : /^[\s/]*$/.test(parent);
+  const atRoot = parent === undefined ? isController : isRoot(parent);
   const place = atRoot ? undefined : parent === undefined ? controllers[0] : await findDevice(draft, parent);
   const neighbours = place ? devicesIn([controllerOf(draft.view, place)]) : controllers;
   const namesake = neighbours.find((other) => sameName(other.name, name));

@@ -4,23 +4,7 @@ import { Failure, hasCode } from "../../common/failure.ts";
 import { writeReport } from "../../common/report-file.ts";
 import { numberOf } from "./channels.ts";
 import type { IoRow } from "./io-list.ts";
-
-/** One channel to map. An empty variable unmaps it. */
-export interface Wish {
-  /** How a fault names it. */
-  label: string;
-  variable: string;
-  device?: string;
-  channel?: string;
-  address?: string;
-  direction?: string;
-  type?: string;
-  comment?: string;
-  /** A spare channel, which is only looked up. */
-  spare?: true;
-  /** Why its row cannot be read. */
-  fault?: string;
-}
+import type { Wish } from "./wishes.ts";
 
 type Column = Exclude<keyof Wish, "label" | "spare" | "fault">;
 

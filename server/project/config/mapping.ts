@@ -2,30 +2,20 @@ import { Failure, messageOf } from "../../common/failure.ts";
 import { addTo } from "../../common/groups.ts";
 import { sameName } from "../../common/names.ts";
 import type { StepKinds } from "../../ide/operations/edit.ts";
-import { allObjects, type Channel, type Device, type ProjectObject } from "../../iec/model.ts";
-import type { ProjectAnalysis } from "../../iec/semantics/index.ts";
+import type { Channel, Device } from "../../iec/model.ts";
 import { qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
 import { ELEMENTARY, type Type, typeName } from "../../iec/semantics/types.ts";
-import { applicationIn } from "../code/analyses.ts";
-import { analyzeExcerpt, codeIn, codeNamed, isList, wordsIn } from "../code/excerpt.ts";
-import { addObject, checkName } from "../code/objects.ts";
+import { checkName } from "../code/object-names.ts";
+import { addObject } from "../code/objects.ts";
 import { newList } from "../code/templates.ts";
 import { addVariables } from "../code/variables.ts";
 import type { Draft } from "../edit/draft.ts";
 import type { IdeObject } from "../view.ts";
-import {
-  Channels,
-  channelTypesFor,
-  labelOf,
-  namePatterns,
-  parseAddress,
-  parseDirection,
-  type Slot,
-} from "./channels.ts";
-import { CodeIndex, mayBeLocated, type Place } from "./code-index.ts";
-import type { Wish } from "./io-csv.ts";
+import { Channels, channelTypesFor, labelOf, namePatterns, parseDirection, type Slot } from "./channels.ts";
+import { type CodeIndex, indexForMapping, type Place } from "./code-index.ts";
 import { byAddress } from "./io-list.ts";
 import { controllerOf, devicesIn, isDisabled, ownedBy } from "./places.ts";
+import type { Wish } from "./wishes.ts";
 
 export interface MapOptions {
   app?: string;
@@ -53,26 +43,11 @@ function sound<T>(found: T | string): T {
   return found;
 }
 
-/** `Card/Channel`, or an address; `: TYPE` after the variable is for declaring it. */
-export function wishesOf(map: Record<string, string>): Wish[] {
-  return Object.entries(map).map(([label, value]) => {
-    const [variable = "", type] = value.split(":").map((part) => part.trim());
-    const [, device, channel = ""] = /^(?:([^%].*)\/)?(.*)$/s.exec(label.trim()) ?? [];
-    return {
-      label,
-      variable,
-      type,
-      device,
-      ...(channel.startsWith("%") || (!device && parseAddress(channel)) ? { address: channel } : { channel }),
-    };
-  });
-}
-
 /** Checks every wish, and plans them only if all are sound. */
 export async function planMapping(draft: Draft, wishes: Wish[], options: MapOptions): Promise<Mapped> {
   await draft.all();
   const application = await draft.application(options.app);
-  const code = new CodeIndex(applicationIn(analysisFor(draft, wishes), application.path));
+  const code = indexForMapping(draft, application, wishes);
   const plan = new MappingPlan(draft, application, code, options);
   const faults = new Map<Wish, string>();
   for (const wish of wishes) {
@@ -91,18 +66,6 @@ export async function planMapping(draft: Draft, wishes: Wish[], options: MapOpti
     `${faults.size} of ${wishes.length} rows are wrong, so nothing was changed.${hint}\n${lines.join("\n")}`,
     "Correct them and call again.",
   );
-}
-
-/** Every list, what is declared AT an address, and the code that may write one of the wished variables. */
-function analysisFor({ access, view: { project } }: Draft, wishes: Wish[]): ProjectAnalysis {
-  const names = new Set(wishes.flatMap(({ variable }) => wordsIn(variable)));
-  const variables = new Set([...names].filter((name) => !codeNamed(project, name).some(isList)));
-  const mayWrite = ({ implementation }: ProjectObject) => wordsIn(implementation).some((word) => variables.has(word));
-  return analyzeExcerpt(access, project, {
-    names,
-    declarations: codeIn(project).filter((object) => isList(object) || mayBeLocated(object)),
-    bodies: codeIn(project).filter((object) => allObjects([object]).some(mayWrite)),
-  });
 }
 
 class MappingPlan {

@@ -5,7 +5,7 @@ import { needsEvent, type Task } from "../../iec/model.ts";
 import { parseTime } from "../../iec/time-values.ts";
 import { type ValueType, valueType } from "../../iec/values.ts";
 import { kindLabel } from "../code/header.ts";
-import { checkName } from "../code/objects.ts";
+import { checkName } from "../code/object-names.ts";
 import { create } from "../edit/create.ts";
 import type { Draft } from "../edit/draft.ts";
 import type { IdeObject } from "../view.ts";

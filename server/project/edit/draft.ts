@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../../common/failure.ts";
 import type { Arrival, Step, StepKinds } from "../../ide/operations/edit.ts";
 import type { Fields, Look } from "../../ide/operations/tree.ts";
+import { normalized } from "../../iec/folder/unit.ts";
 import type { ProjectObject } from "../../iec/model.ts";
 import {
   below,
@@ -11,7 +12,6 @@ import {
   isCode,
   isGraphical,
   isUnreadable,
-  normalText,
   pathOf,
   revisionOf,
 } from "../entry.ts";
@@ -111,7 +111,8 @@ export class Draft extends Reader {
   /** Deletes the object and all below it. Its uses and task calls stay. */
   async remove(target: Target): Promise<void> {
     const { id, content } = this.entry(target);
-    if (!isCode(content)) await this.all();
+    // Code has been read with its members, and a task holds only its calls.
+    if (!isCode(content) && content.kind !== "task") await this.all();
     const doomed = this.subtree(id);
     const step: Step = { kind: "delete", id };
     this.removals.set(step, new Set(doomed.map((entry) => entry.content.name.toLowerCase())));
@@ -220,7 +221,7 @@ export function arrivalOf({ id, parent, content }: Entry): Arrival {
 export function cleaned(fields: Fields | Content): StepKinds["update"]["fields"] {
   return Object.fromEntries(
     Object.entries(fields).flatMap(([field, value]) =>
-      value === undefined ? [] : [[field, typeof value === "string" ? normalText(value) : value]],
+      value === undefined ? [] : [[field, typeof value === "string" ? normalized(value) : value]],
     ),
   );
 }

@@ -86,9 +86,8 @@ export async function importXml(draft: Draft, into: Target, document: string, co
   const xml = others.length > 0 ? writePlcopen(codeIn(objects)) : document;
   const ignored = others.filter(({ task, device, libraries }) => task || device || libraries?.length);
 
-  const scopeOf = (id: string) => draft.view.applicationOf(draft.view.get(id))?.id;
   const namesake = ({ name }: ProjectObject) =>
-    draft.view.named(name).find((other) => isTopLevelCode(other) && scopeOf(other.id) === scopeOf(parent));
+    draft.view.codeIn(draft.view.applicationOf(draft.view.get(parent)), name);
   await draft.code(incoming.map(({ name }) => name));
   // The IDE's search may miss a name in another letter case, which its import would replace all the same.
   if (conflict === "Replace" && !incoming.every(namesake)) await draft.frame("declarations");

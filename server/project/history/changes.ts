@@ -1,12 +1,11 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
 import { allObjects } from "../../iec/model.ts";
-import type { Access } from "../access.ts";
 import { converge } from "../edit/converge.ts";
 import { Draft } from "../edit/draft.ts";
 import { below, byParent, type Entries, type Entry, isUnreadable, lineage, pathOf } from "../entry.ts";
 import { pair } from "../matching.ts";
-import { openReader } from "../snapshot.ts";
+import type { Reader } from "../snapshot.ts";
 import { listPaths, View } from "../view.ts";
 import { type Change, diffEntries } from "./diff.ts";
 import { describeCheckpoint, History, type Item } from "./history.ts";
@@ -23,13 +22,12 @@ export interface Changes {
 }
 
 export async function changesSince(
-  access: Access,
+  reader: Reader,
   name: string | undefined,
   path: string | undefined,
 ): Promise<Changes> {
-  const reader = await openReader(access);
   const now = await reader.all();
-  const history = new History(access.home, now.file);
+  const history = new History(reader.access.home, now.file);
   const checkpoint = await history.find(name);
   const checkpoints = (await history.checkpoints()).slice(-8).map(describeCheckpoint);
   if (!checkpoint) return { changes: [], unreadable: [], checkpoints };

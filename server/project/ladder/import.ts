@@ -1,8 +1,9 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
-import { allObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
+import { allObjects, type ProjectObject } from "../../iec/model.ts";
 import { checkHeader } from "../code/header.ts";
-import { addObject, findPlace } from "../code/objects.ts";
+import { addObject } from "../code/objects.ts";
+import { findPlace } from "../code/placement.ts";
 import type { NewObject } from "../edit/create.ts";
 import type { Draft } from "../edit/draft.ts";
 import { requireSeen } from "../edit/edit.ts";
@@ -41,8 +42,7 @@ export async function importSources(
   const place = await findPlace(draft, parent);
   const namesake = async (name: string) => {
     const view = await draft.some([name]);
-    const home = view.applicationOf(place)?.id;
-    return view.named(name).find((other) => isTopLevelCode(other) && view.applicationOf(other)?.id === home);
+    return view.codeIn(view.applicationOf(place), name);
   };
   const report: ImportedSources = { added: [], replaced: [], skipped: [], kept: [] };
   const bodies = new Map<string, Body>();

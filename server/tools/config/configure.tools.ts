@@ -104,7 +104,10 @@ export const mapIo = defineTool({
   ],
   async run({ map, csv, encoding, ...options }, context) {
     if (!(map || csv)) throw misuse("Pass map or csv.");
-    const { planMapping, wishesOf } = await import("../../project/config/mapping.ts");
+    const [{ planMapping }, { wishesOf }] = await Promise.all([
+      import("../../project/config/mapping.ts"),
+      import("../../project/config/wishes.ts"),
+    ]);
     const rows = csv
       ? await (await import("../../project/config/io-csv.ts")).readIoCsv(localPath(context.cwd, csv), encoding)
       : [];

@@ -39,8 +39,13 @@ export const getChanges = defineTool({
   input: z.strictObject({ path: objectPath.optional(), checkpoint: checkpointArgument }),
   positional: "path",
   examples: [{}, { path: "FB_Motor", checkpoint: "before tuning" }],
-  run: async ({ path, checkpoint }, context) =>
-    (await import("../../project/history/changes.ts")).changesSince(context, checkpoint, path),
+  async run({ path, checkpoint }, context) {
+    const [{ changesSince }, { openReader }] = await Promise.all([
+      import("../../project/history/changes.ts"),
+      import("../../project/snapshot.ts"),
+    ]);
+    return changesSince(await openReader(context), checkpoint, path);
+  },
   render({ since, changes, unreadable, checkpoints }) {
     if (!since) return "There is no checkpoint yet, so nothing to compare with. The first edit takes one.";
     return [

@@ -65,7 +65,7 @@ export const importPlcopen = defineTool({
       throw new Failure("invalid_arguments", "Pass either xml or file.");
     const [{ importXml }, { findPlace }] = await Promise.all([
       import("../../project/edit/imports.ts"),
-      import("../../project/code/objects.ts"),
+      import("../../project/code/placement.ts"),
     ]);
     const text = xml ?? (await readXml(localPath(context.cwd, file ?? "")));
     return applyEdit(context, "import_plcopen", async (draft) =>

@@ -48,7 +48,7 @@ export async function transfer(context: Context, how: How, app: string | undefin
   const previous = await sourceOf(context, view.file, record);
   const old = previous && applicationIn(analysisOf(context, (await history.open(previous)).project), state.app);
   const code = applicationIn(analysisOf(context, view.project), state.app);
-  const changes = previous && (await changesIn(context, reader, previous, state.app));
+  const changes = previous && (await changesIn(reader, previous, state.app));
   const summary = [...changeLines(changes, record), ...resetLines(how, old, code)];
   const values = await Safeguard.take(context, how, view.file, state, old ?? code);
 
@@ -109,8 +109,8 @@ async function tolerating(report: string[], what: string, work: () => Promise<un
 }
 
 /** From the very reading whose fingerprint the bridge checks. Other applications and traces are not transferred. */
-async function changesIn(context: Context, reader: Reader, since: Item, app: string): Promise<Changes> {
-  const all = await changesSince({ ...context, draft: reader }, `${since.number}`, undefined);
+async function changesIn(reader: Reader, since: Item, app: string): Promise<Changes> {
+  const all = await changesSince(reader, `${since.number}`, undefined);
   const apart = [...reader.view.ofKind("application"), ...reader.view.ofKind("trace")].filter(
     ({ path }) => !`${app}/`.startsWith(`${path}/`),
   );
