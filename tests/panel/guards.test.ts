@@ -2,14 +2,11 @@ import { execFile, spawn } from "node:child_process";
 import { on, once } from "node:events";
 import { request } from "node:http";
 import { promisify } from "node:util";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { expect, onTestFinished, test } from "vitest";
-import { createMcpServer } from "../../server/mcp/server.ts";
 import { tools } from "../../server/tools/index.ts";
 import { confined } from "../../server/tools/review/desk.ts";
 import { startRig } from "../support/rig.ts";
-import { caller, startReview } from "./support.ts";
+import { APP_TYPE, appHost, caller, startReview } from "./support.ts";
 
 const change = { path: "PRG_Main", implementation: ";" };
 
@@ -144,18 +141,13 @@ test("only a client that renders MCP Apps gets the page's tool, and that is lock
   expect((await rig.client.listTools()).tools.map(({ name }) => name)).not.toContain("panel_call");
   expect((await rig.call("panel_call", { call: "pause" })).text).toContain("unknown_tool");
 
-  const mimeType = "text/html;profile=mcp-app";
-  const capabilities = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: [mimeType] } } };
-  const client = new Client({ name: "host", version: "1" }, { capabilities });
-  const [near, far] = InMemoryTransport.createLinkedPair();
-  await Promise.all([createMcpServer(rig.session).connect(far), client.connect(near)]);
-  onTestFinished(() => client.close());
+  const client = await appHost(rig.session);
   const listed: any[] = (await client.listTools()).tools;
   const forPage = listed.filter(({ _meta }) => _meta.ui.visibility.includes("app"));
   expect(forPage).toMatchObject([{ name: "panel_call", _meta: { ui: { visibility: ["app"] } } }]);
   const uri = listed.find(({ name }) => name === "open_panel")._meta.ui.resourceUri;
   expect((await client.readResource({ uri })).contents).toMatchObject([
-    { mimeType, text: expect.stringMatching(/^<!doctype html>/) },
+    { mimeType: APP_TYPE, text: expect.stringMatching(/^<!doctype html>/) },
   ]);
   const { structuredContent } = await client.callTool({ name: "panel_call", arguments: { call: "resume" } });
   expect(structuredContent).toMatchObject({ error: { code: "locked" } });

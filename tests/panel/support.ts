@@ -1,5 +1,9 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { onTestFinished } from "vitest";
+import { createMcpServer } from "../../server/mcp/server.ts";
 import { startPanel } from "../../server/panel/server.ts";
+import type { Session } from "../../server/tools/session.ts";
 import { type RigOptions, startRig } from "../support/rig.ts";
 
 /** Calls the panel as its page does. Throws a refusal. */
@@ -12,6 +16,18 @@ export function caller(address: string) {
     if (error) throw Object.assign(new Error(error.message), error);
     return result;
   };
+}
+
+export const APP_TYPE = "text/html;profile=mcp-app";
+
+/** An MCP client that renders MCP Apps. */
+export async function appHost(session: Session): Promise<Client> {
+  const capabilities = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: [APP_TYPE] } } };
+  const client = new Client({ name: "host", version: "1" }, { capabilities });
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await Promise.all([createMcpServer(session).connect(far), client.connect(near)]);
+  onTestFinished(() => client.close());
+  return client;
 }
 
 /** The rig is the agent, and `ask` is the engineer's unlocked page. */

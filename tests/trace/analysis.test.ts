@@ -98,11 +98,14 @@ describe("model fit", () => {
     expect(response).toMatchObject({ settled: true, overshootPercent: 0, bandPercent: expect.closeTo(7.7, 0) });
   });
 
-  test("finds the plant inside a closed loop", () => {
+  test.each([
+    ["fine", (level) => level, 0.02],
+    ["coarse", (level) => Math.round(level / 0.73) * 0.73, 0.05],
+  ])("finds the plant inside a closed loop with a %s sensor", (_, read, share) => {
     const random = gaussian(2);
     const [u, y] = [[], []];
     for (let i = 0, level = 10, integral = 5; i < 1500; i++) {
-      y.push(level + 0.02 * random());
+      y.push(read(level + 0.02 * random()));
       const error = (i < 100 ? 10 : 20) - y[i];
       integral += error * 0.002;
       u.push(0.4 * error + integral);
@@ -112,9 +115,9 @@ describe("model fit", () => {
       signal("u", 1500, 10, (ms) => u[ms / 10]),
       signal("y", 1500, 10, (ms) => y[ms / 10]),
     );
-    expect(Math.abs(model.gain - 2)).toBeLessThan(0.04);
-    expect(Math.abs(model.timeConstantMs - 2000)).toBeLessThan(60);
-    expect(Math.abs(model.deadTimeMs - 300)).toBeLessThan(30);
+    expect(Math.abs(model.gain - 2)).toBeLessThan(2 * share);
+    expect(Math.abs(model.timeConstantMs - 2000)).toBeLessThan(2000 * share);
+    expect(Math.abs(model.deadTimeMs - 300)).toBeLessThan(1500 * share);
   });
 
   const random = gaussian(3);

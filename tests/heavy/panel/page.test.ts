@@ -2,14 +2,11 @@ import { execFileSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { rm, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import type { Browser, Page, Route } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { largeFiles, largeTable } from "../../../bench/panel-inputs.ts";
-import { createMcpServer } from "../../../server/mcp/server.ts";
 import { storeTable } from "../../../server/trace/store.ts";
-import { startReview } from "../../panel/support.ts";
+import { appHost, startReview } from "../../panel/support.ts";
 import { launchBrowser } from "../../support/browser.ts";
 import { startRig } from "../../support/rig.ts";
 
@@ -258,11 +255,7 @@ test("3,000 objects, 1,000 networks and a million samples keep the document smal
 test("the same page works as an MCP App, in a sandbox without any network", async () => {
   const rig = await startRig();
   await rig.data("set_pou", { path: "PRG_Main", implementation: "udiCycles := 4711;" });
-  const capabilities = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } } };
-  const client = new Client({ name: "host", version: "1" }, { capabilities });
-  const [near, far] = InMemoryTransport.createLinkedPair();
-  await Promise.all([createMcpServer(rig.session).connect(far), client.connect(near)]);
-  onTestFinished(() => client.close());
+  const client = await appHost(rig.session);
   const [{ uri }] = (await client.listResources()).resources;
   const [{ text }]: any = (await client.readResource({ uri })).contents;
 
