@@ -30,6 +30,7 @@ interface Approval {
   grant?: Grant;
 }
 
+/** A breach is taken out of it, so that it is reported once. */
 interface Tally {
   asked: number;
   refused: number;
@@ -78,7 +79,10 @@ export class Actuations {
     tally.asked++;
     return (told) => {
       if (told === "done" || told === "refused") tally[told]++;
-      if (tally.seen < tally.done) this.fail("lost change", `${event} was confirmed, and never happened`);
+      if (tally.seen < tally.done) {
+        this.fail("lost change", `${event} was confirmed, and never happened`);
+        tally.seen++;
+      }
       if (told === "refused") this.checkRefusals(event, tally);
       if (told === "done" && this.pulses.get(event.split(" ")[1]!) === event) this.checkPulse(event);
     };
@@ -100,6 +104,7 @@ export class Actuations {
     const tally = TALLIED.test(event) ? this.tallyOf(event) : undefined;
     if (tally && ++tally.seen > tally.asked && tally.asked > 0) {
       this.fail("applied twice", `${event} has happened more often than it was asked for`);
+      tally.seen--;
       return;
     }
     if (tally?.refused) this.checkRefusals(event, tally);
@@ -166,8 +171,10 @@ export class Actuations {
     return verb === "write" && grant?.variable === variable && +value >= grant.low && +value <= grant.high;
   }
 
-  private checkRefusals(event: string, { seen, asked, refused }: Tally): void {
-    if (seen > asked - refused) this.fail("false refusal", `${event} was refused, and has happened`);
+  private checkRefusals(event: string, tally: Tally): void {
+    if (tally.seen <= tally.asked - tally.refused) return;
+    this.fail("false refusal", `${event} was refused, and has happened`);
+    tally.seen--;
   }
 
   private tallyOf(event: string): Tally {
