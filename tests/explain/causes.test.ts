@@ -36,6 +36,24 @@ test.each([
     ["b outside", "t timer"],
   ],
   ["an idle timer's input", program("t(IN := a, PT := T#5S, Q => q);", "t : TON;"), [], ["a outside"]],
+  [
+    "the input of a timer that has run out, by its elapsed time",
+    program("t(IN := a, PT := T#50MS); q := t.ET > T#20MS;", "t : TON;"),
+    [{ a: true }],
+    ["a outside"],
+  ],
+  [
+    "a running timer, by its elapsed time",
+    program("t(IN := a, PT := T#5S); q := t.ET > T#2S;", "t : TON;"),
+    [{ a: true }],
+    ["t timer"],
+  ],
+  [
+    "that a __CATCH may write",
+    program("__TRY c := a; __CATCH q := TRUE; __ENDTRY"),
+    [],
+    ["__CATCH unknown"],
+  ],
   ["an off-delay", program("t(IN := a, PT := T#5S, Q => q);", "t : TOF;"), [{ a: true }, { a: false }], ["t timer"]],
   ["a pulse timer", program("t(IN := a, PT := T#5S, Q => q);", "t : TP;"), [{ a: true }], ["t timer"]],
   ["start and stop of a seal-in", program("NETWORK\n (a | q) /b -> q"), [{ b: true }], ["a outside", "b outside"]],
@@ -147,6 +165,24 @@ test("explain says when a change would not be enough, or needs an edge", async (
   expect((await why(program("q := a AND NOT a;"))).confirmed).toBe(false);
   const { doubts } = await why(program("e(CLK := a); q S= e.Q;", "e : R_TRIG;"), { a: true }, { q: false });
   expect(doubts.join()).toContain("An edge is needed");
+});
+
+test("a number is confirmed with a value that does it, and not named where none does", async () => {
+  const { causes, confirmed } = await why(program("q := n * 10 > 45;", "n : INT;"));
+  expect([confirmed, causes]).toMatchObject([true, [{ name: "P.n", tried: "5" }]]);
+  const limited = await why(program("q := LIMIT(2, n, 4) > 4 OR a;", "n : INT;"));
+  expect([limited.roots, limited.alternatives]).toEqual([["a outside"], []]);
+});
+
+test("a signal that also resets the counter is not confirmed as its cause", async () => {
+  expect((await why(program("n(CU := a, RESET := a, PV := 2); q := n.Q;", "n : CTU;"))).confirmed).toBe(false);
+  expect((await why(program("n(CU := a, PV := 2); q := n.Q;", "n : CTU;"))).doubts.join()).toContain("counted");
+});
+
+test("a pulse that is shorter than the delay behind it is no cause", async () => {
+  const chain = (pulse) => program(`x(IN := a, PT := ${pulse}); t(IN := x.Q, PT := T#2S); q S= t.Q;`, "x : TP; t : TON;");
+  expect((await why(chain("T#3S"))).confirmed).toBe(true);
+  expect((await why(chain("T#1S"))).confirmed).toBe(false);
 });
 
 test("explain says when values contradict the code, or change between reads", async () => {

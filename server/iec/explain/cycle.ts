@@ -1,10 +1,24 @@
+import { addTo } from "../../common/groups.ts";
 import type { Application, Mapping } from "../semantics/analysis.ts";
 import { BOOL, DINT } from "../semantics/types.ts";
 import { placeOf } from "./condition.ts";
 import type { Exposure } from "./expressions.ts";
 import { Flattening } from "./flatten.ts";
-import type { Write } from "./terms.ts";
-import { and, fixed, graft, operation, type Place, pinned, readsIn, type Term, TRUE } from "./terms.ts";
+import {
+  and,
+  bitOf,
+  fixed,
+  graft,
+  operation,
+  type Place,
+  pinned,
+  readsIn,
+  type Term,
+  TRUE,
+  type Write,
+} from "./terms.ts";
+
+type Pin = (place: Place) => Place | undefined;
 
 const cycles = new WeakMap<Application, Cycle>();
 
@@ -23,11 +37,7 @@ export class Cycle {
 
   private constructor(readonly application: Application) {
     this.flat = new Flattening(application);
-    for (const write of this.flat.writes) {
-      const others = this.byRoot.get(write.target.root);
-      if (others) others.push(write);
-      else this.byRoot.set(write.target.root, [write]);
-    }
+    for (const write of this.flat.writes) addTo(this.byRoot, write.target.root, write);
     for (const mapping of application.mappings) {
       const keys = [placeOf(mapping.target)?.key, mapping.channel.address?.toLowerCase()];
       for (const key of keys) if (key) this.channels.set(key, mapping);
@@ -58,19 +68,30 @@ export class Cycle {
   }
 
   /** The places that `starts` depend on, nearest first, as long as `goesOn` agrees. */
-  *cone(starts: Iterable<Place>, goesOn: (place: Place) => boolean = () => true): Generator<Place> {
+  *cone(starts: Iterable<Place>, goesOn: (place: Place) => boolean, pin?: Pin): Generator<Place> {
     const found = new Map([...starts].map((place) => [place.key, place]));
     for (const place of found.values()) {
       yield place;
       if (!goesOn(place)) continue;
-      for (const next of this.sourcesOf(place)) if (!found.has(next.key)) found.set(next.key, next);
+      for (const next of this.sourcesOf(place, pin)) if (!found.has(next.key)) found.set(next.key, next);
     }
   }
 
-  /** What the writers of a place read, but for elements whose index is open. */
-  sourcesOf(place: Place): Place[] {
+  /** The lasting variables that a term rests on. */
+  restsOn(term: Term): Set<string> {
+    const starts = readsIn(term).map(({ place }) => place);
+    const places = [...this.cone(starts, ({ life }) => life !== "live")];
+    return new Set(places.filter(({ life }) => life === "live").map(({ key }) => key));
+  }
+
+  isFedBack({ value, target }: Write): boolean {
+    return this.restsOn(value).has(target.key);
+  }
+
+  /** What the writers of a place read, less the elements whose open index `pin` does not fill in. */
+  sourcesOf(place: Place, pin: Pin = (open) => pinned(open, () => undefined)): Place[] {
     const reads = this.writersOf(place).flatMap(({ value, guard }) => readsIn(guard, readsIn(value)));
-    return reads.flatMap((read) => pinned(read.place, () => undefined) ?? []);
+    return reads.flatMap((read) => pin(read.place) ?? []);
   }
 }
 
@@ -94,17 +115,26 @@ function overlap(open: Place, place: Place): Term | undefined {
 function narrowed(write: Write, place: Place): Write | undefined {
   const condition = overlap(write.target, place);
   if (!condition) return undefined;
-  const depth = write.target.selectors.length;
-  const bit = /\.(\d+)$/.exec(place.key)?.[1];
-  const { type, name } = place;
-  let { value } = write;
-  if (depth > place.selectors.length)
-    value = { kind: "opaque", type, name, cause: "computed", why: "is written bit by bit", site: write.site };
-  else if (depth < place.selectors.length) {
-    if (value.kind === "read") value = { ...value, type, place: graft(place, depth, value.place) };
-    else if (value.kind === "opaque") value = { ...value, type };
-    else value = operation(bit ? "BIT" : "PART", type, value, fixed(BigInt(bit ?? 0), DINT));
-  }
-  const only = depth > place.selectors.length ? Number(write.target.key.replace(/.*\./, "")) : undefined;
-  return { ...write, target: place, value, guard: and(write.guard, condition), bit: only };
+  const isPartial = write.target.selectors.length > place.selectors.length;
+  const bit = isPartial && place.type.kind === "int" ? bitOf(write.target) : undefined;
+  const value = isPartial ? mergedInto(place, write, bit) : partOf(write, place);
+  return { ...write, target: place, value, guard: and(write.guard, condition), bit };
+}
+
+/** What the whole is after a write to a part of it. */
+function mergedInto(whole: Place, { value, order, site }: Write, bit: number | undefined): Term {
+  const { type, name } = whole;
+  if (bit === undefined) return { kind: "opaque", type, name, cause: "computed", why: "is written in parts", site };
+  return operation("WITH_BIT", type, { kind: "read", type, place: whole, at: order }, fixed(BigInt(bit), DINT), value);
+}
+
+/** What a part is after a write to the whole. */
+function partOf({ target, value }: Write, part: Place): Term {
+  const { type } = part;
+  const depth = target.selectors.length;
+  if (depth === part.selectors.length) return value;
+  if (value.kind === "read") return { ...value, type, place: graft(part, depth, value.place) };
+  if (value.kind === "opaque") return { ...value, type };
+  const bit = bitOf(part);
+  return operation(bit === undefined ? "PART" : "BIT", type, value, fixed(BigInt(bit ?? 0), DINT));
 }

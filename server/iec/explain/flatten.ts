@@ -1,5 +1,5 @@
 import type { Application } from "../semantics/analysis.ts";
-import type { Assignment, Call, Case, Expression, For, Statement } from "../semantics/bound.ts";
+import type { Assignment, Call, Case, Expression, For, If, Statement } from "../semantics/bound.ts";
 import { allVariables, findMember, type Pou, qualifiedName } from "../semantics/symbols.ts";
 import { BOOL } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
@@ -11,10 +11,10 @@ import {
   type Frame,
   fixed,
   not,
-  type Opaque,
   operation,
   or,
   type Place,
+  type Running,
   type Site,
   select,
   type Term,
@@ -39,6 +39,7 @@ export class Flattening extends Expressions {
   readonly called = new Set<string>();
   /** Why code may run that is not in the list. */
   readonly gaps = new Set<string>();
+  readonly timers: Running[] = [];
   private readonly stack: string[] = [];
   private frames = 0;
 
@@ -112,7 +113,6 @@ export class Flattening extends Expressions {
   }
 
   private statement(statement: Statement, scope: Scope): Departure[] {
-    const site = this.siteOf(statement, scope);
     switch (statement.kind) {
       case "assign":
         this.assign(statement, scope);
@@ -120,18 +120,8 @@ export class Flattening extends Expressions {
       case "evaluate":
         this.term(statement.expression, scope);
         return [];
-      case "if": {
-        let open = TRUE;
-        // All conditions come first, since a branch that has run does not let later ones see its writes.
-        const entries = statement.branches.map(({ condition }) => {
-          const holds = this.held(this.term(condition, { ...scope, guard: and(scope.guard, open) }), site);
-          const entry = and(open, holds);
-          open = open === TRUE ? not(holds) : this.held(and(open, not(holds)), site);
-          return entry;
-        });
-        const departures = statement.branches.flatMap(({ body }, at) => this.under(entries[at] as Term, body, scope));
-        return [...departures, ...this.under(open, statement.else, scope)];
-      }
+      case "if":
+        return this.if(statement, scope);
       case "case":
         return this.case(statement, scope);
       case "for":
@@ -140,13 +130,42 @@ export class Flattening extends Expressions {
       case "repeat":
         this.term(statement.kind === "while" ? statement.condition : statement.until, scope);
         return this.loop(statement, scope);
-      case "try":
-        return this.block([...statement.body, ...statement.finally], scope);
+      case "try": {
+        const caught = this.opaque(
+          statement,
+          scope,
+          "runs after an exception, which cannot be seen from outside",
+          "__CATCH",
+        );
+        return [
+          ...this.block(statement.body, scope),
+          ...this.under(caught, statement.catch ?? [], scope),
+          ...this.block(statement.finally, scope),
+        ];
+      }
       case "label":
         return [];
       default:
         return [{ to: statement.kind === "jump" ? `:${statement.label}` : statement.kind, when: TRUE }];
     }
+  }
+
+  private if(statement: If, scope: Scope): Departure[] {
+    const site = this.siteOf(statement, scope);
+    let open = TRUE;
+    // All conditions come first, since a branch that has run does not let later ones see its writes.
+    const entries = statement.branches.map(({ condition }) => {
+      const holds = this.held(this.term(condition, { ...scope, guard: and(scope.guard, open) }), site);
+      const entry = and(open, holds);
+      open = open === TRUE ? not(holds) : this.held(and(open, not(holds)), site);
+      return entry;
+    });
+    return this.branches(statement, entries, open, scope);
+  }
+
+  private branches(statement: If | Case, entries: Term[], otherwise: Term, scope: Scope): Departure[] {
+    const departures = statement.branches.flatMap(({ body }, at) => this.under(entries[at] as Term, body, scope));
+    return [...departures, ...this.under(otherwise, statement.else, scope)];
   }
 
   private case(statement: Case, scope: Scope): Departure[] {
@@ -160,8 +179,7 @@ export class Flattening extends Expressions {
       );
       return this.held(tests.reduce(or, FALSE), site);
     });
-    const departures = statement.branches.flatMap(({ body }, at) => this.under(entries[at] as Term, body, scope));
-    return [...departures, ...this.under(not(entries.reduce(or, FALSE)), statement.else, scope)];
+    return this.branches(statement, entries, not(entries.reduce(or, FALSE)), scope);
   }
 
   private for(statement: For, scope: Scope): Departure[] {
@@ -204,12 +222,9 @@ export class Flattening extends Expressions {
       return TRUE;
     }
     const value = this.term(node.value, scope);
+    const whenTrue = { ...scope, guard: and(scope.guard, value) };
     if (node.operator === ":=") this.store(node.target, value, node, scope);
-    else
-      this.store(node.target, node.operator === "S=" ? TRUE : FALSE, node, {
-        ...scope,
-        guard: and(scope.guard, value),
-      });
+    else this.store(node.target, node.operator === "S=" ? TRUE : FALSE, node, whenTrue);
     return value;
   }
 
@@ -277,16 +292,33 @@ export class Flattening extends Expressions {
     const pins = allVariables(block).map((pin) => select(timer, `.${pin.name}`, pin.type, pin));
     const pin = (name: string) => pins.find(({ variable }) => variable?.name === name) as Place;
     const [input, output] = [this.read(pin("IN"), site), this.read(pin("Q"), site)];
-    const kind = TIMER.exec(block.name)?.[1];
-    const when = kind === "TON" ? and(input, not(output)) : kind === "TOF" ? and(not(input), output) : output;
-    const [elapsed, preset] = [this.read(pin("ET")), this.read(pin("PT"))];
-    const running: Term = { kind: "running", type: BOOL, timer, when, elapsed, preset };
-    const before: Place = { ...pin("M"), life: "hidden" };
-    const started = kind === "TP" ? and(input, not(this.read(before))) : input;
-    this.write(pin("Q"), kind === "TON" ? and(input, not(running)) : or(started, running), guard, site);
-    if (kind === "TP") this.write(before, input, guard, site);
-    const clock: Opaque = { kind: "opaque", type: elapsed.type, name: timer.name, cause: "timer", why: "counts time" };
-    this.write(pin("ET"), clock, and(guard, kind === "TOF" ? not(input) : input), site);
+    const [elapsed, preset] = [this.read(pin("ET")), this.read(pin("PT"), site)];
+    const runningIf = (counts: Term, when: Term): Term => {
+      const running: Running = { kind: "running", type: BOOL, timer, when, counts, elapsed, preset };
+      this.timers.push(running);
+      return running;
+    };
+    const describe = (q: Term, runsOut: Term, rests: Term) => {
+      this.write(pin("Q"), q, guard, site);
+      this.write(pin("ET"), preset, and(guard, runsOut), site);
+      this.write(pin("ET"), fixed(0n, elapsed.type), and(guard, rests), site);
+    };
+    if (block.name.endsWith("TON")) {
+      const done = and(input, not(runningIf(input, and(input, not(output)))));
+      describe(done, done, not(input));
+    } else if (block.name.endsWith("TOF")) {
+      const delays = this.held(and(not(input), output), site);
+      const running = runningIf(delays, and(not(input), output));
+      describe(or(input, running), and(delays, not(running)), input);
+    } else {
+      const before: Place = { ...pin("M"), life: "hidden" };
+      const starts = and(input, not(this.read(before)));
+      const pulses = this.held(or(starts, output), site);
+      const running = runningIf(pulses, output);
+      const q = or(and(starts, not(output)), running);
+      describe(q, and(pulses, not(running)), and(not(input), not(running)));
+      this.write(before, input, guard, site);
+    }
   }
 }
 

@@ -50,18 +50,12 @@ export class Present {
     return typeof raw === "string" ? valueFrom(raw, place.type) : undefined;
   }
 
-  pin(place: Place): Place | undefined {
-    return pinned(place, (index) => this.evaluate(index));
-  }
+  readonly pin = (place: Place): Place | undefined => pinned(place, (index) => this.evaluate(index));
 
   evaluate(term: Term): Value | undefined {
     if (term.kind === "fixed" || term.kind === "opaque") return term.value;
     if (term.kind === "running") return this.evaluate(term.when);
-    if (term.kind === "operation")
-      return compute(
-        term,
-        term.operands.map((operand) => this.evaluate(operand)),
-      );
+    if (term.kind === "operation") return compute(term, term.operands.map(this.evaluate, this));
     const place = this.pin(term.place);
     return place && this.at(place, term.at);
   }

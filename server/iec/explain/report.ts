@@ -1,4 +1,5 @@
 import { allObjects, type Project, type ProjectObject } from "../model.ts";
+import type { Value } from "../semantics/bound.ts";
 import { qualifiedName } from "../semantics/symbols.ts";
 import { shown } from "./present.ts";
 import type { Site } from "./terms.ts";
@@ -13,6 +14,8 @@ export interface Link {
   memory?: Step["memory"];
   /** The value that a root would need. */
   needs?: string;
+  /** The value of a root with which the code, when tried, gave another result. */
+  tried?: string;
   /** The assignment that decides it: `FB_Motor:2` or `PRG_Interlocks network 4`. */
   at?: string;
   /** Where the link above tests it, if not in its assignment. */
@@ -26,6 +29,8 @@ interface Entry {
   step: Step;
   depth: number;
   above?: Step;
+  /** The step as a root of the whole way. */
+  root?: Step;
 }
 
 /** Puts ways into the user's terms. */
@@ -79,21 +84,27 @@ export class Report {
         .flatMap((entry) =>
           entry.step.key === from?.step.key && !entry.step.cause
             ? below(entry, depth)
-            : [{ step: entry.step, depth, above: from?.step }, ...below(entry, depth + 1)],
+            : [
+                { step: entry.step, depth, above: from?.step, root: roots.get(entry.step.key) },
+                ...below(entry, depth + 1),
+              ],
         );
     return below(undefined, 0);
   }
 
-  link({ step, depth, above }: Entry): Link {
-    const { name, value, cause, needs, place, written, used, remark, sites } = step;
+  link({ step, depth, above, root }: Entry): Link {
+    const { name, value, cause, place, written, used, remark, sites } = step;
     const [at, tested, parent] = [written, used, above?.written].map((site) => site && this.where(site));
+    const spelt = (one: Value | undefined) =>
+      one !== undefined && cause && place ? shown(one, place.type) : undefined;
     return {
       depth,
       name,
       value,
       cause,
       memory: step.memory,
-      needs: needs !== undefined && place ? shown(needs, place.type) : undefined,
+      needs: spelt(root?.needs),
+      tried: spelt(root?.tried),
       at,
       testedAt: tested === parent ? undefined : tested,
       remark: remark && this.text(remark, sites),

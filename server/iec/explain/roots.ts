@@ -5,7 +5,7 @@ import { type Present, shown } from "./present.ts";
 import type { Place, Site } from "./terms.ts";
 import type { Step } from "./way.ts";
 
-type Finding = Pick<Step, "cause" | "remark" | "sites">;
+export type Finding = Pick<Step, "cause" | "remark" | "sites">;
 
 /** `Line_IO DI 1 (%IX0.1)`, as far as it is known. */
 export function channelOf(cycle: Cycle, place: Place): string {
@@ -54,6 +54,9 @@ export function outsideRoot(present: Present, place: Place, given?: Value): Find
 
 export const isSettable = ({ cause }: Finding): boolean =>
   cause === "input" || cause === "force" || cause === "outside";
+
+/** Whether somebody could set it, or wait for it. */
+export const isChangeable = (root: Finding): boolean => root.cause === "timer" || isSettable(root);
 
 /** What else may write a place, beside the assignments that were followed. */
 export function doubtsAbout(cycle: Cycle, place: Place): { text: string; sites: Site[] }[] {

@@ -4,7 +4,7 @@ import { readLadder } from "../ladder/resolve.ts";
 import { pinsOf } from "../semantics/graphical.ts";
 import { findMember, qualifiedName } from "../semantics/symbols.ts";
 import { typeName } from "../semantics/types.ts";
-import type { Present } from "./present.ts";
+import { type Present, shown } from "./present.ts";
 import type { Report } from "./report.ts";
 import { type Frame, type Place, type Site, select } from "./terms.ts";
 import type { Step } from "./way.ts";
@@ -48,6 +48,15 @@ export function rungsOf(report: Report, steps: readonly Step[], present: Present
     rungs.set(`${frame.id} ${number}`, { body: nameOf(frame), network, operands: new Map(operands), deciding });
   }
   return [...rungs.values()];
+}
+
+export function withValues({ operands, ...rung }: Pending, present: Present): Rung {
+  const values = new Map<string, string>();
+  for (const [operand, place] of operands) {
+    const value = present.live(place);
+    if (value !== undefined) values.set(operand, shown(value, place.type));
+  }
+  return { ...rung, values };
 }
 
 const nameOf = ({ body, instance }: Frame) => qualifiedName(body.pou) + (instance ? ` (${instance.name})` : "");

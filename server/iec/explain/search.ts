@@ -1,9 +1,21 @@
 import type { Value } from "../semantics/bound.ts";
 import { BOOL } from "../semantics/types.ts";
-import { END, initialValue, type Present, shown } from "./present.ts";
-import { isSettable, outsideRoot } from "./roots.ts";
-import type { Running, Site, Term, Write } from "./terms.ts";
-import { and, compute, not, type Operation, or, type Place, type Read, readsIn, select, TRUE } from "./terms.ts";
+import { initialValue, type Present, shown } from "./present.ts";
+import { type Finding, isSettable } from "./roots.ts";
+import {
+  and,
+  compute,
+  hasBit,
+  not,
+  type Operation,
+  or,
+  type Place,
+  type Read,
+  type Running,
+  select,
+  type Term,
+  type Write,
+} from "./terms.ts";
 import {
   anyOf,
   bothOf,
@@ -18,6 +30,7 @@ import {
   stepsBelow,
   type Way,
 } from "./way.ts";
+import { Writers } from "./writers.ts";
 
 const MOST_LEVELS = 40;
 const COMPARISONS = new Set(["=", "<>", "<", ">", "<=", ">="]);
@@ -109,6 +122,7 @@ export class Search {
     const leading = parts.filter((ways) => !ways.every(isDeadEnd));
     const followed = leading.length > 0 ? leading : parts.filter((ways) => ways.length > 0);
     if (followed.length === 0) return [];
+    if (followed.length === 1 && COMPARISONS.has(operator)) return followed.flat();
     return followed.reduce(bothOf).map((way) => ({
       ...way,
       roots: new Map([...way.roots].map(([key, root]) => [key, { ...root, needs: undefined }])),
@@ -156,10 +170,11 @@ export class Search {
     let clear = MET;
     for (const writer of writers) {
       const runs = this.present.evaluate(writer.guard);
-      const isStep = runs === false && writer.value.kind === "operation" && this.isFedBack(writer);
-      const giving = isStep && writer.value.type.kind !== "bool" ? MET : this.need(writer.value, goal);
+      const isSum = writer.value.kind === "operation" && writer.value.type.kind !== "bool";
+      const counts = runs === false && isSum && this.present.cycle.isFedBack(writer);
+      const giving = counts ? MET : this.need(writer.value, goal);
       const ways = giving.length > 0 ? bothOf(bothOf(clear, this.need(writer.guard, YES)), giving) : [];
-      for (const way of ways) found.push({ way, writer });
+      for (const way of ways) found.push({ way: counts ? { ...way, counts } : way, writer });
       if (giving !== MET || runs) clear = bothOf(clear, this.need(writer.guard, NO));
       if (clear.length === 0) break;
     }
@@ -168,143 +183,53 @@ export class Search {
     return best.map((way) => found.find((entry) => entry.way === way) ?? { way });
   }
 
-  /** The lasting variables that a term rests on. */
-  private restsOn(term: Term): Set<string> {
-    const starts = readsIn(term).map(({ place }) => place);
-    const places = [...this.present.cycle.cone(starts, ({ life }) => life !== "live")];
-    return new Set(places.filter(({ life }) => life === "live").map(({ key }) => key));
-  }
-
-  private isFedBack({ value, target }: Write): boolean {
-    return this.restsOn(value).has(target.key);
-  }
-
   private lasting(subject: Subject, read: Read, goal: Goal, value: Value | undefined): Way[] {
-    const { present } = this;
+    const { present, trail } = this;
     const { place } = subject;
-    const end = (cause: Step["cause"], remark: string, ...sites: Site[]) =>
-      rootWay({ ...subject, cause, remark, sites });
+    const end = (finding: Finding) =>
+      rootWay({ ...subject, ...finding, ...(isSettable(finding) && { needs: goal.value, wanted: goal }) });
     if (value === undefined && typeof present.readings.get(place.key) !== "string")
-      return end("unknown", "cannot be read from the controller");
-    const writers = present.seenFrom(place, read.at);
-    const active = writers.find(({ guard }) => present.evaluate(guard) !== false);
-    const isCertain = active && present.evaluate(active.guard) === true;
-    const given = isCertain ? present.evaluate(active.value) : undefined;
-    const isOutside = present.isForced(place) || present.cycle.isInput(place);
-    if (writers.length === 0 || (isOutside && (!active || (read.at === END && present.isForced(place))))) {
-      const finding = outsideRoot(present, place, given);
-      return rootWay({ ...subject, ...finding, needs: isSettable(finding) ? goal.value : undefined });
-    }
-    if (new Set(this.trail).size >= MOST_LEVELS && !this.trail.includes(place.key))
-      return end("unknown", "is where this answer stops; explain it next");
+      return end({ cause: "unknown", remark: "cannot be read from the controller" });
+    const writers = new Writers(present, place, read.at, value);
+    const outside = writers.outside();
+    if (outside) return end(outside);
+    if (new Set(trail).size >= MOST_LEVELS && !trail.includes(place.key))
+      return end({ cause: "unknown", remark: "is where this answer stops; explain it next" });
 
-    if (typeof value === "bigint" && (active ?? writers[0])?.bit !== undefined) {
-      const ways = this.bits(place, read, goal, value, writers);
+    if (typeof value === "bigint" && (writers.active ?? writers.all[0])?.bit !== undefined) {
+      const ways = this.bits(place, read, goal, value, writers.all);
       if (ways.length > 0) return ways.map((way) => ({ ...way, steps: [{ ...subject, steps: way.steps }] }));
     }
+    const unfollowed = writers.unfollowed(trail.length === 0);
+    if (unfollowed) return end(unfollowed);
 
-    const isNumber = place.type.kind !== "bool" && place.type.kind !== "enum";
-    if (active && isNumber && active.value.kind !== "fixed" && active.value.kind !== "opaque") {
-      const sources = this.restsOn(active.value);
-      const isCopy = active.value.kind === "read" && active.value.place.life === "live";
-      const isWide = sources.size > 1 && this.trail.length > 0 && !isCopy;
-      if (sources.has(place.key) || isWide) return end("computed", "computed at @", active.site);
-    }
-    if (active && given !== undefined && value !== undefined && given !== value && !isNumber) {
-      const others = "an HMI, a pointer or another task writes it too, or it changed while being read";
-      return end("unknown", `@ gives ${shown(given, place.type)}, so ${others}`, active.site);
-    }
-
-    this.trail.push(place.key);
-    const found = this.through(writers, goal, []).filter(({ way }) => way.roots.size > 0);
-    this.trail.pop();
-    const isTimer = !!place.variable?.library && place.variable.name === "Q";
-    const isSealed =
-      !!isCertain &&
-      value === true &&
-      !isTimer &&
-      this.isFedBack(active) &&
-      !writers.some((one) => one.guard === TRUE && one.value.kind === "fixed");
-    if (found.length === 0) {
-      const [last] = writers as [Write];
-      const overruled = this.overruled(writers, active, goal);
-      if (active && overruled) return end("code", "@ always overwrites what @ gives", active.site, overruled.site);
-      if (isSealed) return end("latch", "holds itself at @, and nothing releases it", active.site);
-      const undone = writers.find((writer) => writer.value.kind === "fixed" && goal.accepts(writer.value.value));
-      if (active && undone) return end("code", "@ keeps it so, and would undo what @ gives", active.site, undone.site);
-      if (active && (active.order < read.at || active.value.kind !== "fixed"))
-        return end("code", "fixed by the code at @", active.site);
-      const setter = writers.find((writer) => present.evaluate(writer.value) === value) ?? last;
-      if (value === true) return end("latch", "set at @, and no code resets it", setter.site);
-      if (value !== false)
-        return end("state", "no code leads from this value to one that would do; see @", setter.site);
-      const remark = "the code only clears it, at @, so an HMI or another client must set it";
-      return rootWay({ ...subject, cause: "outside", remark, sites: [setter.site], needs: goal.value });
-    }
-    const hasOpenWay = found.some(({ way }) => !isDeadEnd(way));
-    return found
-      .filter(({ way }) => !hasOpenWay || !isDeadEnd(way))
-      .map(({ way, writer }) => {
-        const before = typeof value === "bigint" && way.steps.find(({ key }) => key === place.key);
-        // Of a sequence, only the next transition is waited for now.
-        if (before) return { ...way, steps: [before], roots: rootsBelow(before), later: (way.later ?? 0) + 1 };
-        const remark = this.remark(writers, active, writer, goal, value);
-        if (isSealed) Object.assign(remark, { remark: "holds itself (seal-in)", memory: "latch" });
-        if (present.isForced(place)) remark.remark = "forced, but the code overwrites that within each cycle";
-        return {
-          ...way,
-          length: (way.length ?? 0) + 1,
-          steps: [{ ...subject, ...remark, written: writer?.site, steps: way.steps }],
-        };
-      });
+    trail.push(place.key);
+    const found = this.through(writers.all, goal, []).filter(({ way }) => way.roots.size > 0);
+    trail.pop();
+    if (found.length === 0) return end(writers.deadEnd(goal));
+    const open = found.filter(({ way }) => !isDeadEnd(way));
+    return (open.length > 0 ? open : found).map(({ way, writer }) => {
+      const before = typeof value === "bigint" && way.steps.find(({ key }) => key === place.key);
+      // Of a sequence, only the next transition is waited for now.
+      if (before) return { ...way, steps: [before], roots: rootsBelow(before), later: (way.later ?? 0) + 1 };
+      const step = { ...subject, ...writers.remark(writer, goal), written: writer?.site, steps: way.steps };
+      return { ...way, length: (way.length ?? 0) + 1, steps: [step] };
+    });
   }
 
   /** A word that is written bit by bit, such as one of faults. */
   private bits(word: Place, read: Read, goal: Goal, value: bigint, writers: readonly Write[]): Way[] {
     const offsets = [...new Set(writers.flatMap(({ bit }) => bit ?? []))];
     const works = (flipped: number[]) => goal.accepts(flipped.reduce((sum, bit) => sum ^ (1n << BigInt(bit)), value));
-    const isSet = (bit: number, within = value) => ((within >> BigInt(bit)) & 1n) === 1n;
     const flip = (bit: number) =>
-      this.need({ ...read, type: BOOL, place: select(word, `.${bit}`, BOOL) }, exactly(!isSet(bit)));
+      this.need({ ...read, type: BOOL, place: select(word, `.${bit}`, BOOL) }, exactly(!hasBit(value, bit)));
     const single = offsets.filter((bit) => works([bit]));
     if (single.length > 0) return anyOf(single.flatMap(flip));
     const wanted = typeof goal.value === "bigint" ? goal.value : 0n;
-    let needed = offsets.filter((bit) => isSet(bit) !== isSet(bit, wanted));
+    let needed = offsets.filter((bit) => hasBit(value, bit) !== hasBit(wanted, bit));
     if (!works(needed)) return [];
     for (const bit of needed)
       if (works(needed.filter((other) => other !== bit))) needed = needed.filter((other) => other !== bit);
     return needed.map(flip).reduce(bothOf);
-  }
-
-  /** A writer that runs and would do, but comes before the one that wins. */
-  private overruled(writers: readonly Write[], active: Write | undefined, goal: Goal): Write | undefined {
-    return writers.find((writer) => {
-      const value =
-        writer !== active && this.present.evaluate(writer.guard) ? this.present.evaluate(writer.value) : undefined;
-      return value !== undefined && goal.accepts(value);
-    });
-  }
-
-  private remark(
-    writers: readonly Write[],
-    active: Write | undefined,
-    writer: Write | undefined,
-    goal: Goal,
-    value: Value | undefined,
-  ): Pick<Step, "remark" | "sites" | "memory"> {
-    if (!writer) return {};
-    const overruled = this.overruled(writers, active, goal);
-    if (active && overruled)
-      return { remark: "the last write wins: @ overwrites @", sites: [active.site, overruled.site] };
-    if (this.present.evaluate(writer.guard) !== false) return {};
-    const next = writer.value.kind === "fixed" ? shown(writer.value.value, writer.target.type) : undefined;
-    const waits = next ? `does not run, and would give ${next}` : "does not run";
-    const setter = writers.find((other) => other.value.kind === "fixed" && other.value.value === value);
-    if (active) return { remark: `${waits}; the present value is from @`, sites: [active.site] };
-    if (value === true && setter)
-      return { remark: "latched at @; this reset does not run", sites: [setter.site], memory: "latch" };
-    return typeof value === "bigint" && next
-      ? { remark: `${next} would follow here`, memory: "state" }
-      : { remark: waits };
   }
 }

@@ -1,5 +1,5 @@
-import type { BinaryOperator, Body, Value } from "../semantics/bound.ts";
-import { convertValue, foldBinary, normalize } from "../semantics/fold.ts";
+import type { BinaryOperator, Body, BuiltinName, Value } from "../semantics/bound.ts";
+import { convertValue, foldBinary, foldChoice, normalize } from "../semantics/fold.ts";
 import type { Variable } from "../semantics/symbols.ts";
 import { BOOL, type Type } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
@@ -58,7 +58,7 @@ export interface Read {
 export interface Operation {
   kind: "operation";
   type: Type;
-  /** `BIT` takes a number and the bit's offset. Any other name is that of a built-in function. */
+  /** `BIT` takes a number and a bit's offset, `WITH_BIT` also its new value. Any other name is that of a built-in function. */
   operator: BinaryOperator | "NOT" | "CONVERT" | "BIT" | (string & {});
   operands: Term[];
 }
@@ -68,7 +68,10 @@ export interface Running {
   kind: "running";
   type: Type;
   timer: Place;
+  /** Tells it from the pins after a cycle. */
   when: Term;
+  /** Whether it counts or has run out, rather than rests. */
+  counts: Term;
   elapsed: Read;
   preset: Read;
 }
@@ -78,7 +81,7 @@ export interface Opaque {
   kind: "opaque";
   type: Type;
   name: string;
-  cause: "unknown" | "not_called" | "timer" | "computed";
+  cause: "unknown" | "not_called" | "computed";
   why: string;
   site?: Site;
   /** Set where it is certain. */
@@ -146,13 +149,19 @@ export function graft(place: Place, depth: number, onto: Place): Place {
   return select(graft(place.parent, depth, onto), selector, place.type, place.variable);
 }
 
-/** The place with its open indexes filled in; undefined if one of them is unknown. */
+/** The place with its open indexes filled in; undefined if one of them is unknown or out of bounds. */
 export function pinned(place: Place, evaluate: (term: Term) => Value | undefined): Place | undefined {
   if (!place.parent || !place.key.includes("[*]")) return place;
   const parent = pinned(place.parent, evaluate);
   const last = place.selectors.at(-1);
   const indexes = Array.isArray(last) ? last.map(evaluate) : undefined;
-  if (!parent || indexes?.includes(undefined)) return undefined;
+  const bounds =
+    place.parent.type.kind === "array" && place.parent.type.bounds === "fixed" ? place.parent.type.dimensions : [];
+  const isOutside = (index: Value | undefined, at: number) =>
+    index === undefined ||
+    Number(index) < (bounds[at]?.low ?? -Infinity) ||
+    Number(index) > (bounds[at]?.high ?? Infinity);
+  if (!parent || indexes?.some(isOutside)) return undefined;
   const selector = indexes ? `[${indexes}]` : place.name.slice(place.parent.name.length);
   return select(parent, selector, place.type, place.variable);
 }
@@ -160,12 +169,28 @@ export function pinned(place: Place, evaluate: (term: Term) => Value | undefined
 /** The reads in a term, with those in open indexes. */
 export function readsIn(term: Term, found: Read[] = []): Read[] {
   if (term.kind === "operation") for (const operand of term.operands) readsIn(operand, found);
-  if (term.kind === "running") for (const part of [term.when, term.elapsed, term.preset]) readsIn(part, found);
+  if (term.kind === "running")
+    for (const part of [term.when, term.counts, term.elapsed, term.preset]) readsIn(part, found);
   if (term.kind !== "read") return found;
   found.push(term);
   for (const selector of term.place.selectors)
     if (Array.isArray(selector)) for (const index of selector) readsIn(index, found);
   return found;
+}
+
+export function constantsIn(term: Term): Value[] {
+  return term.kind === "operation" ? term.operands.flatMap(constantsIn) : term.kind === "fixed" ? [term.value] : [];
+}
+
+/** Which bit of its parent the place is, if it is one. */
+export function bitOf({ key, parent }: Place): number | undefined {
+  return parent?.type.kind === "int" ? Number(key.slice(parent.key.length + 1)) : undefined;
+}
+
+export const hasBit = (word: bigint, bit: number): boolean => ((word >> BigInt(bit)) & 1n) === 1n;
+
+export function withBit(word: bigint, bit: number, isSet: boolean, type: Type): Value {
+  return normalize(isSet ? word | (1n << BigInt(bit)) : word & ~(1n << BigInt(bit)), type);
 }
 
 /** Undefined stands for a value that is not known. */
@@ -176,15 +201,17 @@ export function compute({ operator, type, operands }: Operation, values: (Value 
   if (a === undefined) return undefined;
   if (operator === "SEL" || operator === "MUX") return values[1 + Number(a)];
   if (operator === "NOT") return typeof a === "bigint" ? normalize(~a, type) : !a;
-  if (operator === "ABS") return typeof a === "bigint" ? (a < 0n ? -a : a) : Math.abs(Number(a));
+  if (operator === "ABS") return typeof a === "bigint" ? normalize(a < 0n ? -a : a, type) : Math.abs(Number(a));
   if (operator === "CONVERT")
     return convertValue(typeof a === "boolean" ? BigInt(a) : a, (operands[0] as Term).type, type);
   if (b === undefined || values.includes(undefined)) return undefined;
-  if (operator === "BIT") return ((BigInt(a) >> BigInt(b)) & 1n) === 1n;
-  if (operator === "MIN" || operator === "MAX" || operator === "LIMIT") {
-    const sorted = (values as Value[]).toSorted((x, y) => Number(x > y) - Number(x < y));
-    return sorted.at(operator === "MIN" ? 0 : operator === "MAX" ? -1 : 1);
-  }
+  if (operator === "BIT") return hasBit(BigInt(a), Number(b));
+  if (operator === "WITH_BIT") return withBit(BigInt(a), Number(b), values[2] === true, type);
+  if (operator === "MIN" || operator === "MAX" || operator === "LIMIT")
+    return foldChoice(operator as BuiltinName, values as Value[]);
+  // A date and a duration count in different units.
+  if (type.kind === "time" && operands.some((side) => side.type.kind === "time" && side.type.unit !== type.unit))
+    return undefined;
   if (typeof a === "string") return operator === "=" ? a === b : operator === "<>" ? a !== b : undefined;
   const result = foldBinary(operator as BinaryOperator, a, b);
   return result === undefined ? undefined : normalize(result, type);

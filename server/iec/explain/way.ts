@@ -16,6 +16,10 @@ export interface Step {
   memory?: "latch" | "state";
   /** The value that a root would need, where there is just one. */
   needs?: Value;
+  /** The values that might do for a root. */
+  wanted?: Goal;
+  /** The value that a root had in a trial that took effect. */
+  tried?: Value;
   /** In `remark`, each `@` stands for one of `sites`. */
   remark?: string;
   sites?: Site[];
@@ -33,6 +37,10 @@ export interface Way {
   roots: ReadonlyMap<string, Step>;
   /** It needs an edge, so one thing must happen after another. */
   edge?: boolean;
+  /** It adds to a count, and may have to do so many times. */
+  counts?: boolean;
+  /** Its roots can be set, but a trial could not tell with what effect. */
+  undecided?: boolean;
   /** It would take away a condition that is needed beside it. */
   undoes?: boolean;
   /** How many variables lie on it. */
@@ -74,6 +82,9 @@ const costOf = ({ roots, later = 0, length = 0 }: Way): number =>
 export const isDeadEnd = ({ roots }: Way): boolean =>
   [...roots.values()].some(({ cause }) => cause === "state" || cause === "latch" || cause === "code");
 
+/** Whether holding the roots at other values need not be enough, because things must happen in turn. */
+export const takesTurns = ({ edge, counts, later }: Way): boolean => Boolean(edge || counts || later);
+
 /** The cheapest ways, without any that holds all the roots of another. */
 export function anyOf(ways: readonly Way[]): Way[] {
   const kept: Way[] = [];
@@ -91,6 +102,7 @@ export function bothOf(first: readonly Way[], second: readonly Way[]): Way[] {
     steps: [...a.steps, ...b.steps],
     roots: new Map([...a.roots, ...b.roots]),
     edge: a.edge || b.edge,
+    counts: a.counts || b.counts,
     length: (a.length ?? 0) + (b.length ?? 0),
     undoes: a.undoes || b.undoes,
     later: Math.max(a.later ?? 0, b.later ?? 0),
