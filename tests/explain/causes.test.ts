@@ -48,12 +48,7 @@ test.each([
     [{ a: true }],
     ["t timer"],
   ],
-  [
-    "that a __CATCH may write",
-    program("__TRY c := a; __CATCH q := TRUE; __ENDTRY"),
-    [],
-    ["__CATCH unknown"],
-  ],
+  ["that a __CATCH may write", program("__TRY c := a; __CATCH q := TRUE; __ENDTRY"), [], ["__CATCH unknown"]],
   ["an off-delay", program("t(IN := a, PT := T#5S, Q => q);", "t : TOF;"), [{ a: true }, { a: false }], ["t timer"]],
   ["a pulse timer", program("t(IN := a, PT := T#5S, Q => q);", "t : TP;"), [{ a: true }], ["t timer"]],
   ["start and stop of a seal-in", program("NETWORK\n (a | q) /b -> q"), [{ b: true }], ["a outside", "b outside"]],
@@ -180,7 +175,8 @@ test("a signal that also resets the counter is not confirmed as its cause", asyn
 });
 
 test("a pulse that is shorter than the delay behind it is no cause", async () => {
-  const chain = (pulse) => program(`x(IN := a, PT := ${pulse}); t(IN := x.Q, PT := T#2S); q S= t.Q;`, "x : TP; t : TON;");
+  const chain = (pulse) =>
+    program(`x(IN := a, PT := ${pulse}); t(IN := x.Q, PT := T#2S); q S= t.Q;`, "x : TP; t : TON;");
   expect((await why(chain("T#3S"))).confirmed).toBe(true);
   expect((await why(chain("T#1S"))).confirmed).toBe(false);
 });

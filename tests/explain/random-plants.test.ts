@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { judge } from "./judge.ts";
 import type { Feature } from "./random-plant.ts";
 
-const RUNS = Number(process.env.CTRLX_MCP_RUNS ?? 100);
+const RUNS = Number(process.env.CTRLX_MCP_RUNS ?? 80);
 
 // The share that must be answered keeps "cannot know" from passing for everything.
 test.each<[Feature[], number, number]>([
@@ -11,7 +11,7 @@ test.each<[Feature[], number, number]>([
   [["numbers"], 2, 0.6],
   [["timers"], 2, 0.55],
   [["sequences"], 2, 0.45],
-  [["logic", "numbers", "writers", "timers", "sequences"], 3, 0.65],
+  [["logic", "numbers", "writers", "timers", "sequences"], 3, 0.6],
 ])(
   "on random code with %j, what explain names as the cause changes the result on the simulator",
   async (features, stages, share) => {

@@ -23,7 +23,7 @@ function cut(lines: string[], most: number): string[] {
   return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
 }
 
-function answerLines(subject: string, known: Link[], unseen: Link[]): string[] {
+function answerLines(subject: string, known: Link[], unseen: Link[], confirmed?: boolean): string[] {
   const [first, ...more] = known.map((root) => `${rootText(root)}${root.comment ? ` // ${root.comment}` : ""}`);
   const blind = cut(
     unseen.map(({ name, remark }) => `${name}, which ${remark}`),
@@ -31,15 +31,14 @@ function answerLines(subject: string, known: Link[], unseen: Link[]): string[] {
   ).join("; ");
   if (!first)
     return [blind ? `${subject}. The cause cannot be known: it lies in ${blind}.` : `${subject}, as expected.`];
+  const heading =
+    confirmed === false
+      ? `${subject}. No cause was found that would change it. It rests on:`
+      : `${subject} because of:`;
+  const items = [first, ...more].map((root) => `- ${root}`);
   const lines =
-    more.length > 0
-      ? [
-          `${subject} because of:`,
-          ...cut(
-            [first, ...more].map((root) => `- ${root}`),
-            MOST_CAUSES,
-          ),
-        ]
+    more.length > 0 || confirmed === false
+      ? [heading, ...cut(items, MOST_CAUSES)]
       : [known[0]?.depth === 0 && first.startsWith(subject) ? first : `${subject} because of ${first}`];
   return blind ? [...lines, `It may also be held by ${blind}.`] : lines;
 }
@@ -90,7 +89,7 @@ export const explain = defineTool({
     return { ...explanation, source: note, forced: state.forced ?? [], pictures: pictures?.files ?? [] };
   },
   images: ({ pictures }) => pictures.map(({ png }) => png),
-  render({ name, value, output, causes, chain, alternatives, doubts, source, forced, pictures }) {
+  render({ name, value, output, causes, chain, alternatives, confirmed, doubts, source, forced, pictures }) {
     // What has no value that we can see may well be satisfied.
     const unseen = causes.filter(isUnseen);
     return [
@@ -98,6 +97,7 @@ export const explain = defineTool({
         `${name} = ${value}`,
         causes.filter((root) => !isUnseen(root)),
         unseen,
+        confirmed,
       ),
       ...chain.flatMap((link) => (link.memory ? `${stated(link)} is ${MEMORIES[link.memory]}.` : [])).slice(0, 3),
       ...(output && (value === "TRUE" || causes.length === 0)
