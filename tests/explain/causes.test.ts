@@ -169,6 +169,13 @@ test("a number is confirmed with a value that does it, and not named where none 
   expect([limited.roots, limited.alternatives]).toEqual([["a outside"], []]);
 });
 
+test("a root that also acts through a satisfied element of an array is not confirmed", async () => {
+  const files = program("x[2] := a; q := x[i] AND NOT a;", "i : INT := 2; x : ARRAY[1..5] OF BOOL;");
+  const line = plant(files);
+  line.set({ "P.a": true });
+  expect((await line.ask("q")).confirmed).toBe(false);
+});
+
 test("a signal that also resets the counter is not confirmed as its cause", async () => {
   expect((await why(program("n(CU := a, RESET := a, PV := 2); q := n.Q;", "n : CTU;"))).confirmed).toBe(false);
   expect((await why(program("n(CU := a, PV := 2); q := n.Q;", "n : CTU;"))).doubts.join()).toContain("counted");

@@ -46,6 +46,12 @@ test("why won't the conveyor start? is answered in one call, with the rung", asy
   );
 });
 
+test("explain does not say 'because of' where no change helps", async () => {
+  const files = { "P.st": "PROGRAM P VAR a, q : BOOL; END_VAR\nq := a AND NOT a;\nEND_PROGRAM" };
+  const rig = await startRig({ files, loggedIn: true });
+  expect((await rig.call("explain", { name: "P.q" })).text).toMatch(/^P\.q = FALSE\. No cause was found/m);
+});
+
 test("explain names a force and a stopped controller, and asks for a login", async () => {
   const rig = await demo();
   rig.controller.write("GVL_IO.xGuardClosed", true);

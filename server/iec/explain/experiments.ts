@@ -3,7 +3,7 @@ import type { Value } from "../semantics/bound.ts";
 import { candidatesFor, choices } from "./candidates.ts";
 import { isReadable, type Present } from "./present.ts";
 import { isChangeable } from "./roots.ts";
-import { bitOf, constantsIn, hasBit, type Place, type Running, withBit } from "./terms.ts";
+import { bitOf, constantsIn, hasBit, type Place, pinned, type Running, readsIn, withBit } from "./terms.ts";
 import { type Held, type Outcome, type Setup, Trial } from "./trial.ts";
 import type { Goal, Step } from "./way.ts";
 
@@ -38,18 +38,26 @@ export class Experiments {
     private readonly target: Place,
     private readonly goal: Goal,
   ) {
-    const { cycle, readings } = present;
-    const isKnown = (place: Place) => !isReadable(place) || readings.has(place.key);
-    for (const place of cycle.cone([target], isKnown, present.pin)) {
+    const { cycle } = present;
+    // What has not been read counts too, since a root may act through it. A trial asks for it then.
+    const pin = (open: Place) =>
+      pinned(open, (index) =>
+        readsIn(index).every(({ place }) => this.isKnown(place)) ? present.evaluate(index) : undefined,
+      );
+    for (const place of cycle.cone([target], () => true, pin)) {
       this.cone.set(place.key, place);
-      if (isKnown(place)) for (const { key } of cycle.sourcesOf(place, present.pin)) addTo(this.users, key, place);
+      for (const { key } of cycle.sourcesOf(place, pin)) addTo(this.users, key, place);
       if (place.parent && bitOf(place) !== undefined) addTo(this.bits, place.parent.key, place);
     }
-    this.timers = cycle.flat.timers.filter(({ timer }) => this.users.has(`${timer.key}.in`));
+    this.timers = cycle.flat.timers.filter(({ elapsed: { place } }) => this.cone.has(place.key) && this.isKnown(place));
     this.running = this.timers.filter(({ when }) => present.evaluate(when)).map(({ timer }) => timer.key);
     this.watchesClock = this.timers.some(({ timer, elapsed }) =>
       this.users.get(elapsed.place.key)?.some(({ parent }) => parent?.key !== timer.key),
     );
+  }
+
+  private isKnown(place: Place): boolean {
+    return !isReadable(place) || this.present.readings.has(place.key);
   }
 
   get isExhausted(): boolean {
@@ -144,10 +152,12 @@ export class Experiments {
 
   private valuesInCode(): Value[] {
     const { present } = this;
-    const values = [...this.cone.values()].flatMap((place) => [
-      ...(present.readings.has(place.key) ? [present.live(place) ?? 0n] : []),
-      ...present.cycle.writersOf(place).flatMap(({ value, guard }) => [...constantsIn(value), ...constantsIn(guard)]),
-    ]);
+    const values = [...this.cone.values()]
+      .filter((place) => this.isKnown(place))
+      .flatMap((place) => [
+        ...(present.readings.has(place.key) ? [present.live(place) ?? 0n] : []),
+        ...present.cycle.writersOf(place).flatMap(({ value, guard }) => [...constantsIn(value), ...constantsIn(guard)]),
+      ]);
     return [...new Set(values)];
   }
 

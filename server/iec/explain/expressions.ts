@@ -1,6 +1,6 @@
 import type { Assignment, Call, Expression, Unknown } from "../semantics/bound.ts";
 import { type Pou, qualifiedName, type Variable } from "../semantics/symbols.ts";
-import { BOOL, DINT, type Type } from "../semantics/types.ts";
+import { BOOL, type Type } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
 import {
   compute,
@@ -152,7 +152,7 @@ export abstract class Expressions {
         return operation(
           "-",
           node.type,
-          fixed(node.type.kind === "real" ? 0 : 0n, DINT),
+          fixed(node.type.kind === "real" ? 0 : 0n, node.type),
           this.term(node.operand, scope),
         );
       case "binary":

@@ -5,6 +5,8 @@ import { compute, type Place, pinned, type Read, type Running, type Term, type W
 import type { Goal } from "./way.ts";
 
 const MOST_CYCLES = 80;
+/** A sum or a filter never settles, and must not keep time from passing. */
+const MOST_TO_SETTLE = 24;
 const MOST_ROUNDS = 4;
 
 export type Outcome = "changes" | "pulses" | "stays" | "unknown";
@@ -72,8 +74,9 @@ export class Trial {
       const repeatsFrom = seen.get(state);
       seen.set(state, verdicts.length);
       verdicts.push(value === undefined ? undefined : goal.accepts(value));
-      if (repeatsFrom === undefined) continue;
+      if (repeatsFrom === undefined && seen.size < MOST_TO_SETTLE) continue;
       if (!Number.isFinite(this.nextDue)) {
+        if (repeatsFrom === undefined) break;
         const forEver = verdicts.slice(repeatsFrom);
         if (forEver.every(Boolean)) return "changes";
         if (verdicts.includes(true) || forEver.includes(undefined)) break;

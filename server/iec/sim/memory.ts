@@ -1,3 +1,4 @@
+import { addTo } from "../../common/groups.ts";
 import { roundUp } from "../layout.ts";
 import { byteOf, characterOf } from "../strings.ts";
 import type { Fault } from "./types.ts";
@@ -75,7 +76,7 @@ export class Memory {
   release(address: number): boolean {
     const size = this.allocated.get(address);
     if (size === undefined) return false;
-    if (!this.released.get(size)?.push(address)) this.released.set(size, [address]);
+    addTo(this.released, size, address);
     return this.allocated.delete(address);
   }
 
