@@ -5,6 +5,11 @@ export function sameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }
 
+/** Whether an object's path is `root`, or lies below it. */
+export function liesIn(path: string, root: string): boolean {
+  return path === root || path.startsWith(`${root}/`);
+}
+
 /** Equal for all spellings of one variable, such as `GVL.a[1, 2]` and `gvl.A[1,2]`. */
 export function variableKey(name: string): string {
   return name.replace(/\s/g, "").toLowerCase();

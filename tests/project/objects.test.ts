@@ -63,6 +63,7 @@ test("a bad name, place or request is refused before anything changes", async ()
     ["create_gvl", { name: "Motor Data" }, "bad_name"],
     ["create_dut", { name: "Time" }, "bad_name"],
     ["create_pou", { name: "While" }, "bad_name"],
+    ["create_pou", { name: "Sin" }, "bad_name"],
     ["create_folder", { name: "a/b" }, "bad_name"],
     ["create_folder", { name: "drives" }, "name_taken"],
     ["create_pou", { name: "M", kind: "Method" }, "bad_parent"],

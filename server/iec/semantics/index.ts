@@ -1,3 +1,4 @@
+import { liesIn } from "../../common/names.ts";
 import type { Project } from "../model.ts";
 import type { Diagnostic } from "../syntax/diagnostic.ts";
 import type { Analysis, AnalyzeOptions, Unchecked } from "./analysis.ts";
@@ -95,7 +96,5 @@ export function analyze(project: Project, options: AnalyzeOptions = {}): Project
 
 /** The findings in these objects and their members. */
 export function findingsFor(analysis: Analysis, paths: readonly string[]): Diagnostic[] {
-  return analysis.diagnostics.filter(({ object }) =>
-    paths.some((path) => object === path || object.startsWith(`${path}/`)),
-  );
+  return analysis.diagnostics.filter(({ object }) => paths.some((path) => liesIn(object, path)));
 }

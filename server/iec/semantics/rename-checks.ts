@@ -1,32 +1,12 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
 import { formatDiagnostic } from "../syntax/diagnostic.ts";
-import { MODIFIERS } from "../syntax/lexical.ts";
-import { keywords } from "../syntax/tokens.ts";
 import type { BoundApplication } from "./application.ts";
-import { isBuiltin } from "./builtins.ts";
 import { allSymbols, ownerOf, type Subject } from "./catalog.ts";
+import { checkIdentifier } from "./identifier.ts";
 import type { ProjectAnalysis } from "./index.ts";
 import type { Findings } from "./scope.ts";
 import { ancestorsOf, findMember, type IecSymbol, isLifecycle, qualifiedName } from "./symbols.ts";
-import { ELEMENTARY } from "./types.ts";
-
-/** Words of Instruction List and the like, which the compiler reserves in every language. */
-const RESERVED = new RegExp(
-  `^(${MODIFIERS}|TRUE|FALSE|R|S|LD|LDN|ST|STN|CAL|CALC|CALCN|RET|RETC|RETCN|JMPC|JMPCN|ANDN|ORN|XORN|PARAMS|READ_ONLY|READ_WRITE|ACTION|END_ACTION)$`,
-  "i",
-);
-
-export function checkIdentifier(name: string): void {
-  if (!/^[a-z_]\w*$/i.test(name) || name.includes("__")) {
-    const remedy = "Give the new name alone: letters, digits and single underscores, not starting with a digit.";
-    throw new Failure("bad_name", `'${name}' is no valid name.`, remedy);
-  }
-  const upper = name.toUpperCase();
-  if (keywords.has(upper) || RESERVED.test(name) || ELEMENTARY.has(name.toLowerCase()) || isBuiltin(upper)) {
-    throw new Failure("bad_name", `'${name}' is a reserved word.`, "Choose another name.");
-  }
-}
 
 function collision(message: string): Failure {
   return new Failure("name_taken", message, "Choose another name, or rename the other one first.");

@@ -6,6 +6,7 @@ import { drawingText } from "../diagram/text.ts";
 import { allObjects, type ProjectObject } from "../model.ts";
 import type { Span } from "../syntax/ast.ts";
 import type { Part } from "../syntax/diagnostic.ts";
+import { PARTS } from "../syntax/diagnostic.ts";
 import type { SettingUse } from "./application.ts";
 import { ownerOf, type Subject } from "./catalog.ts";
 import { analyze, type ProjectAnalysis } from "./index.ts";
@@ -60,7 +61,7 @@ export function planRename(analysis: ProjectAnalysis, subject: Subject, to: stri
   }
   let count = renameInSettings(uses, to, changeOf);
   for (const change of changes.values()) {
-    for (const part of ["declaration", "implementation"] as const) {
+    for (const part of PARTS) {
       change.spans[part] = distinct(change.spans[part]);
       if (change.spans[part].length > 0) change[part] = replaceSpans(change.object[part] ?? "", change.spans[part], to);
       count += change.spans[part].length;

@@ -4,6 +4,7 @@ import {
   type Part,
   type Position,
   type Problem,
+  partLabel,
   positionsIn,
   type Severity,
   toDiagnostics,
@@ -78,7 +79,7 @@ export class Findings {
 
   /** `object:line` */
   placeOf(offset: number): string {
-    return `${this.path}${this.part === "declaration" ? "(declaration)" : ""}:${this.positionOf(offset).line}`;
+    return `${partLabel(this.path, this.part)}:${this.positionOf(offset).line}`;
   }
 
   diagnose(offset: number, severity: Severity, code: string, message: string): Diagnostic {

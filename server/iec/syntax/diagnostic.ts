@@ -1,7 +1,8 @@
 import type { Span } from "./ast.ts";
 
 export type Severity = "error" | "warning" | "info";
-export type Part = "declaration" | "implementation";
+export const PARTS = ["declaration", "implementation"] as const;
+export type Part = (typeof PARTS)[number];
 
 /** A finding in one text, by offset. */
 export interface Problem extends Span {
@@ -57,5 +58,10 @@ export function toDiagnostics(problems: readonly Problem[], text: string, object
 
 /** `object:line:column severity code message`. Lines of a declaration count apart, so it is marked. */
 export function formatDiagnostic({ object, part, line, column, severity, code, message }: Diagnostic): string {
-  return `${object}${part === "declaration" ? "(declaration)" : ""}:${line}:${column} ${severity} ${code} ${message}`;
+  return `${partLabel(object, part)}:${line}:${column} ${severity} ${code} ${message}`;
+}
+
+/** How a place names the text that its line counts in. */
+export function partLabel(object: string, part: Part | undefined): string {
+  return part === "declaration" ? `${object}(declaration)` : object;
 }

@@ -3,11 +3,10 @@ import { readSource } from "../../common/source.ts";
 import { listed } from "../../common/wording.ts";
 import { isTestFile } from "../../iec/folder/read-file.ts";
 import { allObjects } from "../../iec/model.ts";
-import { positionsIn } from "../../iec/syntax/diagnostic.ts";
+import { PARTS, partLabel, positionsIn } from "../../iec/syntax/diagnostic.ts";
 import type { Access } from "../access.ts";
 import { knownFolders } from "../sync/compare.ts";
 import type { View } from "../view.ts";
-import { PARTS } from "./rewrite.ts";
 
 const MOST_PLACES = 10;
 
@@ -31,7 +30,7 @@ function inAttributes({ project }: View, word: RegExp): string[] {
   return allObjects(project.objects).flatMap((object) =>
     PARTS.flatMap((part) => {
       const text = object[part] ?? "";
-      const place = `${object.path}${part === "declaration" ? "(declaration)" : ""}`;
+      const place = partLabel(object.path, part);
       return [...text.matchAll(ATTRIBUTE_VALUE)]
         .filter(([, value = ""]) => word.test(value))
         .map(({ index }) => `${place}:${positionsIn(text)(index).line}`);

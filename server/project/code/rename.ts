@@ -3,7 +3,7 @@ import { sameName } from "../../common/names.ts";
 import { findSubject, type Subject } from "../../iec/semantics/catalog.ts";
 import { type Change, planRename } from "../../iec/semantics/rename.ts";
 import { qualifiedName } from "../../iec/semantics/symbols.ts";
-import { type Part, type Position, positionsIn } from "../../iec/syntax/diagnostic.ts";
+import { PARTS, type Part, type Position, positionsIn } from "../../iec/syntax/diagnostic.ts";
 import type { Draft } from "../edit/draft.ts";
 import { setDrawings } from "../edit/imports.ts";
 import { republished } from "../edit/published.ts";
@@ -83,7 +83,7 @@ function requireKnownMappings(draft: Draft, name: string): void {
 function changedLines(change: Change): Renaming["lines"] {
   const { path: object } = change.object;
   const lines: Renaming["lines"] = change.name === undefined ? [] : [{ object, text: `becomes ${change.name}` }];
-  for (const part of ["declaration", "implementation"] as const) {
+  for (const part of PARTS) {
     const positionOf = positionsIn(change.object[part] ?? "");
     const texts = change[part]?.split("\n") ?? [];
     const places = new Map(

@@ -1,6 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { normalized } from "../../iec/folder/unit.ts";
-import { positionsIn } from "../../iec/syntax/diagnostic.ts";
+import { PARTS, positionsIn } from "../../iec/syntax/diagnostic.ts";
 
 export interface Code {
   declaration?: string;
@@ -12,8 +12,6 @@ export interface Replacement {
   new: string;
   all?: boolean;
 }
-
-export const PARTS = ["declaration", "implementation"] as const;
 
 /** Replaces text that occurs exactly once in the two parts together or, with `all`, wherever it occurs. */
 export function replaceText(code: Code, path: string, replacement: Replacement): Code {

@@ -1,6 +1,7 @@
+import { liesIn } from "../../common/names.ts";
 import { allObjects, type ProjectObject } from "../../iec/model.ts";
 import type { IecSymbol } from "../../iec/semantics/symbols.ts";
-import { positionsIn } from "../../iec/syntax/diagnostic.ts";
+import { partLabel, positionsIn } from "../../iec/syntax/diagnostic.ts";
 import type { Access } from "../access.ts";
 import { isCode } from "../entry.ts";
 import type { IdeObject, View } from "../view.ts";
@@ -10,7 +11,7 @@ import { valuesIn, wordsIn } from "./excerpt.ts";
 /** Where the rest of the project uses what these objects declare, or just the object's `variables`, as `path:line`. */
 export function usersOf(access: Access, view: View, doomed: IdeObject, variables?: ReadonlySet<string>): string[] {
   if (!variables && !isNamedElsewhere(view, doomed)) return [];
-  const inside = (path: string) => path === doomed.path || (!variables && path.startsWith(`${doomed.path}/`));
+  const inside = (path: string) => (variables ? path === doomed.path : liesIn(path, doomed.path));
   const isMeant = (name = "") => !variables || variables.has(name.toLowerCase());
   const texts = new Map(allObjects(view.project.objects).map((object) => [object.path, object]));
   const users = new Set<string>();
@@ -22,7 +23,7 @@ export function usersOf(access: Access, view: View, doomed: IdeObject, variables
     for (const symbol of symbols.filter(({ path, library, name }) => !library && inside(path) && isMeant(name))) {
       for (const { path, part, start } of application.references(symbol).filter((use) => !inside(use.path))) {
         const { line } = positionsIn(texts.get(path)?.[part] ?? "")(start);
-        users.add(`${path}${part === "declaration" ? "(declaration)" : ""}:${line}`);
+        users.add(`${partLabel(path, part)}:${line}`);
       }
     }
     for (const { device, channel } of application.mappings) {

@@ -1,11 +1,12 @@
 import { Failure } from "../../common/failure.ts";
 import { normalized } from "../../iec/folder/unit.ts";
+import { PARTS } from "../../iec/syntax/diagnostic.ts";
 import type { Draft } from "../edit/draft.ts";
 import { requireSeen } from "../edit/edit.ts";
 import { isCode, isGraphical, revisionOf } from "../entry.ts";
 import { type IdeObject, requireCode } from "../view.ts";
 import { checkHeader, kindLabel } from "./header.ts";
-import { type Code, PARTS, type Replacement, replaceText } from "./rewrite.ts";
+import { type Code, type Replacement, replaceText } from "./rewrite.ts";
 
 export interface CodeChange extends Code {
   replace?: Replacement[];

@@ -2,6 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { writeWhole } from "../../common/write-whole.ts";
+import { PARTS } from "../../iec/syntax/diagnostic.ts";
 import { checkName } from "../code/object-names.ts";
 import { addObject } from "../code/objects.ts";
 import { getPattern } from "../code/patterns.ts";
@@ -33,10 +34,7 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
       implementation: implementation && renamed(implementation),
     };
     const present = view.codeIn(application, object.name) ?? view.codeIn(undefined, object.name);
-    if (
-      present &&
-      (["declaration", "implementation"] as const).some((part) => present[part]?.trim() !== object[part]?.trim())
-    ) {
+    if (present && PARTS.some((part) => present[part]?.trim() !== object[part]?.trim())) {
       const remedy = object.name === block ? "Pass another name for the pattern's block." : "Rename that object first.";
       throw new Failure("name_taken", `${present.path} exists already, and is not the pattern's.`, remedy);
     }

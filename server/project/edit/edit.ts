@@ -1,5 +1,6 @@
 import { nanoid } from "nanoid";
 import { Failure, hasCode, messageOf } from "../../common/failure.ts";
+import { listed } from "../../common/wording.ts";
 import type { Applied } from "../../ide/operations/edit.ts";
 import { isLinkState } from "../../ide/states.ts";
 import { type Access, inTurn } from "../access.ts";
@@ -170,9 +171,8 @@ async function keepNatives({ access, endangered, before, base }: Draft): Promise
 
 /** For the audit log. */
 function summarize(draft: Draft, tool: string): string {
-  const ids = [...draft.planned.keys()];
-  const paths = ids.slice(0, 20).map((id) => draft.pathOf(id) || `deleted ${pathOf(id, draft.base.entries)}`);
-  return `${tool}: ${paths.join(", ")}${ids.length > paths.length ? ` and ${ids.length - paths.length} more` : ""}`;
+  const paths = [...draft.planned.keys()].map((id) => draft.pathOf(id) || `deleted ${pathOf(id, draft.base.entries)}`);
+  return `${tool}: ${listed(paths, 20)}`;
 }
 
 /** A caller who knew an object before its own edit knows it afterwards too. */

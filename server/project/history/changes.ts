@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import { sameName } from "../../common/names.ts";
+import { liesIn, sameName } from "../../common/names.ts";
 import { allObjects } from "../../iec/model.ts";
 import { converge } from "../edit/converge.ts";
 import { Draft } from "../edit/draft.ts";
@@ -35,7 +35,7 @@ export async function changesSince(
   const then = await history.open(checkpoint);
   const before = comparable(then.entries, now.entries);
   const roots = path === undefined ? undefined : locate(path, now, then).paths;
-  const within = (other = "") => !roots || roots.some((root) => other === root || other.startsWith(`${root}/`));
+  const within = (other = "") => !roots || roots.some((root) => liesIn(other, root));
   const changes = diffEntries(before, now.entries).filter((change) => within(change.path) || within(change.from));
 
   const landed = reader instanceof Draft ? reader.base.entries : now.entries;
@@ -89,7 +89,7 @@ export async function planRevert(draft: Draft, { path, checkpoint: name, theirs 
   let safety: Item | undefined;
   if (draft.steps.length > 0) safety = await history.addCheckpoint("revert", "before revert", draft.base.entries);
   const brief = ({ path, change }: Change) => ({ path, change });
-  const inScope = (change: Change) => !scope || scope.paths.some((root) => `${change.path}/`.startsWith(`${root}/`));
+  const inScope = (change: Change) => !scope || scope.paths.some((root) => liesIn(change.path, root));
   return {
     to: describeCheckpoint(checkpoint),
     reverted: diffEntries(now.entries, target).map(brief),

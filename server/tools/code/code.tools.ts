@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../../common/failure.ts";
 import { counted } from "../../common/wording.ts";
+import { PARTS } from "../../iec/syntax/diagnostic.ts";
 import type { TreeNode } from "../../project/code/outline.ts";
 import type { Excerpt, Miss } from "../../project/code/read-code.ts";
 import { applyEdit, editedText, usersLines } from "../editing.ts";
@@ -65,7 +66,7 @@ function excerptText(excerpt: Excerpt | Miss): string {
   if (numbering) {
     text.push(`Disabled, and so not shown: network ${numbering.disabled.join(", ")}. The editor counts these too.`);
   }
-  for (const part of ["declaration", "implementation"] as const) {
+  for (const part of PARTS) {
     const range = lines?.part === part ? lines : undefined;
     if (range?.to === 0) text.push(`--- ${part}: ${counted(range.total, "line")}, not shown`);
     else if (excerpt[part] !== undefined) {

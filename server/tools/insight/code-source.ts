@@ -3,6 +3,7 @@ import type { LoadedSource } from "../../iec/load.ts";
 import { allObjects, type Project } from "../../iec/model.ts";
 import type { AnalyzeOptions, ProjectAnalysis } from "../../iec/semantics/index.ts";
 import type { Part, Position } from "../../iec/syntax/diagnostic.ts";
+import { partLabel } from "../../iec/syntax/diagnostic.ts";
 import { localPath } from "../../project/ide-path.ts";
 import type { Context } from "../context.ts";
 
@@ -72,7 +73,7 @@ export async function readCode(context: Context, source: string | undefined, { l
 }
 
 export function formatPlace({ object, part, line, column }: Place): string {
-  return `${object}${part === "declaration" ? "(declaration)" : ""}:${line}:${column}`;
+  return `${partLabel(object, part)}:${line}:${column}`;
 }
 
 /** The line that an offset lies in, trimmed, and cut around the offset if it is long. */

@@ -2,13 +2,12 @@ import { z } from "zod";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { counted } from "../../common/wording.ts";
 import { allObjects } from "../../iec/model.ts";
-import { type Part, positionsIn } from "../../iec/syntax/diagnostic.ts";
+import { PARTS, positionsIn } from "../../iec/syntax/diagnostic.ts";
 import { sourceArgument } from "../schemas.ts";
 import { defineTool } from "../tool.ts";
 import { formatPlace, lineAt, notSearchedLine, readCode, unsearchable } from "./code-source.ts";
 
 const PATIENCE_MS = 2000;
-const PARTS: Part[] = ["declaration", "implementation"];
 
 export const searchCode = defineTool({
   name: "search_code",

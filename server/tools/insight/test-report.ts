@@ -13,6 +13,7 @@ import type { ObjectCoverage } from "../../iec/sim/coverage.ts";
 import { onlyApplication } from "../../iec/sim/index.ts";
 import { type TestResult, TestRunner } from "../../iec/sim/test-runner.ts";
 import type { Part } from "../../iec/syntax/diagnostic.ts";
+import { partLabel } from "../../iec/syntax/diagnostic.ts";
 import { formatValue, type ValueType, valueType } from "../../iec/values.ts";
 import { localPath } from "../../project/ide-path.ts";
 import type { Context } from "../context.ts";
@@ -68,7 +69,7 @@ export async function testReport(args: Arguments, context: Context): Promise<Tes
   const locate: Locate = (object, part, line) => {
     const place = apart?.locate(object, part, line) ?? code.loaded?.locate(object, part, line);
     if (place) return { object: place.file, line: place.line };
-    return { object: part === "declaration" ? `${object}(declaration)` : object, line };
+    return { object: partLabel(object, part), line };
   };
   const tests: ReportedTest[] = [];
   let lastPause = performance.now();

@@ -1,4 +1,5 @@
 import { counted } from "../../common/wording.ts";
+import { partLabel } from "../../iec/syntax/diagnostic.ts";
 import type { BuildReport, Message } from "../../project/build.ts";
 
 export function buildText({ app, verdict, upToDate, errors, warnings, messages, notes }: BuildReport): string {
@@ -12,23 +13,12 @@ export function buildText({ app, verdict, upToDate, errors, warnings, messages, 
   return [headlines[verdict], ...notes, ...messages.map(messageText)].join("\n");
 }
 
-export function messageText({
-  object,
-  part,
-  line,
-  column,
-  position,
-  severity,
-  code,
-  message,
-  source,
-}: Message): string {
-  const within = line
-    ? `${part === "declaration" ? "(declaration)" : ""}:${line}:${column}`
-    : position
-      ? ` [${position}]`
-      : "";
-  return (
-    [object && object + within, severity, code, message].filter(Boolean).join(" ") + (source ? `\n    ${source}` : "")
-  );
+export function messageText({ severity, code, message, source, ...place }: Message): string {
+  const text = [placeOf(place), severity, code, message].filter(Boolean).join(" ");
+  return source ? `${text}\n    ${source}` : text;
+}
+
+function placeOf({ object, part, line, column, position }: Partial<Message>): string | undefined {
+  if (object && line) return `${partLabel(object, part)}:${line}:${column}`;
+  return object && position ? `${object} [${position}]` : object;
 }

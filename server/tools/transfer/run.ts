@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import { Failure, hasCode } from "../../common/failure.ts";
+import { liesIn } from "../../common/names.ts";
 import type { RunState } from "../../ide/operations/online.ts";
 import type { How } from "../../ide/operations/transfer.ts";
 import { reportBuild } from "../../project/build.ts";
@@ -112,8 +113,8 @@ async function tolerating(report: string[], what: string, work: () => Promise<un
 async function changesIn(reader: Reader, since: Item, app: string): Promise<Changes> {
   const all = await changesSince(reader, `${since.number}`, undefined);
   const apart = [...reader.view.ofKind("application"), ...reader.view.ofKind("trace")].filter(
-    ({ path }) => !`${app}/`.startsWith(`${path}/`),
+    ({ path }) => !liesIn(app, path),
   );
-  const changes = all.changes.filter((change) => !apart.some(({ path }) => `${change.path}/`.startsWith(`${path}/`)));
+  const changes = all.changes.filter((change) => !apart.some(({ path }) => liesIn(change.path, path)));
   return { ...all, changes };
 }
