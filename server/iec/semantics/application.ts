@@ -69,7 +69,7 @@ export class BoundApplication implements Application {
 
   get diagnostics(): Diagnostic[] {
     this.cached.diagnostics ??= [
-      ...this.findings.flatMap((findings) => findings.diagnostics),
+      ...this.findings.filter(({ problems }) => problems.length > 0).flatMap(({ diagnostics }) => diagnostics),
       ...this.binding.globals.duplicates.map(([symbol, rival]) =>
         this.diagnose(symbol, "error", "duplicate_name", `'${symbol.name}' is also declared in ${rival.path}.`),
       ),

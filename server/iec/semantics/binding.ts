@@ -37,10 +37,12 @@ export function bindApplication(
   if (!previous && source.units.length > LARGE) setFlagsFromString("--no-allocation-site-pretenuring");
   const changes = new Changes(diagnosticsOnly, previous?.outdated ?? []);
   const kept = new Map<string, Unit>();
-  const sources = new Map(source.units.map((unit) => [unit.key, unit]));
-  for (const [key, unit] of previous?.units ?? []) {
-    if (declaresSame(sources.get(key), unit)) kept.set(key, unit);
-    else if (!sources.has(key)) changes.replace(unit, undefined);
+  const sources = new Map<string, UnitSource>();
+  for (const unit of source.units) sources.set(unit.key, unit);
+  for (const unit of previous?.units.values() ?? []) {
+    const now = sources.get(unit.key);
+    if (!now) changes.replace(unit, undefined);
+    else if (declaresSame(now, unit)) kept.set(unit.key, unit);
   }
 
   const isSettled = previous !== undefined && changes.isEmpty && kept.size === sources.size;
@@ -48,9 +50,9 @@ export function bindApplication(
   const units = isSettled ? previous.units : declareChanged(sources, kept, globals, changes, previous);
 
   const bodies = new Map<Pou, BoundBody>();
-  for (const [key, unit] of units) {
+  for (const unit of units.values()) {
     if (unit.library) continue;
-    const texts = sources.get(key)?.texts ?? [];
+    const texts = sources.get(unit.key)?.texts ?? [];
     unit.pous.forEach((pou, i) => {
       const text = texts[i] as Text;
       if (!pou || !hasBody(pou, text, unit)) return;
@@ -67,9 +69,9 @@ export function bindApplication(
   return { signature, globals, units, bodies, outdated: changes.outdated };
 }
 
-function declaresSame(source: UnitSource | undefined, unit: Unit): boolean {
+function declaresSame(source: UnitSource, unit: Unit): boolean {
   return (
-    source?.texts.length === unit.texts.length && source.texts.every((text, i) => text.declaresSameAs(unit.texts[i]))
+    source.texts.length === unit.texts.length && source.texts.every((text, i) => text.declaresSameAs(unit.texts[i]))
   );
 }
 
@@ -92,14 +94,15 @@ function declareChanged(
   // What names a replaced unit is replaced too, until no more follow.
   for (let spreading = previous !== undefined; spreading; ) {
     spreading = changes.spreadInLists();
-    for (const [key, unit] of kept) {
-      if (!unit.findings.some(isAffected) && !unit.drawn.some(isAffected)) continue;
+    for (const { key, findings, drawn } of kept.values()) {
+      if (!findings.some(isAffected) && !drawn.some(isAffected)) continue;
       kept.delete(key);
       declare(sources.get(key) as UnitSource);
       spreading = true;
     }
   }
-  const units = new Map([...sources.keys()].map((key) => [key, (kept.get(key) ?? fresh.get(key)) as Unit]));
+  const units = new Map<string, Unit>();
+  for (const key of sources.keys()) units.set(key, (kept.get(key) ?? fresh.get(key)) as Unit);
   globals.fill(units.values());
   for (const step of agenda.inheritance) step();
   for (const step of agenda.rest) step();

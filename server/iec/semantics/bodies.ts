@@ -5,9 +5,9 @@ import type { Body } from "./bound.ts";
 import type { Later } from "./deferred.ts";
 import type { Globals } from "./globals.ts";
 import { lowerGraphical } from "./graphical.ts";
-import { Findings, Scope } from "./scope.ts";
+import { Findings, LOCAL_SECTIONS, Scope } from "./scope.ts";
 import { bindStatements } from "./statements.ts";
-import { type Pou, type Routine, testRoutine } from "./symbols.ts";
+import { type IecSymbol, type Pou, type Routine, testRoutine, type Variable } from "./symbols.ts";
 import type { BoundBody, Text, Unit } from "./units.ts";
 import { declareBlocks } from "./variables.ts";
 
@@ -61,6 +61,12 @@ export function hasBody(pou: Pou, text: Text, unit: Unit): boolean {
   return unit.library === undefined || text.implementation !== undefined;
 }
 
+function unreadIn({ references }: Findings, pou: Pou): Variable[] {
+  const unread = new Set<IecSymbol>(pou.variables.filter(({ section }) => LOCAL_SECTIONS.has(section)));
+  for (const { symbol, access } of references) if (access !== "write") unread.delete(symbol);
+  return pou.variables.filter((variable) => unread.has(variable));
+}
+
 export function bindBody(globals: Globals, unit: Unit, pou: Pou, text: Text): BoundBody {
   const source = text.implementation ?? "";
   const findings = new Findings(text.path, "implementation", source);
@@ -86,8 +92,7 @@ export function bindBody(globals: Globals, unit: Unit, pou: Pou, text: Text): Bo
   );
   const obstacle = code.obstacle ?? text.problem ?? (declared && `its declaration has an error: ${declared.message}`);
   const problem = firstError(findings.problems) ?? (obstacle ? { message: obstacle, start: 0 } : undefined);
-  const read = new Set(findings.references.filter(({ access }) => access !== "write").map(({ symbol }) => symbol));
-  const unreadLocals = pou.variables.filter((variable) => !read.has(variable));
+  const unreadLocals = unreadIn(findings, pou);
   return { text, unit, findings, unreadLocals, unchecked: text.problem, body: { pou, source, statements, problem } };
 }
 

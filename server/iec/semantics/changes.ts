@@ -51,9 +51,8 @@ export class Changes {
 
   affect({ lookups, misses }: Findings): boolean {
     if (this.isEmpty) return false;
-    const [few, many] = lookups.size < this.names.size ? [lookups, this.names] : [this.names, lookups];
-    for (const name of few) if (many.has(name)) return true;
-    return misses.some((miss) => this.isNearby(miss));
+    if (lookups.size < this.names.size ? overlap(lookups, this.names) : overlap(this.names, lookups)) return true;
+    return misses.length > 0 && misses.some((miss) => this.isNearby(miss));
   }
 
   private isNearby(miss: string): boolean {
@@ -64,6 +63,11 @@ export class Changes {
     }
     return answer;
   }
+}
+
+function overlap(few: ReadonlySet<string>, many: ReadonlySet<string>): boolean {
+  for (const name of few) if (many.has(name)) return true;
+  return false;
 }
 
 function hasMember(key: string, ...lists: (Unit | undefined)[]): boolean {

@@ -7,8 +7,8 @@ import type { IecSymbol } from "./symbols.ts";
 /** Set coils whose variable no other code writes. `blindWords` are those of code that was not bound. */
 export function unclearedLatches(application: BoundApplication, blindWords: ReadonlySet<string>): Diagnostic[] {
   const setting = new Set<Reference>();
-  const latches = application.findings.flatMap((findings) => {
-    if (findings.latches.length === 0) return [];
+  const latching = application.findings.filter(({ latches }) => latches.length > 0);
+  const latches = latching.flatMap((findings) => {
     const writes = new Map(findings.references.filter(isWrite).map((reference) => [reference.start, reference]));
     return findings.latches.map((latch) => {
       const parts: Reference[] = [];

@@ -95,7 +95,7 @@ export interface BoundBody {
   /** Absent where only the findings were wanted. `Application.body` then binds it again. */
   body?: Body;
   findings: Findings;
-  /** The POU's variables that this body does not read. */
+  /** The POU's local variables that this body does not read. */
   unreadLocals: Variable[];
   /** Why it could not be checked. */
   unchecked?: string;

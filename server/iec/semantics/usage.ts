@@ -160,7 +160,8 @@ function unreadVariables(application: BoundApplication, blindWords: Set<string>)
   // Most variables are read in their own object, which each text knows by itself.
   const readElsewhere = new Set<IecSymbol>();
   for (const { usage } of application.findings) for (const variable of usage.foreignReads) readElsewhere.add(variable);
-  for (const variable of readElsewhere) readElsewhere.add(application.current(variable));
+  if (application.binding.outdated.size > 0)
+    for (const variable of readElsewhere) readElsewhere.add(application.current(variable));
   for (const { channel, target } of application.mappings) {
     const variable = rootVariable(target);
     if (variable && channel.direction === "output") readElsewhere.add(variable);
