@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { posix, resolve, win32 } from "node:path";
 import { Failure } from "../common/failure.ts";
 import type { Ide } from "../ide/ide.ts";
@@ -12,6 +14,12 @@ export interface Machines {
 
 const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
 
+/** Explorer's "Copy as path" adds quotes, and no shell stands between an MCP client and us to expand `~`. */
+function asMeant(typed: string): string {
+  const bare = typed.trim().replace(/^"(.*)"$/, "$1");
+  return bare.replace(/^~(?=\/|$)/, () => homedir());
+}
+
 /** A path as the user typed it, spelt for the IDE. `extension` is added where the name lacks it. */
 export async function idePath(ide: Ide, cwd: string, path: string, extension: string): Promise<string> {
   const { windows } = await ide.call("project.system", {});
@@ -19,8 +27,7 @@ export async function idePath(ide: Ide, cwd: string, path: string, extension: st
 }
 
 export function translatePath(typed: string, extension: string, { windows, cwd, distribution }: Machines): string {
-  // Explorer's "Copy as path" adds the quotes.
-  const bare = typed.trim().replace(/^"(.*)"$/, "$1");
+  const bare = asMeant(typed);
   const path = /\.(project|library|projectarchive|xml)$/i.test(bare) ? bare : bare + extension;
   if (WINDOWS_PATH.test(path) || WINDOWS_PATH.test(cwd)) return win32.resolve(WINDOWS_PATH.test(cwd) ? cwd : "", path);
   const absolute = posix.resolve(cwd, path);
@@ -37,6 +44,11 @@ export function translatePath(typed: string, extension: string, { windows, cwd, 
 
 /** A path to a file that we read or write ourselves. On WSL, `C:\x` is `/mnt/c/x`. */
 export function localPath(cwd: string, typed: string): string {
-  const [, drive, rest = ""] = (process.platform !== "win32" && /^([a-z]):[\\/](.*)$/i.exec(typed)) || [];
-  return drive ? `/mnt/${drive.toLowerCase()}/${rest.replaceAll("\\", "/")}` : resolve(cwd, typed);
+  const path = asMeant(typed);
+  const [, drive, rest = ""] = (process.platform !== "win32" && /^([a-z]):[\\/](.*)$/i.exec(path)) || [];
+  if (!drive) return resolve(cwd, path);
+  const mount = `/mnt/${drive.toLowerCase()}`;
+  if (existsSync(mount)) return `${mount}/${rest.replaceAll("\\", "/")}`;
+  const message = `${path} is a Windows path, and ctrlx-mcp runs on a machine without ${mount}.`;
+  throw new Failure("bad_path", message, "Give a path on that machine.");
 }

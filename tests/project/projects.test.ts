@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { translatePath } from "../../server/project/ide-path.ts";
+import { localPath, translatePath } from "../../server/project/ide-path.ts";
 import { inIde, startLine } from "./line.ts";
 
 test("create_project gives a controller, the Standard library, a task and a program that builds", async () => {
@@ -101,4 +102,9 @@ test.each([
 
 test("a Linux path that Windows cannot reach is refused", () => {
   expect(() => translatePath("/home/me/Line", ".project", { windows: true, cwd: "/" })).toThrow("cannot reach");
+});
+
+test("a local path may start at the home folder, or stand in quotes", () => {
+  expect(localPath("/work", "~/plc")).toBe(join(homedir(), "plc"));
+  expect(localPath("/work", ' "my plc/~x" ')).toBe("/work/my plc/~x");
 });

@@ -291,8 +291,8 @@ describe.skipIf(!corpus)("real projects", () => {
   );
 });
 
-test.skipIf(process.platform === "win32")("a Windows path means the WSL mount, not a folder of that name", async () => {
+test.skipIf(process.platform === "win32")("a Windows path is never taken for a folder of that name", async () => {
   const rig = await startRig({ clock: "manual" });
-  await expect(rig.data("push_source", { dir: "Q:\\no\\such" })).rejects.toThrow("/mnt/q/no/such");
-  await expect(rig.data("check_code", { source: "Q:\\no\\such" })).rejects.toThrow("/mnt/q/no/such");
+  await expect(rig.data("pull_source", { dir: "Q:\\no\\such" })).rejects.toThrow("without /mnt/q");
+  await expect(rig.data("check_code", { source: "Q:\\no\\such" })).rejects.toThrow("without /mnt/q");
 });

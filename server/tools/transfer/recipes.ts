@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName, variableKey } from "../../common/names.ts";
 import { didYouMean, listed } from "../../common/wording.ts";
@@ -6,6 +5,7 @@ import type { RunState } from "../../ide/operations/online.ts";
 import { type Type, typeName } from "../../iec/semantics/types.ts";
 import { parseReadBack, valueType } from "../../iec/values.ts";
 import { applicationIn, declarationsAbout } from "../../project/code/analyses.ts";
+import { localPath } from "../../project/ide-path.ts";
 import { readValues, timeName, ValueSets, writeValues } from "../../project/transfer/saved-values.ts";
 import type { Context } from "../context.ts";
 import { loggedInState } from "../online/logged-in.ts";
@@ -37,7 +37,7 @@ export async function save(context: Context, request: Request & { overwrite: boo
     throw new Failure("bad_variable", message, "Use names that are on the controller, without the application.");
   }
   const name = request.file ? undefined : (request.name ?? `saved-${timeName()}`);
-  const file = name ? new ValueSets(context.home, code.file).fileOf(name) : resolve(context.cwd, request.file ?? "");
+  const file = name ? new ValueSets(context.home, code.file).fileOf(name) : localPath(context.cwd, request.file ?? "");
   await writeValues(file, saved, request.overwrite);
   return { name, file, count, unreadable, forced };
 }
@@ -111,7 +111,7 @@ async function loggedIn(context: Context, { app, name, file }: Request): Promise
 
 async function open({ home, cwd }: Context, project: string, { name, file }: Request) {
   const sets = new ValueSets(home, project);
-  const path = file ? resolve(cwd, file) : name && sets.fileOf(name);
+  const path = file ? localPath(cwd, file) : name && sets.fileOf(name);
   const set = path && (await readValues(path));
   if (set) return set;
   const known = await sets.names();
