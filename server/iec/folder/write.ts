@@ -13,18 +13,25 @@ export interface SourceFile {
   object?: ProjectObject;
 }
 
+interface Output {
+  files: SourceFile[];
+  write: typeof writeObject;
+}
+
 /** The project as files: text by relative path. */
 export function writeFolder(project: Project): Record<string, string> {
   return Object.fromEntries(sourceFiles(project).map(({ file, text }) => [file, text]));
 }
 
-export function sourceFiles(project: Project): SourceFile[] {
+/** `write` is for a caller that knows some objects' texts already. */
+export function sourceFiles(project: Project, write = writeObject): SourceFile[] {
   const files: SourceFile[] = [];
-  const entries = writeDirectory(project.objects, "", files);
+  const entries = writeDirectory(project.objects, "", { files, write });
   return [{ file: MANIFEST, text: writeManifest(project.name, entries) }, ...files];
 }
 
-function writeDirectory(objects: ProjectObject[], prefix: string, files: SourceFile[]): Entry[] {
+function writeDirectory(objects: ProjectObject[], prefix: string, output: Output): Entry[] {
+  const { files } = output;
   const names = new FileNames(MANIFEST);
   const entries: Entry[] = [];
   // Of two names that collide, the same one gets the number whatever the order in the tree.
@@ -36,11 +43,11 @@ function writeDirectory(objects: ProjectObject[], prefix: string, files: SourceF
     const place = places.get(object) as string;
     const { name, kind, problem, defines, task, libraries, device } = object;
     if (isTopLevelCode(object)) {
-      writeCode(object, prefix, place, names, files);
+      writeCode(object, prefix, place, names, output);
       continue;
     }
     const filesBefore = files.length;
-    const children = writeDirectory(object.children, `${prefix}${place}/`, files);
+    const children = writeDirectory(object.children, `${prefix}${place}/`, output);
     const implied = kind === "folder" && files.length > filesBefore && children.length === 0 && problem === undefined;
     if (implied && objectNameOf(place) === name) continue;
     entries.push({
@@ -52,8 +59,9 @@ function writeDirectory(objects: ProjectObject[], prefix: string, files: SourceF
   return entries;
 }
 
-function writeCode(object: ProjectObject, prefix: string, file: string, names: FileNames, files: SourceFile[]): void {
-  const text = writeObject(object, {
+function writeCode(object: ProjectObject, prefix: string, file: string, names: FileNames, output: Output): void {
+  const { files, write } = output;
+  const text = write(object, {
     stem: objectNameOf(file.slice(0, -".st".length)),
     storeDrawing(drawn, drawing) {
       const sidecar = names.claim(drawn === object ? object.name : `${object.name}.${drawn.name}`, ".drawing.xml");

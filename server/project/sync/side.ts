@@ -1,8 +1,10 @@
 import { writeManifest } from "../../iec/folder/manifest.ts";
 import { type SourceFile, sourceFiles } from "../../iec/folder/write.ts";
+import { writeObject } from "../../iec/folder/write-object.ts";
 import type { Project, ProjectObject } from "../../iec/model.ts";
 import { isTopLevelCode } from "../../iec/model.ts";
 import { digest } from "../store.ts";
+import { contentOf } from "../view.ts";
 
 /** What is compared as a whole: a top-level object with its members, or the settings of any other object. */
 export interface Piece {
@@ -25,8 +27,19 @@ export interface Side {
   pieces: Map<string, Piece>;
 }
 
+const written = new WeakMap<ProjectObject, { stem: string; text: string }>();
+
+/** An object of a view never changes, and most are in several. One with a drawing has that stored each time. */
+const writeOnce: typeof writeObject = (object, context) => {
+  const known = written.get(object);
+  if (known?.stem === context.stem) return known.text;
+  const text = writeObject(object, context);
+  if (contentOf(object) && !text.includes("//@ drawing")) written.set(object, { stem: context.stem, text });
+  return text;
+};
+
 export function sideOf(project: Project): Side {
-  const [manifest, ...codeFiles] = sourceFiles(project);
+  const [manifest, ...codeFiles] = sourceFiles(project, writeOnce);
   const filesOf = new Map<ProjectObject | undefined, SourceFile[]>();
   for (const file of codeFiles) filesOf.set(file.object, [...(filesOf.get(file.object) ?? []), file]);
   const pieces = new Map<string, Piece>();
