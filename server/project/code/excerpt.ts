@@ -10,14 +10,15 @@ export const wordsIn = (text = ""): string[] => text.toLowerCase().match(/[\p{L}
 
 export const isList = ({ kind }: ProjectObject): boolean => kind === "gvl" || kind === "persistent_gvl";
 
-/** A word that stands neither as a type nor in a dotted name. */
-const MAY_BE_DECLARED = /(?<![\p{L}\d_.])(?<!(?::|\bof|\bto)[ \t]*)[\p{L}_][\p{L}\d_]*(?![\p{L}\d_.])/gu;
+const NO_CODE = /'(?:\$.|[^'$\n])*'|"(?:\$.|[^"$\n])*"|\/\/.*|\(\*[\s\S]*?\*\)|\{[^}]*\}/g;
+/** A word that stands neither as a type or a value, nor in a dotted name or a literal. */
+const MAY_BE_DECLARED = /(?<![\p{L}\d_.#%])(?<!(?::=?|\bof|\bto)[ \t]{0,8})[\p{L}_][\p{L}\d_]*(?![\p{L}\d_.#])/gu;
 
 /** The names that a list or an enum may declare, in lower case. It errs towards too many, to spare parsing it. */
 export function valuesIn(object: ProjectObject): string[] {
-  const { kind, declaration = "" } = object;
-  if (!isList(object) && (kind !== "dut" || /^\s*END_STRUCT\b/im.test(declaration))) return [];
-  const code = declaration.replace(/^\s*(\{attribute [^}]*\}|\/\/.*)\s*$/gm, "").toLowerCase();
+  if (!isList(object) && object.kind !== "dut") return [];
+  const code = (object.declaration ?? "").replace(NO_CODE, "?").toLowerCase();
+  if (/\bend_struct\b/.test(code) && object.kind === "dut") return [];
   return [...new Set(code.match(MAY_BE_DECLARED))].filter((word) => !keywords.has(word.toUpperCase()));
 }
 

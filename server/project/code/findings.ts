@@ -6,7 +6,7 @@ import { withLibraryApis } from "../config/known-apis.ts";
 import { MOST_LOOKUPS, Reader } from "../snapshot.ts";
 import type { View } from "../view.ts";
 import { analysisOf } from "./analyses.ts";
-import { withCode, wordsIn } from "./excerpt.ts";
+import { valuesIn, withCode, wordsIn } from "./excerpt.ts";
 
 /** These say more about the rest of the project than about the code at hand, so they are left to check_code. */
 const ABOUT_THE_WHOLE = ["never_read", "written_from_two_tasks"];
@@ -60,7 +60,8 @@ function dependencies(view: View, paths: string[]): Set<string> {
   // A global variable or an enum value may be named without its list or type.
   const open = (["gvl", "persistent_gvl", "dut"] as const)
     .flatMap((kind) => view.ofKind(kind))
-    .filter(({ declaration = "" }) => !/\bSTRUCT\b/i.test(declaration) && declares(declaration, named));
+    .filter(({ declaration = "" }) => !/'qualified_only'/i.test(declaration))
+    .filter((object) => valuesIn(object).some((word) => named.has(word)));
   const needed = new Set([
     ...owners,
     ...open,
@@ -73,9 +74,4 @@ function dependencies(view: View, paths: string[]): Set<string> {
     }
   }
   return new Set([...needed].map(({ path }) => path));
-}
-
-function declares(declaration: string, names: ReadonlySet<string>): boolean {
-  if (/'qualified_only'/i.test(declaration)) return false;
-  return (declaration.toLowerCase().match(/\b(?=[a-z_])(?<=(?:^|[,(])\s*)\w+/gm) ?? []).some((word) => names.has(word));
 }

@@ -1,9 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
 import type { LibraryReference } from "../../iec/model.ts";
 import { create } from "../edit/create.ts";
 import type { Draft } from "../edit/draft.ts";
-import type { IdeObject } from "../view.ts";
 import { chooseLibrary, installedLibraries, type Library, librariesNamed, splitName } from "./catalog.ts";
 import { resolutionOf } from "./known-apis.ts";
 import { ownedBy } from "./places.ts";
@@ -28,87 +28,97 @@ export function referencesNamed(references: LibraryReference[], name: string): L
   return attempts.map((fits) => references.filter(fits)).find((found) => found.length > 0) ?? [];
 }
 
+/** What takes the place of a reference, and what to say of that. */
+interface Outcome {
+  next?: LibraryReference;
+  done: string;
+}
+
 /** Plans the change and says what it is. */
 export async function changeLibrary(draft: Draft, change: LibraryChange): Promise<string> {
-  const { action, name, version, to, qualified_only } = change;
+  const { action, name } = change;
   await draft.frame();
   const application = await draft.application(change.app);
   const [manager] = ownedBy(draft.view, application, "library_manager");
   const references = manager?.libraries ?? [];
-  const [old, ...others] = referencesNamed(references, name);
-  if (others.length > 0) {
-    const names = [old, ...others].map((reference) => reference?.name).join("; ");
+  const named = referencesNamed(references, name);
+  if (named.length > 1) {
+    const names = named.map((reference) => reference.name).join("; ");
     throw new Failure("ambiguous_name", `"${name}" could be: ${names}.`, "Name one in full.");
   }
-  const put = (next?: LibraryReference) =>
-    write(draft, application, manager, [...references.filter((other) => other !== old), ...(next ? [next] : [])]);
-  const qualified = ({ qualifiedOnly, ...rest }: LibraryReference): LibraryReference =>
-    (qualified_only ?? qualifiedOnly) ? { ...rest, qualifiedOnly: true } : rest;
+  const [old] = named;
   const installed = action === "remove" ? [] : await installedLibraries(draft.access, "all");
 
-  if (action === "add") {
-    const library = chooseLibrary(installed, name, version);
-    if (!old) {
-      await put(qualified({ name: library.name, namespace: library.namespace }));
-      return `Added ${library.name}. Its blocks ${qualified_only ? `need the prefix ${library.namespace}` : "need no prefix"}.`;
-    }
-    const [present] = librariesNamed(installed, resolutionOf(old));
-    if (!present || ((version ?? splitName(name).version) && present !== library)) {
-      const message = `The application has ${old.name} already, ${present ? `as ${present.version}` : "unresolved"}.`;
-      throw new Failure("name_taken", message, "Use the action set_version.");
-    }
-    const next = qualified({ ...old, qualifiedOnly: false });
-    if (next.qualifiedOnly !== old.qualifiedOnly) await put(next);
-    return `The application has ${present.name} already. Its blocks ${next.qualifiedOnly ? "need a" : "need no"} prefix.`;
-  }
-  if (!old) {
+  let outcome: Outcome;
+  if (action === "add") outcome = added(old, installed, change);
+  else if (!old) {
     const remedy = `It has: ${references.map((reference) => reference.name).join("; ") || "none"}.`;
     throw new Failure("not_found", `${application.path} has no library "${name}".`, remedy);
+  } else if (action === "remove") outcome = removed(old);
+  else outcome = old.name.startsWith("#") ? redirected(old, installed, change) : repinned(old, installed, change);
+
+  const { next, done } = outcome;
+  if (isDeepStrictEqual(next, old)) return done;
+  const libraries = [...references.filter((other) => other !== old), ...(next ? [next] : [])];
+  if (manager) draft.update(manager, { libraries });
+  else await create(draft, application, { name: "Library Manager", kind: "library_manager", libraries });
+  return done;
+}
+
+function qualified({ qualifiedOnly, ...rest }: LibraryReference, wanted = qualifiedOnly): LibraryReference {
+  return wanted ? { ...rest, qualifiedOnly: true } : rest;
+}
+
+function added(old: LibraryReference | undefined, installed: Library[], change: LibraryChange): Outcome {
+  const { name, version, qualified_only = false } = change;
+  const library = chooseLibrary(installed, name, version);
+  if (!old) {
+    return {
+      next: qualified({ name: library.name, namespace: library.namespace }, qualified_only),
+      done: `Added ${library.name}. Its blocks ${qualified_only ? `need the prefix ${library.namespace}` : "need no prefix"}.`,
+    };
   }
-  if (action === "remove") {
-    if (old.system)
-      throw new Failure(
-        "system_library",
-        `The device has added ${old.name}, and needs it.`,
-        "Redirect it, or update the device.",
-      );
-    await put();
-    return `Removed ${old.name}. Call build to see whether code still needs it.`;
+  const [present] = librariesNamed(installed, resolutionOf(old));
+  if (!present || ((version ?? splitName(name).version) && present !== library)) {
+    const message = `The application has ${old.name} already, ${present ? `as ${present.version}` : "unresolved"}.`;
+    throw new Failure("name_taken", message, "Use the action set_version.");
   }
-  if (!old.name.startsWith("#")) {
-    if (action === "redirect")
-      throw new Failure("not_a_placeholder", `${old.name} is no placeholder.`, "Use the action set_version.");
-    const library = chooseLibrary(installed, old.name, version ?? "*");
-    if (library.name !== old.name || qualified_only !== undefined) await put(qualified({ ...old, name: library.name }));
-    return `${old.name} is now ${library.name}.`;
-  }
-  const { redirection: _, defaultResolution, ...plain } = old;
-  if (to === "") {
-    if (old.redirection) await put({ ...plain, resolution: defaultResolution });
-    return `${old.name} is no longer redirected.`;
-  }
-  const library = chooseLibrary(installed, to ?? meantBy(old), version ?? (to ? undefined : "*"));
-  const pinned = {
-    resolution: library.name,
-    redirection: library.name,
-    defaultResolution: defaultResolution ?? old.resolution,
+  return {
+    next: qualified(old, qualified_only),
+    done: `The application has ${present.name} already. Its blocks ${qualified_only ? "need a" : "need no"} prefix.`,
   };
-  await put(qualified({ ...plain, ...pinned }));
-  return `${old.name} is redirected to ${library.name}.`;
+}
+
+function removed({ name, system }: LibraryReference): Outcome {
+  if (!system) return { done: `Removed ${name}. Call build to see whether code still needs it.` };
+  throw new Failure(
+    "system_library",
+    `The device has added ${name}, and needs it.`,
+    "Redirect it, or update the device.",
+  );
+}
+
+function repinned(old: LibraryReference, installed: Library[], change: LibraryChange): Outcome {
+  if (change.action === "redirect")
+    throw new Failure("not_a_placeholder", `${old.name} is no placeholder.`, "Use the action set_version.");
+  const { name } = chooseLibrary(installed, old.name, change.version ?? "*");
+  return { next: qualified({ ...old, name }, change.qualified_only), done: `${old.name} is now ${name}.` };
+}
+
+function redirected(old: LibraryReference, installed: Library[], change: LibraryChange): Outcome {
+  const { to, version, qualified_only } = change;
+  const { redirection, defaultResolution, ...plain } = old;
+  if (to === "") {
+    const next = redirection ? { ...plain, resolution: defaultResolution } : old;
+    return { next, done: `${old.name} is no longer redirected.` };
+  }
+  const { name } = chooseLibrary(installed, to ?? meantBy(old), version ?? (to ? undefined : "*"));
+  const pinned = { resolution: name, redirection: name, defaultResolution: defaultResolution ?? old.resolution };
+  return { next: qualified({ ...plain, ...pinned }, qualified_only), done: `${old.name} is redirected to ${name}.` };
 }
 
 function meantBy({ name, resolution, defaultResolution }: LibraryReference): string {
   return resolution ?? defaultResolution ?? name;
-}
-
-async function write(
-  draft: Draft,
-  application: IdeObject,
-  manager: IdeObject | undefined,
-  libraries: LibraryReference[],
-) {
-  if (manager) draft.update(manager, { libraries });
-  else await create(draft, application, { name: "Library Manager", kind: "library_manager", libraries });
 }
 
 /** What is wrong with a reference and the call that cures it. `update` is that of a newer version of the controller. */

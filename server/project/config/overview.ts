@@ -1,5 +1,6 @@
 import type { DeviceDescription, ProjectInfo } from "../../ide/operations/config.ts";
-import type { Device, LibraryReference, ProjectObject, PublishedVariable, Task } from "../../iec/model.ts";
+import type { Device, LibraryReference, ObjectKind, ProjectObject, PublishedVariable, Task } from "../../iec/model.ts";
+import type { BoundApplication } from "../../iec/semantics/application.ts";
 import { qualifiedName } from "../../iec/semantics/symbols.ts";
 import type { Access } from "../access.ts";
 import { applicationIn } from "../code/analyses.ts";
@@ -36,128 +37,138 @@ export async function readConfiguration(
   { section, filter = "", state, app }: Query,
 ): Promise<Configuration> {
   const wants = (name: Query["section"]) => (section ?? name) === name;
-  const result: Configuration = { problems: [] };
-  if (wants("project")) result.project = await access.ide.call("config.info", {});
-  if (section === "project") return result;
+  const project = wants("project") ? await access.ide.call("config.info", {}) : undefined;
+  if (section === "project") return { project, problems: [] };
 
   const reader = await openReader(access);
-  const scan = wants("io") || wants("devices") ? "all" : "code";
-  const view = await reader.frame(wants("io") || wants("symbols") ? "declarations" : "frame", scan);
+  const needsCode = wants("io") || wants("symbols");
+  await reader.frame(needsCode ? "declarations" : "frame", wants("io") || wants("devices") ? "all" : "code");
   const chosen = app === undefined ? undefined : await reader.application(app);
-  const applications = chosen ? [chosen] : view.ofKind("application");
-  const roots = chosen ? [controllerOf(view, chosen)] : view.project.objects;
-  const inScope = (object: IdeObject) => !chosen || (view.applicationOf(object) ?? chosen).id === chosen.id;
-  const appOf = (object: IdeObject) => view.applicationOf(object)?.path ?? "/";
+  const sections = new Sections(access, reader.view, chosen);
   const matching = <Row extends object>(rows: Row[]) =>
     filter ? rows.filter((row) => hasWords(valuesOf(row), filter)) : rows;
-  // The members of POUs have not been read, and are no configuration.
-  for (const object of view.ofKind("other").filter((other) => other.problem && !view.enclosing(other, isCode)))
-    result.problems.push(`${object.path}: ${object.problem}`);
-
-  if (wants("libraries")) {
-    const managers = view.ofKind("library_manager").filter(inScope);
-    result.libraries = matching(
-      managers.flatMap((manager) => (manager.libraries ?? []).map((one) => ({ ...one, app: appOf(manager) }))),
-    );
-    result.problems.push(...(await libraryProblems(access, view, managers)));
-  }
-  if (wants("tasks")) {
-    const tasks = view.ofKind("task").filter(inScope);
-    result.tasks = matching(
-      tasks.map((object) => ({ name: object.name, app: appOf(object), ...(object.task as Task) })),
-    );
-  }
-  if (wants("devices")) result.devices = matching(await deviceRows(access, devicesIn(roots), result.problems));
-  if (wants("io")) {
-    const rows = roots.flatMap((root) => {
-      const application = applications.find((one) => controllerOf(view, one).id === root.id);
-      return ioRows(
-        devicesIn([root]),
-        application && new CodeIndex(declaring(access, view, application, mayBeLocated)),
-      );
-    });
-    for (const object of devicesIn(roots))
-      if (isDisabled(view, object) && object.device?.channels.some(({ variable }) => variable))
-        result.problems.push(`${object.path} or its bus is disabled, so its mapped channels carry no signals.`);
-    result.io = matching(rows.filter((row) => row.state === (state ?? row.state)));
-  }
-  if (wants("symbols")) {
-    const configurations = view.ofKind("symbol_configuration").filter(inScope);
-    result.symbols = matching(
-      configurations.flatMap((object) => symbolRows(access, view, object, view.applicationOf(object))),
-    );
-  }
-  return result;
-}
-
-/** The application, with the declarations of the objects that are `wanted`. */
-function declaring(access: Access, { project }: View, { path }: IdeObject, wanted: (code: ProjectObject) => boolean) {
-  return applicationIn(analyzeExcerpt(access, project, { declarations: codeIn(project).filter(wanted) }), path);
+  return {
+    ...(project && { project }),
+    ...(wants("libraries") && { libraries: matching(await sections.libraries()) }),
+    ...(wants("tasks") && { tasks: matching(sections.tasks()) }),
+    ...(wants("devices") && { devices: matching(await sections.devices()) }),
+    ...(wants("io") && { io: matching(sections.io().filter((row) => row.state === (state ?? row.state))) }),
+    ...(wants("symbols") && { symbols: matching(sections.symbols()) }),
+    problems: sections.problems,
+  };
 }
 
 function valuesOf(value: unknown): string {
   return typeof value === "object" && value ? Object.values(value).map(valuesOf).join(" ") : String(value ?? "");
 }
 
-async function libraryProblems(access: Access, view: View, managers: IdeObject[]): Promise<string[]> {
-  const installed = await installedLibraries(access, "all");
-  const problems: string[] = [];
-  for (const manager of managers) {
-    const missing = manager.libraries?.filter((reference) => diagnose(reference, installed)) ?? [];
-    const update = missing.some(({ system }) => system)
-      ? updateCall(await readShelf(access, "devices"), controllerOf(view, manager))
-      : undefined;
-    problems.push(...missing.flatMap((reference) => diagnose(reference, installed, update) ?? []));
+type Rows<Section extends keyof Configuration> = NonNullable<Configuration[Section]>;
+
+/** The rows of each section, for the `chosen` application or for all. Listing one adds what is wrong to `problems`. */
+class Sections {
+  readonly problems: string[];
+  private readonly roots: IdeObject[];
+  private installed?: DeviceDescription[];
+
+  constructor(
+    private readonly access: Access,
+    private readonly view: View,
+    private readonly chosen: IdeObject | undefined,
+  ) {
+    this.roots = chosen ? [controllerOf(view, chosen)] : view.project.objects;
+    // The members of POUs have not been read, and are no configuration.
+    const unreadable = view.ofKind("other").filter((other) => other.problem && !view.enclosing(other, isCode));
+    this.problems = unreadable.map(({ path, problem }) => `${path}: ${problem}`);
   }
-  return problems;
-}
 
-/** The call that brings a device to the newest installed version, if that is another. */
-function updateCall(all: DeviceDescription[], { path, device }: IdeObject): string | undefined {
-  const [newest] = all.filter(({ type, id }) => type === device?.type && id === device.id).sort(newestFirst);
-  if (!newest || newest.version === device?.version) return undefined;
-  return `edit_device ${JSON.stringify({ action: "update", name: path, version: newest.version })}`;
-}
-
-async function deviceRows(access: Access, objects: IdeObject[], problems: string[]) {
-  const devices = objects.map(({ device }) => device as Device);
-  const { names } = await access.ide.call("catalog.describe", {
-    devices: devices.map(({ type, id, version }) => ({ type, id, version })),
-  });
-  const unknown = objects.filter((_, at) => !names[at]);
-  const installed = unknown.length > 0 ? await readShelf(access, "devices") : [];
-  for (const object of unknown) {
-    const fix = updateCall(installed, object) ?? "install its description in the IDE (Tools > Device Repository)";
-    problems.push(`Version ${object.device?.version} of ${object.path} is not installed. Fix: ${fix}`);
+  async libraries(): Promise<Rows<"libraries">> {
+    const managers = this.ofKind("library_manager");
+    const installed = await installedLibraries(this.access, "all");
+    for (const manager of managers) {
+      const missing = manager.libraries?.filter((reference) => diagnose(reference, installed)) ?? [];
+      const needsUpdate = missing.some(({ system }) => system);
+      const update = needsUpdate ? await this.updateCall(controllerOf(this.view, manager)) : undefined;
+      this.problems.push(...missing.flatMap((reference) => diagnose(reference, installed, update) ?? []));
+    }
+    return managers.flatMap((manager) =>
+      (manager.libraries ?? []).map((one) => ({ ...one, app: this.appOf(manager) })),
+    );
   }
-  return devices.map(({ channels, ...device }, at) => ({
-    path: objects[at]?.path ?? "",
-    model: names[at] ?? null,
-    ...device,
-    channels: channels.length,
-    mapped: channels.filter(({ variable }) => variable).length,
-  }));
-}
 
-function symbolRows(
-  access: Access,
-  view: View,
-  { published = [] }: IdeObject,
-  application?: IdeObject,
-): NonNullable<Configuration["symbols"]> {
-  if (!application) return [];
-  const app = application.path;
-  const { symbols } = declaring(access, view, application, ({ declaration = "" }) => /symbol/i.test(declaration));
-  const variables = symbols.flatMap((one) =>
-    (one.kind === "list" || one.kind === "program") && !one.library ? one.variables : [],
-  );
-  const fixed = new Map(
-    variables.filter(attributeAccess).map((variable) => [qualifiedName(variable), attributeAccess(variable) ?? ""]),
-  );
-  return [
-    ...published.filter(({ name }) => !fixed.has(name)).map((one) => ({ ...one, app })),
-    ...[...fixed]
-      .filter(([, given]) => given !== "none")
-      .map(([name, given]) => ({ name, access: given, app, byAttribute: true as const })),
-  ];
+  tasks(): Rows<"tasks"> {
+    return this.ofKind("task").map((task) => ({ name: task.name, app: this.appOf(task), ...(task.task as Task) }));
+  }
+
+  async devices(): Promise<Rows<"devices">> {
+    const objects = devicesIn(this.roots);
+    const devices = objects.map(({ device }) => device as Device);
+    const { names } = await this.access.ide.call("catalog.describe", {
+      devices: devices.map(({ type, id, version }) => ({ type, id, version })),
+    });
+    for (const object of objects.filter((_, at) => !names[at])) {
+      const fix = (await this.updateCall(object)) ?? "install its description in the IDE (Tools > Device Repository)";
+      this.problems.push(`Version ${object.device?.version} of ${object.path} is not installed. Fix: ${fix}`);
+    }
+    return devices.map(({ channels, ...device }, at) => ({
+      path: objects[at]?.path ?? "",
+      model: names[at] ?? null,
+      ...device,
+      channels: channels.length,
+      mapped: channels.filter(({ variable }) => variable).length,
+    }));
+  }
+
+  io(): Rows<"io"> {
+    const { view } = this;
+    for (const object of devicesIn(this.roots))
+      if (isDisabled(view, object) && object.device?.channels.some(({ variable }) => variable))
+        this.problems.push(`${object.path} or its bus is disabled, so its mapped channels carry no signals.`);
+    return this.roots.flatMap((root) => {
+      const application = this.ofKind("application").find((one) => controllerOf(view, one).id === root.id);
+      return ioRows(devicesIn([root]), application && new CodeIndex(this.declaring(application, mayBeLocated)));
+    });
+  }
+
+  symbols(): Rows<"symbols"> {
+    return this.ofKind("symbol_configuration").flatMap((configuration) => {
+      const application = this.view.applicationOf(configuration);
+      if (!application) return [];
+      const { symbols } = this.declaring(application, ({ declaration = "" }) => /symbol/i.test(declaration));
+      const variables = symbols.flatMap((one) =>
+        (one.kind === "list" || one.kind === "program") && !one.library ? one.variables : [],
+      );
+      const fixed = new Map(variables.map((variable) => [qualifiedName(variable), attributeAccess(variable)]));
+      const byAttribute = [...fixed].flatMap(([name, access]) =>
+        access && access !== "none" ? { name, access, byAttribute: true as const } : [],
+      );
+      const configured = configuration.published?.filter(({ name }) => !fixed.get(name)) ?? [];
+      return [...configured, ...byAttribute].map((one) => ({ ...one, app: application.path }));
+    });
+  }
+
+  /** Those of the chosen application, and those outside any. */
+  private ofKind(kind: ObjectKind): IdeObject[] {
+    const { view, chosen } = this;
+    return view.ofKind(kind).filter((object) => !chosen || (view.applicationOf(object) ?? chosen).id === chosen.id);
+  }
+
+  private appOf(object: IdeObject): string {
+    return this.view.applicationOf(object)?.path ?? "/";
+  }
+
+  /** The application, with the declarations of the objects that are `wanted`. */
+  private declaring({ path }: IdeObject, wanted: (code: ProjectObject) => boolean): BoundApplication {
+    const { project } = this.view;
+    return applicationIn(analyzeExcerpt(this.access, project, { declarations: codeIn(project).filter(wanted) }), path);
+  }
+
+  /** The call that brings a device to the newest installed version, if that is another. */
+  private async updateCall({ path, device }: IdeObject): Promise<string | undefined> {
+    this.installed ??= await readShelf(this.access, "devices");
+    const [newest] = this.installed
+      .filter(({ type, id }) => type === device?.type && id === device.id)
+      .sort(newestFirst);
+    if (!newest || newest.version === device?.version) return undefined;
+    return `edit_device ${JSON.stringify({ action: "update", name: path, version: newest.version })}`;
+  }
 }

@@ -19,23 +19,22 @@ export interface Search {
 /** Exact names first, then those that hold the words, then those whose description does. */
 export async function searchCatalog(access: Access, { query, kind, refresh }: Search): Promise<Hit[]> {
   const check = refresh ? "all" : undefined;
+  const wants = (one: Hit["kind"]) => (kind ?? one) === one;
   const hits = new Map<string, Hit>();
   const offer = (hit: Omit<Hit, "versions">, key: string, version?: string) => {
     if (!hasWords(`${hit.name} ${hit.about}`, query)) return;
     const versions = [...(hits.get(hit.kind + key)?.versions ?? []), ...(version ? [version] : [])];
     hits.set(hit.kind + key, { ...hit, ...hits.get(hit.kind + key), versions });
   };
-  if ((kind ?? "pattern") === "pattern") {
+  if (wants("pattern")) {
     const { listPatterns } = await import("../code/patterns.ts");
     for (const { name, block, summary } of await listPatterns())
       offer({ kind: "pattern", name, about: `${block}: ${summary}` }, name);
   }
-  for (const { title, company, version } of (kind ?? "library") === "library"
-    ? await installedLibraries(access, check)
-    : []) {
+  const libraries = wants("library") ? await installedLibraries(access, check) : [];
+  for (const { title, company, version } of libraries)
     offer({ kind: "library", name: title, about: company }, `${title}/${company}`, version);
-  }
-  const devices = (kind ?? "device") === "device" ? await readShelf(access, "devices", check) : [];
+  const devices = wants("device") ? await readShelf(access, "devices", check) : [];
   for (const { name, vendor, description, order_number, type, id, version } of devices.toSorted(newestFirst)) {
     const about = [vendor, description, order_number !== name && order_number].filter(Boolean).join("; ");
     offer({ kind: "device", name, about }, `${type}/${id}`, version);
