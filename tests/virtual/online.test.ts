@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadSource } from "../../server/iec/load.ts";
 import type { VirtualIde } from "../../server/virtual/index.ts";
 import { startScripted } from "./scripted.ts";
 
@@ -182,4 +183,13 @@ test("creating a trace while logged in fails silently", async () => {
   expect(
     await run('return [trace.create(app, "T", "MainTask").is_trace_object, len(project.find("T", True))]'),
   ).toEqual([false, 0]);
+});
+
+test("a download keeps persistent data, also of code that nobody has looked at", async () => {
+  const list = (value) => `VAR_GLOBAL PERSISTENT RETAIN nKept : INT := ${value}; END_VAR`;
+  const { project } = loadSource({ name: "line", files: { "Kept.st": list(1), "P.st": "PROGRAM P\n;\nEND_PROGRAM" } });
+  const { ide } = await startScripted({ project });
+  ide.engineer.edit("Kept", { declaration: list(2) });
+  ide.engineer.transfer("download");
+  expect(ide.controller.read("Kept.nKept")).toBe(1);
 });

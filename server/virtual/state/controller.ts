@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import type { Project } from "../../iec/model.ts";
+import { allObjects, type Project } from "../../iec/model.ts";
 import { type Fault, type Handle, type Machine, machineFor } from "../../iec/sim/index.ts";
 import type { PlcValue, VirtualController } from "../types.ts";
 import type { Analyser } from "./analyser.ts";
@@ -17,6 +17,9 @@ const STEP_MS = 20;
 const CPU_BUDGET_MS = 25;
 
 const describe = ({ object, line, message }: Fault): string => `${object}:${line} ${message}`;
+
+const mayPersist = ({ project }: Code): boolean =>
+  allObjects(project.objects).some(({ declaration = "" }) => /\bPERSISTENT\b/i.test(declaration));
 
 /** One application on one target. */
 export class Controller implements VirtualController {
@@ -84,7 +87,9 @@ export class Controller implements VirtualController {
   }
 
   transfer(code: Code, how: "online_change" | "download"): void {
-    const previous = this.code && this.machine;
+    // Code that nobody has looked at is not compiled just to be replaced.
+    const carriesOver = this.code && (how === "online_change" || mayPersist(this.code));
+    const previous = carriesOver ? this.machine : this.loaded;
     const next = this.compile(code);
     if (previous) next.takeOver(previous, how);
     this.events.push(how);
