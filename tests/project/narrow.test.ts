@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { generateProject } from "../../bench/generate.ts";
+import { edit, requireSeen } from "../../server/project/edit/edit.ts";
+import { findTool } from "../../server/tools/find.ts";
 import { type Rig, startRig } from "../support/rig.ts";
 
 const project = generateProject({ objects: 200 });
@@ -102,4 +104,22 @@ test("what those calls rest on is read afresh, also where it is new or has anoth
 
   rig.engineer.edit("PRG_Main", { declaration: "PROGRAM PRG_Main\nVAR x AT %QX9.0 : BOOL; END_VAR" });
   expect((await rig.data("get_config", { section: "io" })).io).toMatchObject([{ at: ["PRG_Main.x"] }]);
+});
+
+test("an edit that the engineer makes while ours is still reading is not overwritten", async () => {
+  const rig = await startRig({ project, clock: "manual" });
+  const tool = {
+    ...findTool("get_tree"),
+    effect: "edit",
+    run: (_, context) =>
+      edit(context, "test", async (draft) => {
+        const object = await draft.find("F_Scale");
+        await requireSeen(draft, object);
+        rig.engineer.edit("F_Scale", { implementation: "// theirs" });
+        await draft.all("code");
+        draft.update(object.id, { implementation: "// ours" });
+        return {};
+      }),
+  };
+  expect((await rig.session.reply(tool as any, {})).error).toMatchObject({ code: "changed" });
 });

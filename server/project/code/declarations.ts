@@ -7,7 +7,7 @@ import { parseDeclaration, parseExpression } from "../../iec/syntax/parse.ts";
 import type { Reader } from "../snapshot.ts";
 import type { IdeObject, View } from "../view.ts";
 import { analysisOf, applicationIn, rootsOf } from "./analyses.ts";
-import { analyzeExcerpt, isList } from "./excerpt.ts";
+import { analyzeExcerpt, codeIn, isList, valuesIn } from "./excerpt.ts";
 
 /**
  * The application, as far as these variables, lists or programs need it. Unless each of them starts from an object's
@@ -29,7 +29,7 @@ export async function applicationFor(reader: Reader, app: string, names: readonl
 
 /**
  * As much of the project as tells the types of these variables of the application `app`. It reads the declarations
- * along each name, and the whole project only for a name that is declared in none of those and in no known GVL.
+ * along each name, and the whole project only for a name that is declared in none of those and in no GVL.
  */
 export async function declarationsFor(reader: Reader, app: string, variables: readonly string[]): Promise<Project> {
   const trail = new Trail();
@@ -37,23 +37,24 @@ export async function declarationsFor(reader: Reader, app: string, variables: re
   for (;;) {
     const asked = trail.objectNames.size;
     const view = await reader.code([app, ...trail.objectNames]);
-    const found = [...trail.objectNames].flatMap((name) => view.named(name)).filter(isTopLevelCode);
+    const found = [...new Set([...trail.objectNames].flatMap((name) => view.named(name)))].filter(isTopLevelCode);
     trail.read(found);
     if (trail.objectNames.size > asked) continue;
-    if (trail.isComplete(found)) return only(view, found);
-    for (const { name } of [...view.ofKind("gvl"), ...view.ofKind("persistent_gvl")])
-      trail.objectNames.add(name.toLowerCase());
+    const missing = trail.undeclaredIn(found);
+    if (missing.size === 0) return only(view, found);
+    for (const list of codeIn((await reader.frame("lists")).project).filter(isList))
+      if (valuesIn(list).some((word) => missing.has(word))) trail.objectNames.add(list.name);
     if (trail.objectNames.size === asked) return (await reader.all("code")).project;
   }
 }
 
-/** The names that some expressions lead to, in lower case. */
+/** The names that some expressions lead to. */
 class Trail {
-  /** Those that may be an object's. A type that is none is elementary or a library's. */
+  /** Those that may be an object's, as they are spelt. A type that is none is elementary or a library's. */
   readonly objectNames = new Set<string>();
-  /** Those that may be a variable's. */
+  /** Those that may be a variable's, in lower case. */
   private readonly words = new Set<string>();
-  /** Those that must be an object or a global variable. */
+  /** Those that must be an object or a global variable, in lower case. */
   private readonly globals = new Set<string>();
   private readonly trees = new Map<ProjectObject, Declaration | undefined>();
 
@@ -62,11 +63,11 @@ class Trail {
     if (typeof node !== "object" || node === null) return;
     const { kind, name, member } = node as { kind?: string; name: { text: string }; member: { text: string } };
     if (kind === "member") this.words.add(member.text.toLowerCase());
-    if (kind === "named") for (const { text } of [name].flat()) this.objectNames.add(text.toLowerCase());
+    if (kind === "named") for (const { text } of [name].flat()) this.objectNames.add(text);
     if (kind === "identifier") {
       const word = name.text.toLowerCase();
       this.words.add(word);
-      this.objectNames.add(word);
+      this.objectNames.add(name.text);
       if (!locals.some((local) => sameName(local.name.text, word))) this.globals.add(word);
     }
     for (const part of Object.values(node)) this.follow(part, locals);
@@ -83,11 +84,11 @@ class Trail {
     }
   }
 
-  isComplete(objects: readonly ProjectObject[]): boolean {
+  undeclaredIn(objects: readonly ProjectObject[]): Set<string> {
     const variables = objects.filter(isList).flatMap((list) => blocksOf(this.treeOf(list)).flatMap(variablesOf));
     const names = [...objects.map(({ name }) => name), ...variables.map(({ name }) => name.text)];
     const declared = new Set(names.map((name) => name.toLowerCase()));
-    return [...this.globals].every((word) => declared.has(word));
+    return new Set([...this.globals].filter((word) => !declared.has(word)));
   }
 
   private readOne(tree: Declaration | undefined): void {

@@ -4,11 +4,12 @@ import { listed } from "../../common/wording.ts";
 import type { Applied } from "../../ide/operations/edit.ts";
 import { isLinkState } from "../../ide/states.ts";
 import { type Access, inTurn } from "../access.ts";
-import { below, byParent, type Entry, lineage, pathOf, revisionOf } from "../entry.ts";
+import { pathOf, revisionOf } from "../entry.ts";
 import { type EditRecord, History, takeCheckpoint } from "../history/history.ts";
 import type { IdeObject, View } from "../view.ts";
-import { Draft, type Native } from "./draft.ts";
+import { Draft } from "./draft.ts";
 import { discard, type Journal, settleApplied, survey, withJournal } from "./journal.ts";
+import { keepNatives } from "./natives.ts";
 import { aroundTheCode, watchPublished } from "./published.ts";
 import { Seen } from "./seen.ts";
 
@@ -47,15 +48,6 @@ export async function requireSeen(draft: Draft, object: IdeObject, revision?: st
   // What this very draft has created or put in the object's place is no news to the caller.
   if (!inIde && draft.planned.has(object.id) && revision === undefined) return;
   await new Seen(draft.access, draft.base.file).check(object, inIde ? [inIde, object] : [object], revision);
-}
-
-/** The IDE's own lossless export of each object as it is now, as base64. */
-export async function exportNative(access: Access, ids: string[]): Promise<string[]> {
-  const exports: string[] = [];
-  while (exports.length < ids.length) {
-    exports.push(...(await access.ide.call("tree.export_native", { ids: ids.slice(exports.length) })).exports);
-  }
-  return exports;
 }
 
 /** Takes back an edit that has only just landed. */
@@ -152,21 +144,6 @@ async function afterFailure(access: Access, journal: Journal, error: unknown): P
   if (outcome.state === "unknown") throw unknown();
   await discard(access, journal);
   throw error;
-}
-
-/** One export for each topmost endangered object. A folder holds nothing that text would lose. */
-async function keepNatives({ access, endangered, before, base }: Draft): Promise<Native[]> {
-  if (endangered.size === 0) return [];
-  const exported = ({ id, content }: Entry) => endangered.has(id) && content.kind !== "folder";
-  const roots = [...before.values()].filter(
-    (entry) => lineage(entry.id, base.entries).findLast(exported)?.id === entry.id,
-  );
-  const children = byParent(base.entries);
-  const exports = await exportNative(
-    access,
-    roots.map(({ id }) => id),
-  );
-  return roots.map((root, at) => ({ data: exports[at] ?? "", entries: [root, ...below(root.id, children)] }));
 }
 
 /** For the audit log. */

@@ -2,7 +2,7 @@ import { Failure } from "../../common/failure.ts";
 import { allObjects, type ProjectObject } from "../../iec/model.ts";
 import type { Diagnostic } from "../../iec/syntax/diagnostic.ts";
 import type { Access } from "../access.ts";
-import { exportNative } from "../edit/edit.ts";
+import { exportNative } from "../edit/natives.ts";
 import type { IdeObject } from "../view.ts";
 
 /** The editor counts disabled networks. PLCopenXML, and so our text, leaves them out. */
