@@ -31,14 +31,15 @@ export class Replica {
 
   constructor(private readonly home: string) {}
 
-  get last(): View | undefined {
-    return this.view;
+  /** As it was last read, by this process or an earlier one. */
+  async last(ide: Ide): Promise<View> {
+    return this.view ?? this.turn(() => this.opened(ide));
   }
 
   /** What `look` names is fresh in the result. The rest is as it was last read. */
   refresh(ide: Ide, look: Look): Promise<View> {
     return this.turn(async () => {
-      this.view ??= await this.open((await ide.call("tree.project", {})).project);
+      this.view = await this.opened(ide);
       const changes = new Map<string, Row | undefined>();
       let { epoch, generation } = this;
       let project: string;
@@ -66,12 +67,15 @@ export class Replica {
     });
   }
 
-  private async open(project: string): Promise<View> {
+  private async opened(ide: Ide): Promise<View> {
+    if (this.view) return this.view;
+    const { project } = await ide.call("tree.project", {});
     // A cache that cannot be read or written is only slower.
     const cache = await load<Cache>(this.cacheFile(project)).catch(() => undefined);
     this.epoch = cache?.epoch;
     this.generation = cache?.generation ?? 0;
-    return new View(project, byId(cache?.entries ?? []), this.epoch);
+    this.view = new View(project, byId(cache?.entries ?? []), this.epoch);
+    return this.view;
   }
 
   private cacheFile(project: string): string {

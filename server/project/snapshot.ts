@@ -55,9 +55,9 @@ export class Reader {
     return this.view;
   }
 
-  /** The project as this session last read it. It may be stale, so it only serves to choose what to read. */
-  async guess(): Promise<View> {
-    return this.access.state(replica).last ?? this.some([]);
+  /** The project as it was last read. It may be stale, so it only serves to choose what to read. */
+  guess(): Promise<View> {
+    return this.access.state(replica).last(this.access.ide);
   }
 
   /** Has these names looked up along with the next thing that is, which saves their own round trip. */

@@ -32,34 +32,53 @@ export async function applicationFor(reader: Reader, app: string, names: readonl
  * along each name, and the whole project only for a name that is declared in none of those and in no GVL.
  */
 export async function declarationsFor(reader: Reader, app: string, variables: readonly string[]): Promise<Project> {
-  const trail = new Trail();
-  for (const name of variables) trail.follow(parseExpression(name).tree, []);
-  for (;;) {
-    const asked = trail.objectNames.size;
-    const view = await reader.code([app, ...trail.objectNames]);
-    const found = [...new Set([...trail.objectNames].flatMap((name) => view.named(name)))].filter(isTopLevelCode);
-    trail.read(found);
-    if (trail.objectNames.size > asked) continue;
+  const lists: string[] = [];
+  // Following the last reading first finds all the names at once, unless something along them has changed.
+  for (let view = await reader.guess(); ; view = reader.view) {
+    const trail = new Trail(variables, lists);
+    const found = trail.walk(view);
+    if ((await reader.code([app, ...trail.objectNames])) !== view) continue;
     const missing = trail.undeclaredIn(found);
     if (missing.size === 0) return only(view, found);
-    for (const list of codeIn((await reader.frame("lists")).project).filter(isList))
-      if (valuesIn(list).some((word) => missing.has(word))) trail.objectNames.add(list.name);
-    if (trail.objectNames.size === asked) return (await reader.all("code")).project;
+    const declaring = codeIn((await reader.frame("lists")).project).filter(
+      (list) => isList(list) && !lists.includes(list.name) && valuesIn(list).some((word) => missing.has(word)),
+    );
+    if (declaring.length === 0) return (await reader.all("code")).project;
+    lists.push(...declaring.map(({ name }) => name));
   }
 }
 
 /** The names that some expressions lead to. */
 class Trail {
   /** Those that may be an object's, as they are spelt. A type that is none is elementary or a library's. */
-  readonly objectNames = new Set<string>();
+  readonly objectNames: Set<string>;
   /** Those that may be a variable's, in lower case. */
   private readonly words = new Set<string>();
   /** Those that must be an object or a global variable, in lower case. */
   private readonly globals = new Set<string>();
   private readonly trees = new Map<ProjectObject, Declaration | undefined>();
 
+  constructor(expressions: readonly string[], objectNames: readonly string[]) {
+    this.objectNames = new Set(objectNames);
+    for (const expression of expressions) this.follow(parseExpression(expression).tree, []);
+  }
+
+  /** Follows the names through the view's declarations, and returns the objects on the way. */
+  walk(view: View): IdeObject[] {
+    for (;;) {
+      const known = this.objectNames.size + this.words.size;
+      const found = [...new Set([...this.objectNames].flatMap((name) => view.named(name)))].filter(isTopLevelCode);
+      for (const object of found) this.readOne(this.treeOf(object));
+      for (const property of allObjects(found).filter(({ kind }) => kind === "property")) {
+        const tree = this.words.has(property.name.toLowerCase()) ? this.treeOf(property) : undefined;
+        if (tree && "returnType" in tree) this.follow(tree.returnType, []);
+      }
+      if (this.objectNames.size + this.words.size === known) return found;
+    }
+  }
+
   /** Notes every name in a piece of syntax, around which `locals` are declared. */
-  follow(node: unknown, locals: readonly Variable[]): void {
+  private follow(node: unknown, locals: readonly Variable[]): void {
     if (typeof node !== "object" || node === null) return;
     const { kind, name, member } = node as { kind?: string; name: { text: string }; member: { text: string } };
     if (kind === "member") this.words.add(member.text.toLowerCase());
@@ -71,17 +90,6 @@ class Trail {
       if (!locals.some((local) => sameName(local.name.text, word))) this.globals.add(word);
     }
     for (const part of Object.values(node)) this.follow(part, locals);
-  }
-
-  read(objects: readonly ProjectObject[]): void {
-    for (let known = -1; known < this.words.size; ) {
-      known = this.words.size;
-      for (const object of objects) this.readOne(this.treeOf(object));
-      for (const property of allObjects(objects).filter(({ kind }) => kind === "property")) {
-        const tree = this.words.has(property.name.toLowerCase()) ? this.treeOf(property) : undefined;
-        if (tree && "returnType" in tree) this.follow(tree.returnType, []);
-      }
-    }
   }
 
   undeclaredIn(objects: readonly ProjectObject[]): Set<string> {
