@@ -6,7 +6,7 @@ import { analyze, type ProjectAnalysis } from "../../iec/semantics/index.ts";
 import { keywords } from "../../iec/syntax/tokens.ts";
 import type { Access } from "../access.ts";
 import { withLibraryApis } from "../config/known-apis.ts";
-import { analyzeExcerpt, codeIn, codeNamed, wordsIn } from "./excerpt.ts";
+import { analyzeExcerpt, codeNamed, topLevelCode, wordsIn } from "./excerpt.ts";
 
 const lastAnalysis = (): { analysis?: ProjectAnalysis } => ({});
 
@@ -27,7 +27,7 @@ export function applicationIn({ applications }: ProjectAnalysis, path: string): 
 /** Every declaration. A session takes the bodies along, since its next calls profit from that. */
 export function allDeclarations(access: Access, project: Project): ProjectAnalysis {
   if (!access.oneShot) return analysisOf(access, project);
-  return analyzeExcerpt(access, project, { declarations: codeIn(project) });
+  return analyzeExcerpt(access, project, { declarations: topLevelCode(project) });
 }
 
 /** A name that is no member's, no literal's and no pin's. */
@@ -53,7 +53,7 @@ export function declarationsAbout(access: Access, project: Project, expressions:
 
 /** Enough for `retainedIn`. */
 export function retainedDeclarations(access: Access, project: Project, app: string): BoundApplication {
-  const code = codeIn(project);
+  const code = topLevelCode(project);
   const apis = allObjects(withLibraryApis(access, project).objects).flatMap(({ libraries = [] }) =>
     libraries.flatMap(({ api = [] }) => allObjects(api)),
   );

@@ -7,7 +7,7 @@ import { parseDeclaration, parseExpression } from "../../iec/syntax/parse.ts";
 import type { Reader } from "../snapshot.ts";
 import type { IdeObject, View } from "../view.ts";
 import { analysisOf, applicationIn, rootsOf } from "./analyses.ts";
-import { analyzeExcerpt, codeIn, isList, valuesIn } from "./excerpt.ts";
+import { analyzeExcerpt, isList, topLevelCode, valuesIn } from "./excerpt.ts";
 
 /**
  * The application, as far as these variables, lists or programs need it. Unless each of them starts from an object's
@@ -40,7 +40,7 @@ export async function declarationsFor(reader: Reader, app: string, variables: re
     if ((await reader.code([app, ...trail.objectNames])) !== view) continue;
     const missing = trail.undeclaredIn(found);
     if (missing.size === 0) return only(view, found);
-    const declaring = codeIn((await reader.frame("lists")).project).filter(
+    const declaring = topLevelCode((await reader.frame("lists")).project).filter(
       (list) => isList(list) && !lists.includes(list.name) && valuesIn(list).some((word) => missing.has(word)),
     );
     if (declaring.length === 0) return (await reader.all("code")).project;

@@ -61,7 +61,7 @@ function contentsOf(project: Project): Contents {
   return contents;
 }
 
-export const codeIn = (project: Project): readonly ProjectObject[] => contentsOf(project).code;
+export const topLevelCode = (project: Project): readonly ProjectObject[] => contentsOf(project).code;
 
 export const codeNamed = (project: Project, name: string): readonly ProjectObject[] =>
   contentsOf(project).byName.get(name.toLowerCase()) ?? [];

@@ -6,7 +6,7 @@ import { rootVariable } from "../../iec/semantics/assignments.ts";
 import type { Expression } from "../../iec/semantics/bound.ts";
 import { type IecSymbol, qualifiedName, type Variable } from "../../iec/semantics/symbols.ts";
 import { applicationIn } from "../code/analyses.ts";
-import { analyzeExcerpt, codeIn, codeNamed, isList, wordsIn } from "../code/excerpt.ts";
+import { analyzeExcerpt, codeNamed, isList, topLevelCode, wordsIn } from "../code/excerpt.ts";
 import type { Reader } from "../snapshot.ts";
 import type { IdeObject } from "../view.ts";
 import type { Wish } from "./wishes.ts";
@@ -100,8 +100,8 @@ export function indexForMapping({ access, view: { project } }: Reader, { path }:
   const mayWrite = ({ implementation }: ProjectObject) => wordsIn(implementation).some((word) => variables.has(word));
   const analysis = analyzeExcerpt(access, project, {
     names,
-    declarations: codeIn(project).filter((object) => isList(object) || mayBeLocated(object)),
-    bodies: codeIn(project).filter((object) => allObjects([object]).some(mayWrite)),
+    declarations: topLevelCode(project).filter((object) => isList(object) || mayBeLocated(object)),
+    bodies: topLevelCode(project).filter((object) => allObjects([object]).some(mayWrite)),
   });
   return new CodeIndex(applicationIn(analysis, path));
 }

@@ -4,7 +4,7 @@ import type { BoundApplication } from "../../iec/semantics/application.ts";
 import { qualifiedName } from "../../iec/semantics/symbols.ts";
 import type { Access } from "../access.ts";
 import { applicationIn } from "../code/analyses.ts";
-import { analyzeExcerpt, codeIn } from "../code/excerpt.ts";
+import { analyzeExcerpt, topLevelCode } from "../code/excerpt.ts";
 import { isCode } from "../entry.ts";
 import { openReader } from "../snapshot.ts";
 import type { IdeObject, View } from "../view.ts";
@@ -159,7 +159,10 @@ class Sections {
   /** The application, with the declarations of the objects that are `wanted`. */
   private declaring({ path }: IdeObject, wanted: (code: ProjectObject) => boolean): BoundApplication {
     const { project } = this.view;
-    return applicationIn(analyzeExcerpt(this.access, project, { declarations: codeIn(project).filter(wanted) }), path);
+    return applicationIn(
+      analyzeExcerpt(this.access, project, { declarations: topLevelCode(project).filter(wanted) }),
+      path,
+    );
   }
 
   /** The call that brings a device to the newest installed version, if that is another. */
