@@ -32,8 +32,14 @@ export interface BuildReport {
 
 const SEVERITIES: Record<string, Severity> = { FatalError: "error", Error: "error", Warning: "warning" };
 
-/** `Compile complete -- 31 errors, 1 warnings`, in any language. */
-const SUMMARY = /--\D*(\d+)\D+\d+/;
+/** `Compile complete -- 31 errors, 1 warnings`, in any language. The header starts with dashes, and names may hold digits. */
+const SUMMARY = /^(?!-).*?--\D*(\d+)\D+\d+/;
+
+/** The number of errors, if this is a build's summary. What a pragma prints belongs to an object. */
+function errorsInSummary({ text, severity, object }: IdeMessage): number | undefined {
+  const found = severity in SEVERITIES || object ? null : SUMMARY.exec(text);
+  return found ? Number(found[1]) : undefined;
+}
 
 export async function reportBuild(access: Access, built: Built): Promise<BuildReport> {
   // The IDE may build on without a library, as long as nothing that it compiles needs it.
@@ -52,16 +58,14 @@ export async function reportBuild(access: Access, built: Built): Promise<BuildRe
   const distinct = [...new Map(found.map((message) => [JSON.stringify(message), message])).values()];
   const messages = [...missing, ...distinct.sort((a, b) => rank(a) - rank(b))];
   const count = (wanted: Severity) => messages.filter(({ severity }) => severity === wanted).length;
-  const summary = built.messages
-    .map(({ text, severity }) => !(severity in SEVERITIES) && SUMMARY.exec(text))
-    .find(Boolean);
-  const errors = count("error") || Number(summary ? summary[1] : 0);
+  const summary = built.messages.map(errorsInSummary).find((errors) => errors !== undefined);
+  const errors = count("error") || (summary ?? 0);
   const verdict = errors > 0 ? "failed" : built.messages.length > 0 ? "clean" : "unknown";
   const notes = built.outdated ? ["The IDE no longer counts the project as equal to its last download."] : [];
   return {
     app: built.app,
     verdict,
-    upToDate: verdict === "clean" && !summary,
+    upToDate: verdict === "clean" && summary === undefined,
     errors,
     warnings: count("warning"),
     messages,
@@ -104,7 +108,7 @@ export async function locate(access: Access, messages: IdeMessage[]): Promise<Me
 /** Older builds stay in the IDE's store. A build that compiled anything has a header, and then a summary. */
 export function latestBuild(messages: IdeMessage[]): IdeMessage[] {
   const isBuild = ({ category }: IdeMessage) => category === "build";
-  const summary = messages.findLastIndex((message) => isBuild(message) && SUMMARY.test(message.text));
+  const summary = messages.findLastIndex((message) => isBuild(message) && errorsInSummary(message) !== undefined);
   const header = messages.findLastIndex(
     (message, at) => at < summary && isBuild(message) && message.text.startsWith("------"),
   );

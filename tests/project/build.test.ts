@@ -92,3 +92,16 @@ test("a build that leaves no message is unknown, never clean", async () => {
     verdict: "unknown",
   });
 });
+
+test.each([{}, { german: true }])("digits in the name of a controller are no errors (%j)", async (quirks) => {
+  const { project } = loadSource({ name: "line", files: FILES });
+  for (const object of allObjects(project.objects)) {
+    if (object.name === "Device") object.name = "PFC200_G1";
+    object.path = object.path.replace("Device", "PFC200_G1");
+  }
+  const rig = await startLine({ files: undefined, project, quirks });
+  await rig.data("set_pou", { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ 2" }] });
+  expect(await rig.data("build")).toMatchObject({ verdict: "clean", errors: 0, upToDate: false });
+  expect(await rig.data("build")).toMatchObject({ verdict: "clean", errors: 0, upToDate: true });
+  expect(await rig.data("online_change")).toMatchObject({ done: true });
+});
