@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../bench/generate.ts";
+import { loadSource } from "../../server/iec/load.ts";
 import { readPlcopen } from "../../server/iec/plcopen/index.ts";
 import { allSymbols, findSubject } from "../../server/iec/semantics/catalog.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
@@ -152,4 +153,19 @@ describe.skipIf(!corpus)("real projects", () => {
     },
     120_000,
   );
+});
+
+test("a global that shared code uses is renamed in every application, and a mere namesake is not", () => {
+  const application = (name: string) => ({ name, kind: "application" });
+  const list = "VAR_GLOBAL nSize : INT; nOwn : INT; END_VAR";
+  const files = {
+    "ctrlx.json": JSON.stringify({ format: 1, name: "line", objects: [application("A"), application("B")] }),
+    "F_Size.st": "FUNCTION F_Size : INT F_Size := GVL.nSize; END_FUNCTION",
+    "A/GVL.st": list,
+    "B/GVL.st": list,
+  };
+  const analysis = analyze(loadSource({ name: "line", files }).project);
+  const touched = (name: string) => renamed(analysis, name, "nNew").changes.map(({ object }) => object.path);
+  expect(touched("A/GVL.nSize").sort()).toEqual(["A/GVL", "B/GVL", "F_Size"]);
+  expect(touched("A/GVL.nOwn")).toEqual(["A/GVL"]);
 });

@@ -1,4 +1,5 @@
 import { Failure } from "../../common/failure.ts";
+import { addTo } from "../../common/groups.ts";
 import { nearNames } from "../../common/names.ts";
 import { listed } from "../../common/wording.ts";
 import type { BoundApplication } from "./application.ts";
@@ -45,7 +46,7 @@ export function describe(symbol: IecSymbol): { name: string; kind: string; type?
 /** One thing that the user means, with the symbols that have to share its name. */
 export interface Subject {
   symbol: IecSymbol;
-  /** Itself in each application, what it overrides or implements, what overrides it, and their result variables. */
+  /** Itself in each application, what it overrides or implements, what overrides it, what shared code means by it in another application, and their result variables. */
   family: Set<IecSymbol>;
 }
 
@@ -117,6 +118,7 @@ function familyOf(analysis: ProjectAnalysis, symbol: IecSymbol): Set<IecSymbol> 
   const namesakes = analysis.applications.flatMap(allSymbols).filter((other) => other.name.toLowerCase() === key);
   const identities = new Set([identityOf(symbol)]);
   const links = owner && "interfaces" in owner && symbol.kind !== "variable" ? overrides(analysis, key) : [];
+  if (analysis.applications.length > 1) links.push(...sharedUses(analysis, new Set(namesakes)));
   for (let size = 0; size !== identities.size; ) {
     size = identities.size;
     for (const link of links)
@@ -128,6 +130,17 @@ function familyOf(analysis: ProjectAnalysis, symbol: IecSymbol): Set<IecSymbol> 
     for (const routine of routines) if (routine?.result) family.add(routine.result);
   }
   return family;
+}
+
+/** Code outside the applications is compiled into each, so one word in it may mean a symbol of each. */
+function sharedUses(analysis: ProjectAnalysis, namesakes: Set<IecSymbol>): string[][] {
+  const meanings = new Map<string, string[]>();
+  for (const { references } of analysis.applications.flatMap(({ findings }) => findings)) {
+    for (const { symbol, path, part, start, indirect } of references) {
+      if (namesakes.has(symbol) && !indirect) addTo(meanings, `${path}\n${part}\n${start}`, identityOf(symbol));
+    }
+  }
+  return [...meanings.values()].filter((link) => new Set(link).size > 1);
 }
 
 /** For each block, the members of this name that stand for each other in it. */
