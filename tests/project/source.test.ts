@@ -6,6 +6,7 @@ import { allObjects } from "../../server/iec/model.ts";
 import { corpus, corpusPath } from "../support/corpus.ts";
 import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
 import { startRig } from "../support/rig.ts";
+import { FILES, startLine } from "./line.ts";
 
 const APP = "Device/Plc Logic/Application";
 const dir = "plc";
@@ -295,4 +296,45 @@ test.skipIf(process.platform === "win32")("a Windows path is never taken for a f
   const rig = await startRig({ clock: "manual" });
   await expect(rig.data("pull_source", { dir: "Q:\\no\\such" })).rejects.toThrow("without /mnt/q");
   await expect(rig.data("check_code", { source: "Q:\\no\\such" })).rejects.toThrow("without /mnt/q");
+});
+
+describe("a folder that has never been pulled", () => {
+  async function cloned() {
+    const files = {
+      ...FILES,
+      "FB_Door.st": "FUNCTION_BLOCK FB_Door\nEND_FUNCTION_BLOCK\nMETHOD Shut\nEND_METHOD\nMETHOD Open\nEND_METHOD",
+      "PRG_Horn.st": "PROGRAM PRG_Horn\nVAR\n\tx : BOOL;\nEND_VAR\nNETWORK\n/x -> x\nEND_PROGRAM",
+    };
+    const rig = await startLine({ files });
+    const path = (file: string) => join(rig.cwd, dir, APP, file);
+    mkdirSync(path("Drives"), { recursive: true });
+    for (const [file, text] of Object.entries(files)) writeFileSync(path(file), text);
+    return { rig, path };
+  }
+
+  test("takes the edits of the present work, and keeps the layout of other files", async () => {
+    const { rig, path } = await cloned();
+    await rig.data("rename", { name: "GVL.xLamp", to: "xBeacon" });
+    await rig.data("rename", { name: "FB_Valve", to: "FB_Damper" });
+    const { written, deleted } = await rig.data("pull_source", { dir });
+    expect(written.map((file) => file.replace(`${APP}/`, "")).sort()).toEqual([
+      "Drives/FB_Damper.st",
+      "GVL.st",
+      "PRG_Lamp.st",
+      "ctrlx.json",
+    ]);
+    expect(deleted).toEqual([`${APP}/Drives/FB_Valve.st`]);
+    expect(readFileSync(path("PRG_Lamp.st"), "utf8")).toContain("GVL.xBeacon");
+    await nothingMoves(rig);
+  });
+
+  test("loses no text that the IDE has never had, and does not claim that both sides have changed", async () => {
+    const { rig, path } = await cloned();
+    writeFileSync(path("GVL.st"), `// mine\n${FILES["GVL.st"]}`);
+    await rig.data("rename", { name: "GVL.xLamp", to: "xBeacon" });
+    await expect(rig.data("pull_source", { dir })).rejects.toMatchObject({
+      message: expect.stringContaining("no earlier pull or push tells which is newer"),
+      data: { conflicts: [`${APP}/GVL`] },
+    });
+  });
 });

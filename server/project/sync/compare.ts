@@ -19,6 +19,8 @@ export interface Difference {
   ide?: Piece;
   folder?: Piece;
   changedIn: SideName | "both";
+  /** The two sides have never been in step here, so nothing tells which has changed. */
+  unrelated: boolean;
 }
 
 const MAX_CONFLICT_CHARACTERS = 12_000;
@@ -36,8 +38,9 @@ export async function knownFolders(home: string, project: string): Promise<strin
   return stored.flatMap((base) => base?.folder ?? []);
 }
 
-export async function loadBase(file: string): Promise<Base> {
-  return new Map((await load<{ pieces: [string, Record<SideName, string>][] }>(file))?.pieces);
+export async function loadBase(file: string): Promise<Base | undefined> {
+  const stored = await load<{ pieces: [string, Record<SideName, string>][] }>(file);
+  return stored && new Map(stored.pieces);
 }
 
 export function saveBase(file: string, folder: string, base: Base): Promise<void> {
@@ -78,7 +81,7 @@ export function compare(sides: Record<SideName, Side>, base: Base): Difference[]
     if (ide?.hash === folder?.hash) settle(base, key, ide, folder);
     else if (inIde || inFolder) {
       const changedIn = inIde && inFolder ? "both" : inIde ? "ide" : "folder";
-      differences.push({ key, path: (ide ?? folder)?.object.path ?? "", ide, folder, changedIn });
+      differences.push({ key, path: (ide ?? folder)?.object.path ?? "", ide, folder, changedIn, unrelated: !was });
     }
   }
   return differences;
@@ -124,9 +127,12 @@ function conflictFailure(conflicts: Difference[]): Failure {
   let shown = "";
   for (const conflict of conflicts) if (shown.length < MAX_CONFLICT_CHARACTERS) shown += `\n${diffOf(conflict)}`;
   const paths = conflicts.map(({ path }) => path);
+  const cause = conflicts.every(({ unrelated }) => unrelated)
+    ? "The IDE and the folder differ, and no earlier pull or push tells which is newer"
+    : "Changed both in the IDE and in the folder";
   return new Failure(
     "conflict",
-    `Changed both in the IDE and in the folder, so nothing was done: ${listed(paths, 20)}${shown.slice(0, MAX_CONFLICT_CHARACTERS)}`,
+    `${cause}, so nothing was done: ${listed(paths, 20)}${shown.slice(0, MAX_CONFLICT_CHARACTERS)}`,
     "Merge in the file and name the object in push_source's overwrite; or name it in pull_source's to take the IDE's.",
     { conflicts: paths },
   );

@@ -20,6 +20,7 @@ import {
   settle,
 } from "./compare.ts";
 import { changeFiles } from "./files.ts";
+import { firstBase } from "./first-base.ts";
 import { type Folder, openFolder } from "./folder.ts";
 import { merge } from "./merge.ts";
 import { type Side, sideOf } from "./side.ts";
@@ -46,7 +47,7 @@ export async function pull(access: Access, dir: string, overwrite?: string[]): P
   const stored = baseFile(access.home, view.file, folder.root);
   // A folder that was emptied or removed is asked for anew, not a wish to delete everything.
   if (folder.empty) rmSync(stored, { force: true });
-  const base = await loadBase(stored);
+  const base = (await loadBase(stored)) ?? (await firstBase(access.home, view.file, ide, folder));
   const { moving, staying } = decide(compare({ ide, folder }, base), "ide", overwrite);
 
   const { written, deleted } = changedFiles(moving, folder);

@@ -8,6 +8,7 @@ import { readProject } from "../snapshot.ts";
 import { listPaths } from "../view.ts";
 import { checkMerged, danglingCalls, droppedMembers } from "./code-checks.ts";
 import { announce, baseFile, compare, type Difference, decide, diffOf, loadBase, saveBase, settle } from "./compare.ts";
+import { firstBase } from "./first-base.ts";
 import { openFolder } from "./folder.ts";
 import { merge } from "./merge.ts";
 import { checkSettings } from "./settings.ts";
@@ -46,7 +47,7 @@ export async function planPush(
     );
   }
   const stored = baseFile(draft.access.home, view.file, folder.root);
-  const base = await loadBase(stored);
+  const base = (await loadBase(stored)) ?? (await firstBase(draft.access.home, view.file, ide, folder));
   const { moving, staying } = decide(compare({ ide, folder }, base), "folder", request.overwrite);
   const sending = moving.filter((difference) => request.delete || difference.folder || isEmptied(difference, moving));
   checkSettings(sending, ide);
