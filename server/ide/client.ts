@@ -14,6 +14,30 @@ const MEMORY_MS = 60_000;
 /** These start no job, so there is no outcome to collect. */
 const JOBLESS = new Set(["ping", "cancel", "job.result"]);
 
+/** These change nothing, so their outcome does not matter once the bridge cannot be asked for it. */
+export const HARMLESS: ReadonlySet<string> = new Set<keyof Operations>([
+  "status.project",
+  "status.applications",
+  "tree.project",
+  "tree.read",
+  "tree.export_native",
+  "tree.export_xml",
+  "build.run",
+  "build.messages",
+  "config.info",
+  "catalog.read",
+  "catalog.describe",
+  "catalog.api",
+  "online.state",
+  "online.read",
+  "transfer.records",
+  "transfer.check",
+  "trace.state",
+  "trace.count",
+  "trace.save",
+  "trace.page",
+]);
+
 interface SentJob {
   id: string;
   op: string;
@@ -125,7 +149,10 @@ export class IdeClient implements Ide {
         if (options.signal?.aborted || (status.state !== "queued" && status.state !== "running")) return status;
         deadline = Date.now() + this.timing.recoveryMs;
       } catch (error) {
-        if (this.closed || Date.now() >= deadline) throw outcomeUnknown(job, op, reason, messageOf(error));
+        if (this.closed || Date.now() >= deadline) {
+          if (HARMLESS.has(op)) throw error instanceof Failure ? error : reason;
+          throw outcomeUnknown(job, op, reason, messageOf(error));
+        }
       }
       await sleep(POLL_MS);
     }
@@ -154,7 +181,7 @@ function closedFailure(): Failure {
 function outcomeUnknown(job: string, op: string, reason: Failure, detail: string): Failure {
   return new Failure(
     "outcome_unknown",
-    `${reason.message} Whether ${op} ran is unknown, and it was not sent again. ${detail}`,
+    `${reason.message} Whether ${op} ran is unknown, and it was not sent again.${detail === reason.message ? "" : ` ${detail}`}`,
     `Once ping answers, call job_result with job ${job}, or read the present state, before you repeat a change.`,
     { job },
   );

@@ -1,4 +1,6 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
+import { HARMLESS } from "../../server/ide/client.ts";
 import type { Timing } from "../../server/ide/connection.ts";
 import type { CallOptions } from "../../server/ide/ide.ts";
 import type { VirtualOptions } from "../../server/virtual/types.ts";
@@ -79,6 +81,20 @@ test("an interrupted read is repeated, once", async () => {
   tunnel.at("online.read", "request", "cut");
   tunnel.at("online.read", "request", "cut");
   await expect(read()).rejects.toMatchObject({ code: "connection_lost" });
+});
+
+test("a read that the tunnel does not outlive gives the cause, and no doubt about its outcome", async () => {
+  const { tunnel, ide } = await line({ recoveryMs: 100 });
+  tunnel.at("tree.project", "reply", "down");
+  const failure = await ide.call("tree.project", {}).catch((error) => error);
+  expect(["no_bridge", "connection_lost"]).toContain(failure.code);
+});
+
+test("what the client takes for harmless is a read in the bridge", () => {
+  const folder = "bridge/ctrlx_bridge/ops";
+  const files = readdirSync(folder).filter((name) => name.endsWith(".py"));
+  const source = files.map((name) => readFileSync(`${folder}/${name}`, "utf8")).join();
+  expect([...HARMLESS].filter((op) => !source.includes(`@operation("${op}", READ)`))).toEqual([]);
 });
 
 test("a cut withdraws the approval window, and nothing is written", async () => {
