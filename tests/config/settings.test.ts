@@ -2,6 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { allObjects } from "../../server/iec/model.ts";
+import { startLine } from "../project/line.ts";
 import { startRig } from "../support/rig.ts";
 import { addDevice, FILES, IDES, wiredRig } from "./support.ts";
 
@@ -190,4 +191,11 @@ test("a pattern that is there already is not reported as created", async () => {
   const rig = await wiredRig();
   expect(await rig.text("create_pou", { pattern: "conveyor" })).toContain("Added for FB_Conveyor: E_MotorFault");
   expect(await rig.text("create_pou", { pattern: "motor" })).toContain("FB_Motor is there already.");
+});
+
+test("a pattern's pins and their enums can be read before it is added", async () => {
+  const rig = await startLine();
+  const { text } = await rig.call("search_catalog", { query: "motor" });
+  expect(text).toMatch(/create_pou\(pattern: "motor"\) adds:.*xFeedback : BOOL.*TYPE E_MotorFault.*FeedbackLost/s);
+  expect((await rig.call("search_catalog", { kind: "pattern" })).text).not.toContain("VAR_INPUT");
 });

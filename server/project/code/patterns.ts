@@ -39,6 +39,13 @@ export async function listPatterns(): Promise<Pattern[]> {
   });
 }
 
+/** What a caller has to know: the block's comment and pins, and the data types of those. */
+export function pinsOf({ objects }: Pattern): string {
+  const pins = (objects.at(-1)?.declaration ?? "").replace(/^VAR\n[\s\S]*/m, "").trimEnd();
+  const types = objects.filter(({ kind, name }) => kind === "dut" && pins.match(/\w+/g)?.includes(name));
+  return [pins, ...types.map(({ declaration }) => declaration?.trimEnd())].join("\n");
+}
+
 /** By its name or that of its block. */
 export async function getPattern(name: string): Promise<Pattern> {
   const patterns = await listPatterns();

@@ -5,7 +5,7 @@ import { writeWhole } from "../../common/write-whole.ts";
 import { PARTS } from "../../iec/syntax/diagnostic.ts";
 import { checkName } from "../code/object-names.ts";
 import { addObject } from "../code/objects.ts";
-import { getPattern } from "../code/patterns.ts";
+import { getPattern, pinsOf } from "../code/patterns.ts";
 import { findPlace } from "../code/placement.ts";
 import type { Draft } from "../edit/draft.ts";
 import { projectFolder } from "../store.ts";
@@ -53,8 +53,6 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
   const tests = join(folder, `${block}.test.st`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeWhole(tests, renamed(Object.values(pattern.tests).join("\n")));
-  const pins = renamed(pattern.objects.at(-1)?.declaration ?? "")
-    .replace(/^VAR\n[\s\S]*/m, "")
-    .trimEnd();
+  const pins = renamed(pinsOf(pattern));
   return { path: paths.at(-1) ?? "", pattern: { pins, tests, existed: !added.includes(block) } };
 }

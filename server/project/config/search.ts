@@ -8,6 +8,8 @@ export interface Hit {
   /** Newest first. */
   versions: string[];
   about: string;
+  /** Of a pattern that is asked for by name, or is the only one that fits. */
+  pins?: string;
 }
 
 export interface Search {
@@ -27,9 +29,14 @@ export async function searchCatalog(access: Access, { query, kind, refresh }: Se
     hits.set(hit.kind + key, { ...hit, ...hits.get(hit.kind + key), versions });
   };
   if (wants("pattern")) {
-    const { listPatterns } = await import("../code/patterns.ts");
-    for (const { name, block, summary } of await listPatterns())
+    const { listPatterns, pinsOf } = await import("../code/patterns.ts");
+    const patterns = await listPatterns();
+    for (const { name, block, summary } of patterns)
       offer({ kind: "pattern", name, about: `${block}: ${summary}` }, name);
+    for (const pattern of patterns) {
+      const hit = hits.get(`pattern${pattern.name}`);
+      if (hit && (hits.size === 1 || sameName(pattern.name, query))) hit.pins = pinsOf(pattern);
+    }
   }
   const libraries = wants("library") ? await installedLibraries(access, check) : [];
   for (const { title, company, version } of libraries)

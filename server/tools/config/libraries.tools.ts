@@ -15,7 +15,8 @@ export const searchCatalog = defineTool({
   name: "search_catalog",
   effect: "read",
   batch: "anywhere",
-  description: "Search the devices and libraries installed in the IDE, and our tested patterns (motor, valve, PID...).",
+  description:
+    "Search the devices and libraries installed in the IDE, and our tested patterns (motor, valve, PID...). A pattern's name gives its pins.",
   input: z.strictObject({
     query: z.string().trim().default(""),
     kind: choice(["device", "library", "pattern"]).optional(),
@@ -35,6 +36,7 @@ export const searchCatalog = defineTool({
       ...hits.map(({ kind, name, versions, about }) =>
         [`${kind} ${name}`, versions.join(", "), about].filter(Boolean).join(" | "),
       ),
+      ...hits.flatMap(({ name, pins }) => (pins ? [`create_pou(pattern: "${name}") adds:`, pins] : [])),
     ].join("\n"),
 });
 
