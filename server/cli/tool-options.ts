@@ -36,11 +36,16 @@ export function defineToolFlags(command: Command, tool: Tool): () => Record<stri
   const { properties = {}, required = [] } = inputSchema(tool);
   const schemas = properties as Record<string, JsonSchema>;
   const flags = new Map<string, Option[]>();
+  const positionals = positionalsOf(tool, schemas, required);
 
+  for (const name of positionals) {
+    const schema = schemas[name] ?? {};
+    const isMany = PLACEHOLDER[shapeOf(schema)].includes("...");
+    command.argument(isMany ? `[${name}...]` : `[${name}]`, describe(schema, required.includes(name)));
+  }
   for (const [name, schema] of Object.entries(schemas)) {
     const placeholder = isListOrAll(schema) ? "[items...]" : PLACEHOLDER[shapeOf(schema)];
     const help = describe(schema, required.includes(name));
-    if (name === tool.positional) command.argument(placeholder.includes("...") ? `[${name}...]` : `[${name}]`, help);
     const options = [...new Set([name, name.replaceAll("_", "-")])].map((spelling) =>
       new Option(`--${spelling} ${placeholder}`, help).hideHelp(spelling !== name),
     );
@@ -56,13 +61,21 @@ export function defineToolFlags(command: Command, tool: Tool): () => Record<stri
     const args: Record<string, unknown> = {};
     for (const [name, options] of flags) {
       const given: Typed[] = options.map((option) => command.getOptionValue(option.attributeName()));
-      if (name === tool.positional && command.args.length > 0) given.push(command.processedArgs[0]);
+      const place = positionals.indexOf(name);
+      if (place >= 0 && place < command.args.length) given.push(command.processedArgs[place]);
       const [typed, again] = given.filter((value) => value !== undefined);
       if (again !== undefined) refuseTwice(name);
       if (typed !== undefined) args[name] = toArgument(name, schemas[name] ?? {}, typed);
     }
     return args;
   };
+}
+
+/** The main argument, and after a single text the other required texts, as in `rename OLD NEW`. */
+function positionalsOf({ positional }: Tool, schemas: Record<string, JsonSchema>, required: string[]): string[] {
+  if (positional === undefined) return [];
+  const isText = (name: string) => shapeOf(schemas[name] ?? {}) === "text";
+  return [positional, ...required.filter((name) => name !== positional && isText(name) && isText(positional))];
 }
 
 function refuseTwice(name: string): never {

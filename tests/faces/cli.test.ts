@@ -46,6 +46,7 @@ test("lists, pairs and switches can be typed plainly", () => {
   expect(typed("write_var", ["GVL.n=18446744073709551615", "GVL.s := 'a=b'"])).toEqual({
     values: { "GVL.n": "18446744073709551615", "GVL.s": "'a=b'" },
   });
+  expect(typed("rename", ["GVL.xOld", "xNew"])).toEqual({ name: "GVL.xOld", to: "xNew" });
   expect(typed("trace_run", ["007", "--download", "FALSE"])).toEqual({ trace: "007", download: false });
   expect(typed("force_var", ["--release", "TRUE"])).toEqual({ release: true });
   expect(typed("force_var", ["--release", "GVL.x"])).toEqual({ release: ["GVL.x"] });
