@@ -7,6 +7,8 @@ import type { OpenProject } from "./project.ts";
 import { CATEGORIES, type Message, type Workbench } from "./workbench.ts";
 
 const MAX_WARNINGS = 100;
+/** Our own advice, which a real compiler does not give. */
+const ADVICE = [...LADDER_WARNINGS, "never_read", "real_equality", "program_not_called", "written_from_two_tasks"];
 
 const TEXTS = {
   started: ["Build started: Application:", "Übersetzungslauf gestartet: Applikation:"],
@@ -96,8 +98,7 @@ export class Compiler {
       return top?.content.declaration === undefined || !!top.content.link_always || !!reached?.has(top.path);
     };
     const findings = (bound?.diagnostics ?? []).filter(
-      ({ object, severity, code }) =>
-        severity !== "info" && !LADDER_WARNINGS.includes(code) && isCompiled(items.get(object)),
+      ({ object, severity, code }) => severity !== "info" && !ADVICE.includes(code) && isCompiled(items.get(object)),
     );
     return [
       ...this.missingLibraries(application),
