@@ -117,7 +117,8 @@ class Approvals(object):
             log.exception("The approval window failed")
             settle(no_window(message_of(error)))
             return
-        job.progress("Waiting for approval in the IDE: " + "; ".join([question.title] + question.lines[:3])[:400])
+        gist = "; ".join(line.rstrip(".") for line in [question.title] + question.lines[:3])
+        job.progress("Waiting for approval in the IDE: " + gist[:400])
 
 
 def no_window(reason):

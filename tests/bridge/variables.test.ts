@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { startRig } from "../support/rig.ts";
 import { startMachine } from "./support.ts";
 
 describe.for([
@@ -110,4 +111,15 @@ test("a counter that never stands still can be reset, and a value that the progr
   expect(rig.operator.windows[0]?.text).toContain("GVL.udiCycles: (changing) → 0");
   expect(text).toMatch(/GVL\.nHeld = (1 \(was 7\)|7 \(was 7; sent 1, which the program may have overwritten\))/);
   expect(rig.controller.events).toContain("write GVL.udiCycles");
+});
+
+test("a short name means the one variable that has the part which follows", async () => {
+  const files = {
+    "A.st": "PROGRAM A VAR p : REAL; END_VAR END_PROGRAM",
+    "B.st": "PROGRAM B VAR p : ARRAY[1..2] OF INT := [4, 5]; END_VAR END_PROGRAM",
+  };
+  const rig = await startRig({ files });
+  await rig.data("login");
+  const { text } = await rig.call("read_var", { names: ["p[2]", "p"] });
+  expect(text).toContain("B.p[2] = 5\np: cannot be read: Invalid expression. It could be A.p, B.p.");
 });

@@ -335,3 +335,11 @@ test("a long chain of definitions ends in a diagnostic, not a crash", () => {
   expect(codes(check({ G: `VAR_GLOBAL CONSTANT\n${chain}\nC5000 : DINT := 0; END_VAR` }))).toContain("error limit");
   expect(codes(check({ Main: program("n : DINT;", `n := n${" + n".repeat(990)};`) }))).toEqual([]);
 });
+
+test("an unknown value of an enum is answered with those that it has", () => {
+  const { diagnostics } = check({
+    E_Fault: "TYPE E_Fault : (Healthy, Overload); END_TYPE",
+    Main: program("e : E_Fault;", "e := E_Fault.None;"),
+  });
+  expect(diagnostics[0].message).toBe("'None' is no member of 'E_Fault'. It has Healthy, Overload.");
+});

@@ -56,7 +56,8 @@ def _attach(ide, plc):
     matches = project_matches(ide, plc)
     if matches is False:
         message = "The project differs from its last transfer, so a login could change the running program."
-        raise BridgeError("project_differs", message, ask)
+        ours = " If the user wants the changes on the machine, online_change logs in too."
+        raise BridgeError("project_differs", message, ask + ours)
     if matches is None:
         message = "The IDE cannot tell whether the controller runs this project, so a login could change its program."
         raise BridgeError("match_unknown", message, ask)

@@ -37,11 +37,14 @@ export function fullNames(application: Application, name: string): string[] {
     const inner = fullNames(application, rest.slice(1));
     return inner.length > 0 ? inner : [rest.slice(1)];
   }
-  return application.symbols
+  const namesakes = application.symbols
     .flatMap((owner) => ((owner.kind === "list" || owner.kind === "program") && !owner.library ? owner.variables : []))
     .filter((variable) => sameName(variable.name, head))
     .map((variable) => qualifiedName(variable) + rest)
     .filter((full) => !sameName(full, name));
+  // Of several, only some may have the element or member that follows.
+  const fitting = rest && namesakes.length > 1 ? namesakes.filter((full) => placeNamed(application, full)) : [];
+  return fitting.length > 0 ? fitting : namesakes;
 }
 
 function placeNamed(application: Application, name: string): Place | undefined {

@@ -1,4 +1,5 @@
 import { nearNames } from "../../common/names.ts";
+import { listed } from "../../common/wording.ts";
 import type { Name } from "../syntax/ast.ts";
 import type { Expression, Unknown } from "./bound.ts";
 import { type Container, contentsOf, type Scope } from "./scope.ts";
@@ -151,7 +152,8 @@ export function unresolvedMember(
   }
   const names = candidates.map(nameOf);
   const near = suggestion(nearNames(name.text, names, 2));
-  const advice = near || (what !== "member" && names.length > 0 ? ` It has ${names.slice(0, 12).join(", ")}.` : "");
+  const isChoice = what !== "member" || owner.kind === "enum";
+  const advice = near || (isChoice && names.length > 0 ? ` It has ${listed(names, 12)}.` : "");
   const code = what === "member" ? "unknown_member" : "unknown_pin";
   return scope.fail(name, code, `'${name.text}' is no ${what} of '${owner.name}'.${advice}`, operands);
 }

@@ -52,7 +52,8 @@ export async function readValues(context: Context, app: string | undefined, name
     const { leaves = [], error } = expansions.get(name) ?? {};
     if (leaves.length > 0) return leaves.flatMap((leaf) => found.get(leaf.name) ?? []);
     const own = direct.get(name);
-    return error === undefined && own ? [own] : [{ name, error: [own?.error, error].filter(Boolean).join(" ") }];
+    if (error === undefined && own) return [own];
+    return [{ name, error: [own?.error?.replace(/\.?$/, "."), error].filter(Boolean).join(" ") }];
   });
   return { variables, forced: second.forced, notes };
 }

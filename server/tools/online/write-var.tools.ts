@@ -22,7 +22,7 @@ export const writeVar = defineTool({
   description:
     "Write PLC variables once, all or none, without forcing. The program may overwrite them in its next cycle. Reports the values before and after.",
   input: z.strictObject({
-    values: valuesArgument.describe('JSON values or IEC literals by name, e.g. {"GVL.tDelay": "T#2s"}'),
+    values: valuesArgument.describe('JSON values or IEC literals by full name, e.g. {"GVL.tDelay": "T#2s"}'),
     pulse_ms: z.int().min(1).max(60_000).optional().describe("Write the old values back after this time"),
     ranges: z
       .record(variableName, z.array(z.number()).length(2))

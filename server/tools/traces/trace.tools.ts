@@ -52,7 +52,7 @@ export const traceRun = defineTool({
     download: z.boolean().default(true).describe("false re-arms the trace already on the controller"),
     step: valuesArgument
       .optional()
-      .describe("Values to write once it records, as for write_var; samples count from then"),
+      .describe("Values to write once it records, by full name as for write_var; samples count from then"),
     analyze: analyzeArgument.describe("Also wait, save and analyse, as trace_analyze does"),
   }),
   positional: "trace",
