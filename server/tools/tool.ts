@@ -21,7 +21,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   description: string;
   /** Always a `z.strictObject`, so that unknown arguments are errors. */
   input: Input;
-  /** The argument that the command line takes without a flag. */
+  /** The argument that the command line takes without a flag. After a text, other required texts may follow. */
   positional?: keyof z.input<Input> & string;
   /** Shown by `--help` and on the reference page; at least one. */
   examples: z.input<Input>[];

@@ -11,6 +11,7 @@ const INDIRECT = {
   "server/ide/states.ts": () => captures("server/ide/states.ts", /^ {2}(\w+): \[$/gm),
   "server/setup/doctor.ts": () => captures("server/setup/doctor.ts", /warning\(\s*"\w+",\s*"(\w+)"/g),
   "server/common/source.ts": () => captures("server/common/source.ts", /const code = (.*)/g).flatMap(literals),
+  "server/trace/save.ts": () => captures("server/trace/save.ts", /const code = (.*)/g).flatMap(literals),
   "server/iec/semantics/sources.ts": () => captures("server/iec/semantics/sources.ts", /\["(\w+)", "(?:no|more)/g),
   "server/tools/traces/plan.ts": () => [],
   "server/tools/status/batch.tools.ts": () => [],
