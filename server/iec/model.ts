@@ -38,6 +38,9 @@ export type ObjectKind = (typeof OBJECT_KINDS)[number];
 export const LANGUAGES = ["st", "ld", "fbd", "cfc", "sfc", "il"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
+/** An object is excluded from the build by its own property, or only by that of a folder or owner above it. */
+export type Exclusion = "itself" | "inherited";
+
 /** One node of the IDE's tree. A task's calls are in `task.calls`, not among its children. */
 export interface ProjectObject {
   /** The IDE's GUID, where the source has one. */
@@ -59,6 +62,8 @@ export interface ProjectObject {
   problem?: string;
   /** An application's compiler defines, as the IDE holds them: `SIMULATION, Mode := 'fast'`. No edit writes them. */
   defines?: string;
+  /** Set on every object that the compiler leaves out. Such an object may have the name, even the path, of another. */
+  excluded?: Exclusion;
   task?: Task;
   libraries?: LibraryReference[];
   device?: Device;
@@ -154,6 +159,28 @@ export function allObjects(objects: readonly ProjectObject[], found: ProjectObje
     allObjects(object.children, found);
   }
   return found;
+}
+
+/** As `allObjects`, without those that are excluded from the build. */
+export const compiledObjects = (objects: readonly ProjectObject[]): ProjectObject[] =>
+  allObjects(objects).filter(({ excluded }) => !excluded);
+
+export const EXCLUDED_SUFFIX = " (excluded)";
+
+/** A path that tells an excluded object from its compiled twin. */
+export const labelOf = ({ path, excluded }: Pick<ProjectObject, "path" | "excluded">): string =>
+  excluded ? path + EXCLUDED_SUFFIX : path;
+
+/** For sorting. */
+export const compiledFirst = (a: Pick<ProjectObject, "excluded">, b: Pick<ProjectObject, "excluded">): number =>
+  Number(!!a.excluded) - Number(!!b.excluded);
+
+/** Marks all that lies below an excluded object. */
+export function inheritExclusion(objects: readonly ProjectObject[], inherited = false): void {
+  for (const object of objects) {
+    if (inherited) object.excluded ??= "inherited";
+    inheritExclusion(object.children, object.excluded !== undefined);
+  }
 }
 
 const TOP_LEVEL_CODE = new Set<ObjectKind>(["pou", "dut", "gvl", "persistent_gvl", "interface"]);

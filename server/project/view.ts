@@ -2,7 +2,7 @@ import { Failure } from "../common/failure.ts";
 import { nearNames, sameName } from "../common/names.ts";
 import { listed } from "../common/wording.ts";
 import type { ObjectKind, Project, ProjectObject } from "../iec/model.ts";
-import { isTopLevelCode } from "../iec/model.ts";
+import { compiledFirst, EXCLUDED_SUFFIX, isTopLevelCode, labelOf } from "../iec/model.ts";
 import { byParent, type Content, type Entries, type Entry, groupedBy, isCode, lineage, pathOf } from "./entry.ts";
 
 /** An object of the open project. */
@@ -100,13 +100,22 @@ export class View {
 
   /** The POU, DUT or GVL of that name in any folder of an application or, without one, of the project's root. */
   codeIn(application: IdeObject | undefined, name: string): IdeObject | undefined {
-    return this.named(name).find((other) => isTopLevelCode(other) && this.applicationOf(other)?.id === application?.id);
+    return this.named(name)
+      .sort(compiledFirst)
+      .find((other) => isTopLevelCode(other) && this.applicationOf(other)?.id === application?.id);
   }
 
-  /** The best matches for a path, the end of one, or a dotted name. Levels between may be left out. */
+  /**
+   * The best matches for a path, the end of one, or a dotted name. Levels between may be left out. Of twins, the
+   * compiled one is meant, unless the name ends in ` (excluded)`.
+   */
   matches(name: string, wanted: Wanted = () => true): IdeObject[] {
     for (const names of readings(name)) {
-      const hits = this.named(names.at(-1) ?? "").filter((hit) => wanted(hit) && this.liesBelow(hit, names));
+      const last = names.at(-1) ?? "";
+      const isLabel = hasSuffix(name) && !hasSuffix(last);
+      const hits = this.named(last).filter(
+        (hit) => wanted(hit) && (!isLabel || hit.excluded) && this.liesBelow(hit, names),
+      );
       const path = names.join("/").toLowerCase();
       const preferences: ((hit: IdeObject) => boolean)[] = [
         (hit) => hit.path.toLowerCase() === path && (names.length > 1 || name.startsWith("/")),
@@ -115,7 +124,8 @@ export class View {
         (hit) => names.length === 1 && isTopLevelCode(hit) && hits.every(isCode),
         () => true,
       ];
-      for (const preferred of preferences) if (hits.some(preferred)) return hits.filter(preferred);
+      for (const preferred of preferences)
+        if (hits.some(preferred)) return this.withoutExcludedTwins(hits.filter(preferred));
     }
     return [];
   }
@@ -127,7 +137,11 @@ export class View {
     const [only] = hits;
     if (only && hits.length === 1) return only;
     if (only) {
-      throw new Failure("ambiguous_name", `"${name}" could be: ${listPaths(hits)}.`, "Give more of the path.");
+      throw new Failure(
+        "ambiguous_name",
+        `"${name}" could be: ${listed(hits.map(labelOf), 10)}.`,
+        "Give more of the path.",
+      );
     }
     const last = readings(name).at(-1)?.at(-1) ?? "";
     const near = nearNames(
@@ -142,13 +156,26 @@ export class View {
 
   /** The shortest dotted name that means this object alone. */
   shortName(object: IdeObject): string {
-    const names = lineage(object.id, this.entries).filter(({ content }) => isCode(content));
-    const dotted = names
-      .map(({ content }) => content.name)
-      .reverse()
-      .join(".");
+    const dotted = this.dottedName(object);
     const hits = dotted ? this.matches(dotted) : [];
     return hits.length === 1 && hits[0] === object ? dotted : object.path;
+  }
+
+  /** A namesake in another application, or a member of another POU, is no twin. */
+  private withoutExcludedTwins(hits: IdeObject[]): IdeObject[] {
+    const isTwin = (a: IdeObject, b: IdeObject) =>
+      isCode(a) &&
+      isCode(b) &&
+      this.applicationOf(a) === this.applicationOf(b) &&
+      sameName(this.dottedName(a), this.dottedName(b));
+    return hits.filter((hit) => !hit.excluded || !hits.some((other) => !other.excluded && isTwin(hit, other)));
+  }
+
+  private dottedName({ id }: IdeObject): string {
+    return lineage(id, this.entries)
+      .flatMap(({ content }) => (isCode(content) ? content.name : []))
+      .reverse()
+      .join(".");
   }
 
   private liesBelow(object: IdeObject, names: string[]): boolean {
@@ -186,6 +213,8 @@ export class View {
   }
 }
 
+const hasSuffix = (name: string): boolean => name.trimEnd().toLowerCase().endsWith(EXCLUDED_SUFFIX);
+
 /** The ways to read a name as levels. Folders and devices may have dots in their names, so slashes come first. */
 export function readings(name: string): string[][] {
   const levels = (separator: RegExp) =>
@@ -194,7 +223,8 @@ export function readings(name: string): string[][] {
       .map((level) => level.trim())
       .filter(Boolean);
   const [bySlash, byDot] = [levels(/[/\\]/), levels(/[/\\.]/)];
-  return (bySlash.length === byDot.length ? [bySlash] : [bySlash, byDot]).filter((names) => names.length > 0);
+  const plain = (bySlash.length === byDot.length ? [bySlash] : [bySlash, byDot]).filter((names) => names.length > 0);
+  return hasSuffix(name) ? [...plain, ...readings(name.trimEnd().slice(0, -EXCLUDED_SUFFIX.length))] : plain;
 }
 
 export const isRoot = (name: string): boolean => /^[\s/\\]*$/.test(name);

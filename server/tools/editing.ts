@@ -19,14 +19,18 @@ export async function applyEdit<T extends object>(
   tool: string,
   plan: (draft: Draft) => Promise<T>,
 ): Promise<T & Edited> {
-  const [{ edit }, { Reader }] = await Promise.all([
+  const [{ edit }, { isExcluded }, { Reader }] = await Promise.all([
     import("../project/edit/edit.ts"),
+    import("../project/edit/exclusion.ts"),
     import("../project/snapshot.ts"),
   ]);
   let written: string[] = [];
   const result = await edit(context, tool, async (draft) => {
     const planned = await plan(draft);
-    written = [...draft.known].map((id) => draft.pathOf(id)).filter(Boolean);
+    written = [...draft.known]
+      .filter((id) => !isExcluded(id, draft.view.entries))
+      .map((id) => draft.pathOf(id))
+      .filter(Boolean);
     return planned;
   });
   if (written.length === 0 || context.draft) return result;

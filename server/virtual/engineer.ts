@@ -50,6 +50,8 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
       }),
     remove: (path) => change(path, (item) => item.detach()),
     breakObject: (path) => change(path, ({ content }) => Object.assign(content, { broken: true })),
+    exclude: (path, excluded = true) =>
+      change(path, ({ content }) => Object.assign(content, { exclude_from_build: excluded })),
     disableNetwork: (path, number) =>
       change(path, (item) => Object.assign(item.content, disableNetwork(item.content, number))),
     setAddress: (address) => configure({ address, ip: undefined }),

@@ -129,6 +129,8 @@ export interface Engineer {
   openDialog(title: string, text?: string): Promise<ShownWindow>;
   /** From now on the object raises on every read, like one whose plug-in is missing. */
   breakObject(path: string): void;
+  /** Properties > Build > Exclude from build. */
+  exclude(path: string, excluded?: boolean): void;
   /** Disables a network of a graphical body, counted from 1. Only a native export still has it. */
   disableNetwork(path: string, network: number): void;
   /** Points the project at another controller address. */

@@ -8,6 +8,7 @@ from ..errors import BridgeError, message_of, text
 from . import exports, kinds
 from .devices import target
 from .edit import Backup, not_applied, put_on_bus, step
+from .exclusion import require_no_twin
 from .steps import update
 
 MYPY = False
@@ -136,7 +137,9 @@ def _remove_named(parent, name, kind):
 def import_xml(edit, parent, xml, conflict, replaces, arrivals):
     # type: (Edit, Text, Text, Text, List[Text], List[Dict[Text, Text]]) -> None
     for id in replaces:
-        backup = Backup(edit, edit.node(id))
+        node = edit.node(id)
+        require_no_twin(node.parent, text(node.get_name()), kinds.guid_of(node))
+        backup = Backup(edit, node)
         edit.on_failure(backup.restore)
         edit.removed.add(backup.guids[0])  # Until it turns out to have kept its GUID.
     resolve = getattr(edit.ide.engine.ConflictResolve, conflict)
@@ -212,20 +215,13 @@ def _arrived(edit, arrival, aim):
     for place in (edit.node(arrival["parent"]), edit.node(aim)):
         found = kinds.children_named(place, name)
         if not found:
-            owner = _owner(place)
-            found = [node for node in kinds.children_named(place, name, True) if _owner(node.parent) == owner]
+            owner = kinds.owner_of(place)
+            found = [node for node in kinds.children_named(place, name, True) if kinds.owner_of(node.parent) == owner]
         if found:
             return next((node for node in found if kinds.kind_of(node) != "folder"), found[0])
-        if arrival["parent"] == aim or not _is_container(_owner(place)):
+        if arrival["parent"] == aim or not _is_container(kinds.owner_of(place)):
             break
     raise not_applied("the import has not brought {0}".format(name))
-
-
-def _owner(node):
-    # type: (Any) -> Any
-    while not node.is_root and node.is_folder:
-        node = node.parent
-    return node
 
 
 def _is_container(node):

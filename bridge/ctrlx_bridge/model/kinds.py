@@ -74,6 +74,14 @@ def kind_of(node):
     return KINDS.get(type_of(node), "other")
 
 
+def owner_of(node):
+    # type: (Any) -> Any
+    """The object itself, or the nearest above it, that is no folder."""
+    while not node.is_root and node.is_folder:
+        node = node.parent
+    return node
+
+
 def children_named(parent, name, recursive=False):
     # type: (Any, Text, bool) -> List[Any]
     return [node for node in parent.find(name, recursive) if type_of(node) != TASK_CALL]

@@ -1,9 +1,10 @@
-"""The steps that change, move, rename and delete an object."""
+"""The steps that change, move, rename, exclude and delete an object."""
 from __future__ import unicode_literals
 
 from ..errors import BridgeError, text
 from . import kinds
 from .edit import Backup, not_applied, step
+from .exclusion import has_flag, require_no_twin
 from .fields import FIELDS
 
 MYPY = False
@@ -96,6 +97,26 @@ def rename(edit, id, name):
     rename_to(name)
 
 
+@step("exclude")
+def exclude(edit, id, excluded):
+    # type: (Edit, Text, bool) -> None
+    def set_to(wanted):
+        # type: (bool) -> None
+        node = edit.node(id)
+        if has_flag(node) == wanted:
+            return
+        if getattr(node, "build_properties", None) is None:
+            message = "No script can exclude {0} from the build.".format(edit.ide.path_of(node))
+            raise BridgeError("unsupported", message, "Make this change in the IDE.")
+        node.build_properties.exclude_from_build = wanted
+        if has_flag(node) != wanted:
+            raise not_applied("Exclude from build is not as written for {0}".format(edit.ide.path_of(node)))
+
+    old = has_flag(edit.node(id))
+    edit.on_failure(lambda: set_to(old))
+    set_to(excluded)
+
+
 @step("delete", needs_logout=True)
 def delete(edit, id):
     # type: (Edit, Text) -> None
@@ -105,16 +126,24 @@ def delete(edit, id):
 def _delete(edit, node):
     # type: (Edit, Any) -> None
     guid, name, parent = kinds.guid_of(node), text(node.get_name()), edit.place_of(node)
+    kind = kinds.kind_of(node)
 
     def remains():
         # type: () -> bool
         return any(kinds.guid_of(other) == guid for other in kinds.children_named(edit.mirror.node(parent), name))
 
-    if kinds.kind_of(node) == "folder":  # No report says that a folder's native export holds what is in it.
+    def undo():
+        # type: () -> None
+        if not remains():
+            if kind in kinds.TOP_LEVEL_CODE:
+                require_no_twin(edit.mirror.node(parent), name)
+            backup.restore()
+
+    if kind == "folder":  # No report says that a folder's native export holds what is in it.
         for child in list(node.get_children(False)):
             _delete(edit, child)
     backup = Backup(edit, node)
-    edit.on_failure(lambda: None if remains() else backup.restore())
+    edit.on_failure(undo)
     node.remove()
     if remains():
         raise not_applied("{0} is still there".format(name))

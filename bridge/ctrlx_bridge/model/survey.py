@@ -6,6 +6,7 @@ from types import GeneratorType
 
 from ..errors import message_of, text
 from . import devices, kinds
+from .exclusion import exclusion_of
 from .exports import export_xml
 from .fields import FIELDS, FIELDS_OF_KIND
 from .mirror import hash_of
@@ -26,7 +27,7 @@ class Survey(object):
 
     A brief one takes the text of known objects from the mirror, except for those that it is asked for.
     With `only`, a scan reads no more of the code than has moved ("frame"), than that and the GVLs ("lists"), or than
-    has another name or declaration too ("declarations").
+    has another name, declaration or exclusion too ("declarations").
     """
 
     def __init__(self, mirror, brief=False, wanted=(), only=None):
@@ -225,6 +226,8 @@ class Survey(object):
                     return False
                 if row.get("declaration") != FIELDS["declaration"].read(node):
                     return False
+                if row.get("excluded") != exclusion_of(node, kind):
+                    return False
         except Exception:  # Reading it says what is wrong.
             return False
         if row:
@@ -252,6 +255,9 @@ class Survey(object):
                     place["devices"] += 1
             wanted = guid in self._wanted or (kind == "accessor" and parent in self._wanted)
             known = self._brief and not wanted and all(old.get(key) == row[key] for key in row)
+            excluded = exclusion_of(node, kind)
+            if excluded:
+                row["excluded"] = excluded
             for field in FIELDS_OF_KIND.get(kind, ()):
                 # The outline of a project shows which devices are disabled.
                 if known and (isinstance(old.get(field.name), text) or (field.name == "device" and not deep)):

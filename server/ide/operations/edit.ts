@@ -26,6 +26,8 @@ export interface StepKinds {
   delete: { id: string };
   move: { id: string; parent: string };
   rename: { id: string; name: string };
+  /** Sets the object's own Exclude from build, which an import or a creation may not bring along. */
+  exclude: { id: string; excluded: boolean };
   import_xml: {
     parent: string;
     xml: string;

@@ -1,4 +1,12 @@
-import type { Device, LibraryReference, ObjectKind, PublishedVariable, Task, TraceSettings } from "../../iec/model.ts";
+import type {
+  Device,
+  Exclusion,
+  LibraryReference,
+  ObjectKind,
+  PublishedVariable,
+  Task,
+  TraceSettings,
+} from "../../iec/model.ts";
 import type { NoArgs, Operation } from "./operation.ts";
 
 /** What the bridge reads of an object and can write back. Each has a reader and a writer in `model/fields.py`. */
@@ -28,6 +36,7 @@ export interface Row extends Fields {
   problem?: string;
   /** An application's compiler defines. */
   defines?: string;
+  excluded?: Exclusion;
 }
 
 /** What to look at afresh. */

@@ -1,4 +1,4 @@
-import { allObjects, type Project, type ProjectObject } from "../model.ts";
+import { compiledObjects, type Project, type ProjectObject } from "../model.ts";
 import type { Value } from "../semantics/bound.ts";
 import { qualifiedName } from "../semantics/symbols.ts";
 import { shown } from "./present.ts";
@@ -38,7 +38,7 @@ export class Report {
   private readonly objects: Map<string, ProjectObject>;
 
   constructor(project: Project) {
-    this.objects = new Map(allObjects(project.objects).map((object) => [object.path, object]));
+    this.objects = new Map(compiledObjects(project.objects).map((object) => [object.path, object]));
   }
 
   language({ frame }: Site): string | undefined {

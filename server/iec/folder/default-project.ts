@@ -1,4 +1,4 @@
-import { allObjects, container, type ProjectObject } from "../model.ts";
+import { compiledObjects, container, type ProjectObject } from "../model.ts";
 import { withoutComments } from "./unit.ts";
 
 /** The usual tree around code that comes without a manifest. */
@@ -9,7 +9,7 @@ export function defaultTree(code: ProjectObject[]): ProjectObject[] {
   };
   const task: ProjectObject = {
     ...container("MainTask", "task"),
-    task: { kind: "cyclic", intervalMs: 10, priority: 1, calls: uncalledPrograms(allObjects(code)) },
+    task: { kind: "cyclic", intervalMs: 10, priority: 1, calls: uncalledPrograms(compiledObjects(code)) },
   };
   const tasks = container("Task Configuration", "task_configuration", [task]);
   const application = container("Application", "application", [libraries, ...code, tasks]);

@@ -2,7 +2,7 @@ import { LANGUAGES, type Language, OBJECT_KINDS, type ObjectKind } from "../mode
 import type { Piece, Unit } from "./unit.ts";
 
 /** Comment lines such as `//@ folder "Private"` say what IEC has no words for. */
-const DIRECTIVE = /^\/\/@ (declaration|implementation|folder|persistent|drawing|problem|verbatim|end)\b(.*)$/s;
+const DIRECTIVE = /^\/\/@ (declaration|implementation|folder|persistent|excluded|drawing|problem|verbatim|end)\b(.*)$/s;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string
 const ARGUMENT = /"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[\da-f]{4})*"|\w+/g;
 

@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { nestsDeeper } from "../../common/nesting.ts";
-import { type Device, type LibraryReference, OBJECT_KINDS, type ObjectKind, TASK_KINDS, type Task } from "../model.ts";
+import {
+  type Device,
+  type LibraryReference,
+  OBJECT_KINDS,
+  type ObjectKind,
+  type ProjectObject,
+  TASK_KINDS,
+  type Task,
+} from "../model.ts";
 
 export const MANIFEST = "ctrlx.json";
 const FORMAT = 1;
@@ -14,6 +22,8 @@ export interface Entry {
   directory?: string;
   problem?: string;
   defines?: string;
+  /** From the build, by its own property. */
+  excluded?: boolean;
   task?: Task;
   libraries?: LibraryReference[];
   device?: Device;
@@ -62,6 +72,7 @@ const entry: z.ZodType<Entry> = z.strictObject({
   directory: z.string().optional(),
   problem: z.string().optional(),
   defines: z.string().optional(),
+  excluded: z.boolean().optional(),
   task: task.optional(),
   libraries: z.array(library).optional(),
   device: device.optional(),
@@ -74,10 +85,14 @@ const manifest = z.strictObject({ format: z.literal(FORMAT), name: z.string(), o
 
 /** Every key, in the order in which keys are written, so that equal projects give equal bytes. */
 const KEYS = (
-  "format name kind directory problem defines task intervalMs priority event watchdog timeMs sensitivity calls libraries " +
+  "format name kind directory problem excluded defines task intervalMs priority event watchdog timeMs sensitivity calls libraries " +
   "namespace resolution qualifiedOnly system device direction type id version enabled address variable comment " +
   "redirection defaultResolution channels objects children"
 ).split(" ");
+
+export function entryOf({ name, kind, problem, excluded, defines, task, libraries, device }: ProjectObject): Entry {
+  return { name, kind, problem, excluded: excluded === "itself" || undefined, defines, task, libraries, device };
+}
 
 export function writeManifest(name: string, objects: Entry[]): string {
   return `${JSON.stringify({ format: FORMAT, name, objects }, KEYS, 2)}\n`;

@@ -29,6 +29,7 @@ export function readFile(fileName: string, text: string, sibling: (name: string)
     if (declaration) object.declaration = declaration.text;
     if (language) object.language = language;
     if (problem !== undefined) object.problem = problem;
+    if (unit.excluded) object.excluded = "itself";
     if (unit.drawing !== undefined) {
       object.drawing = sibling(unit.drawing);
       if (object.drawing === undefined) complain(unit, `The drawing ${unit.drawing} is missing beside this file.`);

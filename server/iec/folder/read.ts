@@ -1,5 +1,14 @@
 import { Failure } from "../../common/failure.ts";
-import { allObjects, container, type Project, type ProjectObject, setPaths } from "../model.ts";
+import {
+  allObjects,
+  container,
+  EXCLUDED_SUFFIX,
+  inheritExclusion,
+  labelOf,
+  type Project,
+  type ProjectObject,
+  setPaths,
+} from "../model.ts";
 import {
   type Diagnostic,
   formatDiagnostic,
@@ -32,6 +41,11 @@ export interface LoadedSource {
   locate(objectPath: string, part?: Part, line?: number, column?: number): FilePosition | undefined;
 }
 
+export interface SourceFolder extends LoadedSource {
+  /** By the object itself, since twins may share a path. */
+  fileOf(object: ProjectObject): string | undefined;
+}
+
 export interface ReadOptions {
   /** Return faults in `problems` and read what can be read. Only for checking: some code may be missing. */
   lenient?: boolean;
@@ -44,7 +58,7 @@ interface Origin {
 }
 
 /** Reads text by relative path. `name` names a project that has no manifest. */
-export function readFolder(files: Record<string, string>, name = "Project", options: ReadOptions = {}): LoadedSource {
+export function readFolder(files: Record<string, string>, name = "Project", options: ReadOptions = {}): SourceFolder {
   const manifest = files[MANIFEST] === undefined ? undefined : readManifest(normalized(files[MANIFEST]));
   const tree = new Directories(manifest?.objects ?? []);
   const origins = new Map<ProjectObject, Origin>();
@@ -70,16 +84,18 @@ export function readFolder(files: Record<string, string>, name = "Project", opti
     for (const object of content.objects) siblings.push(object);
   }
 
+  inheritExclusion(tree.childrenOf(""));
   const objects = manifest ? tree.childrenOf("") : defaultTree(withoutFrame(tree.childrenOf("")));
   setPaths(objects);
   const byPath = new Map<string, Origin>();
   for (const object of allObjects([...objects, ...standIns])) {
     const origin = origins.get(object);
     if (!origin || object.kind === "folder") continue;
-    const first = byPath.get(object.path.toLowerCase());
-    // A numbered file is the twin that the IDE itself holds, one of the two being excluded from the build.
-    if (!first) byPath.set(object.path.toLowerCase(), origin);
-    else if (![origin, first].some(({ file }) => /~\d+(?:\.st$|\/)/.test(file)))
+    const key = labelOf(object).toLowerCase();
+    const first = byPath.get(key);
+    // A numbered file is a twin that the IDE itself holds, even if it does not tell which is excluded from the build.
+    if (!first) byPath.set(key, origin);
+    else if (!object.excluded && ![origin, first].some(({ file }) => /~\d+(?:\.st$|\/)/.test(file)))
       problems.push(duplicate(object, origin, first));
   }
   if (problems.length > 0 && !options.lenient) {
@@ -91,8 +107,9 @@ export function readFolder(files: Record<string, string>, name = "Project", opti
     tests,
     standIns,
     problems,
+    fileOf: (object) => origins.get(object)?.file,
     locate(objectPath, part, line = 1, column = 1) {
-      const origin = byPath.get(objectPath.toLowerCase());
+      const origin = byPath.get(objectPath.toLowerCase()) ?? byPath.get(objectPath.toLowerCase() + EXCLUDED_SUFFIX);
       if (!origin) return undefined;
       const piece = part && origin.unit[part];
       const start = origin.positionOf(piece?.offset ?? origin.unit.start);
@@ -126,8 +143,9 @@ class Directories {
   }
 
   private enter(entries: Entry[], prefix: string): ProjectObject[] {
-    const objects = entries.map(({ directory, children = [], ...rest }) => ({
+    const objects = entries.map(({ directory, excluded, children = [], ...rest }) => ({
       ...rest,
+      ...(excluded && { excluded: "itself" as const }),
       path: "",
       children: this.enter(children, `${prefix}${directory ?? rest.name}/`),
     }));

@@ -127,6 +127,7 @@ class Splitter {
     if (word === "declaration") this.announced.start = mark.end + 1;
     else if (word === "folder") this.announced.folders = args;
     else if (word === "persistent") this.announced.kind = "persistent_gvl";
+    else if (word === "excluded") this.announced.excluded = true;
     else if (word === "drawing") this.announced.drawing = args[0];
     else if (word === "problem") this.announced.problem = args[0];
     else {

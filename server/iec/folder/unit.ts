@@ -22,6 +22,7 @@ export interface Unit {
   /** The name of the file that holds the drawing. */
   drawing?: string;
   problem?: string;
+  excluded?: boolean;
 }
 
 /** A unit belongs to the nearest one above it that has a lower rank. */

@@ -35,20 +35,33 @@ export function writeObject(object: ProjectObject, context: FileContext): string
   return all.length === 1 || readsBack(text, all, 0, context.stem) ? text : compose(items, verbatimForm);
 }
 
-function itemsOf(object: ProjectObject, owners: ProjectObject[], folders: string[], context: FileContext): Item[] {
-  const { kind, name, children, problem, drawing, language } = object;
+function itemsOf(
+  object: ProjectObject,
+  owners: ProjectObject[],
+  around: ProjectObject[],
+  context: FileContext,
+): Item[] {
+  const { kind, children, problem, drawing, language } = object;
   if (kind === "folder" && children.length > 0) {
-    return children.flatMap((child) => itemsOf(child, owners, [...folders, name], context));
+    return children.flatMap((child) => itemsOf(child, owners, [...around, object], context));
   }
   // Ladder text says all that its drawing does, and a copy would go stale with the first edit.
   const drawn = drawing !== undefined && (language !== "ld" || object.implementation === undefined || problem);
+  const folders = around.map(({ name }) => name);
+  // A folder among members has no line of its own.
+  const excluded = [object, ...around].some((each) => each.excluded === "itself");
   const item: Item = {
     object,
     owners,
     language,
     declaration: lineEnds(object.declaration),
     implementation: lineEnds(object.implementation) ?? (language && language !== "st" ? "" : undefined),
-    announcements: announce({ folders, problem, drawing: drawn ? context.storeDrawing(object, drawing) : undefined }),
+    announcements: announce({
+      folders,
+      excluded,
+      problem,
+      drawing: drawn ? context.storeDrawing(object, drawing) : undefined,
+    }),
     members: children.flatMap((child) => itemsOf(child, [...owners, object], [], context)),
   };
   return [item];
@@ -96,9 +109,15 @@ function readsBack(text: string, items: Item[], skipped: number, stem: string): 
   });
 }
 
-function announce({ folders = [], problem, drawing }: Pick<Unit, "folders" | "problem" | "drawing">): string {
+function announce({
+  folders = [],
+  excluded,
+  problem,
+  drawing,
+}: Pick<Unit, "folders" | "excluded" | "problem" | "drawing">): string {
   return (
     (folders.length > 0 ? directive("folder", ...folders) : "") +
+    (excluded ? directive("excluded") : "") +
     (problem === undefined ? "" : directive("problem", problem)) +
     (drawing === undefined ? "" : directive("drawing", drawing))
   );

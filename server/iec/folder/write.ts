@@ -1,6 +1,6 @@
-import { isTopLevelCode, type Project, type ProjectObject } from "../model.ts";
+import { compiledFirst, isTopLevelCode, type Project, type ProjectObject } from "../model.ts";
 import { FileNames, objectNameOf } from "./file-names.ts";
-import { type Entry, MANIFEST, writeManifest } from "./manifest.ts";
+import { type Entry, entryOf, MANIFEST, writeManifest } from "./manifest.ts";
 import { writeObject } from "./write-object.ts";
 
 export { MANIFEST } from "./manifest.ts";
@@ -35,24 +35,25 @@ function writeDirectory(objects: ProjectObject[], prefix: string, output: Output
   const names = new FileNames(MANIFEST);
   const entries: Entry[] = [];
   // Of two names that collide, the same one gets the number whatever the order in the tree.
-  const sorted = objects.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+  const sorted = objects.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name) || compiledFirst(a, b)));
   const places = new Map(
     sorted.map((object) => [object, names.claim(object.name, isTopLevelCode(object) ? ".st" : "")]),
   );
   for (const object of objects) {
     const place = places.get(object) as string;
-    const { name, kind, problem, defines, task, libraries, device } = object;
     if (isTopLevelCode(object)) {
       writeCode(object, prefix, place, names, output);
       continue;
     }
     const filesBefore = files.length;
     const children = writeDirectory(object.children, `${prefix}${place}/`, output);
-    const implied = kind === "folder" && files.length > filesBefore && children.length === 0 && problem === undefined;
-    if (implied && objectNameOf(place) === name) continue;
+    const entry = entryOf(object);
+    const isPlain = entry.kind === "folder" && entry.problem === undefined && !entry.excluded;
+    const implied = isPlain && files.length > filesBefore && children.length === 0;
+    if (implied && objectNameOf(place) === entry.name) continue;
     entries.push({
-      ...{ name, kind, problem, defines, task, libraries, device },
-      ...(place !== name && { directory: place }),
+      ...entry,
+      ...(place !== entry.name && { directory: place }),
       ...(children.length > 0 && { children }),
     });
   }

@@ -1,5 +1,5 @@
 import { sameName } from "../../common/names.ts";
-import { allObjects, isTopLevelCode, type ProjectObject } from "../model.ts";
+import { allObjects, compiledFirst, isTopLevelCode, type ProjectObject } from "../model.ts";
 import { STANDARD_LIBRARY } from "../standard-library.ts";
 import type { Declaration, NamedType, StructType, TypeReference, Variable } from "../syntax/ast.ts";
 import { parseDeclaration } from "../syntax/parse.ts";
@@ -50,9 +50,9 @@ export class Callees {
   private readonly objects = new Map<string, ProjectObject>();
   private readonly parsed = new Map<ProjectObject, { tree?: Declaration; variables: Map<string, Variable> }>();
 
-  /** Of several objects with one name, the last counts. The Standard library and known library APIs come before all. */
+  /** Of several objects with one name, the last compiled one counts. The Standard library and known library APIs come before all. */
   constructor(roots: readonly ProjectObject[]) {
-    const all = allObjects(roots);
+    const all = allObjects(roots).sort((a, b) => compiledFirst(b, a));
     const libraries = all.flatMap(({ libraries = [] }) => libraries.flatMap(({ api = [] }) => allObjects(api)));
     for (const object of [...STANDARD_LIBRARY, ...libraries, ...all]) {
       if (isTopLevelCode(object)) this.objects.set(object.name.toUpperCase(), object);
@@ -131,7 +131,8 @@ export class Callees {
   private member(holder: ProjectObject, name: string): Member | undefined {
     for (const object of this.lineage(holder)) {
       const isMember = (child: ProjectObject) => child.kind !== "folder" && sameName(child.name, name);
-      const found = this.read(object).variables.get(name) ?? allObjects(object.children).find(isMember);
+      const found =
+        this.read(object).variables.get(name) ?? allObjects(object.children).filter(isMember).sort(compiledFirst)[0];
       if (found) return found;
     }
     return undefined;

@@ -35,7 +35,7 @@ export interface Unchecked {
   /** Names that may come from a library that we cannot see, each with the count of its uses. */
   names: Map<string, number>;
   libraries: string[];
-  /** What could not be read or interpreted. */
+  /** What could not be read or interpreted, or is excluded from the build. */
   objects: { path: string; reason: string }[];
 }
 

@@ -178,14 +178,14 @@ export class BoundApplication implements Application {
   private bindSetting(use: Omit<SettingUse, "references">, access: Access): Expression {
     const { expression, findings } = this.bindText(use.text, access, use.path);
     this.settings.push({ ...use, references: findings.references });
-    const error = findings.problems.find(({ severity }) => severity === "error");
+    const error = findings.problems.find(({ severity, code }) => severity === "error" || code === "excluded");
     if (error) {
       const what =
         use.kind === "mapping"
           ? `The mapping of ${use.name} to '${use.text}'`
           : `The task's ${use.kind === "task_call" ? "call" : "event"} '${use.text}'`;
       // A syntax error may as well be a notation of the IDE that we do not know.
-      const severity = error.code === "syntax" ? "warning" : "error";
+      const severity = error.code === "syntax" ? "warning" : error.severity;
       this.ownDiagnostics.push({
         object: use.path,
         line: 1,

@@ -2,7 +2,9 @@ import { Failure } from "../../common/failure.ts";
 import { addTo } from "../../common/groups.ts";
 import { nearNames } from "../../common/names.ts";
 import { listed } from "../../common/wording.ts";
+import { EXCLUDED_SUFFIX } from "../model.ts";
 import type { BoundApplication } from "./application.ts";
+import { excludedAmong } from "./excluded.ts";
 import type { Globals } from "./globals.ts";
 import type { ProjectAnalysis } from "./index.ts";
 import { inlineValues } from "./names.ts";
@@ -61,10 +63,15 @@ export function findSubject(analysis: ProjectAnalysis, name: string): Subject {
   const namesakes = symbols.filter((symbol) => symbol.name.toLowerCase() === levels.at(-1));
   const own = namesakes.filter((symbol) => symbol.library === undefined);
   const dotted = levels.join(".");
+  // As an expression, a path would be a division.
+  const isPath = name.includes("/");
   const attempts = [
     () => own.filter((symbol) => qualifiedName(symbol).toLowerCase() === dotted),
     () => own.filter((symbol) => `.${levelsOf(symbol).join(".")}`.endsWith(`.${dotted}`)),
-    () => (levels.length > 1 ? analysis.applications.flatMap((application) => application.symbolAt(name) ?? []) : []),
+    () =>
+      levels.length > 1 && !isPath
+        ? analysis.applications.flatMap((application) => application.symbolAt(name) ?? [])
+        : [],
     () => own.filter((symbol) => isSubsequence(levels, levelsOf(symbol))),
     () => namesakes.filter((symbol) => isSubsequence(levels, levelsOf(symbol))),
   ];
@@ -80,7 +87,12 @@ export function findSubject(analysis: ProjectAnalysis, name: string): Subject {
   const near = nearNames(last, new Set(symbols.map((symbol) => symbol.name)));
   const meant = near.flatMap((each) => symbols.filter((symbol) => symbol.name === each));
   const remedy = meant.length > 0 ? `Did you mean ${listNames(meant)}?` : "For a library's names, use search_code.";
-  throw new Failure("not_found", `The project declares no "${name}".`, remedy);
+  const excluded = excludedAmong(
+    analysis.project,
+    levels.map((level) => level.replace(EXCLUDED_SUFFIX, "")),
+  );
+  const cause = excluded ? ` ${excluded.path} is excluded from the build, so only search_code looks into it.` : "";
+  throw new Failure("not_found", `The project declares no "${name}".${cause}`, remedy);
 }
 
 function isNameable(symbol: IecSymbol): boolean {

@@ -31,6 +31,8 @@ export interface Surroundings {
   partial: boolean;
   /** Lower-case names that the IDE declares by itself: devices, tasks, visualisations. */
   implicit: string[];
+  /** As `excludedNames` gives them. */
+  excluded: [name: string, path: string][];
 }
 
 /** Where a top-level object comes from. An earlier origin hides the names of a later one. */
@@ -85,6 +87,7 @@ export class Globals {
   /** Whether a name can come from a listed library that we cannot see, or from an object that we lack or cannot read. */
   open: boolean;
   readonly implicit: Set<string>;
+  readonly excluded: Map<string, string>;
   private readonly byOrigin = ORIGINS.map(() => new Table());
   private readonly byLibrary = new Map<string, Table>();
   private readonly namespaces = new Map<string, Library>();
@@ -92,6 +95,7 @@ export class Globals {
 
   constructor(readonly surroundings: Surroundings) {
     this.implicit = new Set(surroundings.implicit);
+    this.excluded = new Map(surroundings.excluded);
     this.open =
       surroundings.partial || surroundings.libraries.some((library) => !library.seen && !library.qualifiedOnly);
     for (const library of surroundings.libraries) {

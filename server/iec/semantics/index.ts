@@ -4,6 +4,7 @@ import type { Diagnostic } from "../syntax/diagnostic.ts";
 import type { Analysis, AnalyzeOptions, Unchecked } from "./analysis.ts";
 import { BoundApplication } from "./application.ts";
 import { bindApplication } from "./binding.ts";
+import { topmostExcluded } from "./excluded.ts";
 import { applicationSources } from "./sources.ts";
 import { Texts } from "./units.ts";
 
@@ -13,7 +14,9 @@ const SEVERITIES = { error: 0, warning: 2, info: 3 };
 
 /** A name that only a library could supply is mostly an error, so it comes before the other warnings. */
 const rankOf = ({ severity, code }: Diagnostic) =>
-  code === "possible_typo" || code === "undeclared" ? 1 : SEVERITIES[severity];
+  severity === "warning" && (code === "possible_typo" || code === "undeclared" || code === "excluded")
+    ? 1
+    : SEVERITIES[severity];
 
 export class ProjectAnalysis implements Analysis {
   readonly applications: BoundApplication[];
@@ -62,7 +65,10 @@ export class ProjectAnalysis implements Analysis {
       resolved,
       names,
       libraries: [...libraries],
-      objects: [...objects].map(([path, reason]) => ({ path, reason })),
+      objects: [
+        ...[...objects].map(([path, reason]) => ({ path, reason })),
+        ...topmostExcluded(this.project.objects).map(({ path }) => ({ path, reason: "excluded from the build" })),
+      ],
     };
   }
 }

@@ -3,7 +3,7 @@ import { addTo } from "../../common/groups.ts";
 import { sameName } from "../../common/names.ts";
 import { renameInDrawing } from "../diagram/rename.ts";
 import { drawingText } from "../diagram/text.ts";
-import { allObjects, type ProjectObject } from "../model.ts";
+import { compiledObjects, type ProjectObject } from "../model.ts";
 import type { Span } from "../syntax/ast.ts";
 import type { Part } from "../syntax/diagnostic.ts";
 import { PARTS } from "../syntax/diagnostic.ts";
@@ -39,7 +39,7 @@ export function planRename(analysis: ProjectAnalysis, subject: Subject, to: stri
     throw new Failure("cannot_rewrite", message, "Mend or remove those places first, or rename it in the IDE.");
   }
 
-  const objects = new Map(allObjects(analysis.project.objects).map((object) => [object.path, object]));
+  const objects = new Map(compiledObjects(analysis.project.objects).map((object) => [object.path, object]));
   const changes = new Map<string, Change>();
   const changeOf = (path: string): Change => {
     const change = changes.get(path) ?? {
@@ -158,6 +158,7 @@ function renameInDrawings(
 /** The tree after the changes. Paths stay, so that the two analyses can be compared object by object. */
 function applied(objects: readonly ProjectObject[], changes: Map<string, Change>): ProjectObject[] {
   return objects.map((old) => {
+    if (old.excluded) return old;
     const { object: _, spans: __, ...fields } = changes.get(old.path) ?? {};
     return { ...old, ...fields, children: applied(old.children, changes) };
   });

@@ -3,11 +3,13 @@ import { sameName } from "../../common/names.ts";
 import { type Channel, isTopLevelCode, type LibraryReference, type Project, type ProjectObject } from "../model.ts";
 import { STANDARD_LIBRARY } from "../standard-library.ts";
 import type { AnalyzeOptions } from "./analysis.ts";
+import { excludedNames } from "./excluded.ts";
 import type { Library, Origin, Surroundings } from "./globals.ts";
 import type { Texts, UnitSource } from "./units.ts";
 
 /** What a subtree holds, without the applications in it. */
 interface Contents {
+  /** With what is excluded from the build. */
   code: ProjectObject[];
   tasks: ProjectObject[];
   devices: ProjectObject[];
@@ -46,7 +48,7 @@ function gather(objects: readonly ProjectObject[], into?: Contents, controller?:
     if (isTopLevelCode(object)) found.code.push(object);
     else if (object.kind === "application") found.applications.push({ object, controller });
     else {
-      if (object.task) found.tasks.push(object);
+      if (object.task && !object.excluded) found.tasks.push(object);
       if (object.task || object.kind === "task_configuration") found.hasTaskConfiguration = true;
       if (object.libraries) found.libraries = [...(found.libraries ?? []), ...object.libraries];
       if (object.kind === "device") found.devices.push(object);
@@ -89,6 +91,7 @@ function applicationSource(
   const units: UnitSource[] = [];
   const add = (objects: readonly ProjectObject[], origin: Origin, library?: Library) => {
     for (const object of objects) {
+      if (object.excluded) continue;
       const key = `${library?.name ?? origin}:${object.path}`;
       units.push({ key, origin, library, texts: texts.below(object, defines) });
     }
@@ -116,7 +119,16 @@ function applicationSource(
 
   const implicit = levels.flatMap((level) => level.others.map((object) => object.name.toLowerCase()));
   const partial = path === "" && !own.libraries;
-  const surroundings = { name, defines, libraries: libraries.map(({ library }) => library), listed, partial, implicit };
+  const excluded = levels.toReversed().flatMap((level) => excludedNames(level.code));
+  const surroundings = {
+    name,
+    defines,
+    libraries: libraries.map(({ library }) => library),
+    listed,
+    partial,
+    implicit,
+    excluded,
+  };
   const traces = own.others.filter(({ trace }) => trace);
   return { name, path, surroundings, units, traces, tasks: own.hasTaskConfiguration ? own.tasks : undefined, channels };
 }

@@ -119,10 +119,10 @@ export class Texts {
     return text;
   }
 
-  /** The object's text and that of its members. */
+  /** The object's text and that of its compiled members. */
   below(object: ProjectObject, defines: string | undefined, found: Text[] = []): Text[] {
     if (object.kind !== "folder") found.push(this.of(object, defines));
-    for (const child of object.children) this.below(child, defines, found);
+    for (const child of object.children) if (!child.excluded) this.below(child, defines, found);
     return found;
   }
 

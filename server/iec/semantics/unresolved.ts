@@ -70,6 +70,27 @@ function undeclared(scope: Scope, name: Name, role: Role, advice: string): Unkno
     : scope.fail(name, "unknown_name", `'${name.text}' is not declared.${advice}`);
 }
 
+/** The path of a member that the owner or one of its bases has, but that is excluded from the build. */
+function excludedMember(scope: Scope, owner: Container | undefined, key: string): string | undefined {
+  if (!owner || scope.globals.excluded.size === 0) return undefined;
+  const base = "base" in owner && owner.kind !== "enum" ? owner.base : undefined;
+  return scope.globals.excluded.get(`${owner.path.toLowerCase()}/${key}`) ?? excludedMember(scope, base, key);
+}
+
+/** Engineers also exclude an object so that a library's takes its place. */
+function excludedUse(
+  scope: Scope,
+  name: Name,
+  path: string,
+  hasSupplier: boolean,
+  operands: Expression[] = [],
+): Unknown {
+  const cause = `${path} is excluded from the build, so '${name.text}' is not declared`;
+  if (!hasSupplier) return scope.fail(name, "excluded", `${cause}.`, operands);
+  scope.warn(name, "excluded", `${cause}, unless a library declares it.`);
+  return scope.unseen(name, operands);
+}
+
 /** How to write a name that is declared, but not by itself. */
 function qualifying({ globals }: Scope, symbol: IecSymbol): string | undefined {
   if (needsQualifier(symbol)) return ` Write '${qualifiedName(symbol)}': it is qualified_only.`;
@@ -110,6 +131,8 @@ export function unresolvedName(scope: Scope, name: Name, role: Role, follows: re
     if (mayBeUnseen && capitals && namesake.kind === "enum_value") return scope.unseen(name);
     return hasSupplier ? doubt(scope, name, advice) : undeclared(scope, name, role, advice);
   }
+  const excluded = excludedMember(scope, block, key) ?? globals.excluded.get(key);
+  if (excluded) return excludedUse(scope, name, excluded, hasSupplier);
   const inReach = [...local, ...global.filter((symbol) => !needsQualifier(symbol))];
   if (!mayBeUnseen) return undeclared(scope, name, role, suggestion(nearNames(name.text, inReach.map(nameOf), 2)));
 
@@ -146,6 +169,8 @@ export function unresolvedMember(
 ): Unknown {
   if (isConditional(owner, name.text.toLowerCase())) return scope.unseen(name, operands);
   const hasMore = owner.incomplete || ("base" in owner && owner.kind !== "enum" && isPartlyUnknown(owner));
+  const excluded = what === "member" && excludedMember(scope, owner, name.text.toLowerCase());
+  if (excluded) return excludedUse(scope, name, excluded, hasMore, operands);
   if (hasMore) {
     const meant = candidates.find((symbol) => isSlip(name.text, symbol.name) && !sameStem(name.text, symbol.name));
     return meant ? doubt(scope, name, suggestion([meant.name]), operands) : scope.unseen(name, operands);

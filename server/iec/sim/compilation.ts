@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import { addTo } from "../../common/groups.ts";
 import { type Container, Layouts, roundUp } from "../layout.ts";
-import { allObjects, type ProjectObject } from "../model.ts";
+import { compiledObjects, type ProjectObject } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import type { Statement } from "../semantics/bound.ts";
 import { type Block, derivesFrom, lineage, type Struct, type Variable } from "../semantics/symbols.ts";
@@ -71,7 +71,7 @@ export class Compilation {
     readonly application: Application,
     objects: readonly ProjectObject[],
   ) {
-    const all = allObjects(objects);
+    const all = compiledObjects(objects);
     this.declarations = new Map(all.map(({ path, declaration }) => [path, declaration]));
     this.image = new ProcessImage(all, (size) => this.reserve(size));
     for (const list of application.lists) this.addressOf(list);

@@ -67,7 +67,9 @@ class Trail {
   walk(view: View): IdeObject[] {
     for (;;) {
       const known = this.objectNames.size + this.words.size;
-      const found = [...new Set([...this.objectNames].flatMap((name) => view.named(name)))].filter(isTopLevelCode);
+      const found = [...new Set([...this.objectNames].flatMap((name) => view.named(name)))].filter(
+        (object) => isTopLevelCode(object) && !object.excluded,
+      );
       for (const object of found) this.readOne(this.treeOf(object));
       for (const property of allObjects(found).filter(({ kind }) => kind === "property")) {
         const tree = this.words.has(property.name.toLowerCase()) ? this.treeOf(property) : undefined;

@@ -42,7 +42,7 @@ const nameIn = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
 function seemsCalled(view: View, path: string): boolean {
   const call = new RegExp(`\\b${nameIn(path).replace(/\W/g, ".")}(\\.\\w+)?\\s*\\(`, "i");
-  return [...view.entries.values()].some(({ content }) => call.test(content.implementation ?? ""));
+  return [...view.entries.values()].some(({ content }) => !content.excluded && call.test(content.implementation ?? ""));
 }
 
 /** As much as the tasks tell, without the bodies that could call the program. */

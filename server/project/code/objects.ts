@@ -1,10 +1,10 @@
 import { Failure } from "../../common/failure.ts";
-import { allObjects } from "../../iec/model.ts";
+import { allObjects, compiledFirst, isTopLevelCode } from "../../iec/model.ts";
 import { create, type NewObject } from "../edit/create.ts";
 import type { Draft } from "../edit/draft.ts";
 import { requireSeen } from "../edit/edit.ts";
 import { isCode, isMember, lineage } from "../entry.ts";
-import type { IdeObject } from "../view.ts";
+import { type IdeObject, listPaths } from "../view.ts";
 import { checkHeader } from "./header.ts";
 import { checkFolderName, checkName } from "./object-names.ts";
 import { checkPlace, findPlace, type Place, rivalsOf, scopeOf } from "./placement.ts";
@@ -68,15 +68,24 @@ export async function deleteObject(draft: Draft, name: string, revision?: string
   for (const task of view.ofKind("task").filter((candidate) => !gone.has(candidate))) {
     const application = scopeOf(view, task);
     const kept = task.task?.calls.filter((call) => {
-      const programs = view.named(call).filter(({ kind }) => kind === "pou");
+      const programs = view
+        .named(call)
+        .filter(({ kind }) => kind === "pou")
+        .sort(compiledFirst);
       const within = (scope: Place) => programs.find((program) => scopeOf(view, view.parentOf(program)) === scope);
-      const program = within(application) ?? within(undefined);
+      const [program] = [within(application) ?? [], within(undefined) ?? []].flat().sort(compiledFirst);
       if (program && gone.has(program)) calls.push(`${call} in ${task.name}`);
       return !program || !gone.has(program);
     });
     if (task.task && kept) draft.update(task, { task: { ...task.task, calls: kept } });
   }
   await draft.remove(object);
+  const twinned = doomed.filter(
+    (inner) => isTopLevelCode(inner) && draft.view.codeIn(view.applicationOf(inner), inner.name),
+  );
+  if (twinned.length > 0) {
+    draft.notes.push(`revert can bring back ${listPaths(twinned)} only while no other object has that name.`);
+  }
   return { path: object.path, objects: doomed.length, calls, users };
 }
 

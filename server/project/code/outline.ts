@@ -10,6 +10,8 @@ export interface TreeNode {
   kind: string;
   /** A graphical language, a task's timing and calls, or why the object cannot be read. */
   detail?: string;
+  /** From the build. */
+  excluded?: true;
   children?: TreeNode[];
   /** How many objects lie below the depth that is shown. */
   hidden?: number;
@@ -44,6 +46,7 @@ function fittingDepth(objects: ProjectObject[]): number {
 
 function nodeOf(object: ProjectObject, depth: number): TreeNode {
   const node: TreeNode = { name: object.name, kind: kindLabel(object), detail: detailOf(object) };
+  if (object.excluded) node.excluded = true;
   if (object.children.length === 0) return node;
   if (depth <= 1) return { ...node, hidden: allObjects(object.children).length };
   return { ...node, children: object.children.map((child) => nodeOf(child, depth - 1)) };

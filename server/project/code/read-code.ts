@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import { allObjects } from "../../iec/model.ts";
+import { allObjects, type Exclusion } from "../../iec/model.ts";
 import type { Access } from "../access.ts";
 import { Draft } from "../edit/draft.ts";
 import { Seen } from "../edit/seen.ts";
@@ -20,6 +20,7 @@ export interface Excerpt {
   lines?: { part: string; from: number; to: number; total: number };
   members: string[];
   problem?: string;
+  excluded?: Exclusion;
   /** Only if the body has disabled networks. */
   numbering?: Numbering;
 }
@@ -70,7 +71,7 @@ export async function readCode(access: Access, names: string[], options: ReadOpt
 const MISSES = ["not_found", "ambiguous_name", "not_code", "unreadable", "bad_range"];
 
 function excerptOf(object: IdeObject, { lines, outline, members }: ReadOptions): Excerpt {
-  const { path, language, declaration, implementation, problem } = object;
+  const { path, language, declaration, implementation, problem, excluded } = object;
   const excerpt: Excerpt = {
     path,
     kind: kindLabel(object),
@@ -82,8 +83,13 @@ function excerptOf(object: IdeObject, { lines, outline, members }: ReadOptions):
       ? []
       : allObjects(object.children)
           .filter(isCode)
-          .map((member) => memberLine(member, object.path, outline)),
+          .map(
+            (member) =>
+              memberLine(member, object.path, outline) +
+              (member.excluded && !excluded ? ", excluded from the build" : ""),
+          ),
     problem,
+    excluded,
   };
   if (outline && implementation !== undefined) {
     const total = implementation ? implementation.split("\n").length : 0;

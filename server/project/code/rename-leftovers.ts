@@ -2,7 +2,8 @@ import { sameName } from "../../common/names.ts";
 import { readSource } from "../../common/source.ts";
 import { listed } from "../../common/wording.ts";
 import { isTestFile } from "../../iec/folder/read-file.ts";
-import { allObjects } from "../../iec/model.ts";
+import { compiledObjects } from "../../iec/model.ts";
+import { mentionsInExcluded } from "../../iec/semantics/excluded.ts";
 import { PARTS, partLabel, positionsIn } from "../../iec/syntax/diagnostic.ts";
 import type { Access } from "../access.ts";
 import { knownFolders } from "../sync/compare.ts";
@@ -22,12 +23,19 @@ export async function leftoverWarnings(access: Access, view: View, name: string,
   };
   return [
     ...warning("Attributes", inAttributes(view, word)),
+    ...warning("Objects that are excluded from the build", inExcluded(view, name)),
     ...warning("Test files", await inTests(access, view, word)),
   ];
 }
 
+function inExcluded({ project }: View, name: string): string[] {
+  return mentionsInExcluded(project, name).map(({ object, part, text, start }) =>
+    part ? `${partLabel(object, part)}:${positionsIn(text)(start).line}` : object,
+  );
+}
+
 function inAttributes({ project }: View, word: RegExp): string[] {
-  return allObjects(project.objects).flatMap((object) =>
+  return compiledObjects(project.objects).flatMap((object) =>
     PARTS.flatMap((part) => {
       const text = object[part] ?? "";
       const place = partLabel(object.path, part);

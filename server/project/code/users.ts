@@ -1,5 +1,5 @@
 import { liesIn } from "../../common/names.ts";
-import { allObjects, type ProjectObject } from "../../iec/model.ts";
+import { allObjects, compiledObjects, type ProjectObject } from "../../iec/model.ts";
 import type { IecSymbol } from "../../iec/semantics/symbols.ts";
 import { partLabel, positionsIn } from "../../iec/syntax/diagnostic.ts";
 import type { Access } from "../access.ts";
@@ -10,10 +10,10 @@ import { valuesIn, wordsIn } from "./excerpt.ts";
 
 /** Where the rest of the project uses what these objects declare, or just the object's `variables`, as `path:line`. */
 export function usersOf(access: Access, view: View, doomed: IdeObject, variables?: ReadonlySet<string>): string[] {
-  if (!variables && !isNamedElsewhere(view, doomed)) return [];
+  if (doomed.excluded || (!variables && !isNamedElsewhere(view, doomed))) return [];
   const inside = (path: string) => (variables ? path === doomed.path : liesIn(path, doomed.path));
   const isMeant = (name = "") => !variables || variables.has(name.toLowerCase());
-  const texts = new Map(allObjects(view.project.objects).map((object) => [object.path, object]));
+  const texts = new Map(compiledObjects(view.project.objects).map((object) => [object.path, object]));
   const users = new Set<string>();
   for (const application of analysisOf(access, view.project).applications) {
     if (inside(application.path)) continue;

@@ -34,6 +34,10 @@ export async function addPattern(draft: Draft, wanted: string, name?: string, pa
       implementation: implementation && renamed(implementation),
     };
     const present = view.codeIn(application, object.name) ?? view.codeIn(undefined, object.name);
+    if (present?.excluded) {
+      const message = `${present.path} exists already, and is excluded from the build.`;
+      throw new Failure("name_taken", message, "Include or rename it in the IDE.");
+    }
     if (present && PARTS.some((part) => present[part]?.trim() !== object[part]?.trim())) {
       const remedy = object.name === block ? "Pass another name for the pattern's block." : "Rename that object first.";
       throw new Failure("name_taken", `${present.path} exists already, and is not the pattern's.`, remedy);

@@ -18,7 +18,7 @@ import { attributeAccess } from "./symbols.ts";
 export interface Configuration {
   project?: ProjectInfo;
   libraries?: (LibraryReference & { app: string })[];
-  tasks?: (Task & { name: string; app: string })[];
+  tasks?: (Task & { name: string; app: string; excluded?: true })[];
   devices?: (Omit<Device, "channels"> & { path: string; model: string | null; channels: number; mapped: number })[];
   io?: IoRow[];
   symbols?: (PublishedVariable & { app: string; byAttribute?: true })[];
@@ -96,7 +96,12 @@ class Sections {
   }
 
   tasks(): Rows<"tasks"> {
-    return this.ofKind("task").map((task) => ({ name: task.name, app: this.appOf(task), ...(task.task as Task) }));
+    return this.ofKind("task").map((task) => ({
+      name: task.name,
+      app: this.appOf(task),
+      excluded: task.excluded && true,
+      ...(task.task as Task),
+    }));
   }
 
   async devices(): Promise<Rows<"devices">> {

@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import { nearNames, sameName } from "../../common/names.ts";
 import { didYouMean } from "../../common/wording.ts";
-import { needsEvent, type Task } from "../../iec/model.ts";
+import { compiledFirst, needsEvent, type Task } from "../../iec/model.ts";
 import { parseTime } from "../../iec/time-values.ts";
 import { type ValueType, valueType } from "../../iec/values.ts";
 import { kindLabel } from "../code/header.ts";
@@ -132,7 +132,8 @@ function programNamed({ view }: Draft, application: IdeObject, name: string): st
     const owner = view.applicationOf(pou);
     return !owner || owner.id === application.id;
   });
-  const pou = visible.find((other) => sameName(other.name, name));
+  const [pou] = visible.filter((other) => sameName(other.name, name)).sort(compiledFirst);
+  if (pou?.excluded) throw wrong(`${pou.path} is excluded from the build.`, "Include it in the IDE first.");
   if (pou && kindLabel(pou) === "program") return pou.name;
   if (pou)
     throw wrong(`${pou.name} is a ${kindLabel(pou)}, and a task calls only programs.`, "Call it from a program.");

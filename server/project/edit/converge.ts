@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { Failure } from "../../common/failure.ts";
 import type { Fields } from "../../ide/operations/tree.ts";
 import { isTopLevelCode } from "../../iec/model.ts";
 import { below, byParent, type Content, type Entries, type Entry, FIELDS, isGraphical, lineage } from "../entry.ts";
@@ -46,6 +47,7 @@ export async function converge(draft: Draft, target: Entries, natives: readonly 
     if (native) {
       if (existing) await draft.remove(existing.id);
       for (const { id } of existing ? members : []) pairs.delete(id);
+      requireNoTwin(draft, parent, native);
       await restoreNative(draft, parent, native, target, pairs);
     } else if (!existing) {
       pairs.set(wanted.id, await createBare(draft, parent, wanted, children, pairs));
@@ -87,6 +89,15 @@ function isAbsent(native: Native, now: Entries): boolean {
   return native.entries.every(({ id }) => !now.has(id));
 }
 
+/** An import goes by name, in any folder, so it could overwrite a namesake. */
+function requireNoTwin({ view }: Draft, parent: string, { entries: [root] }: Native): void {
+  const twin =
+    root && isTopLevelCode(root.content) && view.codeIn(view.applicationOf(view.get(parent)), root.content.name);
+  if (!twin) return;
+  const message = `Bringing back ${twin.name} takes an import, which could overwrite ${twin.path}. Nothing was changed.`;
+  throw new Failure("name_taken", message, "Rename that namesake first, or revert the other objects by path.");
+}
+
 async function restoreNative(
   draft: Draft,
   parent: string,
@@ -102,6 +113,11 @@ async function restoreNative(
   }));
   const slot = target.get(native.entries[0]?.id ?? "")?.index;
   draft.plan({ kind: "import_native", parent, data: native.data, arrivals: arriving.map(arrivalOf), slot }, arriving);
+  for (const { id, content } of native.entries) {
+    // The engineer may have changed it since the export.
+    const excluded = (target.get(id)?.content ?? content).excluded === "itself";
+    if (excluded || content.excluded === "itself") draft.plan({ kind: "exclude", id: ids.get(id) ?? "", excluded });
+  }
   const unwanted = (id: string) => ids.has(id) && !target.has(id);
   for (const entry of native.entries) {
     const id = ids.get(entry.id) ?? "";

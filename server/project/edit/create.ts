@@ -34,12 +34,12 @@ export async function create(draft: Draft, parent: Target, object: NewObject): P
 }
 
 function createNode(draft: Draft, parent: string, object: NewObject, drawings: Map<string, Content>): string {
-  const { name, kind, language, children = [] } = object;
+  const { name, kind, language, excluded, children = [] } = object;
   const graphical = isGraphical(object);
   const fields: Fields = cleaned(Object.fromEntries(FIELDS.map((field) => [field, object[field]])));
   if (graphical) delete fields.implementation;
   const id = draft.newId();
-  const content: Content = { name, kind, ...fields };
+  const content: Content = { name, kind, ...fields, ...(excluded && { excluded }) };
   if (graphical || fields.implementation !== undefined) content.language = language ?? "st";
   draft.plan(
     {
@@ -55,6 +55,7 @@ function createNode(draft: Draft, parent: string, object: NewObject, drawings: M
     },
     [{ id, parent, content }],
   );
+  if (excluded === "itself") draft.plan({ kind: "exclude", id, excluded: true });
   if (graphical && (object.drawing || object.implementation?.trim())) drawings.set(id, object);
   for (const child of children) createNode(draft, id, child, drawings);
   return id;

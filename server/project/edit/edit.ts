@@ -8,6 +8,7 @@ import { pathOf, revisionOf } from "../entry.ts";
 import { type EditRecord, History, takeCheckpoint } from "../history/history.ts";
 import type { IdeObject, View } from "../view.ts";
 import { Draft } from "./draft.ts";
+import { exclusionNotes } from "./exclusion.ts";
 import { discard, type Journal, settleApplied, survey, withJournal } from "./journal.ts";
 import { keepNatives } from "./natives.ts";
 import { aroundTheCode, watchPublished } from "./published.ts";
@@ -111,6 +112,7 @@ async function commit(draft: Draft, tool: string): Promise<string[]> {
     return [
       ...draft.notes,
       ...applied.notes,
+      ...exclusionNotes(draft, view, applied.ids),
       ...unpublished(view),
       ...applied.needs_download.map((app) => `This edit rules out an online change: ${app} now needs a full download.`),
     ];

@@ -68,7 +68,10 @@ export async function planRevert(draft: Draft, { path, checkpoint: name, theirs 
   const edits = await history.editsSince(checkpoint);
   const undone = theirs ? { entries: then.entries, conflicts: new Set<string>() } : withoutEdits(now.entries, edits);
 
-  const wanted = withPresentTargets(comparable(undone.entries, now.entries), now.entries);
+  const wanted = withPresentExclusions(
+    withPresentTargets(comparable(undone.entries, now.entries), now.entries),
+    now.entries,
+  );
   const scope = path === undefined ? undefined : locate(path, now, new View(now.file, wanted));
   const conflicts = [...undone.conflicts].filter((id) => scope?.ids.has(id) ?? true);
   if (conflicts.length > 0) {
@@ -96,6 +99,17 @@ export async function planRevert(draft: Draft, { path, checkpoint: name, theirs 
     kept: diffEntries(comparable(then.entries, now.entries), wanted).filter(inScope).map(brief),
     undo: safety?.number,
   };
+}
+
+/** Only the engineer decides what is built, so no revert changes that for an object that is still there. */
+function withPresentExclusions(wanted: Entries, now: Entries): Entries {
+  const result = new Map(wanted);
+  for (const [id, counterpart] of pair(wanted, now)) {
+    const [entry, excluded] = [wanted.get(id), now.get(counterpart)?.content.excluded];
+    if (entry && entry.content.excluded !== excluded)
+      result.set(id, { ...entry, hash: undefined, content: { ...entry.content, excluded } });
+  }
+  return result;
 }
 
 /** What cannot be read now or could not then counts as unchanged. */

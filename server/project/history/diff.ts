@@ -21,7 +21,9 @@ export function diffEntries(before: Entries, after: Entries): Change[] {
     if (now && !moved && (old.content === now.content || (old.hash && old.hash === now.hash))) continue;
     const from = pathOf(old.id, before);
     const path = now ? pathOf(now.id, after) : from;
-    const diff = diffContent(path, old.content, now?.content);
+    const diff = [diffContent(path, old.content, now?.content), now && diffExclusion(path, old.content, now.content)]
+      .filter(Boolean)
+      .join("\n");
     if (!now) changes.push({ path, change: "deleted", diff });
     else if (moved) changes.push({ path, change: "moved", from, diff });
     else if (diff) changes.push({ path, change: "changed", diff });
@@ -43,6 +45,13 @@ export function diffContent(path: string, before?: Partial<Content>, after?: Par
     const label = (side: string, content?: object) => (content ? `${side}/${path} (${field})` : "/dev/null");
     return [`--- ${label("a", before)}`, `+++ ${label("b", after)}`, ...hunks(old, now)];
   }).join("\n");
+}
+
+function diffExclusion(path: string, before: Content, after: Content): string {
+  const [old, now] = [before, after].map(({ excluded }) => `excluded from the build: ${excluded === "itself"}`);
+  return old === now
+    ? ""
+    : [`--- a/${path} (build)`, `+++ b/${path} (build)`, "@@ -1,1 +1,1 @@", `-${old}`, `+${now}`].join("\n");
 }
 
 /** A rewrite larger than this shows as all lines replaced, because finding the least difference is quadratic. */

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { Failure } from "../../common/failure.ts";
 import { readSource } from "../../common/source.ts";
-import { type LoadedSource, readFolder } from "../../iec/folder/read.ts";
+import { readFolder, type SourceFolder } from "../../iec/folder/read.ts";
 import { MANIFEST, sourceFiles } from "../../iec/folder/write.ts";
 import { allObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
 import { type Side, sideOf } from "./side.ts";
@@ -12,7 +12,7 @@ export interface Folder extends Side {
   files: Record<string, string>;
   /** It has neither a manifest nor code. */
   empty: boolean;
-  locate: LoadedSource["locate"];
+  fileOf: SourceFolder["fileOf"];
 }
 
 /** Without a manifest the folder says nothing about devices, tasks or libraries, and takes those of the IDE. */
@@ -28,9 +28,9 @@ export async function openFolder(path: string, ide: Side, application?: () => Pr
     const placed = Object.entries(files).map(([file, text]) => [inside(file) ? file : prefix + file, text]);
     complete = { ...Object.fromEntries(placed), [MANIFEST]: ide.manifest };
   }
-  const { project, locate } = readFolder(complete);
+  const { project, fileOf } = readFolder(complete);
   const empty = files[MANIFEST] === undefined && !allObjects(project.objects).some(isTopLevelCode);
-  return { ...sideOf(project), root: realpathSync(path), files, empty, locate };
+  return { ...sideOf(project), root: realpathSync(path), files, empty, fileOf };
 }
 
 /** Where the files of the application's own objects lie. */

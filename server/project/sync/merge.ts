@@ -1,9 +1,9 @@
-import { isTopLevelCode } from "../../iec/model.ts";
+import { isTopLevelCode, labelOf } from "../../iec/model.ts";
 import { below, byParent, type Entries, type Entry } from "../entry.ts";
 import { entriesOf } from "../matching.ts";
 import type { Piece, Side } from "./side.ts";
 
-const idOf = ({ object }: Piece): string => object.id ?? `path:${object.path}`;
+const idOf = ({ object }: Piece): string => object.id ?? `path:${labelOf(object)}`;
 
 /** `entries`, which are those of `target`, with the pieces of these keys as they are in `source`. */
 export function merge(entries: Entries, target: Side, source: Side, keys: readonly string[]): Map<string, Entry> {
@@ -39,7 +39,10 @@ export function merge(entries: Entries, target: Side, source: Side, keys: readon
 /** The manifest holds only some of an object's settings. The others stay. */
 function withSettings(before: Entry, { content }: Entry): Entry {
   const device = content.device && { ...before.content.device, ...content.device };
-  return { ...before, content: { ...before.content, ...content, ...(device && { device }) } };
+  return {
+    ...before,
+    content: { ...before.content, ...content, excluded: content.excluded, ...(device && { device }) },
+  };
 }
 
 /** A container stays while anything in it does. */

@@ -81,7 +81,7 @@ function changedFiles(moving: Difference[], folder: Folder): { written: Map<stri
   const outdated = new Set<string>();
   const others = new Map<string, string>();
   for (const { key, object, files } of folder.pieces.values()) {
-    const own = isTopLevelCode(object) ? folder.locate(object.path)?.file : undefined;
+    const own = isTopLevelCode(object) ? folder.fileOf(object) : undefined;
     if (own === undefined) continue;
     for (const file of [own, ...files.slice(0, -1).map((sidecar) => sidecar.file)]) {
       if (movingKeys.has(key)) outdated.add(file);
@@ -116,7 +116,7 @@ function authoredFiles(moving: Difference[], folder: Folder, base: Base): Set<st
     moving.flatMap(({ key, folder: piece }) => {
       if (!piece || piece.object.kind === "folder") return [];
       const isCode = isTopLevelCode(piece.object);
-      const file = isCode ? (folder.locate(piece.object.path)?.file ?? "") : MANIFEST;
+      const file = isCode ? (folder.fileOf(piece.object) ?? "") : MANIFEST;
       const asPulled = isPulled(base, key, piece) && (!isCode || normalized(folder.files[file] ?? "") === piece.text);
       return asPulled ? [] : file;
     }),

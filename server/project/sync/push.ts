@@ -6,7 +6,7 @@ import { Draft } from "../edit/draft.ts";
 import { isCode } from "../entry.ts";
 import { readProject } from "../snapshot.ts";
 import { listPaths } from "../view.ts";
-import { checkMerged, danglingCalls, droppedMembers } from "./code-checks.ts";
+import { checkExclusions, checkMerged, danglingCalls, droppedMembers } from "./code-checks.ts";
 import { announce, baseFile, compare, type Difference, decide, diffOf, loadBase, saveBase, settle } from "./compare.ts";
 import { firstBase } from "./first-base.ts";
 import { openFolder } from "./folder.ts";
@@ -52,6 +52,7 @@ export async function planPush(
   const sending = moving.filter((difference) => request.delete || difference.folder || isEmptied(difference, moving));
   checkSettings(sending, ide);
   checkMerged(sending);
+  checkExclusions(sending);
   const dropped = sending.flatMap(droppedMembers);
   if (dropped.length > 0 && !request.delete) {
     const message = `The files no longer hold ${listPaths(dropped)}. Nothing was changed.`;

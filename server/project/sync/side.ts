@@ -1,4 +1,4 @@
-import { writeManifest } from "../../iec/folder/manifest.ts";
+import { entryOf, writeManifest } from "../../iec/folder/manifest.ts";
 import { type SourceFile, sourceFiles } from "../../iec/folder/write.ts";
 import { writeObject } from "../../iec/folder/write-object.ts";
 import type { Project, ProjectObject } from "../../iec/model.ts";
@@ -44,24 +44,32 @@ export function sideOf(project: Project): Side {
   for (const file of codeFiles) filesOf.set(file.object, [...(filesOf.get(file.object) ?? []), file]);
   const pieces = new Map<string, Piece>();
 
+  const excludedCode: [ProjectObject, string, Piece | undefined][] = [];
+
   const visit = (objects: ProjectObject[], scope: string, parent?: Piece): void => {
     for (const object of objects) {
-      const { id: _, path, children, ...settings } = object;
-      const { name, kind } = settings;
-      const code = isTopLevelCode(object);
-      let key = (code ? `${scope}|${name}` : `${path}|${kind}`).toLowerCase();
-      // The IDE holds namesakes when one is excluded from the build.
-      while (pieces.has(key)) key += "~";
-      const files = filesOf.get(object) ?? [];
-      const text = code ? (files.at(-1)?.text ?? "") : writeManifest("", [settings]);
-      // A drawing's ids may differ between exports, so it counts only where there is no text to speak for it.
-      const drawings = text.includes("//@ problem") ? files.slice(0, -1).map((file) => file.text) : [];
-      const place = code ? `${parent?.object.path.toLowerCase()}/${name}` : "";
-      const piece = { key, object, parent, text, files, hash: digest([place, text, ...drawings].join("\0"), 20) };
-      pieces.set(key, piece);
-      if (!code) visit(children, kind === "folder" ? scope : path, piece);
+      if (object.excluded && isTopLevelCode(object)) excludedCode.push([object, scope, parent]);
+      else add(object, scope, parent);
     }
   };
+  const add = (object: ProjectObject, scope: string, parent?: Piece): void => {
+    const { name, kind, path, children } = object;
+    const code = isTopLevelCode(object);
+    let key = (code ? `${scope}|${name}` : `${path}|${kind}`).toLowerCase();
+    // The IDE holds namesakes when one is excluded from the build.
+    while (pieces.has(key)) key += "~";
+    const files = filesOf.get(object) ?? [];
+    const text = code ? (files.at(-1)?.text ?? "") : writeManifest("", [entryOf(object)]);
+    // A drawing's ids may differ between exports, so it counts only where there is no text to speak for it.
+    const drawings = text.includes("//@ problem") ? files.slice(0, -1).map((file) => file.text) : [];
+    const place = code ? `${parent?.object.path.toLowerCase()}/${name}` : "";
+    const piece = { key, object, parent, text, files, hash: digest([place, text, ...drawings].join("\0"), 20) };
+    pieces.set(key, piece);
+    if (!code) visit(children, kind === "folder" ? scope : path, piece);
+  };
   visit(project.objects, "");
+  // So twins get the same keys on both sides, whose trees differ in order.
+  excludedCode.sort(([a], [b]) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+  for (const [object, scope, parent] of excludedCode) add(object, scope, parent);
   return { project, manifest: manifest?.text ?? "", pieces };
 }

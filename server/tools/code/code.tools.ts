@@ -29,10 +29,13 @@ export const getTree = defineTool({
 });
 
 function treeLines(nodes: TreeNode[], indent: string): string[] {
-  return nodes.flatMap(({ name, kind, detail, children = [], hidden }) => [
-    `${indent}${name}${kind === "folder" ? "/" : ` (${kind}${detail ? `, ${detail}` : ""})`}${hidden ? ` +${hidden}` : ""}`,
-    ...treeLines(children, `${indent}  `),
-  ]);
+  return nodes.flatMap(({ name, kind, detail, excluded, children = [], hidden }) => {
+    const facts = [kind !== "folder" && kind, detail, excluded && "excluded from the build"].filter(Boolean).join(", ");
+    return [
+      `${indent}${name}${kind === "folder" ? "/" : ""}${facts && ` (${facts})`}${hidden ? ` +${hidden}` : ""}`,
+      ...treeLines(children, `${indent}  `),
+    ];
+  });
 }
 
 export const getPou = defineTool({
@@ -60,8 +63,9 @@ export const getPou = defineTool({
 
 function excerptText(excerpt: Excerpt | Miss): string {
   if ("error" in excerpt) return `${excerpt.path}: NOT READ. ${excerpt.error}`;
-  const { path, kind, language, revision, lines, members, problem, numbering } = excerpt;
+  const { path, kind, language, revision, lines, members, problem, excluded, numbering } = excerpt;
   const text = [`${path} (${kind}${language && language !== "st" ? `, ${language}` : ""}, revision ${revision})`];
+  if (excluded) text.push(`Excluded from the build${excluded === "inherited" ? " with what holds it" : ""}.`);
   if (problem) text.push(`Problem: ${problem}`);
   if (numbering) {
     text.push(`Disabled, and so not shown: network ${numbering.disabled.join(", ")}. The editor counts these too.`);

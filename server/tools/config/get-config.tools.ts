@@ -57,7 +57,12 @@ export const getConfig = defineTool({
         one.system && "system",
         within(one.app),
       ]),
-      ...table("Tasks", tasks, (task) => [task.name, taskText(task), within(task.app)]),
+      ...table("Tasks", tasks, (task) => [
+        task.name,
+        task.excluded && "EXCLUDED from the build",
+        taskText(task),
+        within(task.app),
+      ]),
       ...table("Devices", devices, (device) => [
         device.path,
         `${device.model ?? `${device.type}/${device.id}`} ${device.version}`,

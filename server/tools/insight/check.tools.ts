@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { counted, listed } from "../../common/wording.ts";
-import { allObjects, CODE_KINDS } from "../../iec/model.ts";
+import { CODE_KINDS, compiledObjects } from "../../iec/model.ts";
 import type { ProjectAnalysis } from "../../iec/semantics/index.ts";
 import { type Diagnostic, formatDiagnostic, toDiagnostics } from "../../iec/syntax/diagnostic.ts";
 import { choice } from "../arguments.ts";
@@ -53,7 +53,7 @@ export const checkCode = defineTool({
     return {
       errors: diagnostics.filter((diagnostic) => diagnostic.severity === "error").length,
       warnings: diagnostics.filter((diagnostic) => diagnostic.severity === "warning").length,
-      objects: allObjects(code.project.objects).filter(
+      objects: compiledObjects(code.project.objects).filter(
         (object) => kinds.includes(object.kind) && (within?.has(object.path) ?? true),
       ).length,
       diagnostics,

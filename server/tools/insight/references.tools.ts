@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { counted } from "../../common/wording.ts";
 import type { Findings } from "../../iec/semantics/scope.ts";
+import { positionsIn } from "../../iec/syntax/diagnostic.ts";
 import { sourceArgument } from "../schemas.ts";
 import { defineTool } from "../tool.ts";
 import { formatPlace, lineAt, notSearchedLine, type Place, readCode, unsearchable } from "./code-source.ts";
@@ -18,6 +19,7 @@ const HEADINGS = {
   name: "Named (as a type or qualifier)",
   trace: "Traces",
   doubtful: "Spelt in code that could not be analysed",
+  excluded: "Spelt in objects that are excluded from the build (not counted)",
 };
 type Kind = keyof typeof HEADINGS;
 type Use = { kind: Kind; text: string } & (Place | { object: string });
@@ -36,11 +38,13 @@ export const findReferences = defineTool({
   positional: "name",
   examples: [{ name: "GVL_IO.xStart" }, { name: "FB_Motor" }],
   async run({ name, limit, source }, context) {
-    const [code, { findSubject, describe }, { findUses, publicationWarning }] = await Promise.all([
-      readCode(context, source),
-      import("../../iec/semantics/catalog.ts"),
-      import("../../iec/semantics/uses.ts"),
-    ]);
+    const [code, { findSubject, describe }, { findUses, publicationWarning }, { mentionsInExcluded }] =
+      await Promise.all([
+        readCode(context, source),
+        import("../../iec/semantics/catalog.ts"),
+        import("../../iec/semantics/uses.ts"),
+        import("../../iec/semantics/excluded.ts"),
+      ]);
     const analysis = await code.analyze();
     const subject = findSubject(analysis, name);
     const uses = findUses(analysis, subject);
@@ -57,6 +61,10 @@ export const findReferences = defineTool({
         text: name === text ? text : `${name}: ${text}`,
       })),
       ...uses.doubtful.map(({ findings, start }) => inCode("doubtful", findings, start)),
+      ...mentionsInExcluded(code.project, subject.symbol.name).map(({ object, part, text, start }): Use => {
+        const use = { kind: "excluded" as const, object, text: lineAt(text, start) };
+        return part ? code.locate({ ...use, part, ...positionsIn(text)(start) }) : use;
+      }),
     ];
     const groups = (Object.keys(HEADINGS) as Kind[]).map(
       (kind) => [kind, all.filter((use) => use.kind === kind)] as const,
@@ -70,7 +78,7 @@ export const findReferences = defineTool({
     };
   },
   render({ name, kind, type, library, counts, references, published, notSearched }) {
-    const total = Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.declaration;
+    const total = Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.declaration - counts.excluded;
     const what = `${kind.replace("_", " ")}${library ? ` of ${library}` : ""}`;
     const lines = [
       `${name}${type ? ` : ${type}` : ""} (${what}), ${counted(total, "use")}.`,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { counted } from "../../common/wording.ts";
-import { allObjects } from "../../iec/model.ts";
+import { allObjects, labelOf } from "../../iec/model.ts";
 import { PARTS, positionsIn } from "../../iec/syntax/diagnostic.ts";
 import { sourceArgument } from "../schemas.ts";
 import { defineTool } from "../tool.ts";
@@ -30,8 +30,8 @@ export const searchCode = defineTool({
     const code = await readCode(context, source);
     const within = path === undefined ? undefined : (await import("./code-scope.ts")).pathsBelow(code.project, path);
     const texts = allObjects(code.project.objects)
-      .filter((object) => within?.has(object.path) ?? true)
-      .flatMap((object) => PARTS.map((part) => ({ object: object.path, part, text: object[part] ?? "" })));
+      .filter((object) => within?.has(labelOf(object)) ?? true)
+      .flatMap((object) => PARTS.map((part) => ({ object: labelOf(object), part, text: object[part] ?? "" })));
     const found = await withinPatience(() =>
       texts.map((each) => ({ ...each, offsets: matchingLines(each.text, expression) })),
     );

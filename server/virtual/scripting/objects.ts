@@ -48,6 +48,7 @@ const MARKERS: Record<string, ItemKind> = {
 };
 
 const LINKED: ItemKind[] = ["pou", "gvl", "dut", "interface", "persistent_gvl"];
+const UNDECLARED_BUT_BUILT: ItemKind[] = ["folder", "application", "action", "transition", "task"];
 
 export function treeMembers({ wrap, project, item }: Subject): object {
   const named = (items: Item[], name: unknown) => items.filter((each) => sameName(each.name, textOf(name)));
@@ -84,8 +85,6 @@ function buildProperties({ ide, project, item }: Subject): Remote {
 
 function objectMembers(subject: Subject): object {
   const { ide, wrap, project, item } = subject;
-  const isExcluded = (each: Item | undefined): boolean =>
-    !!each && (!!each.content.exclude_from_build || isExcluded(each.parent));
   return {
     get parent() {
       return wrap(item.parent as Item);
@@ -94,11 +93,11 @@ function objectMembers(subject: Subject): object {
       return item.parent?.children.indexOf(item);
     },
     get build_properties() {
-      const hasThem = item.content.declaration !== undefined || item.kind === "folder" || item.kind === "application";
+      const hasThem = item.content.declaration !== undefined || UNDECLARED_BUT_BUILT.includes(item.kind);
       return hasThem ? buildProperties(subject) : null;
     },
     get effectively_excluded_from_build() {
-      return isExcluded(item);
+      return item.isExcluded;
     },
     get_name: keywords("resolve_localized_display_name", () => item.name),
     remove() {

@@ -108,6 +108,11 @@ export class Item {
     return this.parent?.root ?? this;
   }
 
+  /** From the build, by its own property or by one above. */
+  get isExcluded(): boolean {
+    return !!this.content.exclude_from_build || !!this.parent?.isExcluded;
+  }
+
   add(child: Item, index = this.children.length): Item {
     child.detach();
     child.parent = this;

@@ -76,10 +76,11 @@ function traceSettings({ task, variables, samples, everyNCycles, resolution, tri
 }
 
 export function toItem(
-  { id, name, kind, children, task, trace, device, path: _, ...content }: ProjectObject,
+  { id, name, kind, children, task, trace, device, excluded, path: _, ...content }: ProjectObject,
   keepIds: boolean,
 ): Item {
   const item = new Item(name, kind, structuredClone(content), keepIds ? id : undefined);
+  if (excluded === "itself") item.content.exclude_from_build = true;
   if (device) item.content.device = copyOf(device);
   if (task) item.content.task = taskSettings(task);
   if (trace) item.content.trace = traceSettings(trace);
@@ -98,6 +99,7 @@ export function toObjects(items: readonly Item[], keep: (item: Item) => boolean 
       const calls = task && item.children.map((call) => call.name);
       const optional = {
         ...{ declaration, implementation, language, drawing, problem, defines },
+        excluded: item.content.exclude_from_build ? "itself" : item.isExcluded ? "inherited" : undefined,
         task: task && taskOf(task, calls ?? []),
         libraries: libraries?.map(({ redirection, ...reference }) => ({
           ...reference,
