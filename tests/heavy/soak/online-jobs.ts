@@ -86,8 +86,8 @@ export async function trace(lane: Lane): Promise<void> {
   const settings = { trace, samples: 20, variables: [`GVL.nConstant${index}`] };
   if (lane.ledger.tracing.has(trace)) return;
   lane.ledger.tracing.add(trace);
-  // The IDE's clock skips ahead at each click, and a download or a colleague takes the trace off the controller.
-  const options = { mayFail: ["trace_failed", "trace_not_started", "trace_empty"] };
+  // The application may be stopped, and a download or a colleague takes the trace off the controller.
+  const options = { mayFail: ["trace_empty"] };
   const steps = [
     () => loggingOut(lane, () => ask(lane, "trace_setup", settings, `${trace}: ${settings.variables}`)),
     () => actuate(lane, `trace_download ${trace}`, () => ask(lane, "trace_run", { trace }, trace, options)),

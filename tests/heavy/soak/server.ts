@@ -5,8 +5,10 @@ import { packagePath } from "../../../server/package.ts";
 import type { Family, Member } from "./family.ts";
 import type { Ledger, Told } from "./ledger.ts";
 
+/** These come when someone undoes a change before it is read back, or the IDE's clock skips ahead for a click. */
+const OVERTAKEN = ["no_effect", "trace_failed"];
 /** With these errors, a change may have happened. */
-const UNCERTAIN = ["outcome_unknown", "not_verified", "cancelled", "pulse_not_ended", "server_gone"];
+const UNCERTAIN = ["outcome_unknown", "not_verified", "cancelled", "pulse_not_ended", "server_gone", ...OVERTAKEN];
 const OUT_OF_REACH = ["no_tunnel", "tunnel_frozen", "no_bridge", "connection_lost", "bridge_stopped"];
 const REFUSALS = [
   ...["denied", "approval_stale", "approval_expired", "dialog_open", "ide_busy", "pulse_active", "state_unknown"],
