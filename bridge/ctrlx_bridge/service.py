@@ -16,7 +16,7 @@ from .host import Host
 from .ide import Ide
 from .jobs import ASKING, Job
 from .log import close_log, log, open_log
-from .registry import ACTUATE, OPERATIONS, READ, load_operations, mismatch
+from .registry import OPERATIONS, READ, load_operations, mismatch
 from .threads import guarded, spawn
 from .transport import Listener
 
@@ -45,7 +45,7 @@ class Service(object):
         self._immediate = {
             "ping": self._ping,
             "cancel": lambda args: self._dispatcher.cancel(args["job"]),
-            "job.result": self._job_result,
+            "job.result": lambda args: self._dispatcher.outcome(args["job"]),
             "audit.read": lambda args: self._guard.audit.read(args.get("cursor")),
             "bridge.pause": self._pause,
             "grant.revoke": lambda args: {"revoked": self._guard.grants.end("a client revoked it")},
@@ -144,7 +144,7 @@ class Service(object):
         job.client_confirms = self._config.confirm == "client" and request.get("confirm") == "client"
         self._dispatcher.submit(job)
 
-    def _ping(self, _args):
+    def _ping(self, args):
         # type: (Dict[Text, Any]) -> Dict[Text, Any]
         status = self._dispatcher.activity()
         status.update(
@@ -162,17 +162,10 @@ class Service(object):
             missing=self.host.missing(),
             log=self._log_path,
         )
+        if args.get("first"):
+            reads = [name for name, known in OPERATIONS.items() if known.effect == READ and not known.signs_in]
+            status["repeatable"] = reads + list(self._immediate)
         return status
-
-    def _job_result(self, args):
-        # type: (Dict[Text, Any]) -> Dict[Text, Any]
-        outcome = dict(self._dispatcher.outcome(args["job"]))
-        name = args.get("op")
-        if name in OPERATIONS:
-            outcome["effect"] = ACTUATE if OPERATIONS[name].signs_in else OPERATIONS[name].effect
-        elif name in self._immediate:
-            outcome["effect"] = READ  # Safe to repeat.
-        return outcome
 
     def _pause(self, args):
         # type: (Dict[Text, Any]) -> Dict[Text, Any]

@@ -14,30 +14,6 @@ const MEMORY_MS = 60_000;
 /** These start no job, so there is no outcome to collect. */
 const JOBLESS = new Set(["ping", "cancel", "job.result"]);
 
-/** These change nothing, so their outcome does not matter once the bridge cannot be asked for it. */
-export const HARMLESS: ReadonlySet<string> = new Set<keyof Operations>([
-  "status.project",
-  "status.applications",
-  "tree.project",
-  "tree.read",
-  "tree.export_native",
-  "tree.export_xml",
-  "build.run",
-  "build.messages",
-  "config.info",
-  "catalog.read",
-  "catalog.describe",
-  "catalog.api",
-  "online.state",
-  "online.read",
-  "transfer.records",
-  "transfer.check",
-  "trace.state",
-  "trace.count",
-  "trace.save",
-  "trace.page",
-]);
-
 interface SentJob {
   id: string;
   op: string;
@@ -104,13 +80,13 @@ export class IdeClient implements Ide {
     const connection = this.connection?.isOpen ? this.connection : await unlessAborted(this.connect(), signal, unsent);
 
     const { id, reply } = connection.send(request, options.onProgress);
-    const sentAt = Date.now();
+    const job: SentJob = { id, op: request.op, over: connection, sentAt: Date.now() };
     const outcome = reply.catch(async ({ reason }: Interrupted) => {
       const status: JobOutcome = JOBLESS.has(request.op)
-        ? { state: "dropped", effect: "read" }
-        : await this.collect({ id, op: request.op, over: connection, sentAt }, reason, options);
+        ? { state: "dropped" }
+        : await this.collect(job, reason, options);
       if (status.state === "done" && status.reply) return status.reply;
-      if (status.effect === "read") {
+      if (this.isRepeatable(job)) {
         if (!mayRepeat || hasCode(reason, "bad_reply")) throw reason;
         return this.exchange(request, options, false);
       }
@@ -126,18 +102,20 @@ export class IdeClient implements Ide {
     });
   }
 
+  /** Only the bridge knows which of its operations change nothing. Until it has said so, none is taken to. */
+  private isRepeatable({ op, over }: SentJob): boolean {
+    return JOBLESS.has(op) || ((over.peer ?? this.peer)?.repeatable?.includes(op) ?? false);
+  }
+
   /** Reconnects, and follows an interrupted job to its end. */
-  private async collect(
-    { id: job, op, over, sentAt }: SentJob,
-    reason: Failure,
-    options: CallOptions,
-  ): Promise<JobOutcome> {
+  private async collect(sent: SentJob, reason: Failure, options: CallOptions): Promise<JobOutcome> {
+    const { id: job, op, over, sentAt } = sent;
     if (!this.closed) options.onProgress?.(`${reason.message} Reconnecting to learn the outcome.`);
     let deadline = Date.now() + this.timing.recoveryMs;
     for (;;) {
       try {
         const connection = await this.connect();
-        const { result, error } = await connection.send({ op: "job.result", args: { job, op } }).reply;
+        const { result, error } = await connection.send({ op: "job.result", args: { job } }).reply;
         if (error) throw new Error(error.message);
         const status = result as JobOutcome;
         // The same bridge has never seen it, and will now refuse it, should a frozen tunnel still deliver it.
@@ -150,7 +128,7 @@ export class IdeClient implements Ide {
         deadline = Date.now() + this.timing.recoveryMs;
       } catch (error) {
         if (this.closed || Date.now() >= deadline) {
-          if (HARMLESS.has(op)) throw error instanceof Failure ? error : reason;
+          if (this.isRepeatable(sent)) throw error instanceof Failure ? error : reason;
           throw outcomeUnknown(job, op, reason, messageOf(error));
         }
       }

@@ -23,7 +23,7 @@ export interface Reply {
   project?: string | null;
 }
 
-export type Peer = Pick<Operations["ping"]["result"], "instance" | "executable" | "version">;
+export type Peer = Pick<Operations["ping"]["result"], "instance" | "executable" | "version" | "repeatable">;
 
 /** Heartbeats and the handshake are not counted as round trips. */
 export interface Traffic {
@@ -100,7 +100,7 @@ export class Connection {
     socket.on("close", () => this.close(new Failure("connection_lost", "The connection broke.", "Call again.")));
     socket.unref(); // Only a call that is out keeps the process alive.
     this.heartbeat = setInterval(() => this.beat(), timing.heartbeatMs).unref();
-    this.notify("ping", {}, this.firstPing);
+    this.notify("ping", { first: true }, this.firstPing);
   }
 
   get isOpen(): boolean {

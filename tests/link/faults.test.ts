@@ -1,6 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { HARMLESS } from "../../server/ide/client.ts";
 import type { Timing } from "../../server/ide/connection.ts";
 import type { CallOptions } from "../../server/ide/ide.ts";
 import type { VirtualOptions } from "../../server/virtual/types.ts";
@@ -90,11 +88,11 @@ test("a read that the tunnel does not outlive gives the cause, and no doubt abou
   expect(["no_bridge", "connection_lost"]).toContain(failure.code);
 });
 
-test("what the client takes for harmless is a read in the bridge", () => {
-  const folder = "bridge/ctrlx_bridge/ops";
-  const files = readdirSync(folder).filter((name) => name.endsWith(".py"));
-  const source = files.map((name) => readFileSync(`${folder}/${name}`, "utf8")).join();
-  expect([...HARMLESS].filter((op) => !source.includes(`@operation("${op}", READ)`))).toEqual([]);
+test("only what changes nothing is ever sent twice", async () => {
+  const { ide } = await line();
+  const { repeatable = [] } = await ide.call("ping", { first: true });
+  expect(repeatable).toEqual(expect.arrayContaining(["tree.read", "online.read"]));
+  for (const op of ["online.login", "online.write", "edit.apply", "transfer.run"]) expect(repeatable).not.toContain(op);
 });
 
 test("a cut withdraws the approval window, and nothing is written", async () => {

@@ -24,6 +24,8 @@ export interface BridgeStatus {
   /** Optional parts of the scripting engine that this IDE lacks. */
   missing: string[];
   log: string;
+  /** The operations that do no harm if sent twice. Only a `first` ping lists them. */
+  repeatable?: string[];
 }
 
 export interface JobOutcome {
@@ -35,8 +37,6 @@ export interface JobOutcome {
     result?: unknown;
     error?: { code: string; message: string; remedy: string; data?: unknown };
   };
-  /** The declared effect of the `op` that was asked about. */
-  effect?: "read" | "edit" | "actuate";
 }
 
 export interface AuditEntry {
@@ -69,9 +69,9 @@ export interface ApplicationStatus {
 
 /** All but `status.*` are answered off the UI thread, where the reply's `project` is as the last job saw it. */
 export interface StatusOperations {
-  ping: Operation<NoArgs, BridgeStatus>;
+  ping: Operation<{ first?: boolean }, BridgeStatus>;
   cancel: Operation<{ job: string }, JobOutcome>;
-  "job.result": Operation<{ job: string; op?: string }, JobOutcome>;
+  "job.result": Operation<{ job: string }, JobOutcome>;
   /** One page from `cursor` on (0 is the start); without it, the last page. */
   "audit.read": Operation<
     { cursor?: number },

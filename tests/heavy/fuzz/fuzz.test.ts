@@ -17,7 +17,7 @@ test("whatever a parser is given, it ends soon, in little memory, with a result 
 
 const REQUESTS = [
   { op: "ping", args: {} },
-  { op: "job.result", args: { job: "a1", op: "online.stop" } },
+  { op: "job.result", args: { job: "a1" } },
   { op: "audit.read", args: { cursor: 0 } },
   { op: "online.read", args: { names: ["GVL.nSpeed", "Größe"], app: "Application" }, timeout_ms: 5000 },
   { op: "tree.read", args: { epoch: "e", since: 0, names: [["GVL"]] } },
