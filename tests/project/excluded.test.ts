@@ -110,6 +110,12 @@ test("a name means the compiled twin, and the other can still be read, searched,
   expect(await text(rig, "get_pou", { path: "GVL (excluded)" })).toContain("DINT");
 });
 
+test("having read one twin does not block an edit of the other at the same path", async () => {
+  const rig = await start();
+  await rig.data("get_pou", { path: "GVL (excluded)" });
+  expect(await text(rig, "set_pou", { path: "GVL", replace: [{ old: "SINT", new: "INT" }] })).toContain("Wrote");
+});
+
 test("the simulator, explain and write_var follow the compiled twins", async () => {
   const rig = await start();
   await writeFile(
@@ -120,6 +126,7 @@ test("the simulator, explain and write_var follow the compiled twins", async () 
   rig.engineer.transfer("download");
   rig.controller.advance(50);
   expect(await text(rig, "explain", { name: "GVL.xPump" })).toContain("because of GVL.xStart = FALSE");
+  expect(await text(rig, "ladder_export", { paths: ["Spare"], picture: true })).toContain("excluded from the build");
   expect(await text(rig, "write_var", { values: { "GVL.nSpeed": 1000 } })).toContain("outside the range");
 });
 
@@ -179,6 +186,18 @@ test("an object stays excluded when it is imported anew, deleted and brought bac
   const move = (parent: string) => text(rig, "move_object", { path: "Main", parent });
   expect(await move("Attic")).toContain(`Now excluded from the build: ${APP}/Attic/Main.`);
   expect(await move("Application")).toContain(`No longer excluded from the build: ${APP}/Main.`);
+});
+
+test("undoing a drawing keeps the exclusion that the engineer has chosen since", async () => {
+  const rig = await start();
+  for (const excluded of [false, true]) {
+    await rig.data("checkpoint", { name: `to ${excluded}` });
+    await rig.data("set_pou", { path: "Spare", implementation: "NETWORK\n  NOT a -> q" });
+    rig.engineer.exclude("Spare", excluded);
+    expect(await text(rig, "revert")).not.toContain("excluded");
+    expect(await text(rig, "get_pou", { path: "Spare" })).not.toMatch(/NOT a|\/a ->/);
+    expect(excludedIn(rig).includes("Spare")).toBe(excluded);
+  }
 });
 
 test("no import is let loose on a name that two objects have, and a twin's deletion leaves the task alone", async () => {

@@ -45,10 +45,16 @@ export async function converge(draft: Draft, target: Entries, natives: readonly 
           candidate.entries[0]?.id === wanted.id && fits(candidate, target) && (existing || isAbsent(candidate, now)),
       );
     if (native) {
+      const restored = asExcludedLast(native, (entry) => (existing ? counterpart(entry) : undefined), target);
       if (existing) await draft.remove(existing.id);
       for (const { id } of existing ? members : []) pairs.delete(id);
       requireNoTwin(draft, parent, native);
-      await restoreNative(draft, parent, native, target, pairs);
+      await restoreNative(draft, parent, restored, target, pairs);
+      // The export may bring a flag that is outdated, or lose one.
+      const flagged = [...native.entries, ...restored.entries].filter(({ content }) => content.excluded === "itself");
+      for (const id of new Set(flagged.flatMap((entry) => pairs.get(entry.id) ?? []))) {
+        draft.plan({ kind: "exclude", id, excluded: draft.entry(id).content.excluded === "itself" });
+      }
     } else if (!existing) {
       pairs.set(wanted.id, await createBare(draft, parent, wanted, children, pairs));
     }
@@ -89,6 +95,16 @@ function isAbsent(native: Native, now: Entries): boolean {
   return native.entries.every(({ id }) => !now.has(id));
 }
 
+/** The engineer may have excluded or included an object since its export was stored. */
+function asExcludedLast(native: Native, present: (entry: Entry) => Entry | undefined, target: Entries): Native {
+  const entries = native.entries.map((entry) => {
+    const { content } = present(entry) ?? (entry.content.excluded ? entry : (target.get(entry.id) ?? entry));
+    const { excluded } = content;
+    return excluded === entry.content.excluded ? entry : { ...entry, content: { ...entry.content, excluded } };
+  });
+  return { ...native, entries };
+}
+
 /** An import goes by name, in any folder, so it could overwrite a namesake. */
 function requireNoTwin({ view }: Draft, parent: string, { entries: [root] }: Native): void {
   const twin =
@@ -113,11 +129,6 @@ async function restoreNative(
   }));
   const slot = target.get(native.entries[0]?.id ?? "")?.index;
   draft.plan({ kind: "import_native", parent, data: native.data, arrivals: arriving.map(arrivalOf), slot }, arriving);
-  for (const { id, content } of native.entries) {
-    // The engineer may have changed it since the export.
-    const excluded = (target.get(id)?.content ?? content).excluded === "itself";
-    if (excluded || content.excluded === "itself") draft.plan({ kind: "exclude", id: ids.get(id) ?? "", excluded });
-  }
   const unwanted = (id: string) => ids.has(id) && !target.has(id);
   for (const entry of native.entries) {
     const id = ids.get(entry.id) ?? "";

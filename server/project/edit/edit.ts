@@ -159,11 +159,12 @@ async function keepSeenCurrent(draft: Draft, { file, entries }: View, { ids }: A
   const seen = new Seen(draft.access, file);
   for (const id of draft.planned.keys()) {
     const [old, now] = [draft.before.get(id), entries.get(ids[id] ?? id)];
-    const place = { id, path: old ? pathOf(id, draft.base.entries) : draft.pathOf(id) };
+    const path = old ? pathOf(id, draft.base.entries) : draft.pathOf(id);
+    const place = { id, path, excluded: (old ?? now)?.content.excluded };
     const last = await seen.recall(place);
     const knew = last && (!old || revisionOf(last) === revisionOf(old.content));
     if (knew) await seen.forget(place);
     if (now && (knew || draft.known.has(id)))
-      await seen.remember({ id: now.id, path: pathOf(now.id, entries) }, now.content);
+      await seen.remember({ id: now.id, path: pathOf(now.id, entries), excluded: now.content.excluded }, now.content);
   }
 }

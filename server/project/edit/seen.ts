@@ -1,15 +1,14 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../../common/failure.ts";
+import { labelOf } from "../../iec/model.ts";
 import type { Access } from "../access.ts";
 import { type Content, revisionOf } from "../entry.ts";
 import { digest, load, projectFolder, store } from "../store.ts";
+import type { IdeObject } from "../view.ts";
 
 type Code = Pick<Content, "declaration" | "implementation" | "drawing">;
-interface Place {
-  id: string;
-  path: string;
-}
+type Place = Pick<IdeObject, "id" | "path" | "excluded">;
 
 const memory = () => new Map<string, Code>();
 
@@ -65,7 +64,7 @@ export class Seen {
     );
   }
 
-  private files({ id, path }: Place): string[] {
-    return [id, path.toLowerCase()].map((key) => join(this.folder, `${digest(key, 20)}.json`));
+  private files(place: Place): string[] {
+    return [place.id, labelOf(place).toLowerCase()].map((key) => join(this.folder, `${digest(key, 20)}.json`));
   }
 }

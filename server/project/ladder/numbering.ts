@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import { allObjects, type ProjectObject } from "../../iec/model.ts";
+import { compiledObjects, type ProjectObject } from "../../iec/model.ts";
 import type { Diagnostic } from "../../iec/syntax/diagnostic.ts";
 import type { Access } from "../access.ts";
 import { exportNative } from "../edit/natives.ts";
@@ -67,7 +67,9 @@ export async function inEditorNumbers(
 ): Promise<Diagnostic[]> {
   const paths = new Set(diagnostics.flatMap(({ object, message }) => (message.startsWith("Network ") ? object : [])));
   if (paths.size === 0) return diagnostics;
-  const objects = allObjects((await read([...paths])).objects).filter(({ path }) => paths.has(path)) as IdeObject[];
+  const objects = compiledObjects((await read([...paths])).objects).filter(({ path }) =>
+    paths.has(path),
+  ) as IdeObject[];
   const byId = await tryNumberingsOf(access, objects);
   const byPath = new Map(objects.map(({ id, path }) => [path, byId.get(id)]));
   return diagnostics.map((found) => {

@@ -35,6 +35,7 @@ export async function liveValues(
 ): Promise<Live> {
   const app = view.applicationOf(object)?.path;
   const without = (note: string): Live => ({ note, instances: [] });
+  if (object.excluded) return without("It is excluded from the build, so it has no power flow.");
   try {
     const state = await context.ide.call("online.state", { app }, PATIENCE);
     if (!state.logged_in) return without("The IDE is not logged in, so there is no power flow.");
