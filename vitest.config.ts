@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The limits only catch hangs: no test asserts on time.
-const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
+const limits = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 60_000 } } };
 
 // No test replaces a module, so the files share what is loaded, and the many virtual IDEs share compiled Python.
 const shared = { isolate: false, restoreMocks: true, env: { PYTHONDONTWRITEBYTECODE: "" } };

@@ -1,15 +1,9 @@
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { auditOf, eventually, openRawClient, startMachine } from "./support.ts";
-
-function windowsFolder(files: Record<string, string> = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "ctrlx-windows-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  return folder;
-}
+import { expect, test } from "vitest";
+import { folderWith } from "../support/temporary.ts";
+import { eventually } from "../support/waiting.ts";
+import { auditOf, openRawClient, startMachine } from "./support.ts";
 
 const ACTUATIONS = {
   write_var: { values: { "GVL.bEnable": true } },
@@ -24,18 +18,18 @@ test.each(["read", "edit"])(
     const rig = await startMachine({ env: { CTRLX_MCP_ACCESS: access, CTRLX_MCP_ALLOW_EXEC: "1" } });
     expect((await rig.call("login", {})).isError).toBe(false);
     for (const [tool, args] of Object.entries(ACTUATIONS)) {
-      expect((await rig.call(tool, args)).text).toContain("(access_denied)");
+      expect(await rig.text(tool, args)).toContain("(access_denied)");
     }
     expect((await rig.call("logout", {})).isError).toBe(access === "read");
 
     rig.engineer.logout();
-    expect((await rig.call("login", {})).text).toContain("(access_denied)");
+    expect(await rig.text("login")).toContain("(access_denied)");
     expect([rig.controller.events, rig.operator.windows]).toEqual([[], []]);
   },
 );
 
 test("the ceiling in config.bat holds whatever the environment says, however the file was saved", async () => {
-  const folder = windowsFolder();
+  const folder = folderWith();
   const rig = await startMachine({ env: { CTRLX_MCP_DIR: folder, CTRLX_MCP_ACCESS: "full" } });
   const files = {
     '\uFEFFset "CTRLX_MCP_ACCESS=read"\r\n': "read",
@@ -55,7 +49,7 @@ test("the ceiling in config.bat holds whatever the environment says, however the
 });
 
 test("a line of config.bat behind a condition allows nothing", async () => {
-  const folder = windowsFolder({ "config.bat": 'if "%COMPUTERNAME%"=="BENCH" set CTRLX_MCP_ALLOW_EXEC=1\r\n' });
+  const folder = folderWith({ "config.bat": 'if "%COMPUTERNAME%"=="BENCH" set CTRLX_MCP_ALLOW_EXEC=1\r\n' });
   const rig = await startMachine({ env: { CTRLX_MCP_DIR: folder } });
   expect((await rig.ide.call("ping", {})).allow_exec).toBe(false);
 });
@@ -67,10 +61,10 @@ test("CTRLX_MCP_PROJECT opens a project at the start, under any ceiling, and a w
 
   await rig.virtual.runScript(undefined, { CTRLX_MCP_PROJECT: `${path}.missing`, CTRLX_MCP_ACCESS: "read" });
   expect(rig.virtual.scriptMessages().join()).toContain("CTRLX_MCP_PROJECT was not opened");
-  expect((await rig.call("ping", {})).text).toContain("No project is open");
+  expect(await rig.text("ping")).toContain("No project is open");
   for (const _run of ["opens it", "finds it open"]) {
     await rig.virtual.runScript(undefined, { CTRLX_MCP_PROJECT: path });
-    expect((await rig.call("ping", {})).text).toContain(`Project: ${path}`);
+    expect(await rig.text("ping")).toContain(`Project: ${path}`);
   }
 });
 
@@ -87,7 +81,7 @@ test("a change must name the project that is open", async () => {
 });
 
 test("Pause refuses every client's changes, closes the open window and outlasts a restart", async () => {
-  const rig = await startMachine({ operator: "absent", env: { CTRLX_MCP_DIR: windowsFolder() } });
+  const rig = await startMachine({ operator: "absent", env: { CTRLX_MCP_DIR: folderWith() } });
   const stop = rig.call("plc_stop", {});
   const window = await rig.operator.nextWindow();
   await (await openRawClient(rig)).ask("p", "bridge.pause", { paused: true });
@@ -95,8 +89,8 @@ test("Pause refuses every client's changes, closes the open window and outlasts 
   expect((await stop).text).toContain("(paused)");
   await window.closed;
   await rig.virtual.runScript();
-  expect((await rig.call("ping", {})).text).toContain("Paused");
-  expect((await rig.call("logout", {})).text).toContain("(paused)");
+  expect(await rig.text("ping")).toContain("Paused");
+  expect(await rig.text("logout")).toContain("(paused)");
   expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).isError).toBe(false);
 
   await rig.ide.call("bridge.pause", { paused: false });
@@ -104,11 +98,11 @@ test("Pause refuses every client's changes, closes the open window and outlasts 
 });
 
 test("the audit log is read from a cursor, survives a torn line, and must be writable before anything actuates", async () => {
-  const folder = windowsFolder();
+  const folder = folderWith();
   const rig = await startMachine({ env: { CTRLX_MCP_DIR: folder } });
   const file = join(folder, `audit_${rig.virtual.port}.jsonl`);
   mkdirSync(file);
-  expect((await rig.call("plc_stop", {})).text).toContain("(audit_failed)");
+  expect(await rig.text("plc_stop")).toContain("(audit_failed)");
   expect(rig.controller.state).toBe("run");
   rmSync(file, { recursive: true });
 
@@ -135,11 +129,11 @@ test("running the script again replaces the bridge and drops what was waiting; d
   expect((await stop).text).toContain("(bridge_stopped)");
   await window.closed;
   expect((await rig.ide.call("ping", {})).instance).not.toBe(before.instance);
-  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("= 10");
+  expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("= 10");
 
   const bridge = JSON.stringify(join(process.cwd(), "bridge", "bridge.py"));
   const detach = `CTRLX_MCP_STOP = True\nexec(compile(open(${bridge}).read(), ${bridge}, "exec"))\n`;
-  await rig.virtual.runScript(join(windowsFolder({ "detach.py": detach }), "detach.py"));
+  await rig.virtual.runScript(join(folderWith({ "detach.py": detach }), "detach.py"));
   await eventually(async () => expect((await rig.call("ping", {})).isError).toBe(true));
   expect(rig.controller.events).toEqual([]);
 });
@@ -160,28 +154,28 @@ test("a headless IDE serves reads, and refuses what needs a window", async () =>
     quirks: { hiddenScriptStack: true, noNestedRun: true },
   });
 
-  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("= 10");
-  expect((await rig.call("plc_stop", {})).text).toContain("(no_window)");
+  expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("= 10");
+  expect(await rig.text("plc_stop")).toContain("(no_window)");
   expect(rig.controller.state).toBe("run");
 });
 
 test("without a project, the online tools say so", async () => {
   const rig = await startMachine({ files: undefined, project: null, loggedIn: false });
 
-  expect((await rig.call("ping", {})).text).toContain("No project is open");
-  expect((await rig.call("run_state", {})).text).toContain("(no_project)");
-  expect((await rig.call("plc_stop", {})).text).toContain("(no_project)");
+  expect(await rig.text("ping")).toContain("No project is open");
+  expect(await rig.text("run_state")).toContain("(no_project)");
+  expect(await rig.text("plc_stop")).toContain("(no_project)");
 });
 
 test("exec_script is off by default", async () => {
   const rig = await startMachine();
-  expect((await rig.call("exec_script", { code: "result = 1" })).text).toContain("(exec_disabled)");
+  expect(await rig.text("exec_script", { code: "result = 1" })).toContain("(exec_disabled)");
   expect(rig.operator.windows).toEqual([]);
 });
 
 test("exec_script shows its code, returns result and output, and keeps secrets", async () => {
   const rig = await startMachine({ env: { CTRLX_MCP_ALLOW_EXEC: "1", CTRLX_MCP_PLC_PASSWORD: "hunter22" } });
-  const run = async (code: string) => (await rig.call("exec_script", { code })).text;
+  const run = (code: string) => rig.text("exec_script", { code });
 
   const text = await run(
     "print(u'Größe')\r\nresult = [u'Ã¼ 温度 🙂', online.create_online_application().is_logged_in]\n# \u202e",

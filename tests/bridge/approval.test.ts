@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import type { Rig } from "../support/rig.ts";
-import { auditOf, eventually, openRawClient, startMachine } from "./support.ts";
+import { windowOff } from "../support/rig.ts";
+import { eventually } from "../support/waiting.ts";
+import { auditOf, openRawClient, startMachine } from "./support.ts";
 
 const setpoint = (value: number) => ({ values: { "GVL.rSetpoint": value } });
 const absent = { operator: "absent" } as const;
@@ -14,8 +16,8 @@ test("the window shows the project, the controller and the change, and reads go 
   expect(window.text).toMatch(/GVL\.rSetpoint: 40(\.0)? → 55\.0/);
   expect(window.text).toContain(rig.projectPath);
   expect(window.text).toContain((await rig.ide.call("online.state", {})).address);
-  expect((await rig.call("read_var", { names: ["GVL.rSetpoint"] })).text).toContain("= 40");
-  expect((await rig.call("ping", {})).text).toContain("Waiting for approval in the IDE: Write 1 variable");
+  expect(await rig.text("read_var", { names: ["GVL.rSetpoint"] })).toContain("= 40");
+  expect(await rig.text("ping")).toContain("Waiting for approval in the IDE: Write 1 variable");
 
   await rig.virtual.skipTime(2000);
   await window.attempt(/^Allow( once)?$/, "keyboard");
@@ -83,9 +85,7 @@ test("a value that someone else changes meanwhile is not overwritten on the old 
   const call = rig.call("write_var", setpoint(55));
   const window = await rig.operator.nextWindow();
   rig.controller.write("GVL.rSetpoint", 20);
-  await eventually(async () =>
-    expect((await rig.call("read_var", { names: ["GVL.rSetpoint"] })).text).toContain("= 20"),
-  );
+  await eventually(async () => expect(await rig.text("read_var", { names: ["GVL.rSetpoint"] })).toContain("= 20"));
   await window.click(/^Allow( once)?$/);
 
   expect((await call).text).toMatch(/approval_stale.*GVL\.rSetpoint: 20/);
@@ -137,13 +137,13 @@ describe("the tuning grant", () => {
     const rig = await startMachine();
     await grant(rig);
     expect((await rig.call("write_var", gain(5))).isError).toBe(false);
-    expect((await rig.call("ping", {})).text).toContain("Tuning is allowed");
+    expect(await rig.text("ping")).toContain("Tuning is allowed");
 
     const outside = [gain(5.01), gain(0.4), setpoint(3), { values: { "GVL.rGain": 3, "GVL.bEnable": true } }];
     for (const args of [...outside, { ...gain(9), ranges: { "GVL.rGain": [0, 10] } }]) {
-      expect((await rig.call("write_var", args)).text).toContain("(denied)");
+      expect(await rig.text("write_var", args)).toContain("(denied)");
     }
-    expect((await rig.call("plc_stop", {})).text).toContain("(denied)");
+    expect(await rig.text("plc_stop")).toContain("(denied)");
     expect(rig.controller.events).toEqual(["write GVL.rGain", "write GVL.rGain"]);
     expect(await auditOf(rig)).toContainEqual(expect.objectContaining({ outcome: "done", approval: "grant" }));
   });
@@ -161,7 +161,7 @@ describe("the tuning grant", () => {
     for (const end of endings) {
       const banner = await grant(rig);
       await end(banner);
-      expect((await rig.call("write_var", gain(3))).text).toContain("(denied)");
+      expect(await rig.text("write_var", gain(3))).toContain("(denied)");
       await Promise.all(rig.operator.windows.map((window) => window.closed));
     }
     expect(rig.controller.read("GVL.rGain")).toBe(2);
@@ -169,12 +169,12 @@ describe("the tuning grant", () => {
 });
 
 test("a window opens with Allow disabled, so a click meant for something else cannot allow", async () => {
-  const rig = await startMachine({ env: { CTRLX_MCP_ALLOW_EXEC: "1", CTRLX_MCP_CONFIRM: "client" } });
+  const rig = await startMachine(windowOff({ CTRLX_MCP_ALLOW_EXEC: "1" }));
   const code = `
 from ctrlx_bridge.approval import Question
 from ctrlx_bridge.window import ApprovalWindow
 window = ApprovalWindow(Question(u"", u"", u"Stop", [], None, None), repr)
 result = [[c.Name, bool(c.Enabled)] for c in window._form.Controls if c.Name in ("allow", "deny")]
 window.close()`;
-  expect((await rig.call("exec_script", { code })).text).toContain('[["deny",true],["allow",false]]');
+  expect(await rig.text("exec_script", { code })).toContain('[["deny",true],["allow",false]]');
 });

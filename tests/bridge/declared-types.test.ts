@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { windowOff } from "../support/rig.ts";
 import { startMachine } from "./support.ts";
 
 const block = (name: string, rest: string) => `FUNCTION_BLOCK ${name} ${rest}\nEND_FUNCTION_BLOCK\n`;
@@ -17,7 +18,7 @@ END_VAR\n`,
   "Main.st": "PROGRAM Main\nVAR_EXTERNAL speed : INT; END_VAR VAR own : STRING(2); END_VAR\nGVL.axis();\nEND_PROGRAM\n",
   ...Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`FB_${n}.st`, block(`FB_${n}`, "")])),
 };
-const start = () => startMachine({ files: FILES, clock: "manual", env: { CTRLX_MCP_CONFIRM: "client" } });
+const start = () => startMachine({ files: FILES, clock: "manual", ...windowOff() });
 
 test.for([
   ["GVL.speed", 21, "Give 0 to 20"],
@@ -35,7 +36,7 @@ test.for([
 ] as const)("write_var refuses %s = %s, on a project that it has not read and on one that it has", async (row) => {
   const [name, value, reason] = row;
   const rig = await start();
-  const write = async () => (await rig.call("write_var", { values: { [name]: value } })).text;
+  const write = () => rig.text("write_var", { values: { [name]: value } });
   expect(await write()).toContain(reason);
   await rig.data("search_code", { pattern: "x" });
   expect(await write()).toContain(reason);
@@ -45,11 +46,11 @@ test.for([
 test("write_var reads only the declarations along a name, and sees an edit of them", async () => {
   const rig = await start();
   await rig.virtual.counters();
-  expect((await rig.call("write_var", { values: { "GVL.axis.mode": 20, "GVL.speed": 20 } })).text).toContain(
+  expect(await rig.text("write_var", { values: { "GVL.axis.mode": 20, "GVL.speed": 20 } })).toContain(
     "GVL.axis.mode = E_Mode.AUTO",
   );
   expect((await rig.virtual.counters()).calls).toBeLessThan(400);
 
   rig.engineer.edit("Sizes", { declaration: "VAR_GLOBAL CONSTANT TOP : INT := 10; END_VAR" });
-  expect((await rig.call("write_var", { values: { "GVL.speed": 11 } })).text).toContain("Give 0 to 10");
+  expect(await rig.text("write_var", { values: { "GVL.speed": 11 } })).toContain("Give 0 to 10");
 });

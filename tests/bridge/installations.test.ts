@@ -16,10 +16,10 @@ test("a controller in a folder of the device tree is found", async () => {
   for (const object of allObjects(project.objects)) object.path = `Hall 1/${object.path}`;
   project.objects = [{ name: "Hall 1", path: "Hall 1", kind: "folder", children: project.objects }];
   const rig = await startMachine({ files: undefined, project });
-  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("GVL.nSpeed = 10");
-  expect((await rig.call("create_gvl", { name: "GVL_New" })).text).toContain("(logged_in)");
+  expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("GVL.nSpeed = 10");
+  expect(await rig.text("create_gvl", { name: "GVL_New" })).toContain("(logged_in)");
   await rig.data("logout");
-  expect((await rig.call("create_gvl", { name: "GVL_New" })).text).toContain("Hall 1/Device/Plc Logic/Application");
+  expect(await rig.text("create_gvl", { name: "GVL_New" })).toContain("Hall 1/Device/Plc Logic/Application");
 });
 
 test("a trigger level may be a fraction or negative", async () => {

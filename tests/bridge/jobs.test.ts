@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { IdeClient } from "../../server/ide/client.ts";
 import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
-import { eventually, holdAt, openRawClient, startMachine } from "./support.ts";
+import { clientFor } from "../support/paired.ts";
+import { windowOff } from "../support/rig.ts";
+import { eventually } from "../support/waiting.ts";
+import { holdAt, openRawClient, startMachine } from "./support.ts";
 
-const CLIENT_CONFIRMS = { env: { CTRLX_MCP_CONFIRM: "client" } };
 const confirmed = { confirm: "client" };
 const write = (value: number) => ({ values: { "GVL.nSpeed": String(value) } });
 
@@ -13,16 +14,16 @@ test("ping names the job that holds the IDE, and calls that cannot wait say that
   const slow = rig.call("read_var", { names: ["GVL.nSpeed"] });
   await hold.reached;
 
-  expect((await rig.call("ping", {})).text).toMatch(/busy with online\.read/);
+  expect(await rig.text("ping")).toMatch(/busy with online\.read/);
   await expect(rig.ide.call("online.state", {}, { timeoutMs: 1 })).rejects.toMatchObject({ code: "ide_busy" });
 
   hold.release();
   expect((await slow).text).toContain("GVL.nSpeed = 10");
-  expect((await rig.call("ping", {})).text).toMatch(/Application: logged in, RUN/);
+  expect(await rig.text("ping")).toMatch(/Application: logged in, RUN/);
 });
 
 test("a queued write is dropped when its caller cancels, hangs up or runs out of time", async () => {
-  const rig = await startMachine(CLIENT_CONFIRMS);
+  const rig = await startMachine(windowOff());
   const [raw, leaver] = [await openRawClient(rig), await openRawClient(rig)];
   const hold = holdAt(rig, "read_values");
   raw.send("slow", "online.read", { names: ["GVL.nSpeed"] });
@@ -36,7 +37,7 @@ test("a queued write is dropped when its caller cancels, hangs up or runs out of
   leaver.send("left", "online.write", write(3), confirmed);
   expect((await leaver.ask("p", "job.result", { job: "left" })).result.state).toBe("queued");
   leaver.socket.destroy();
-  await eventually(async () => expect((await rig.call("job_result", { job: "left" })).text).toContain("dropped"));
+  await eventually(async () => expect(await rig.text("job_result", { job: "left" })).toContain("dropped"));
 
   hold.release();
   await raw.reply("slow");
@@ -58,7 +59,7 @@ test("the queue is bounded", async () => {
 });
 
 test("a write that has started ends although its caller has gone, and never runs twice", async () => {
-  const rig = await startMachine(CLIENT_CONFIRMS);
+  const rig = await startMachine(windowOff());
   const [first, second] = [await openRawClient(rig), await openRawClient(rig)];
   const hold = holdAt(rig, "write_prepared_values");
   first.send("w", "online.write", write(55), confirmed);
@@ -67,7 +68,7 @@ test("a write that has started ends although its caller has gone, and never runs
   expect((await second.ask("c", "cancel", { job: "w" })).result.state).toBe("running");
   hold.release();
 
-  await eventually(async () => expect((await rig.call("job_result", { job: "w" })).text).toContain("has run"));
+  await eventually(async () => expect(await rig.text("job_result", { job: "w" })).toContain("has run"));
   for (let index = 0; index < 50; index++) await rig.ide.call("status.project", {});
   expect((await rig.ide.call("job.result", { job: "w" })).reply?.result).toHaveProperty("before");
   expect((await second.ask("w", "online.write", write(55), confirmed)).error.code).toBe("duplicate_id");
@@ -75,9 +76,9 @@ test("a write that has started ends although its caller has gone, and never runs
 });
 
 test("a job that was reported unknown does not run when it arrives after all", async () => {
-  const rig = await startMachine(CLIENT_CONFIRMS);
+  const rig = await startMachine(windowOff());
   const raw = await openRawClient(rig);
-  expect((await rig.call("job_result", { job: "delayed" })).text).toContain("does not know");
+  expect(await rig.text("job_result", { job: "delayed" })).toContain("does not know");
 
   expect((await raw.ask("delayed", "online.write", write(1), confirmed)).error.code).toBe("duplicate_id");
   expect(rig.controller.events).toEqual([]);
@@ -86,11 +87,10 @@ test("a job that was reported unknown does not run when it arrives after all", a
 test("with the tunnel cut in the middle of a write, it happens once and its outcome is collected", async () => {
   const rig = await startMachine();
   const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const ide = new IdeClient({ CTRLX_MCP_PORT: String(tunnel.port), CTRLX_MCP_TOKEN: rig.virtual.token });
+  const ide = clientFor({ CTRLX_MCP_PORT: String(tunnel.port), CTRLX_MCP_TOKEN: rig.virtual.token });
   rig.virtual.intercept("write_prepared_values", () => tunnel.cut());
 
   const { after } = await ide.call("online.write", write(55), { project: rig.projectPath });
-  ide.close();
 
   expect(after["GVL.nSpeed"]).toMatch(/55|16#0*37/);
   expect(rig.controller.events).toEqual(["write GVL.nSpeed"]);
@@ -100,17 +100,17 @@ test("under a modal dialog reads go on, changes are refused, and ping names it",
   const rig = await startMachine();
   const dialog = await rig.engineer.openDialog("Änderungen 保存 🙂");
 
-  expect((await rig.call("ping", {})).text).toContain("'Änderungen 保存 🙂' is open");
-  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("= 10");
-  expect((await rig.call("plc_stop", {})).text).toMatch(/dialog_open.*Änderungen 保存 🙂/);
-  expect((await rig.call("logout", {})).text).toContain("dialog_open");
+  expect(await rig.text("ping")).toContain("'Änderungen 保存 🙂' is open");
+  expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("= 10");
+  expect(await rig.text("plc_stop")).toMatch(/dialog_open.*Änderungen 保存 🙂/);
+  expect(await rig.text("logout")).toContain("dialog_open");
 
   await dialog.close();
-  expect((await rig.call("plc_stop", {})).text).toContain("Stopped.");
+  expect(await rig.text("plc_stop")).toContain("Stopped.");
 });
 
 test("a caller is told when a dialog holds up its job, and so are those behind it", async () => {
-  const rig = await startMachine({ ...CLIENT_CONFIRMS, loggedIn: false, operator: "absent" });
+  const rig = await startMachine({ ...windowOff(), loggedIn: false, operator: "absent" });
   rig.controller.user = { name: "service", password: "secret" };
   const progress: string[] = [];
   const login = rig.session.reply("login", {}, { onProgress: (message) => progress.push(message) });
@@ -124,7 +124,7 @@ test("a caller is told when a dialog holds up its job, and so are those behind i
 });
 
 test("no job runs inside another that serves the message loop", async () => {
-  const rig = await startMachine({ env: { CTRLX_MCP_ALLOW_EXEC: "1", CTRLX_MCP_CONFIRM: "client" } });
+  const rig = await startMachine(windowOff({ CTRLX_MCP_ALLOW_EXEC: "1" }));
   const raw = await openRawClient(rig);
   const code = "import sys\nsys.order = ['begin']\nsystem.delay(200)\nsys.order.append('end')";
   raw.send("outer", "script.exec", { code }, confirmed);

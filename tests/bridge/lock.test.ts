@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { windowOff } from "../support/rig.ts";
 import { openRawClient, startMachine } from "./support.ts";
 
 const FORGETFUL = `
@@ -24,7 +25,7 @@ def send(ide):
 `;
 
 test("an operation that has not asked cannot change a controller", async () => {
-  const rig = await startMachine({ env: { CTRLX_MCP_CONFIRM: "client" } });
+  const rig = await startMachine(windowOff());
   writeFileSync(join(rig.cwd, "forgetful.py"), FORGETFUL);
   await rig.virtual.runScript(join(rig.cwd, "forgetful.py"));
   const raw = await openRawClient(rig);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Rig } from "../support/rig.ts";
+import { windowOff } from "../support/rig.ts";
 import { startMachine } from "./support.ts";
 
 const program = (step: number) => ({ implementation: `GVL.udiCycles := GVL.udiCycles + ${step};` });
@@ -23,7 +24,7 @@ test.for([
   ["at its least helpful", "unhelpful"],
   ["with Scripting 4.1", { scripting41: true }],
 ] as const)("in every state login leaves the program untouched: an IDE %s", async ([, quirks]) => {
-  const rig = await startMachine({ quirks, env: { CTRLX_MCP_CONFIRM: "client" } });
+  const rig = await startMachine({ quirks, ...windowOff() });
   const attached: string[] = [];
   for (const [controller, setController] of Object.entries(CONTROLLERS)) {
     for (const [project, setProject] of Object.entries(PROJECTS)) {
@@ -54,7 +55,7 @@ test.for([
 test.for([{}, "unhelpful"] as const)("login to an empty controller starts nothing (quirks: %j)", async (quirks) => {
   const rig = await startMachine({ quirks, loggedIn: false, operator: "deny" });
   rig.controller.erase();
-  expect((await rig.call("login", {})).text).toContain("(denied)");
+  expect(await rig.text("login")).toContain("(denied)");
   expect(JSON.stringify(rig.operator.windows)).toContain("no application at all, it receives this one, stopped");
   expect(rig.controller.state).toBe("empty");
 
@@ -66,15 +67,15 @@ test.for([{}, "unhelpful"] as const)("login to an empty controller starts nothin
 
 test("login adopts the engineer's login without a click, and attaches only with one", async () => {
   const rig = await startMachine({ operator: "deny" });
-  expect((await rig.call("login", {})).text).toMatch(/Using the IDE's login.*RUN/);
+  expect(await rig.text("login")).toMatch(/Using the IDE's login.*RUN/);
   expect(rig.operator.windows).toEqual([]);
-  expect((await rig.call("logout", {})).text).toContain("Logged out");
+  expect(await rig.text("logout")).toContain("Logged out");
 
-  expect((await rig.call("login", {})).text).toContain("(denied)");
-  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("(not_logged_in)");
+  expect(await rig.text("login")).toContain("(denied)");
+  expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("(not_logged_in)");
   rig.operator.mode = "approve";
-  expect((await rig.call("login", {})).text).toMatch(/Logged in\..*RUN/);
-  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("= 10");
+  expect(await rig.text("login")).toMatch(/Logged in\..*RUN/);
+  expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("= 10");
   expect(rig.controller.events).toEqual([]);
 });
 
@@ -92,8 +93,8 @@ test("an edit while the login window is open does not become an online change", 
 
 test("login explains where change and download went", async () => {
   const rig = await startMachine();
-  expect((await rig.call("login", { download: true })).text).toMatch(/online_change.*download/);
-  expect((await rig.call("login", { app: "Elsewhere" })).text).toMatch(/not_found[\s\S]*Application/);
+  expect(await rig.text("login", { download: true })).toMatch(/online_change.*download/);
+  expect(await rig.text("login", { app: "Elsewhere" })).toMatch(/not_found[\s\S]*Application/);
   expect((await rig.call("login", { app: "application" })).isError).toBe(false);
 });
 
@@ -107,7 +108,7 @@ test("credentials and certificate trust come from the Windows side", async () =>
   rig.controller.user = { name: "service", password: "hunter22" };
   rig.controller.certificate = "ABCD12";
 
-  expect((await rig.call("login", {})).text).toContain("Logged in.");
+  expect(await rig.text("login")).toContain("Logged in.");
   expect(rig.operator.windows.filter((window) => window.modal)).toEqual([]);
 });
 
@@ -115,17 +116,17 @@ test("logout leaves the engineer's forces alone", async () => {
   const rig = await startMachine();
   rig.engineer.force("GVL.bEnable", "TRUE");
 
-  expect((await rig.call("logout", {})).text).toMatch(/forces_active.*GVL\.bEnable/);
-  expect((await rig.call("run_state", {})).text).toContain("Forced: GVL.bEnable");
+  expect(await rig.text("logout")).toMatch(/forces_active.*GVL\.bEnable/);
+  expect(await rig.text("run_state")).toContain("Forced: GVL.bEnable");
   expect(rig.controller.forced).toEqual(["GVL.bEnable"]);
 });
 
 test("start and stop act once, and not at all when there is nothing to do", async () => {
   const rig = await startMachine();
-  expect((await rig.call("plc_start", {})).text).toContain("Already running");
-  expect((await rig.call("plc_stop", {})).text).toMatch(/Stopped\..*STOP/);
-  expect((await rig.call("plc_stop", {})).text).toContain("Already stopped");
-  expect((await rig.call("plc_start", {})).text).toMatch(/Started\..*RUN/);
+  expect(await rig.text("plc_start")).toContain("Already running");
+  expect(await rig.text("plc_stop")).toMatch(/Stopped\..*STOP/);
+  expect(await rig.text("plc_stop")).toContain("Already stopped");
+  expect(await rig.text("plc_start")).toMatch(/Started\..*RUN/);
 
   expect(rig.controller.events).toEqual(["stop", "start"]);
   expect(rig.operator.windows).toHaveLength(2);
@@ -133,7 +134,7 @@ test("start and stop act once, and not at all when there is nothing to do", asyn
 
 test("online calls take a nested script run where the script stack is out of reach", async () => {
   const rig = await startMachine({ quirks: { hiddenScriptStack: true, noNestedRun: false } });
-  expect((await rig.call("write_var", { values: { "GVL.bEnable": true } })).text).toContain("GVL.bEnable = TRUE");
+  expect(await rig.text("write_var", { values: { "GVL.bEnable": true } })).toContain("GVL.bEnable = TRUE");
 });
 
 test("an IDE that offers neither way says so, and is not taken to be logged out", async () => {
@@ -141,5 +142,5 @@ test("an IDE that offers neither way says so, and is not taken to be logged out"
   const { text } = await rig.call("ping", {});
 
   expect(text).toMatch(/login state unknown[\s\S]*CTRLX_MCP_BLOCK=1[\s\S]*trace/);
-  expect((await rig.call("login", {})).text).toContain("(online_unavailable)");
+  expect(await rig.text("login")).toContain("(online_unavailable)");
 });

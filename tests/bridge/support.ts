@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import { createInterface } from "node:readline";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 import { authenticate } from "../../server/ide/handshake.ts";
 import { type Rig, type RigOptions, startRig } from "../support/rig.ts";
+import { eventually } from "../support/waiting.ts";
 
 export const FILES = {
   "E_Mode.st": "TYPE E_Mode : (OFF := 0, MANUAL := 1, AUTO := 5); END_TYPE\n",
@@ -29,12 +30,7 @@ END_VAR
 
 /** A small running machine, with the engineer logged in. */
 export function startMachine(options: RigOptions = {}): Promise<Rig> {
-  const serverEnv = { CTRLX_MCP_CONFIRM: options.env?.CTRLX_MCP_CONFIRM };
-  return startRig({ files: FILES, loggedIn: true, serverEnv, ...options });
-}
-
-export function eventually<T>(check: () => T | Promise<T>): Promise<T> {
-  return vi.waitFor(check, { timeout: 60_000, interval: 20 });
+  return startRig({ files: FILES, loggedIn: true, ...options });
 }
 
 export async function openSocket(port: number): Promise<Socket> {

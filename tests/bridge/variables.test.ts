@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { startRig } from "../support/rig.ts";
+import { startRig, windowOff } from "../support/rig.ts";
 import { startMachine } from "./support.ts";
 
 describe.for([
   ["as documented", {}],
   ["at its least helpful", "unhelpful"],
 ] as const)("an IDE %s", ([, quirks]) => {
-  const start = () => startMachine({ quirks, env: { CTRLX_MCP_CONFIRM: "client" } });
+  const start = () => startMachine({ quirks, ...windowOff() });
 
   test("read_var keeps 64 bits exact, and one bad name does not spoil the others", async () => {
     const rig = await start();
@@ -84,12 +84,12 @@ describe.for([
   test("write_var sends none of the engineer's prepared values, and does not fight a force", async () => {
     const rig = await start();
     rig.engineer.prepare("GVL.nSpeed", "99");
-    expect((await rig.call("write_var", { values: { "GVL.rGain": 2 } })).text).toMatch(/values_prepared.*GVL\.nSpeed/);
+    expect(await rig.text("write_var", { values: { "GVL.rGain": 2 } })).toMatch(/values_prepared.*GVL\.nSpeed/);
     rig.engineer.prepare("GVL.nSpeed", null);
     rig.engineer.force("GVL.rGain", "3.0");
 
-    expect((await rig.call("write_var", { values: { "gvl.rgain": 2 } })).text).toContain("(variable_forced)");
-    expect((await rig.call("read_var", { names: ["GVL.rGain"] })).text).toContain("(forced)");
+    expect(await rig.text("write_var", { values: { "gvl.rgain": 2 } })).toContain("(variable_forced)");
+    expect(await rig.text("read_var", { names: ["GVL.rGain"] })).toContain("(forced)");
     expect(rig.controller.read("GVL.nSpeed")).toBe(10);
   });
 
@@ -99,7 +99,7 @@ describe.for([
     rig.engineer.logout();
     rig.engineer.login();
 
-    expect((await rig.call("write_var", { values: { "GVL.rGain": 2 } })).text).toMatch(/GVL\.rGain = 2(\.0)? \(was 1/);
+    expect(await rig.text("write_var", { values: { "GVL.rGain": 2 } })).toMatch(/GVL\.rGain = 2(\.0)? \(was 1/);
     expect(rig.controller.read("GVL.rGain")).toBe(2);
   });
 });

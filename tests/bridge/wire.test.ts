@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
 import { authenticate } from "../../server/ide/handshake.ts";
-import { eventually, openRawClient, openSocket, startMachine } from "./support.ts";
+import { windowOff } from "../support/rig.ts";
+import { eventually } from "../support/waiting.ts";
+import { openRawClient, openSocket, startMachine } from "./support.ts";
 
 const HUGE = Buffer.alloc(100 << 20, "x");
 const closed = (socket: NodeJS.ReadableStream) => new Promise((resolve) => socket.resume().on("close", resolve));
@@ -74,7 +76,7 @@ test("a request may arrive in any pieces, even within a character", async () => 
 });
 
 test("a client that never reads holds up nobody else", async () => {
-  const rig = await startMachine({ env: { CTRLX_MCP_ALLOW_EXEC: "1", CTRLX_MCP_CONFIRM: "client" } });
+  const rig = await startMachine(windowOff({ CTRLX_MCP_ALLOW_EXEC: "1" }));
   const deaf = await openRawClient(rig);
   const other = await openRawClient(rig);
   const script = (id: string, size: number, client = deaf) =>
@@ -85,7 +87,7 @@ test("a client that never reads holds up nobody else", async () => {
 
   script("too big", 17 << 20, other);
   expect((await other.reply("too big")).error.code).toBe("too_large");
-  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("GVL.nSpeed = 10");
+  expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("GVL.nSpeed = 10");
   const hungUp = once(deaf.socket, "close");
   deaf.socket.destroy();
   await hungUp;
@@ -100,7 +102,7 @@ test("a client that leaves many small replies unread holds up nobody, and then g
   for (const [id, name] of names.entries())
     socket.write(`${JSON.stringify({ id, op: "online.read", args: { names: [name] } })}\n`);
   await eventually(async () => expect((await rig.ide.call("status.project", {})) && socket.writableLength).toBe(0));
-  expect((await rig.call("read_var", { names: ["GVL.nSpeed"] })).text).toContain("GVL.nSpeed = 10");
+  expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("GVL.nSpeed = 10");
 
   const answered: string[] = [];
   for await (const line of createInterface({ input: socket.resume() }))

@@ -160,7 +160,7 @@ test("a library that an old device pins gets an update as its fix, and a redirec
   expect(await problems()).toEqual([
     expect.stringContaining('{"action":"update","name":"Device","version":"3.5.21.0"}'),
   ]);
-  expect((await rig.call("edit_library", { action: "remove", name: "IoStandard" })).text).toContain("system_library");
+  expect(await rig.text("edit_library", { action: "remove", name: "IoStandard" })).toContain("system_library");
   await rig.data("edit_library", { action: "redirect", name: "IoStandard" });
   expect(await problems()).toEqual([]);
   await rig.data("edit_library", { action: "redirect", name: "IoStandard", to: "" });
@@ -197,5 +197,5 @@ test("a pattern's pins and their enums can be read before it is added", async ()
   const rig = await startLine();
   const { text } = await rig.call("search_catalog", { query: "motor" });
   expect(text).toMatch(/create_pou\(pattern: "motor"\) adds:.*xFeedback : BOOL.*TYPE E_MotorFault.*FeedbackLost/s);
-  expect((await rig.call("search_catalog", { kind: "pattern" })).text).not.toContain("VAR_INPUT");
+  expect(await rig.text("search_catalog", { kind: "pattern" })).not.toContain("VAR_INPUT");
 });

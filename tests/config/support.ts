@@ -35,7 +35,7 @@ export async function wiredRig(options: RigOptions = {}) {
   const config = async (section: string) => (await rig.data("get_config", { section }))[section];
   return Object.assign(rig, {
     config,
-    text: async (tool: string, args = {}) => (await rig.call(tool, args)).text,
+
     changed: async () => (await rig.data("get_changes")).changes.map(({ path }: any) => path.split("/").at(-1)),
     mappings: async () =>
       Object.fromEntries(

@@ -1,18 +1,16 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { explain } from "../../server/iec/explain/index.ts";
-import { readPlcopen } from "../../server/iec/plcopen/index.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
 import { leavesOf } from "../../server/iec/semantics/leaves.ts";
 import { machineFor } from "../../server/iec/sim/index.ts";
 import { explain as tool } from "../../server/tools/insight/explain.tools.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
+import { corpus, exportNames, readExport } from "../support/corpus.ts";
 
 describe.skipIf(!corpus)("real projects", () => {
-  const files = corpus ? readdirSync(corpusPath("plcopen")).filter((name) => /^(project|app|ld|fbd)/.test(name)) : [];
+  const files = exportNames(/^(project|app|ld|fbd)/);
 
   test.each(files)("the booleans of %s each get a short answer with a root", { timeout: 120_000 }, async (file) => {
-    const project = readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8"));
+    const project = readExport(file);
     const analysis = analyze(project);
     for (const application of analysis.applications) {
       const machine = machineFor(analysis, application);

@@ -39,9 +39,9 @@ test("why won't the conveyor start? is answered in one call, with the rung", asy
 
   rig.controller.write("GVL_IO.xGuardClosed", true);
   rig.controller.advance(300);
-  expect((await rig.call("explain", { name: "%QX0.0" })).text).toMatch(/tDelay: still running, T#\d+ms of T#1s/);
+  expect(await rig.text("explain", { name: "%QX0.0" })).toMatch(/tDelay: still running, T#\d+ms of T#1s/);
   rig.controller.advance(1000);
-  expect((await rig.call("explain", { name: "xConveyorMotor", expected: true })).text).toMatch(
+  expect(await rig.text("explain", { name: "xConveyorMotor", expected: true })).toMatch(
     /as expected.\nIt goes to Line_IO DO 0/,
   );
 });
@@ -49,7 +49,7 @@ test("why won't the conveyor start? is answered in one call, with the rung", asy
 test("explain does not say 'because of' where no change helps", async () => {
   const files = { "P.st": "PROGRAM P VAR a, q : BOOL; END_VAR\nq := a AND NOT a;\nEND_PROGRAM" };
   const rig = await startRig({ files, loggedIn: true });
-  expect((await rig.call("explain", { name: "P.q" })).text).toMatch(/^P\.q = FALSE\. No cause was found/m);
+  expect(await rig.text("explain", { name: "P.q" })).toMatch(/^P\.q = FALSE\. No cause was found/m);
 });
 
 test("explain names a force and a stopped controller, and asks for a login", async () => {
@@ -57,7 +57,7 @@ test("explain names a force and a stopped controller, and asks for a login", asy
   rig.controller.write("GVL_IO.xGuardClosed", true);
   await rig.data("force_var", { values: { "GVL.xConveyorOn": false } });
   rig.controller.advance(100);
-  expect((await rig.call("explain", { name: "xConveyorMotor" })).text).toContain("GVL.xConveyorOn = FALSE: forced");
+  expect(await rig.text("explain", { name: "xConveyorMotor" })).toContain("GVL.xConveyorOn = FALSE: forced");
   await rig.data("plc_stop");
   expect((await rig.data("explain", { name: "xConveyorMotor" })).causes).toMatchObject([{ cause: "stopped" }]);
   const loggedOut = await startRig();
@@ -68,9 +68,7 @@ test("while the project differs, explain follows the last transfer if it is know
   const rig = await demo();
   const body = "GVL_IO.xConveyorMotor := GVL.xReset;";
   await rig.data("set_pou", { path: "PRG_Conveyor", implementation: body });
-  expect((await rig.call("explain", { name: "xConveyorMotor" })).text).toMatch(
-    /The project differs from the controller/,
-  );
+  expect(await rig.text("explain", { name: "xConveyorMotor" })).toMatch(/The project differs from the controller/);
   await rig.data("online_change");
   await rig.data("set_pou", { path: "PRG_Conveyor", implementation: body.replace("xReset", "xJam") });
   rig.controller.advance(100);
@@ -82,7 +80,7 @@ test("while the project differs, explain follows the last transfer if it is know
 test("read_var expands instances, arrays and patterns, with enum names and forces, and runs no getter", async () => {
   const rig = await startRig({ files: CELL, loggedIn: true, clock: "manual" });
   await rig.data("force_var", { values: { "GVL.aCells[2].nGets": 7 } });
-  const text = async (...names) => (await rig.call("read_var", { names })).text.replace(/^.*\n/, "");
+  const text = async (...names) => (await rig.text("read_var", { names })).replace(/^.*\n/, "");
   expect((await text("GVL.xA", "GVL.aCells")).split("\n")).toEqual([
     "GVL.xA = FALSE",
     "GVL.aCells[1].eMode = E_Mode.Auto",

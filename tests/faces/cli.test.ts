@@ -1,22 +1,17 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Command } from "commander";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { exampleCommands } from "../../server/cli/examples.ts";
 import { defineToolFlags } from "../../server/cli/tool-options.ts";
 import { VERSION } from "../../server/package.ts";
 import { tools } from "../../server/tools/index.ts";
 import { startRig } from "../support/rig.ts";
-
-const home = mkdtempSync(join(tmpdir(), "ctrlx-cli-"));
-afterAll(() => rmSync(home, { recursive: true, force: true }));
+import { folderWith } from "../support/temporary.ts";
 
 const cli = (args: string[], env = {}) =>
   new Promise<{ code: number; out: string; err: string }>((resolve) => {
-    const options = { env: { PATH: process.env.PATH, CTRLX_MCP_HOME: home, ...env } };
+    const options = { env: { PATH: process.env.PATH, CTRLX_MCP_HOME: folderWith(), ...env } };
     execFile(process.execPath, ["dist/main.js", ...args], options, (error, out, err) =>
       resolve({ code: Number(error?.code ?? 0), out, err }),
     );

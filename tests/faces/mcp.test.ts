@@ -1,6 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -13,19 +11,14 @@ import { tools } from "../../server/tools/index.ts";
 import { fitReply } from "../../server/tools/reply.ts";
 import { Session } from "../../server/tools/session.ts";
 import { referencePage } from "../../tooling/reference.ts";
-
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "ctrlx-faces-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+import { folderWith } from "../support/temporary.ts";
 
 /** Starts the server as the checkout's .mcp.json says. */
 async function connect(extra: string[] = [], env = {}) {
   const { command, args } = JSON.parse(readFileSync(".mcp.json", "utf8")).mcpServers.ctrlx;
   const client = new Client({ name: "test", version: "0" });
   await client.connect(
-    new StdioClientTransport({ command, args: [...args, ...extra], env: { CTRLX_MCP_HOME: scratch(), ...env } }),
+    new StdioClientTransport({ command, args: [...args, ...extra], env: { CTRLX_MCP_HOME: folderWith(), ...env } }),
   );
   onTestFinished(() => client.close());
   return client;
@@ -85,7 +78,7 @@ test("a project that the virtual IDE cannot open is named in the reply", async (
 
 test("a long reply is cut at a line, and the whole is in a file", async () => {
   const text = Array.from({ length: 5000 }, (_, n) => `Größe ${n}`).join("\n");
-  const fitted = await fitReply(text, scratch());
+  const fitted = await fitReply(text, folderWith());
   const [, last, left, file] = /Größe (\d+)\n\[(\d+) more lines.* in (.*)\]$/.exec(fitted);
   expect(Buffer.byteLength(fitted)).toBeLessThan(20_000);
   expect(Number(last) + 1 + Number(left)).toBe(5000);
@@ -133,7 +126,7 @@ test("a request that is too long is known by its own id, however it is cut, and 
 });
 
 test.each([undefined, "The user pressed Esc"])("a call that is cancelled says so (reason: %s)", async (reason) => {
-  const session = new Session({ env: { CTRLX_MCP_HOME: scratch() }, cwd: "." });
+  const session = new Session({ env: { CTRLX_MCP_HOME: folderWith() }, cwd: "." });
   const tool = { ...tools[0], run: async (_args, { signal }) => signal.throwIfAborted() };
   expect((await session.reply(tool, {}, { signal: AbortSignal.abort(reason) })).error.code).toBe("cancelled");
 });

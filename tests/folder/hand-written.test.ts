@@ -1,13 +1,13 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { readSource } from "../../server/common/source.ts";
 import { readFolder } from "../../server/iec/folder/read.ts";
 import { inFile, loadSource } from "../../server/iec/load.ts";
 import { allObjects } from "../../server/iec/model.ts";
 import { formatDiagnostic, toDiagnostics } from "../../server/iec/syntax/diagnostic.ts";
 import { parseImplementation, parseTests } from "../../server/iec/syntax/parse.ts";
+import { folderWith } from "../support/temporary.ts";
 
 const APP = "Device/Plc Logic/Application/";
 const objectsIn = (files) =>
@@ -130,18 +130,8 @@ test.each([
   expect(() => readFolder({ "ctrlx.json": text })).toThrow(message);
 });
 
-function onDisk(files) {
-  const root = mkdtempSync(join(tmpdir(), "ctrlx-source-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  for (const [file, content] of Object.entries<any>(files)) {
-    mkdirSync(dirname(join(root, file)), { recursive: true });
-    writeFileSync(join(root, file), content);
-  }
-  return root;
-}
-
 test("only source files are read from a folder", async () => {
-  const root = onDisk({
+  const root = folderWith({
     "a/b/P.st": "\ufeffp",
     ".git/x.st": "",
     "node_modules/x.st": "",
@@ -153,7 +143,7 @@ test("only source files are read from a folder", async () => {
 });
 
 test("a link cannot bring in files from outside the folder", async () => {
-  const root = onDisk({ "secret.txt": "s", "src/P.st": "" });
+  const root = folderWith({ "secret.txt": "s", "src/P.st": "" });
   symlinkSync("../secret.txt", join(root, "src/Q.st"));
   await expect(readSource(join(root, "src"))).rejects.toThrow("Q.st is a link that leads out of the folder");
 });
@@ -165,25 +155,25 @@ test.each([
   ["P.st", "\n", /P.st is empty/],
   ["notes.txt", "hello", /no PLCopenXML export/],
 ])("%s that cannot be read gets a cause and a remedy", async (name, content, message) => {
-  const failure: any = await readSource(join(onDisk({ [name]: content }), name))
+  const failure: any = await readSource(join(folderWith({ [name]: content }), name))
     .then(loadSource)
     .catch((error) => error);
   expect(`${failure.message} ${failure.remedy}`).toMatch(message);
 });
 
 test("a missing path and a folder without source are told apart", async () => {
-  const root = onDisk({ "README.md": "" });
+  const root = folderWith({ "README.md": "" });
   await expect(readSource(join(root, "gone"))).rejects.toMatchObject({ code: "not_found" });
   await expect(readSource(root).then(loadSource)).rejects.toMatchObject({ code: "no_source" });
 });
 
 test("a manifest in other letters is refused, not passed over", async () => {
-  const reading = readSource(onDisk({ "CtrlX.json": "{}", "P.st": "PROGRAM P\nEND_PROGRAM" }));
+  const reading = readSource(folderWith({ "CtrlX.json": "{}", "P.st": "PROGRAM P\nEND_PROGRAM" }));
   await expect(reading).rejects.toMatchObject({ remedy: "Rename it to ctrlx.json." });
 });
 
 test("naming the manifest reads its folder", async () => {
-  const root = onDisk({ "ctrlx.json": "{}", "P.st": "p" });
+  const root = folderWith({ "ctrlx.json": "{}", "P.st": "p" });
   expect(await readSource(join(root, "ctrlx.json"))).toEqual(await readSource(root));
 });
 

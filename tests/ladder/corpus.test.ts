@@ -1,19 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Callees } from "../../server/iec/ladder/callees.ts";
 import { drawingText, logicDifference, lowerBody, redraw } from "../../server/iec/ladder/index.ts";
 import { calleesIn, withLearnt } from "../../server/iec/ladder/learn.ts";
 import { allObjects } from "../../server/iec/model.ts";
-import { readPlcopen } from "../../server/iec/plcopen/index.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
+import { corpus, exportNames, readExport } from "../support/corpus.ts";
 import { wiringOf } from "./walker.ts";
 
-const files = corpus
-  ? readdirSync(corpusPath("plcopen")).filter((name) => /^(ld|fbd|project_sp(18|21)).*xml$/.test(name))
-  : ["(no corpus)"];
+const files = exportNames(/^(ld|fbd|project_sp(18|21))/);
 
 function drawnBodies(file) {
-  const { objects } = readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8"));
+  const { objects } = readExport(file);
   const callees = new Callees(objects);
   return allObjects(objects)
     .filter(({ kind }) => kind === "pou")

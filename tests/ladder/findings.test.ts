@@ -21,7 +21,7 @@ test("check_code and set_pou warn of a double coil, and the IDE's build does not
   const expected = ["Network 2: x has a coil in network 1 too. The last one wins."];
   expect(said(findings, "double_coil")).toEqual(expected);
   expect(said((await rig.data("check_code")).diagnostics, "double_coil")).toEqual(expected);
-  expect((await rig.call("build")).text).not.toContain("coil");
+  expect(await rig.text("build")).not.toContain("coil");
 });
 
 test("a set coil draws a warning only if no code in the application can reset it", async () => {
@@ -58,7 +58,7 @@ test("findings, get_pou and the panel count disabled networks, as the editor doe
   const files = { "Main.st": main("a, b, x, y : BOOL;", "a -> y", "a -> x", "b -> y", "b -> x") };
   const { rig, ask, idOf } = await startReview({ files });
   for (const network of [1, 3]) rig.engineer.disableNetwork("Main", network);
-  expect((await rig.call("get_pou", { path: "Main" })).text).toContain("Disabled, and so not shown: network 1, 3.");
+  expect(await rig.text("get_pou", { path: "Main" })).toContain("Disabled, and so not shown: network 1, 3.");
   const expected = ["Network 4: x has a coil in network 2 too. The last one wins."];
   expect(said((await rig.data("check_code")).diagnostics, "double_coil")).toEqual(expected);
   const { findings } = await rig.data("set_pou", { path: "Main", add_variables: [{ declaration: "c : BOOL;" }] });
@@ -72,7 +72,7 @@ test("findings, get_pou and the panel count disabled networks, as the editor doe
 test("a comparison is described as it is split", async () => {
   const rig = await startRig({ project: null });
   const sources = { Main: main("x : BOOL; v, w : WORD;", "[v = w AND 16#F] [v + 1 > w] -> x") };
-  expect((await rig.call("ladder_check", { sources })).text).toContain("x := (v = (w AND 16#F)) AND (v + 1 > w)");
+  expect(await rig.text("ladder_check", { sources })).toContain("x := (v = (w AND 16#F)) AND (v + 1 > w)");
 });
 
 test("a label behind the title opens no network of its own", () => {
@@ -110,7 +110,7 @@ test("a step's time limits are shown, checked and renamed, and its variable has 
   const rig = await startRig({ files: { "Main.st": main("a : BOOL;") } });
   await rig.data("import_plcopen", { xml: writePlcopen([pou("P", "tMost : TIME;", { language: "sfc", drawing })]) });
   await rig.data("rename", { name: "P.tMost", to: "tLimit" });
-  expect((await rig.call("get_pou", { path: "P" })).text).toContain("  MIN_TIME := T#1S;\n  MAX_TIME := tLimit;\n");
+  expect(await rig.text("get_pou", { path: "P" })).toContain("  MIN_TIME := T#1S;\n  MAX_TIME := tLimit;\n");
   const { diagnostics, unchecked } = await rig.data("check_code", { path: "P" });
   expect(diagnostics.map(({ code }) => code)).toEqual(["program_not_called"]);
   expect(unchecked.names).toEqual([]);

@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readFolder } from "../../server/iec/folder/read.ts";
 import { writeFolder } from "../../server/iec/folder/write.ts";
 import { allObjects } from "../../server/iec/model.ts";
 import { readPlcopen, writePlcopen } from "../../server/iec/plcopen/index.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
+import { corpus, corpusPath, readExport } from "../support/corpus.ts";
 import { startRig } from "../support/rig.ts";
 
 const BODY = `NETWORK It's {odd} (* isn't it
@@ -40,7 +39,7 @@ test("ladder travels through the source folder and PLCopenXML as the same text",
 test.skipIf(!corpus).each(["project_sp18_tasks_ld_fbd_cfc.xml", "project_sp21_home_automation.xml"])(
   "the drawings of %s travel through the source folder unchanged",
   (file) => {
-    const project = readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8"));
+    const project = readExport(file);
     expect(bodies(readFolder(writeFolder(project)).project)).toEqual(bodies(project));
   },
 );

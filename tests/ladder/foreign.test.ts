@@ -31,7 +31,7 @@ async function withDrawing(language, drawing) {
 test("an edit of FBD text in the folder is refused, never dropped", async () => {
   const { rig, push } = await withDrawing("fbd", fbd([read(1e10, "a"), write(1e10 + 1, 1e10, "x")]));
   await push("n : INT", "n : DINT");
-  expect((await rig.call("get_pou", { path: "P" })).text).toContain("n : DINT");
+  expect(await rig.text("get_pou", { path: "P" })).toContain("n : DINT");
   await expect(push("x := a", "x := NOT a")).rejects.toMatchObject({ code: "read_only" });
 });
 
@@ -45,7 +45,7 @@ test("the rungs beside one that has no text can be edited through the folder, an
   await push("/a -> x", "/a -> /x");
   expect(await body()).toBe(before.replace("a -> x", "/a -> /x"));
   await rig.data("pull_source", { dir: "plc" });
-  expect((await rig.call("export_plcopen", { paths: ["P"] })).text).toContain('edge="rising"');
+  expect(await rig.text("export_plcopen", { paths: ["P"] })).toContain('edge="rising"');
   await rig.data("revert");
   expect(await body()).toBe(before);
 });

@@ -10,7 +10,7 @@ const pump = (body = BODY, members = "") => `PROGRAM PRG_Pump\n${VARIABLES}\n${b
 const GVL = "VAR_GLOBAL\n\txFan : BOOL;\nEND_VAR\n";
 const files = { "GVL.st": GVL, "PRG_Pump.st": pump(BODY, "\nACTION Count\nn := n + 1;\nEND_ACTION\n") };
 
-const shown = async (rig, path = "PRG_Pump") => (await rig.call("get_pou", { path })).text;
+const shown = (rig, path = "PRG_Pump") => rig.text("get_pou", { path });
 const xmlOf = async (rig, path = "PRG_Pump") =>
   (await rig.data("ladder_export", { paths: [path], include_xml: true })).xml;
 
@@ -54,9 +54,9 @@ test("ladder_import adds ladder with what it needs, and ladder_export gives it b
 test("ladder_import replaces in place and keeps the members that the sources lack, or skips", async () => {
   const rig = await startRig({ files, quirks: { importDropsMembers: true } });
   const sources = { "PRG_Pump.st": pump(BODY.replace("/xStop", "xStop")) };
-  expect((await rig.call("ladder_import", { sources, conflict: "Skip" })).text).toMatch(/^Skipped/m);
+  expect(await rig.text("ladder_import", { sources, conflict: "Skip" })).toMatch(/^Skipped/m);
   expect(await shown(rig)).toContain("/xStop");
-  expect((await rig.call("ladder_import", { sources })).text).toMatch(/^Replaced: .*\nKept, .*PRG_Pump\/Count/m);
+  expect(await rig.text("ladder_import", { sources })).toMatch(/^Replaced: .*\nKept, .*PRG_Pump\/Count/m);
   expect(await shown(rig)).toContain(") xStop -> xRun");
   expect(await shown(rig, "PRG_Pump.Count")).toContain("n := n + 1;");
 });
@@ -91,7 +91,7 @@ test("a POU of the new editor stays one, and a new timer type reaches its box", 
 test("a POU with a disabled network is not replaced, and its networks keep the editor's numbers", async () => {
   const rig = await startRig({ files });
   rig.engineer.disableNetwork("PRG_Pump", 1);
-  const exported = (await rig.call("ladder_export", { paths: ["PRG_Pump"] })).text;
+  const exported = await rig.text("ladder_export", { paths: ["PRG_Pump"] });
   expect(exported).toContain("Disabled in PRG_Pump, and so not shown: network 1.");
   expect(exported).toContain("Network 2: Fan");
   for (const [tool, args] of [
@@ -99,9 +99,9 @@ test("a POU with a disabled network is not replaced, and its networks keep the e
     ["ladder_import", { sources: { "PRG_Pump.st": pump() } }],
     ["import_plcopen", { xml: await xmlOf(rig) }],
   ] as const) {
-    expect((await rig.call(tool, args)).text, tool).toMatch(/would_lose_content.*the disabled network 1 of PRG_Pump/);
+    expect(await rig.text(tool, args), tool).toMatch(/would_lose_content.*the disabled network 1 of PRG_Pump/);
   }
-  expect((await rig.call("ladder_export", { paths: ["PRG_Pump"] })).text).toBe(exported);
+  expect(await rig.text("ladder_export", { paths: ["PRG_Pump"] })).toBe(exported);
 });
 
 test("when the import puts parallel boxes in series, the original comes back", async () => {
@@ -129,7 +129,7 @@ test("FBD can be read, searched and renamed, but not written", async () => {
     { name: "PRG_Blocks", path: "PRG_Blocks", kind: "pou", children: [], declaration, language: "fbd", drawing },
   ]);
   await rig.data("import_plcopen", { xml });
-  expect((await rig.call("find_references", { name: "GVL.xFan" })).text).toMatch(
+  expect(await rig.text("find_references", { name: "GVL.xFan" })).toMatch(
     /PRG_Blocks[\s\S]*PRG_Pump|PRG_Pump[\s\S]*PRG_Blocks/,
   );
   await rig.data("rename", { name: "GVL.xFan", to: "xBlower" });

@@ -1,5 +1,6 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { clientFor, freshAccount, paired } from "../support/paired.ts";
+import { eventually } from "../support/waiting.ts";
 import { echo, listen, startPeer, tokenIn } from "./peer.ts";
 
 const TOKEN = "the-secret-token";
@@ -81,7 +82,7 @@ test("a slow job outlives the silence limit while heartbeats are answered", asyn
     return op === "ping" ? { result: {} } : undefined;
   });
   const client = clientFor(peer.env, { heartbeatMs: 5, silenceMs: 400 });
-  await vi.waitFor(() => client.call("ping", {}), { timeout: 60_000 });
+  await eventually(() => client.call("ping", {}));
   const connections = peer.sockets.length;
   expect(await echo(client)).toBe("late");
   expect(peer.sockets).toHaveLength(connections);

@@ -28,7 +28,7 @@ test("doctor follows each link as it comes up", async () => {
 
   const { port, token, close } = await openWindowsEnd(windowsDir);
   onTestFinished(close);
-  await expect.poll(() => findings(env), { timeout: 60_000 }).toBe("pairing folder hub tunnel bridge:no_bridge");
+  await expect.poll(() => findings(env)).toBe("pairing folder hub tunnel bridge:no_bridge");
 
   const virtual = await startIdeFrom(windowsDir, port, token, { loggedIn: false });
   const reachable = "hub tunnel bridge version token ide project";

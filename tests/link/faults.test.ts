@@ -1,12 +1,12 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import type { Timing } from "../../server/ide/connection.ts";
 import type { CallOptions } from "../../server/ide/ide.ts";
 import type { VirtualOptions } from "../../server/virtual/types.ts";
 import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
 import { clientFor } from "../support/paired.ts";
+import { until } from "../support/waiting.ts";
 import { gate, SETPOINT, startIde } from "./ide.ts";
 
-const PATIENCE = { timeout: 60_000 };
 const WRITE = `write ${SETPOINT}`;
 
 /** With the window off, unless the test is about it. */
@@ -49,7 +49,7 @@ test("a write that is stuck in a frozen tunnel is reported as not run, and never
     message: expect.stringMatching(/nothing answers.*did not run/),
   });
   tunnel.thaw();
-  await vi.waitUntil(() => sent("online.write") === 1, PATIENCE);
+  await until(() => sent("online.write") === 1);
   await ide.call("status.project", {});
   expect(writes()).toBe(0);
 });
@@ -116,8 +116,8 @@ test("a queued write that is cancelled, or waits too long, never runs", async ()
   const hold = gate();
   const release = virtual.intercept("create_online_application", () => hold.opened);
   const busy = ide.call("online.state", {});
-  const queued = (count: number) => vi.waitUntil(async () => (await ide.call("ping", {})).queued === count, PATIENCE);
-  await vi.waitUntil(async () => (await ide.call("ping", {})).running, PATIENCE);
+  const queued = (count: number) => until(async () => (await ide.call("ping", {})).queued === count);
+  await until(async () => (await ide.call("ping", {})).running);
 
   const cancel = new AbortController();
   const cancelled = write({ signal: cancel.signal }).catch((error) => error);

@@ -5,7 +5,7 @@ import { readFile, stat } from "node:fs/promises";
 import { connect } from "node:net";
 import { dirname, join } from "node:path";
 import ssh2 from "ssh2";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../server/package.ts";
 import { setup } from "../../server/setup/setup.ts";
 import { openWindowsEnd } from "../../server/setup/windows-end.ts";
@@ -13,14 +13,13 @@ import { type HubTiming, runHub } from "../../server/tunnel/hub.ts";
 import { hubSocketPath } from "../../server/tunnel/hub-socket.ts";
 import { makeKeyPair } from "../../server/tunnel/keys.ts";
 import { clientFor, paired } from "../support/paired.ts";
+import { eventually, until } from "../support/waiting.ts";
 import { echo, listen, startPeer, tokenIn } from "./peer.ts";
-
-const PATIENCE = { timeout: 60_000 };
 
 async function hubWith(timing: Partial<HubTiming> = {}) {
   const pair = await paired();
   const ended = runHub(pair.env, timing);
-  await vi.waitUntil(() => existsSync(hubSocketPath(pair.env)), PATIENCE);
+  await until(() => existsSync(hubSocketPath(pair.env)));
   return { ...pair, ended };
 }
 
@@ -53,7 +52,7 @@ test("two clients that start together share one hub, and large text gets through
 test("after the hub is killed, both of its clients carry on", async () => {
   const { env, windowsDir } = await paired();
   const hub = spawn(process.execPath, [packagePath("dist/main.js"), "hub"], { env, stdio: "ignore" });
-  await vi.waitUntil(() => existsSync(hubSocketPath(env)), PATIENCE);
+  await until(() => existsSync(hubSocketPath(env)));
   const { port, token } = await windowsEnd(windowsDir);
   const peer = await startPeer(port, token);
   const clients = [clientFor(env), clientFor(env)];
@@ -70,7 +69,7 @@ test("no tunnel, no bridge and a wrong token are told apart", async () => {
   const client = clientFor(env);
   await expect(echo(client)).rejects.toMatchObject({ code: "no_tunnel" });
   await windowsEnd(windowsDir);
-  await vi.waitFor(() => expect(echo(client)).rejects.toMatchObject({ code: "no_bridge" }), PATIENCE);
+  await eventually(() => expect(echo(client)).rejects.toMatchObject({ code: "no_bridge" }));
   await startPeer(port, "another token");
   await expect(echo(client)).rejects.toMatchObject({ code: "wrong_token" });
 });
@@ -84,7 +83,7 @@ test("a frozen tunnel is named, and the next one takes over", async () => {
   const client = clientFor(hub.env);
   await expect(echo(client)).rejects.toMatchObject({ code: "tunnel_frozen" });
   await windowsEnd(hub.windowsDir);
-  await vi.waitFor(() => echo(client), PATIENCE);
+  await eventually(() => echo(client));
 });
 
 test("the newest tunnel wins, and the older one serves when that ends", async () => {
@@ -102,7 +101,7 @@ test("the newest tunnel wins, and the older one serves when that ends", async ()
 test("the hub refuses another key, a session and any other forward", async () => {
   const hub = await hubWith({ arrivalMs: 50 });
   await expect(logIn(hub, makeKeyPair().private)).rejects.toThrow(/authentication/);
-  await vi.waitFor(() => expect(echo(clientFor(hub.env))).rejects.toMatchObject({ code: "key_refused" }), PATIENCE);
+  await eventually(() => expect(echo(clientFor(hub.env))).rejects.toMatchObject({ code: "key_refused" }));
 
   const bystander = await listen(0, () => {});
   const { refusal } = await logIn(hub);
@@ -123,7 +122,7 @@ test("the bridge sees a client of the hub hang up", async () => {
   const client = clientFor(hub.env);
   await echo(client);
   client.close();
-  await vi.waitFor(() => expect(peer.sockets[0]!.closed).toBe(true), PATIENCE);
+  await eventually(() => expect(peer.sockets[0]!.closed).toBe(true));
 });
 
 test("an idle hub ends and leaves no socket", async () => {

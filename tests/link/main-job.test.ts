@@ -1,19 +1,20 @@
 import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../server/package.ts";
 import { openWindowsEnd } from "../../server/setup/windows-end.ts";
 import { Session } from "../../server/tools/session.ts";
 import { hubSocketPath } from "../../server/tunnel/hub-socket.ts";
 import { paired } from "../support/paired.ts";
+import { until } from "../support/waiting.ts";
 import { gate, SETPOINT, startIde } from "./ide.ts";
 
 /** The whole chain: a hub process, a tunnel, and the bridge from the folder that `setup` wrote. */
 async function chain({ confirm, env: windowsEnv, ...options }: any = {}) {
   const { env, root, windowsDir } = await paired({ confirm });
   const hub = spawn(process.execPath, [packagePath("dist/main.js"), "hub"], { env, stdio: "ignore" });
-  await vi.waitUntil(() => existsSync(hubSocketPath(env)), { timeout: 60_000 });
+  await until(() => existsSync(hubSocketPath(env)));
   const { port, token, close } = await openWindowsEnd(windowsDir);
   onTestFinished(close);
   const virtual = await startIde({

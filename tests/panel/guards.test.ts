@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { tools } from "../../server/tools/index.ts";
 import { confined } from "../../server/tools/review/desk.ts";
-import { startRig } from "../support/rig.ts";
+import { startRig, windowOff } from "../support/rig.ts";
 import { APP_TYPE, appHost, caller, startReview } from "./support.ts";
 
 const change = { path: "PRG_Main", implementation: ";" };
@@ -131,15 +131,14 @@ test("the address that open_panel gives a model can look and pause, but decide o
 });
 
 test("where the client confirms actuation, nothing unlocks the page unasked", async () => {
-  const env = { CTRLX_MCP_CONFIRM: "client" };
-  const { panel } = await startReview({ env, serverEnv: env });
+  const { panel } = await startReview(windowOff());
   await expect(caller(panel.address)("unlock", { code: 1 })).rejects.toMatchObject({ code: "no_window" });
 });
 
 test("only a client that renders MCP Apps gets the page's tool, and that is locked too", async () => {
   const rig = await startRig();
   expect((await rig.client.listTools()).tools.map(({ name }) => name)).not.toContain("panel_call");
-  expect((await rig.call("panel_call", { call: "pause" })).text).toContain("unknown_tool");
+  expect(await rig.text("panel_call", { call: "pause" })).toContain("unknown_tool");
 
   const client = await appHost(rig.session);
   const listed: any[] = (await client.listTools()).tools;

@@ -56,9 +56,7 @@ test.each([
     await rig.data("checkpoint", { name: "before" });
     await rig.virtual.runScript();
   }
-  await expect
-    .poll(async () => (await rig.call("get_pou", { path: "A" })).text, { timeout: 60_000 })
-    .toContain("n := 1");
+  await expect.poll(() => rig.text("get_pou", { path: "A" })).toContain("n := 1");
 
   const { nodes, changes } = await ask("preview");
   expect([nodes.map(({ name }) => name).filter((name) => name.length === 1), changes]).toEqual([["A"], []]);
@@ -112,7 +110,7 @@ test("the agent's edits show without a scan of the project, and a restarted brid
   expect(changes).toEqual(await pending());
 
   await rig.virtual.runScript();
-  await expect.poll(async () => (await ask("overview", { quick: true })).changes, { timeout: 60_000 }).toEqual(changes);
+  await expect.poll(async () => (await ask("overview", { quick: true })).changes).toEqual(changes);
 });
 
 test("an edit made in the IDE can be had back after Revert", async () => {

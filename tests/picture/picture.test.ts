@@ -1,4 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { svgToPng } from "../../server/common/png.ts";
@@ -7,8 +6,7 @@ import { Callees, readLadder } from "../../server/iec/ladder/index.ts";
 import type { Network } from "../../server/iec/ladder/model.ts";
 import { ladderOperands, ladderPages, ladderPicture } from "../../server/iec/ladder/picture/index.ts";
 import { allObjects } from "../../server/iec/model.ts";
-import { readPlcopen } from "../../server/iec/plcopen/index.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
+import { corpus, exportNames, readExport } from "../support/corpus.ts";
 import { flaws } from "./geometry.ts";
 
 function read(text: string): Network[] {
@@ -154,8 +152,8 @@ describe("pictures", () => {
 
 test.skipIf(!corpus)("every ladder body of other people's exports is drawn without overlap", () => {
   let drawn = 0;
-  for (const file of readdirSync(corpusPath("plcopen")).filter((name) => name.endsWith(".xml"))) {
-    const { objects } = readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8"));
+  for (const file of exportNames()) {
+    const { objects } = readExport(file);
     const [all, callees] = [allObjects(objects), new Callees(objects)];
     for (const object of all.filter(({ language }) => language === "ld")) {
       const owners = [

@@ -1,11 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { allObjects } from "../../server/iec/model.ts";
 import { readPlcopen, writePlcopen } from "../../server/iec/plcopen/index.ts";
 import { parseDeclaration } from "../../server/iec/syntax/parse.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
-
-const files = corpus ? readdirSync(corpusPath("plcopen")).filter((name) => name.endsWith(".xml")) : ["(no corpus)"];
+import { corpus, corpusPath, exportNames } from "../support/corpus.ts";
 
 const TAGS = {
   pou: /<pou /g,
@@ -26,7 +24,7 @@ const meaning = (text) =>
     key === "start" || key === "end" || key === "comment" ? undefined : typeof value === "bigint" ? `${value}` : value,
   );
 
-describe.skipIf(!corpus).each(files)("the export %s", (file) => {
+describe.skipIf(!corpus).each(exportNames())("the export %s", (file) => {
   const xml = () => readFileSync(corpusPath("plcopen", file), "utf8");
 
   test("loads with every object, and each declaration parses", () => {

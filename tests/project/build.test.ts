@@ -29,7 +29,7 @@ test.each([{}, "unhelpful", { scripting40: true }])(
       });
     }
     expect((await rig.data("messages", { severity: "error" })).messages).toHaveLength(2);
-    expect((await rig.call("build")).text).toMatch(/PRG_Main:2:16 error C\d+ .*\n {4}nCycles := nothing;/);
+    expect(await rig.text("build")).toMatch(/PRG_Main:2:16 error C\d+ .*\n {4}nCycles := nothing;/);
   },
 );
 

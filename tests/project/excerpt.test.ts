@@ -1,4 +1,3 @@
-import { tmpdir } from "node:os";
 import { describe, expect, test } from "vitest";
 import { generateProject } from "../../bench/generate.ts";
 import { readSource } from "../../server/common/source.ts";
@@ -9,11 +8,12 @@ import { retainedIn } from "../../server/iec/semantics/retained.ts";
 import { typeName } from "../../server/iec/semantics/types.ts";
 import { applicationIn, declarationsAbout, retainedDeclarations } from "../../server/project/code/analyses.ts";
 import { corpus } from "../support/corpus.ts";
+import { folderWith } from "../support/temporary.ts";
 
 function oneCall(): any {
   const states = new Map();
   const state = (create) => states.get(create) ?? states.set(create, create()).get(create);
-  return { home: `${tmpdir()}/ctrlx-mcp-no-home`, oneShot: true, state };
+  return { home: folderWith(), oneShot: true, state };
 }
 
 function listing(places) {

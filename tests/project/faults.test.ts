@@ -1,23 +1,18 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { expect, test } from "vitest";
-import { packagePath } from "../../server/package.ts";
-import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import { behindTunnel } from "../support/remote.ts";
 import { call, EVERY_STEP, inIde, startLine, stateOf } from "./line.ts";
 
 /** A line behind a tunnel that can fail, with the states before and after the batch, and the batch's messages. */
 async function rehearse() {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const port = { CTRLX_MCP_PORT: String(tunnel.port) };
+  const remote = await behindTunnel(rig);
   const state = () => stateOf(rig, { ids: false });
   const before = state();
   await rig.data("checkpoint");
-  await (await rig.connect(port)).data("batch", { calls: EVERY_STEP });
+  await remote.server.data("batch", { calls: EVERY_STEP });
   const after = state();
   await rig.data("revert");
-  const ops = tunnel.requests.map(({ op }) => op).filter((op) => /^(tree|edit)\./.test(op));
-  const steps = ops.map((op, at) => ({ op, skip: ops.slice(0, at).filter((other) => other === op).length }));
+  const steps = remote.editMessages();
 
   /** The project is as before or as planned, the next call says which if that was open, and revert works. */
   async function expectNothingLost(step: string, wasOpen: boolean) {
@@ -32,15 +27,15 @@ async function rehearse() {
     await next.close();
     return landed;
   }
-  return { rig, tunnel, port, steps, expectNothingLost };
+  return { ...remote, rig, steps, expectNothingLost };
 }
 
 test("a tunnel that breaks at any message of an edit loses nothing", async () => {
-  const { rig, tunnel, port, steps, expectNothingLost } = await rehearse();
+  const { tunnel, connect, steps, expectNothingLost } = await rehearse();
   const outcomes = new Set();
   for (const { op, skip } of steps) {
     for (const on of ["request", "reply"] as const) {
-      const server = await rig.connect(port);
+      const server = await connect();
       // Closing the server spares the test its wait for the tunnel.
       const broken = tunnel.at(op, on, "down", skip).then(() => server.session.close());
       const { text } = await server.call("batch", { calls: EVERY_STEP });
@@ -56,17 +51,16 @@ test("a tunnel that breaks at any message of an edit loses nothing", async () =>
 
 test("an edit whose reply is lost happens once, and is reported as done", async () => {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const { tunnel, server } = await behindTunnel(rig);
   tunnel.at("edit.apply", "reply", "cut");
-  expect(
-    (await server.call("set_pou", { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ 1 + 1" }] })).text,
-  ).toContain("Wrote");
+  expect(await server.text("set_pou", { path: "PRG_Main", replace: [{ old: "+ 1", new: "+ 1 + 1" }] })).toContain(
+    "Wrote",
+  );
   expect(inIde(rig, "PRG_Main").implementation).toContain("nCycles + 1 + 1;");
 });
 
 test("a server that is killed before, during or after the edit loses nothing", async () => {
-  const { rig, tunnel, port, expectNothingLost } = await rehearse();
+  const { rig, tunnel, runUntilKilled, expectNothingLost } = await rehearse();
   const moments = {
     "while it keeps the old state": (kill) => tunnel.at("tree.export_native", "reply", kill),
     "as it sends the edit": (kill) => tunnel.at("edit.apply", "request", kill),
@@ -76,21 +70,17 @@ test("a server that is killed before, during or after the edit loses nothing", a
     "before it hears the outcome": (kill) => tunnel.at("edit.apply", "reply", kill),
   };
   for (const [moment, arm] of Object.entries(moments)) {
-    const args = [packagePath("dist/main.js"), "batch", "--calls", JSON.stringify(EVERY_STEP)];
-    const server = spawn(process.execPath, args, { env: { ...rig.env, ...port }, stdio: "ignore" });
-    const ended = once(server, "exit");
-    arm(async () => server.kill("SIGKILL") && ended);
-    expect((await ended)[1], moment).toBe("SIGKILL");
+    await runUntilKilled(["batch", "--calls", JSON.stringify(EVERY_STEP)], arm, moment);
     await expectNothingLost(moment, !moment.includes("old state"));
   }
 });
 
 test("after the bridge has restarted too, the next call finds out from the project itself", async () => {
-  const { rig, tunnel, port, expectNothingLost } = await rehearse();
+  const { rig, tunnel, connect, expectNothingLost } = await rehearse();
   for (const on of ["request", "reply"] as const) {
-    const server = await rig.connect(port);
+    const server = await connect();
     tunnel.at("edit.apply", on, "down").then(() => server.session.close());
-    expect((await server.call("batch", { calls: EVERY_STEP })).text).toContain("outcome_unknown");
+    expect(await server.text("batch", { calls: EVERY_STEP })).toContain("outcome_unknown");
     await server.close();
     tunnel.up();
     await rig.virtual.runScript();
@@ -100,8 +90,7 @@ test("after the bridge has restarted too, the next call finds out from the proje
 
 test("a rename happens whole or not at all, wherever the tunnel is cut", async () => {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const { tunnel, server } = await behindTunnel(rig);
   const before = stateOf(rig);
   for (const op of ["tree.read", "tree.export_native", "edit.apply"]) {
     for (const on of ["request", "reply"] as const) {
@@ -120,15 +109,10 @@ test("a rename happens whole or not at all, wherever the tunnel is cut", async (
 
 test("a rename whose server is killed happens whole or not at all, and the next call says which", async () => {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
+  const { tunnel, runUntilKilled } = await behindTunnel(rig);
   const before = stateOf(rig);
   for (const on of ["request", "reply"] as const) {
-    const args = [packagePath("dist/main.js"), "rename", "GVL.xRun", "--to", "xGoing"];
-    const env = { ...rig.env, CTRLX_MCP_PORT: String(tunnel.port) };
-    const server = spawn(process.execPath, args, { env, stdio: "ignore" });
-    const ended = once(server, "exit");
-    tunnel.at("edit.apply", on, async () => server.kill("SIGKILL") && ended);
-    expect((await ended)[1]).toBe("SIGKILL");
+    await runUntilKilled(["rename", "GVL.xRun", "--to", "xGoing"], (kill) => tunnel.at("edit.apply", on, kill), on);
     const { text } = await rig.call("get_tree");
     const renamed = ["GVL", "PRG_Main", "PRG_Lamp"].map((path) => JSON.stringify(inIde(rig, path)).includes("xGoing"));
     expect(renamed, on).toEqual(Array(3).fill(text.includes("All of it")));
@@ -140,8 +124,7 @@ test("a rename whose server is killed happens whole or not at all, and the next 
 
 test("an engineer's change between our read and our write wins", async () => {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const { tunnel, server } = await behindTunnel(rig);
   const calls = ["FB_Valve.Start", "Stop"].map((path) => call("set_pou", { path, implementation: "// ours" }));
   tunnel.at("edit.apply", "request", () => rig.engineer.edit("Stop", { implementation: "// theirs" }));
   await expect(server.data("batch", { calls })).rejects.toMatchObject({ code: "changed" });

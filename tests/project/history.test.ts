@@ -7,7 +7,7 @@ import { APP, call, EVERY_STEP, inIde, startLine, stateOf } from "./line.ts";
 
 test("get_changes shows our edits and the engineer's as a unified diff, after a restart too", async () => {
   const rig = await startLine();
-  expect((await rig.call("get_changes")).text).toContain("no checkpoint yet");
+  expect(await rig.text("get_changes")).toContain("no checkpoint yet");
   await rig.data("set_pou", { path: "PRG_Lamp", replace: [{ old: "GVL.xRun /xBlink", new: "GVL.xRun xBlink" }] });
   rig.engineer.edit("Stop", { implementation: "// theirs" });
   const { changes } = await (await rig.connect()).data("get_changes");
@@ -54,7 +54,7 @@ test("revert keeps the engineer's edits, before ours and after, unless told", as
   rig.engineer.edit("PRG_Main", { implementation: `${inIde(rig, "PRG_Main").implementation}\n// theirs` });
   rig.engineer.remove("FB_Valve");
 
-  expect((await rig.call("revert")).text).toContain("Kept the engineer's edits");
+  expect(await rig.text("revert")).toContain("Kept the engineer's edits");
   expect(inIde(rig, "Stop").implementation).toBe("// theirs");
   expect(inIde(rig, "PRG_Main").implementation).toBe(`${before[`${APP}/PRG_Main`].implementation}\n// theirs`);
   expect(inIde(rig, "FB_Valve")).toBeUndefined();
@@ -147,7 +147,7 @@ test("any series of edits can be reverted", async () => {
         /Error \((ide_error|internal_error|not_applied|changed|rollback_incomplete)/,
       );
     }
-    expect((await rig.call("revert")).text, JSON.stringify(batches)).not.toContain("Error");
+    expect(await rig.text("revert"), JSON.stringify(batches)).not.toContain("Error");
     expect(stateOf(rig, { ids: false }), JSON.stringify(batches)).toEqual(before);
   }
 });

@@ -32,7 +32,7 @@ test("a change of settings does not read all the code, yet sees the engineer's l
   await expect(add("PRG_Area2")).rejects.toThrow("has no program");
   rig.engineer.remove("SlowTask");
   expect((await rig.data("get_config", { section: "tasks" })).tasks).toMatchObject([{ name: "MainTask" }]);
-  expect((await rig.call("get_pou", { path: "FB_Station", members: true })).text).toContain("METHOD Reset");
+  expect(await rig.text("get_pou", { path: "FB_Station", members: true })).toContain("METHOD Reset");
 });
 
 test("the source of the last transfer answers for the running code, in a new session too", async () => {
@@ -51,7 +51,7 @@ test("the source of the last transfer answers for the running code, in a new ses
     declaration: `${(await rig.data("get_pou", { path: "GVL_Plant" })).objects[0].declaration}\nVAR_GLOBAL xNew : BOOL; END_VAR`,
   });
   rig.engineer.transfer("download");
-  expect((await rig.call("read_var", { names: ["GVL_Plant.*"] })).text).toContain("xNew = FALSE");
+  expect(await rig.text("read_var", { names: ["GVL_Plant.*"] })).toContain("xNew = FALSE");
 });
 
 const RUNG = "PROGRAM PRG_Rungs\nVAR x : BOOL; fb : FB_Station; END_VAR\nNETWORK\n  x fb() -> x\nEND_PROGRAM";

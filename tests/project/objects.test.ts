@@ -147,5 +147,5 @@ test("a data type's fields or values may come with what encloses them", async ()
   for (const [name, declaration] of Object.entries({ ...given, ...plain })) {
     expect((await rig.data("create_dut", { name, declaration })).findings, name).toEqual([]);
   }
-  expect((await rig.call("get_tree")).text).toMatch(/A \(enum\)\s+B \(struct\)\s+C \(union\)\s+E \(struct\)/);
+  expect(await rig.text("get_tree")).toMatch(/A \(enum\)\s+B \(struct\)\s+C \(union\)\s+E \(struct\)/);
 });

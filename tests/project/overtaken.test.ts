@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import { behindTunnel } from "../support/remote.ts";
 import type { Rig } from "../support/rig.ts";
 import { inIde, startLine } from "./line.ts";
 
@@ -9,8 +9,7 @@ const LAMP_STEADY = { path: "PRG_Lamp", replace: [{ old: "GVL.xRun /xBlink", new
 /** Makes an edit, and lets `meanwhile` happen after it has landed and before its server hears so. */
 async function editOvertaken(change: object, meanwhile: (rig: Rig) => unknown) {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const { tunnel, server } = await behindTunnel(rig);
   tunnel.at("edit.apply", "reply", async () => {
     await meanwhile(rig);
     await rig.data("search_code", { pattern: "x" }); // Another client's read makes the bridge notice.
@@ -53,11 +52,10 @@ test.each([COUNT_TWICE, LAMP_STEADY])(
   "an edit of $path can be reverted though the bridge restarts just after it",
   async (change) => {
     const rig = await startLine();
-    const tunnel = await startFaultyTunnel(rig.virtual.port);
-    const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+    const { tunnel, server } = await behindTunnel(rig);
     const before = inIde(rig, change.path).implementation.trim();
     tunnel.at("edit.apply", "reply", () => rig.virtual.runScript());
-    expect((await server.call("set_pou", change)).text).toContain("Wrote");
+    expect(await server.text("set_pou", change)).toContain("Wrote");
     expect(inIde(rig, change.path).implementation).toContain(change.replace[0].new);
     await server.data("revert");
     expect(inIde(rig, change.path).implementation.trim()).toBe(before);
@@ -69,18 +67,17 @@ test("an edit that the bridge refuses is not called uncertain, however many edit
   const { epoch } = await rig.ide.call("tree.read", {});
   for (let edit = 0; edit < 500; edit++) await rig.ide.call("edit.outcome", { edit: `old ${edit}`, epoch });
   await rig.engineer.openDialog("Options");
-  expect((await rig.call("set_pou", COUNT_TWICE)).text).toContain("(dialog_open)");
+  expect(await rig.text("set_pou", COUNT_TWICE)).toContain("(dialog_open)");
 });
 
 test("a deletion that never arrived does not make the engineer's later change ours to revert", async () => {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const server = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const { tunnel, server } = await behindTunnel(rig);
   tunnel.at("edit.apply", "request", "down").then(() => server.session.close());
   await server.call("delete_object", { path: "PRG_Main" });
   append("PRG_Main", "// theirs")(rig);
   await rig.virtual.runScript();
-  expect((await rig.call("get_tree")).text).toContain("Neither as before nor as planned");
+  expect(await rig.text("get_tree")).toContain("Neither as before nor as planned");
   await rig.call("revert");
   expect(inIde(rig, "PRG_Main").implementation).toContain("// theirs");
 });

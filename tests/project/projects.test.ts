@@ -44,7 +44,7 @@ test("nothing closes a project with unsaved changes unless told", async () => {
   expect(inIde(rig, "Stop").implementation).toBe("// unsaved");
 
   await rig.data("open_project", { path: copy, discard: true });
-  expect((await rig.call("get_pou", { path: "Stop" })).text).toContain("xWanted := FALSE;");
+  expect(await rig.text("get_pou", { path: "Stop" })).toContain("xWanted := FALSE;");
   await rig.data("close_project");
   await rig.data("open_project", { path: original });
   await rig.data("set_pou", { path: "FB_Valve.Start", implementation: "// after reopening" });

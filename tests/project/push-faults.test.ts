@@ -1,18 +1,14 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readSource } from "../../server/common/source.ts";
-import { packagePath } from "../../server/package.ts";
-import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import { behindTunnel, type Kill } from "../support/remote.ts";
 import { APP, inIde, startLine, stateOf } from "./line.ts";
 
 /** A pulled folder with a change of each kind, behind a tunnel that can fail, and the messages of its push. */
 async function rehearse() {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const port = { CTRLX_MCP_PORT: String(tunnel.port) };
+  const remote = await behindTunnel(rig);
   const dir = join(rig.cwd, "plc");
   const push = { dir, delete: true };
   const state = () => stateOf(rig, { ids: false });
@@ -35,11 +31,10 @@ async function rehearse() {
   await rig.data("checkpoint");
   await reset();
   const { files } = await readSource(dir);
-  await (await rig.connect(port)).data("push_source", push);
+  await remote.server.data("push_source", push);
   const after = state();
   await reset();
-  const ops = tunnel.requests.map(({ op }) => op).filter((op) => /^(tree|edit)\./.test(op));
-  const steps = ops.map((op, at) => ({ op, skip: ops.slice(0, at).filter((other) => other === op).length }));
+  const steps = remote.editMessages();
 
   /** The IDE is as before or as pushed, the files are untouched, pushing again completes it, and revert undoes it. */
   async function expectNothingLost(step: string) {
@@ -57,11 +52,11 @@ async function rehearse() {
     expect(state(), step).toEqual(before);
     return landed;
   }
-  return { rig, tunnel, port, dir, steps, expectNothingLost };
+  return { ...remote, rig, dir, steps, expectNothingLost };
 }
 
 test("a server that is killed at any message of a push, or in the middle of its edit, loses nothing", async () => {
-  const { rig, tunnel, port, dir, steps, expectNothingLost } = await rehearse();
+  const { rig, tunnel, runUntilKilled, dir, steps, expectNothingLost } = await rehearse();
   // Nothing tells a death just before a read from one just after it.
   const moments = steps.map(({ op, skip }) => [`${op} ${skip} reply`, (kill) => tunnel.at(op, "reply", kill, skip)]);
   moments.push(["edit.apply request", (kill) => tunnel.at("edit.apply", "request", kill)]);
@@ -72,12 +67,8 @@ test("a server that is killed at any message of a push, or in the middle of its 
     },
   ]);
   const outcomes = new Set();
-  for (const [moment, arm] of moments as [string, (kill) => void][]) {
-    const args = [packagePath("dist/main.js"), "push_source", dir, "--delete"];
-    const server = spawn(process.execPath, args, { env: { ...rig.env, ...port }, stdio: "ignore" });
-    const ended = once(server, "exit");
-    arm(async () => server.kill("SIGKILL") && ended);
-    expect((await ended)[1], moment).toBe("SIGKILL");
+  for (const [moment, arm] of moments as [string, (kill: Kill) => void][]) {
+    await runUntilKilled(["push_source", dir, "--delete"], arm, moment);
     outcomes.add(await expectNothingLost(moment));
   }
   expect(outcomes.size).toBe(2);

@@ -48,10 +48,10 @@ test("the engineer's edits and deletions show at once", async () => {
   await rig.data("get_tree");
   rig.engineer.edit("FB_Motor/Stop", { implementation: "// größer 大 🙂" });
   rig.engineer.remove("FB_Valve");
-  expect((await rig.call("get_pou", { path: "Stop" })).text).toContain("// größer 大 🙂");
+  expect(await rig.text("get_pou", { path: "Stop" })).toContain("// größer 大 🙂");
   expect((await rig.data("get_pou", { path: "Start" })).objects[0].path).toContain("FB_Motor");
   await expect(rig.data("get_pou", { path: "FB_Valve" })).rejects.toMatchObject({ code: "not_found" });
-  expect((await rig.call("get_tree")).text).not.toContain("FB_Valve");
+  expect(await rig.text("get_tree")).not.toContain("FB_Valve");
 });
 
 test("get_tree shows kinds, languages and task calls, and counts what lies deeper", async () => {
@@ -70,13 +70,13 @@ test("an object that raises is named, and the rest are still returned", async ()
   const { text } = await rig.call("get_tree");
   expect(text).toContain("FB_Valve (other, It cannot be read");
   expect(text).toContain("FB_Motor (function_block)");
-  expect((await rig.call("get_pou", { path: ["FB_Valve", "GVL"] })).text).toMatch(/NOT READ[\s\S]*xStart/);
+  expect(await rig.text("get_pou", { path: ["FB_Valve", "GVL"] })).toMatch(/NOT READ[\s\S]*xStart/);
   expect(await rig.data("get_changes")).toMatchObject({ changes: [], unreadable: [expect.any(String)] });
   await expect(rig.data("delete_object", { path: "Drives" })).rejects.toMatchObject({ code: "unreadable" });
 
   await rig.virtual.runScript();
   const restarted = await rig.connect();
-  expect((await restarted.call("get_pou", { path: "FB_Valve" })).text).toContain("may be one that cannot be read");
+  expect(await restarted.text("get_pou", { path: "FB_Valve" })).toContain("may be one that cannot be read");
   expect(await restarted.data("revert", { theirs: true })).toMatchObject({ reverted: [] });
 });
 

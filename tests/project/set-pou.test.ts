@@ -15,7 +15,7 @@ test("set_pou writes in place, takes CRLF and a BOM, and reports the checker's f
   });
   expect(inIde(rig, "FB_Motor/Stop")).toMatchObject({ id, implementation: "// ü 大 🙂\nxWantd := FALSE;" });
   expect(findings).toMatchObject([{ severity: "error", line: 2, column: 1 }]);
-  expect((await rig.call("set_pou", { path: "Stop", replace: [{ old: "xWantd", new: "xWanted" }] })).text).toContain(
+  expect(await rig.text("set_pou", { path: "Stop", replace: [{ old: "xWantd", new: "xWanted" }] })).toContain(
     "No findings",
   );
 });
@@ -123,7 +123,7 @@ test("the reply says when an edit rules out an online change", async () => {
   expect((await rig.data("set_pou", { path: "GVL", add_variables: [{ declaration: "xNew : BOOL" }] })).notes).toEqual(
     [],
   );
-  expect((await rig.call("delete_object", { path: "MainTask" })).text).toContain("rules out an online change");
+  expect(await rig.text("delete_object", { path: "MainTask" })).toContain("rules out an online change");
 });
 
 test("read-only access changes nothing, and leaves no edit open", async () => {
@@ -131,7 +131,7 @@ test("read-only access changes nothing, and leaves no edit open", async () => {
   await expect(rig.data("set_pou", { path: "Stop", implementation: ";" })).rejects.toMatchObject({
     code: "access_denied",
   });
-  expect((await rig.call("get_pou", { path: "Stop" })).text).not.toContain("interrupted");
+  expect(await rig.text("get_pou", { path: "Stop" })).not.toContain("interrupted");
   expect(await rig.data("build")).toMatchObject({ verdict: "clean" });
 });
 

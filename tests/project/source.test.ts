@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { readSource } from "../../server/common/source.ts";
 import { allObjects } from "../../server/iec/model.ts";
 import { corpus, corpusPath } from "../support/corpus.ts";
-import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import { behindTunnel } from "../support/remote.ts";
 import { startRig } from "../support/rig.ts";
 import { FILES, startLine } from "./line.ts";
 
@@ -36,7 +36,7 @@ const nothingMoves = async (rig) => {
 
 test("a pulled folder is complete, and neither a second pull nor CRLF changes anything", async () => {
   const { rig, files } = await pulled();
-  expect((await rig.call("check_code", { source: dir })).text).toMatch(/0 errors|No errors|No findings/i);
+  expect(await rig.text("check_code", { source: dir })).toMatch(/0 errors|No errors|No findings/i);
   await nothingMoves(rig);
   for (const [file, text] of Object.entries(await files())) {
     writeFileSync(join(rig.cwd, dir, file), `\uFEFF${text.replaceAll("\n", "\r\n")}`);
@@ -73,7 +73,7 @@ test("a conflict shows both versions and changes nothing, until a side is chosen
   const before = [await files(), rig.virtual.project()];
 
   for (const tool of ["pull_source", "push_source"]) {
-    expect((await rig.call(tool, { dir })).text).toMatch(/\(conflict\)[\s\S]*\n-.*from the IDE.*\n\+.*from the file/);
+    expect(await rig.text(tool, { dir })).toMatch(/\(conflict\)[\s\S]*\n-.*from the IDE.*\n\+.*from the file/);
   }
   expect([await files(), rig.virtual.project()]).toEqual(before);
 
@@ -94,7 +94,7 @@ test("a preview changes nothing; a push adds and moves, and deletes only when as
   rmSync(path("GVL_IO.st"));
   const [before, id] = [rig.virtual.project(), object("PRG_Tank").id];
 
-  expect((await rig.call("push_source", { dir, preview: true })).text).toMatch(/added .*FB_Pump[\s\S]*\+METHOD Start/);
+  expect(await rig.text("push_source", { dir, preview: true })).toMatch(/added .*FB_Pump[\s\S]*\+METHOD Start/);
   expect(rig.virtual.project()).toEqual(before);
 
   expect((await rig.data("push_source", { dir })).kept).toEqual([`${APP}/GVL_IO`]);
@@ -106,7 +106,7 @@ test("a preview changes nothing; a push adds and moves, and deletes only when as
   expect(object("GVL_IO")).toBeUndefined();
   await nothingMoves(rig);
   await rig.data("revert");
-  expect((await rig.call("get_changes")).text).not.toContain("+++");
+  expect(await rig.text("get_changes")).not.toContain("+++");
 });
 
 test("ladder and task settings travel both ways, and merge in the manifest", async () => {
@@ -139,7 +139,7 @@ test("a pull removes what the engineer deleted, and no file of anyone else's", a
 
   write("FB_New.st", "FUNCTION F_Other : INT\nEND_FUNCTION");
   await rig.data("create_pou", { name: "FB_New", kind: "FunctionBlock" });
-  expect((await rig.call("pull_source", { dir })).text).toContain("holds F_Other");
+  expect(await rig.text("pull_source", { dir })).toContain("holds F_Other");
   expect(read("FB_New.st")).toContain("F_Other");
 });
 
@@ -165,8 +165,7 @@ test("a folder written by hand goes into the application, and deletes nothing", 
 test.each(["request", "reply"])("a push that is cut at its %s lands once", async (when) => {
   const { rig, write, object } = await pulled();
   write("F_A.st", "FUNCTION F_A : INT\nEND_FUNCTION\n");
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const cut = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const { tunnel, server: cut } = await behindTunnel(rig);
   tunnel.at("edit.apply", when, "cut");
   await cut.call("push_source", { dir });
   await rig.data("push_source", { dir });
@@ -184,7 +183,7 @@ test("what was pushed survives a pull after the IDE has closed without saving", 
   await rig.data("open_project", { path });
   rig.engineer.edit("PRG_Main", { implementation: "PRG_Tank();" });
 
-  const copies = /replaced files are in (.*)\./.exec((await rig.call("pull_source", { dir })).text)[1];
+  const copies = /replaced files are in (.*)\./.exec(await rig.text("pull_source", { dir }))[1];
   expect(read("GVL.st")).toContain("wanted level");
   expect((await readSource(join(copies, APP))).files).toEqual({
     "GVL.st": expect.stringContaining("an hour's work"),
@@ -192,7 +191,7 @@ test("what was pushed survives a pull after the IDE has closed without saving", 
   });
   rig.engineer.edit("GVL", { declaration: "VAR_GLOBAL\nEND_VAR" });
   await rig.data("delete_object", { path: "PRG_Main" });
-  expect((await rig.call("pull_source", { dir })).text).not.toContain("Copies");
+  expect(await rig.text("pull_source", { dir })).not.toContain("Copies");
 });
 
 test("a member goes only when asked, merge markers never go, and a dangling task call is named", async () => {

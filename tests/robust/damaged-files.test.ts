@@ -62,7 +62,7 @@ test("damaged saved values are named and kept, and nothing of them is written", 
 test("a saved value that has changed in its file is flagged in the window and in the reply", async () => {
   const rig = await startLine({ clock: "manual" });
   const { file } = await rig.data("save_values", { name: "recipe" });
-  const restore = async () => (await rig.call("restore_values", { name: "recipe", names: ["GVL.udiParts"] })).text;
+  const restore = () => rig.text("restore_values", { name: "recipe", names: ["GVL.udiParts"] });
   const sound = readFileSync(file, "utf8");
   writeFileSync(file, `\uFEFF${JSON.stringify(JSON.parse(sound), null, 2).replaceAll("\n", "\r\n")}\r\n`);
   expect(await restore()).not.toContain("edited or damaged");

@@ -1,9 +1,11 @@
 // What fuzzing has found. Quadratic work on a run of this length would take hours.
+
 import { expect, test } from "vitest";
 import { checkLadder, readTexts } from "../../server/iec/ladder/check.ts";
 import { headerLines } from "../../server/iec/ladder/print.ts";
 import { parseIoCsv } from "../../server/project/config/io-csv.ts";
 import { Session } from "../../server/tools/session.ts";
+import { folderWith } from "../support/temporary.ts";
 
 const run = (text: string) => text.repeat(1_000_000);
 const program = (body: string) => ({ "P.st": `PROGRAM P\nVAR a, q : BOOL; END_VAR\n${body}\nEND_PROGRAM\n` });
@@ -29,7 +31,7 @@ test("open brackets in a cell do not hold up an I/O list", () => {
 });
 
 test("a pattern that overflows the matcher's stack is refused", async () => {
-  const session = new Session({ env: {}, cwd: process.cwd() });
+  const session = new Session({ env: { CTRLX_MCP_HOME: folderWith() }, cwd: process.cwd() });
   const pattern = `${"(".repeat(250)}a?${"){3}".repeat(250)}b`;
   const { error } = await session.reply("search_code", { pattern, regex: true, source: "examples/demo-line" });
   expect(["bad_pattern", "slow_pattern"]).toContain(error?.code);

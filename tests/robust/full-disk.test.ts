@@ -7,9 +7,8 @@ import * as project from "../project/line.ts";
 import { contentOf, withRoomFor } from "../support/full-disk.ts";
 import { paired } from "../support/paired.ts";
 import type { Rig } from "../support/rig.ts";
+import { windowOff } from "../support/rig.ts";
 import { editTo, startLine, versionOf } from "../transfer/support.ts";
-
-const UNASKED = { env: { CTRLX_MCP_CONFIRM: "client" }, serverEnv: { CTRLX_MCP_CONFIRM: "client" } };
 
 const call = (rig: Rig, room: number, tool: string, args = {}) =>
   withRoomFor(room, rig.cwd, () => rig.session.reply(tool, args));
@@ -20,7 +19,7 @@ test("only writeWhole uses the library that would pass off a stump as the file",
 });
 
 test("wherever in a transfer the disk fills up, the reply says whether it was made", async () => {
-  const rig = await startLine({ clock: "manual", ...UNASKED });
+  const rig = await startLine({ clock: "manual", ...windowOff() });
   const outcomes = new Set();
   for (let room = 0, running = 1; room < 20 && !outcomes.has("done"); room++) {
     await editTo(rig, 10 + room);
@@ -116,7 +115,7 @@ describe.skipIf(!existsSync("/dev/full"))("with a full disk on the IDE's PC", ()
     await rig.virtual.runScript();
     await rig.data("get_tree");
 
-    expect((await rig.call("plc_stop")).text).toMatch(/\(audit_failed\).*No space left/i);
+    expect(await rig.text("plc_stop")).toMatch(/\(audit_failed\).*No space left/i);
     await rig.data("logout");
     expect(rig.controller.events).toEqual([]);
     rmSync(audit);
@@ -128,7 +127,7 @@ describe.skipIf(!existsSync("/dev/full"))("with a full disk on the IDE's PC", ()
     const rig = await startMachine({ clock: "manual" });
     symlinkSync("/dev/full", join(rig.virtual.folder, `paused_${rig.virtual.port}.txt`));
     await expect(rig.ide.call("bridge.pause", { paused: true })).rejects.toThrow("Changes are paused, but");
-    expect((await rig.call("plc_stop")).text).toContain("(paused)");
+    expect(await rig.text("plc_stop")).toContain("(paused)");
   });
 
   test("an earlier copy of the project stays", async () => {

@@ -1,20 +1,18 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../bench/generate.ts";
 import { allObjects } from "../../server/iec/model.ts";
-import { readPlcopen } from "../../server/iec/plcopen/index.ts";
 import { allSymbols } from "../../server/iec/semantics/catalog.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
 import { formatDiagnostic } from "../../server/iec/syntax/diagnostic.ts";
 import { parseImplementation } from "../../server/iec/syntax/parse.ts";
 import { walk } from "../../server/iec/syntax/walk.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
+import { corpus, exportNames, readExport, recordedCases } from "../support/corpus.ts";
 import { check } from "./support.ts";
 
 const isError = ({ severity }) => severity === "error";
 const errorsOf = (analysis) => analysis.diagnostics.filter(isError);
-const files = corpus ? readdirSync(corpusPath("plcopen")).filter((file) => /^(project|app|library)_/.test(file)) : [];
-const load = (file) => readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8"));
+const files = exportNames(/^(project|app|library)_/);
+
 const SEEDS = 100;
 
 const SLIPS = [
@@ -43,13 +41,13 @@ function missed(project, faults, isWanted) {
 
 describe.skipIf(!corpus)("real projects", () => {
   test.each(files)("%s has no error", (file) => {
-    expect(errorsOf(analyze(load(file))).map(formatDiagnostic)).toEqual([]);
+    expect(errorsOf(analyze(readExport(file))).map(formatDiagnostic)).toEqual([]);
   });
 
   test.each(files)(
     "19 in 20 of the misspellings seeded into %s are found",
     (file) => {
-      const project = load(file);
+      const project = readExport(file);
       const random = new Random(7);
       const objects = new Map(allObjects(project.objects).map((object) => [object.path, object]));
       const { applications } = analyze(project);
@@ -74,7 +72,7 @@ describe.skipIf(!corpus)("real projects", () => {
   test.each(files)(
     "19 in 20 of the type errors seeded into %s are found",
     (file) => {
-      const project = load(file);
+      const project = readExport(file);
       const random = new Random(11);
       const faults: any[] = [];
       for (const object of allObjects(project.objects).filter(({ language }) => language === "st")) {
@@ -106,8 +104,7 @@ describe.skipIf(!corpus)("real projects", () => {
   );
 
   test("what CODESYS compiled has no error, and what it refused has one", () => {
-    const recorded = JSON.parse(readFileSync(corpusPath("st-tests", "codesys_recorded.json"), "utf8"));
-    const cases = Object.values<any>(recorded).find(Array.isArray)!;
+    const cases = recordedCases();
     expect(cases.filter(({ compileError }) => compileError)).toHaveLength(8);
     for (const { name, vars, body, compileError } of cases) {
       const errors = errorsOf(check({ PLC_PRG: `PROGRAM PLC_PRG\nVAR\n${vars}\nEND_VAR\n${body}\nEND_PROGRAM` }));

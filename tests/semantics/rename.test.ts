@@ -1,12 +1,10 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../bench/generate.ts";
 import { loadSource } from "../../server/iec/load.ts";
-import { readPlcopen } from "../../server/iec/plcopen/index.ts";
 import { allSymbols, findSubject } from "../../server/iec/semantics/catalog.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
 import { planRename } from "../../server/iec/semantics/rename.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
+import { corpus, readExport } from "../support/corpus.ts";
 import { check, objectIn, program, projectOf } from "./support.ts";
 
 function renamed(analysis, name: string, to: string) {
@@ -134,7 +132,7 @@ describe.skipIf(!corpus)("real projects", () => {
   test.each(["project_sp21_home_automation.xml", "project_sp18_tasks_ld_fbd_cfc.xml"])(
     "any name in %s can be renamed with every meaning kept",
     (file) => {
-      const analysis = analyze(readPlcopen(readFileSync(corpusPath("plcopen", file), "utf8")));
+      const analysis = analyze(readExport(file));
       const symbols = analysis.applications
         .flatMap(allSymbols)
         .filter(

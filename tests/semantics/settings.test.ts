@@ -39,7 +39,7 @@ test("the IDE's defines and a parent-synchronous task reach the checker and the 
   const text = await readFile(manifest, "utf8");
   expect(text).toMatch(/"kind": "parent_synchronous",\s*"priority": 2/);
   await writeFile(manifest, text.replace("SIMULATION", "OTHER"));
-  expect((await rig.call("push_source", { dir: "plc" })).text).toContain('other "defines" than the IDE');
+  expect(await rig.text("push_source", { dir: "plc" })).toContain('other "defines" than the IDE');
 });
 
 test("check_code says when an export cannot tell VAR_STAT from VAR", async () => {
@@ -47,6 +47,6 @@ test("check_code says when an export cannot tell VAR_STAT from VAR", async () =>
   const rig = await startRig();
   for (const plainText of [true, false]) {
     await writeFile(join(rig.cwd, "export.xml"), writePlcopen(objects, { plainText }));
-    expect((await rig.call("check_code", { source: "export.xml" })).text.includes("VAR_STAT")).toBe(!plainText);
+    expect((await rig.text("check_code", { source: "export.xml" })).includes("VAR_STAT")).toBe(!plainText);
   }
 });

@@ -18,7 +18,7 @@ const files = asFiles({
 
 test("check_code sees an edit of the open project at once", async () => {
   const rig = await startRig({ files });
-  expect((await rig.call("check_code")).text).toContain("0 errors, 0 warnings in 4 objects.");
+  expect(await rig.text("check_code")).toContain("0 errors, 0 warnings in 4 objects.");
   await rig.data("set_pou", { path: "GVL", declaration: "VAR_GLOBAL xRun : INT; END_VAR" });
   const { text } = await rig.call("check_code", { path: "Main" });
   expect(text).toMatch(/1 error.*\n.*\/Main:1:13 error type_mismatch Cannot convert type 'BOOL' to type 'INT'/);
@@ -42,7 +42,7 @@ test("search_code finds text and patterns, and says what it left out", async () 
   expect((await rig.data("search_code", { pattern: "XRUN", case_sensitive: true })).total).toBe(0);
   expect((await rig.data("search_code", { pattern: "Rungs(" })).matches).toMatchObject([{ line: 2, text: "Rungs();" }]);
   expect((await rig.data("search_code", { pattern: "^network$", regex: true, path: "Rungs" })).total).toBe(2);
-  expect((await rig.call("search_code", { pattern: "xRun", limit: 1 })).text).toContain("3 more left out");
+  expect(await rig.text("search_code", { pattern: "xRun", limit: 1 })).toContain("3 more left out");
   await expect(rig.data("search_code", { pattern: "(", regex: true })).rejects.toMatchObject({ code: "bad_pattern" });
 });
 
@@ -64,7 +64,7 @@ test("find_references sorts uses by kind, in ST and ladder, and goes by scope", 
   expect(await uses("FB_Lamp.xLit")).toEqual(["declaration FB_Lamp:3", "write FB_Lamp:1", "read Rungs:2"]);
   expect(await uses("FB_Lamp")).toEqual(["declaration FB_Lamp:1", "call Rungs:2", "name Rungs:3"]);
   expect(await uses("Main")).toEqual(["declaration Main:1", "task_call MainTask:"]);
-  expect((await rig.call("find_references", { name: "xRum" })).text).toContain("Did you mean GVL.xRun");
+  expect(await rig.text("find_references", { name: "xRum" })).toContain("Did you mean GVL.xRun");
 });
 
 test("rename previews, then changes ST and ladder in the IDE, and revert takes it back", async () => {
@@ -73,7 +73,7 @@ test("rename previews, then changes ST and ladder in the IDE, and revert takes i
   const preview = await rig.call("rename", { name: "xRun", to: "xRunning", preview: true });
   expect(preview.text).toMatch(/Main:1:5 GVL.xRunning := xStart; \/\/ sets xRun$/m);
   expect(await hits("xRunning")).toBe(0);
-  expect((await rig.call("rename", { name: "xRun", to: "xRunning" })).text).toMatch(
+  expect(await rig.text("rename", { name: "xRun", to: "xRunning" })).toMatch(
     /Renamed GVL.xRun to xRunning: 4 places in 3 objects/,
   );
   expect(await hits("xRunning")).toBe(4);
@@ -94,8 +94,8 @@ test("renames of a block, its pins and a program land together in a batch, drawi
   };
   const calls = Object.entries(renames).map(([name, to]) => ({ tool: "rename", args: { name, to } }));
   expect(await rig.call("batch", { calls })).toMatchObject({ isError: false });
-  expect((await rig.call("check_code")).text).toContain("0 errors, 0 warnings in 4 objects.");
-  expect((await rig.call("find_references", { name: "Line" })).text).toMatch(/Task calls:\n.*\/Fast Line/);
+  expect(await rig.text("check_code")).toContain("0 errors, 0 warnings in 4 objects.");
+  expect(await rig.text("find_references", { name: "Line" })).toMatch(/Task calls:\n.*\/Fast Line/);
   const { text } = await rig.call("export_plcopen", { paths: ["Ladder"] });
   expect(text).toContain('typeName="FB_Light"');
   expect(text).not.toMatch(/FB_Lamp|xDim|xOn\b/);
@@ -122,16 +122,14 @@ test("renaming a block reaches a box whose instance is global", async () => {
   });
   await rig.data("rename", { name: "FB_Lamp", to: "FB_Light" });
   expect((await rig.data("check_code")).errors).toBe(0);
-  expect((await rig.call("export_plcopen", { paths: ["Far"] })).text).not.toContain("FB_Lamp");
+  expect(await rig.text("export_plcopen", { paths: ["Far"] })).not.toContain("FB_Lamp");
 });
 
 test("on the demo line, a mapped input and its list can be renamed, and the project still builds", async () => {
   const rig = await startRig();
   await rig.data("rename", { name: "GVL_IO.xEStopOk", to: "xRenamed" });
   await rig.data("rename", { name: "GVL_IO", to: "IO" });
-  expect((await rig.call("find_references", { name: "xRenamed" })).text).toMatch(
-    /I\/O mappings:\n.*Application.IO.xRenamed/,
-  );
+  expect(await rig.text("find_references", { name: "xRenamed" })).toMatch(/I\/O mappings:\n.*Application.IO.xRenamed/);
   expect((await rig.data("build")).errors).toBe(0);
 });
 

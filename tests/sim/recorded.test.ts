@@ -1,13 +1,12 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { analyze } from "../../server/iec/semantics/index.ts";
 import { machineFor } from "../../server/iec/sim/index.ts";
 import { parseReadBack } from "../../server/iec/values.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
+import { corpus, recordedCases } from "../support/corpus.ts";
 import { program, projectOf } from "./support.ts";
 
 describe.skipIf(!corpus)("cases recorded on a real CODESYS", () => {
-  const cases = corpus ? JSON.parse(readFileSync(corpusPath("st-tests/codesys_recorded.json"), "utf8")).cases : [];
+  const cases = corpus ? recordedCases() : [];
 
   test("all 80 are there", () => expect(cases).toHaveLength(80));
 

@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { descendants, parseXml } from "../../server/common/xml.ts";
 import { packagePath } from "../../server/package.ts";
 import { startRig } from "../support/rig.ts";
+import { folderWith } from "../support/temporary.ts";
 import { resultsOf } from "./support.ts";
 
 const PROJECT = {
@@ -31,16 +31,6 @@ TEST 'starts cold'
 ASSERT(NOT GVL.xStart AND TIME() = T#0S);
 END_TEST
 `;
-
-function folderWith(files: Record<string, string>): string {
-  const folder = mkdtempSync(join(tmpdir(), "ctrlx-tests-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, file)), { recursive: true });
-    writeFileSync(join(folder, file), text);
-  }
-  return folder;
-}
 
 function run(tests: string, ...flags: string[]) {
   const cwd = folderWith({ ...PROJECT, "tests/a.test.st": tests });
@@ -107,10 +97,10 @@ test("the JUnit report never replaces another kind of file", () => {
 test("a folder of tests runs against the open project, as it is now", async () => {
   const rig = await startRig({ files: { "Main.st": "PROGRAM Main VAR n : INT; END_VAR\nn := 1;\nEND_PROGRAM" } });
   const tests = folderWith({ "a.test.st": "TEST 'one' ADVANCE(T#1S); ASSERT_EQ(Main.n, 1); END_TEST" });
-  expect((await rig.call("run_tests", { tests })).text).toContain("1 passed, 0 failed.");
+  expect(await rig.text("run_tests", { tests })).toContain("1 passed, 0 failed.");
   await rig.call("get_pou", { path: "Main" });
   await rig.call("set_pou", { path: "Main", implementation: "n := 2;" });
-  expect((await rig.call("run_tests", { tests })).text).toContain("a.test.st:1 Main.n: expected 1, actual 2");
+  expect(await rig.text("run_tests", { tests })).toContain("a.test.st:1 Main.n: expected 1, actual 2");
 });
 
 test("ASSERT_EQ tells apart integers that only share their bits", () => {

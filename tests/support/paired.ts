@@ -1,5 +1,3 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { freePort } from "../../server/common/free-port.ts";
@@ -7,16 +5,14 @@ import { IdeClient } from "../../server/ide/client.ts";
 import type { Timing } from "../../server/ide/connection.ts";
 import { type SetupOptions, setup } from "../../server/setup/setup.ts";
 import { stopHub } from "../../server/tunnel/hub-socket.ts";
+import { folderWith } from "./temporary.ts";
 
 /** A Linux account of its own, before `setup`. It goes, with its hub, when the test ends. */
 export async function freshAccount() {
-  const root = await mkdtemp(join(tmpdir(), "ctrlx-link-"));
+  const root = folderWith();
   const port = await freePort();
   const env: Record<string, string> = { HOME: root, CTRLX_MCP_HOME: join(root, "state"), CTRLX_MCP_PORT: String(port) };
-  onTestFinished(async () => {
-    await stopHub(env);
-    await rm(root, { recursive: true, force: true, maxRetries: 3 });
-  });
+  onTestFinished(async () => void (await stopHub(env)));
   return { root, port, env, windowsDir: join(root, "Jürgen Müller (x86)", "ctrlx-mcp") };
 }
 

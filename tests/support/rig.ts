@@ -20,6 +20,12 @@ export interface RigOptions extends VirtualOptions {
   shared?: boolean;
 }
 
+/** Options for no approval window: both sides leave it to the client to ask. `env` has more Windows settings. */
+export const windowOff = (env: Environment = {}): RigOptions => ({
+  env: { CTRLX_MCP_CONFIRM: "client", ...env },
+  serverEnv: { CTRLX_MCP_CONFIRM: "client" },
+});
+
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** A real MCP client, server and bridge, in direct mode, on the virtual IDE. It stops when the test ends. */
@@ -54,20 +60,27 @@ export async function startRig({ files, serverEnv, shared, ...options }: RigOpti
       session.close();
     };
     cleanups.push(close);
+    /** What a model sees. `images` are PNG files' bytes. */
+    const call = async (
+      name: string,
+      args: Record<string, unknown> = {},
+      { signal }: { signal?: AbortSignal } = {},
+    ) => {
+      const result = await client.callTool({ name, arguments: args }, undefined, { signal, timeout: 600_000 });
+      const content = result.content as any[];
+      return {
+        text: content.flatMap((part) => part.text ?? []).join("\n"),
+        isError: result.isError === true,
+        images: content.flatMap((part) => (part.type === "image" ? [Buffer.from(part.data, "base64")] : [])),
+      };
+    };
     return {
       session,
       client,
       close,
-      /** What a model sees. `images` are PNG files' bytes. */
-      async call(name: string, args: Record<string, unknown> = {}, { signal }: { signal?: AbortSignal } = {}) {
-        const result = await client.callTool({ name, arguments: args }, undefined, { signal, timeout: 600_000 });
-        const content = result.content as any[];
-        return {
-          text: content.flatMap((part) => part.text ?? []).join("\n"),
-          isError: result.isError === true,
-          images: content.flatMap((part) => (part.type === "image" ? [Buffer.from(part.data, "base64")] : [])),
-        };
-      },
+      call,
+      /** The text of the reply, or of the error. */
+      text: async (name: string, args: Record<string, unknown> = {}) => (await call(name, args)).text,
       /** What `--json` prints. Throws the tool's `Failure`. */
       data: (name: string, args: Record<string, unknown> = {}): Promise<any> => session.run(name, args),
     };

@@ -1,4 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readSource } from "../../server/common/source.ts";
 import { readFolder } from "../../server/iec/folder/read.ts";
@@ -7,12 +6,10 @@ import { loadSource } from "../../server/iec/load.ts";
 import { allObjects } from "../../server/iec/model.ts";
 import { parseDeclaration, parseImplementation } from "../../server/iec/syntax/parse.ts";
 import { contentOf } from "../folder/content.ts";
-import { corpus, corpusPath } from "../support/corpus.ts";
+import { corpus, corpusPath, exportNames, recordedCases } from "../support/corpus.ts";
 
 describe.skipIf(!corpus)("other people's code", () => {
-  const exports = corpus ? readdirSync(corpusPath("plcopen")).filter((name) => name.endsWith(".xml")) : [];
-
-  test.each(exports)("%s parses, and survives the source folder in plain IEC form", async (name) => {
+  test.each(exportNames())("%s parses, and survives the source folder in plain IEC form", async (name) => {
     const { project } = loadSource(await readSource(corpusPath("plcopen", name)));
     for (const { path, declaration = "", implementation = "", language } of allObjects(project.objects)) {
       expect(parseDeclaration(declaration).problems, path).toEqual([]);
@@ -26,8 +23,7 @@ describe.skipIf(!corpus)("other people's code", () => {
   });
 
   test("the recorded cases have a syntax error exactly where CODESYS found one", () => {
-    const { cases } = JSON.parse(readFileSync(corpusPath("st-tests", "codesys_recorded.json"), "utf8"));
-    for (const { name, vars, body, compileError = "" } of cases) {
+    for (const { name, vars, body, compileError = "" } of recordedCases()) {
       const problems = [...parseDeclaration(`VAR ${vars} END_VAR`).problems, ...parseImplementation(body).problems];
       const expected = compileError.startsWith("Unexpected token") ? [expect.stringContaining(compileError)] : [];
       expect(

@@ -74,10 +74,10 @@ test("the buffers hold more samples than the IDE's defaults would", async () => 
 
 test("where scripts can neither create nor size a trace, the reply says what to do", async () => {
   const rig = await startRig({ files: COUNTER, quirks: "unhelpful" });
-  expect((await rig.call("trace_setup", { trace: "Other", variables, samples: 30 })).text).toMatch(
+  expect(await rig.text("trace_setup", { trace: "Other", variables, samples: 30 })).toMatch(
     /Add Object > Trace.*\(Trace\)/,
   );
-  expect((await rig.call("trace_setup", { trace, variables, samples: 20_000 })).text).toMatch(
+  expect(await rig.text("trace_setup", { trace, variables, samples: 20_000 })).toMatch(
     /keeps its own: 100 .*Only 10001 samples/,
   );
 });
@@ -87,7 +87,7 @@ test("bad names change nothing, and trace_run never logs in", async () => {
   const before = rig.virtual.project();
   const bad = await rig.call("trace_setup", { trace, variables: ["Main.xGoo", "Main.a"], samples: 5 });
   expect(bad.text).toMatch(/Main\.xGoo.*xGo.*\nMain\.a is not a single value/);
-  expect((await rig.call("trace_setup", { trace, variables, samples: 5, trigger_variable: "Main.r" })).text).toContain(
+  expect(await rig.text("trace_setup", { trace, variables, samples: 5, trigger_variable: "Main.r" })).toContain(
     "needs a level",
   );
   expect(rig.virtual.project()).toEqual(before);
@@ -95,7 +95,7 @@ test("bad names change nothing, and trace_run never logs in", async () => {
   expect(
     (await rig.data("trace_setup", { trace, variables: ["Application.Main.n"], samples: 5 })).settings.variables,
   ).toEqual(["Main.n"]);
-  expect((await rig.call("trace_run", { trace })).text).toContain("not_logged_in");
+  expect(await rig.text("trace_run", { trace })).toContain("not_logged_in");
   expect(rig.controller.events).toEqual([]);
 });
 
@@ -106,7 +106,7 @@ test("a trace that may be someone else's is replaced only with approval", async 
   await rig.virtual.runScript();
   const events = [...rig.controller.events];
 
-  expect((await rig.call("trace_run", { trace })).text).toContain("(denied)");
+  expect(await rig.text("trace_run", { trace })).toContain("(denied)");
   expect(rig.operator.windows.map(({ text }) => text)).toEqual([expect.stringContaining("replaces a trace")]);
   expect(rig.controller.events).toEqual(events);
 });
@@ -126,7 +126,7 @@ test("trace_save never overwrites a file", async () => {
   await rig.data("trace_stop", { trace });
   const file = join(rig.virtual.folder, "mine.csv");
   writeFileSync(file, "mine");
-  expect((await rig.call("trace_save", { trace, file })).text).toMatch(/left alone[\s\S]*recording is safe in/);
+  expect(await rig.text("trace_save", { trace, file })).toMatch(/left alone[\s\S]*recording is safe in/);
   expect(readFileSync(file, "utf8")).toBe("mine");
 });
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { auditOf, eventually } from "../bridge/support.ts";
-import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import { auditOf } from "../bridge/support.ts";
+import { behindTunnel } from "../support/remote.ts";
 import type { Rig } from "../support/rig.ts";
+import { eventually } from "../support/waiting.ts";
 import { editTo, lastWindow, startLine, versionOf } from "./support.ts";
 
 test("a force holds against the program, and a release leaves other people's forces alone", async () => {
@@ -12,13 +13,13 @@ test("a force holds against the program, and a release leaves other people's for
   expect(versionOf(rig)).toBe(9);
   rig.engineer.force("GVL.bStart", "FALSE");
 
-  expect((await rig.call("force_var", { release: ["GVL.bSensor"] })).text).toContain("(not_our_force)");
-  expect((await rig.call("force_var", { values: { "gvl.bsensor": false } })).text).toContain("(not_our_force)");
-  expect((await rig.call("force_var", { release: ["GVL.udiParts"] })).text).toContain("(not_forced)");
+  expect(await rig.text("force_var", { release: ["GVL.bSensor"] })).toContain("(not_our_force)");
+  expect(await rig.text("force_var", { values: { "gvl.bsensor": false } })).toContain("(not_our_force)");
+  expect(await rig.text("force_var", { release: ["GVL.udiParts"] })).toContain("(not_forced)");
   await rig.data("force_var", { release: true, restore: true });
   expect(rig.controller.forced.sort()).toEqual(["GVL.bSensor", "GVL.bStart"]);
   expect([versionOf(rig), rig.controller.read("GVL.nSpeed")]).toEqual([1, 10]);
-  expect((await rig.call("force_var", { release: true })).text).toContain("None of the forces is ours");
+  expect(await rig.text("force_var", { release: true })).toContain("None of the forces is ours");
 
   await rig.data("force_var", { release: true, theirs: true });
   expect(lastWindow(rig)).toContain("GVL.bSensor (forced by SOMEONE ELSE)");
@@ -27,9 +28,7 @@ test("a force holds against the program, and a release leaves other people's for
 
 test("a force is all or nothing, and never takes along what the engineer has prepared", async () => {
   const rig = await startLine();
-  expect((await rig.call("force_var", { values: { "GVL.bStart": true, "GVL.nSpeed": 1e6 } })).text).toContain(
-    "(bad_value)",
-  );
+  expect(await rig.text("force_var", { values: { "GVL.bStart": true, "GVL.nSpeed": 1e6 } })).toContain("(bad_value)");
   const half = { values: { "GVL.bStart": "TRUE", "GVL.nSpeed": "fast" }, theirs: false };
   await expect(rig.ide.call("online.force", half, { project: rig.projectPath })).rejects.toThrow(
     "Still forced: nothing",
@@ -39,7 +38,7 @@ test("a force is all or nothing, and never takes along what the engineer has pre
   await rig.data("force_var", { values: { "GVL.bStart": true } });
   rig.engineer.prepare("GVL.nSpeed", "99");
   for (const args of [{ values: { "GVL.bSensor": true } }, { release: true }])
-    expect((await rig.call("force_var", args)).text).toContain("(values_prepared)");
+    expect(await rig.text("force_var", args)).toContain("(values_prepared)");
   expect(rig.controller.forced).toEqual(["GVL.bStart"]);
 });
 
@@ -62,7 +61,7 @@ test("every online reply names the active forces", async () => {
     plc_start: {},
   };
   for (const [tool, args] of Object.entries(calls))
-    expect((await rig.call(tool, args)).text, tool).toContain("Forced: GVL.bSensor");
+    expect(await rig.text(tool, args), tool).toContain("Forced: GVL.bSensor");
 });
 
 const pulse = (pulse_ms: number) => ({ values: { "GVL.bStart": true }, pulse_ms });
@@ -79,8 +78,7 @@ function duringPulse(rig: Rig, meanwhile: () => void): void {
 
 test("a pulse is approved once, and ends even if the tunnel is down", async () => {
   const rig = await startLine();
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const remote = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const { tunnel, server: remote } = await behindTunnel(rig);
   rig.virtual.intercept("write_prepared_values", () => tunnel.down());
   const call = remote.call("write_var", pulse(300));
   await eventually(() => expect(rig.controller.events).toEqual(["write GVL.bStart", "write GVL.bStart"]));
@@ -97,8 +95,8 @@ test("nothing may draw a pulse out, and a bridge that is replaced ends it first"
   await isOn(rig, true);
   const exporting = ["export_plcopen", { paths: ["Application"] }] as const;
   for (const [tool, args] of [["build"], ["logout"], ["download"], exporting, ["write_var", pulse(10)]] as const)
-    expect((await rig.call(tool, args)).text, tool).toContain("(pulse_active)");
-  expect((await rig.call("plc_stop")).text).toContain("Stopped");
+    expect(await rig.text(tool, args), tool).toContain("(pulse_active)");
+  expect(await rig.text("plc_stop")).toContain("Stopped");
 
   await rig.virtual.runScript();
   expect(rig.controller.read("GVL.bStart")).toBe(false);
@@ -116,11 +114,11 @@ test("a pulse ends without sending what the engineer has prepared meanwhile", as
   await rig.data("write_var", pulse(50));
 
   expect([rig.controller.read("GVL.bStart"), rig.controller.read("GVL.nSpeed")]).toEqual([false, 10]);
-  expect((await rig.call("write_var", pulse(50))).text).toMatch(/values_prepared.*GVL.nSpeed/);
+  expect(await rig.text("write_var", pulse(50))).toMatch(/values_prepared.*GVL.nSpeed/);
 });
 
 test("a pulse that cannot be ended says so", async () => {
   const rig = await startLine();
   duringPulse(rig, () => rig.engineer.logout());
-  expect((await rig.call("write_var", pulse(50))).text).toMatch(/pulse_not_ended.*GVL.bStart may still be set/);
+  expect(await rig.text("write_var", pulse(50))).toMatch(/pulse_not_ended.*GVL.bStart may still be set/);
 });

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { eventually, holdAt } from "../bridge/support.ts";
-import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
+import { holdAt } from "../bridge/support.ts";
+import { behindTunnel } from "../support/remote.ts";
 import type { RigOptions } from "../support/rig.ts";
+import { eventually } from "../support/waiting.ts";
 import { editTo, lastWindow, startLine, versionOf } from "./support.ts";
 
 async function startRemote(options?: RigOptions) {
   const rig = await startLine(options);
-  const tunnel = await startFaultyTunnel(rig.virtual.port);
-  const remote = await rig.connect({ CTRLX_MCP_PORT: String(tunnel.port) });
+  const { tunnel, server: remote } = await behindTunnel(rig);
   await editTo(remote, 2);
   const sent = () => tunnel.requests.filter(({ op }) => op === "transfer.run");
   return { rig, tunnel, remote, sent };
@@ -37,7 +37,7 @@ test.for([
   const { rig, tunnel, remote, sent } = await startRemote();
   void tunnel.at("transfer.run", lost, "cut");
 
-  expect((await remote.call("download")).text).toMatch(told);
+  expect(await remote.text("download")).toMatch(told);
   expect(rig.controller.events).toEqual(events);
   expect(sent()).toHaveLength(events.length);
 });
@@ -53,7 +53,7 @@ test.for(TOOLS)("a cancelled %s runs to its end once, and the next knows what it
   login.release();
   await eventually(async () => expect((await rig.data("job_result", { job: sent()[0]?.id })).state).toBe("done"));
 
-  expect((await rig.call("online_change")).text).toContain("Nothing to transfer");
+  expect(await rig.text("online_change")).toContain("Nothing to transfer");
   expect(rig.controller.events).toEqual([tool]);
   await editTo(rig, 3);
   await rig.data("online_change");

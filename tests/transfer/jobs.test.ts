@@ -9,9 +9,7 @@ const analyze = { input: "rValve", output: "rLevel", setpoint: "rSetpoint" };
 test("why the demo's conveyor stands is found in two calls", async () => {
   const rig = await startRig();
   await rig.data("login");
-  expect((await rig.call("explain", { name: "xConveyorMotor" })).text).toContain(
-    "because of GVL_IO.xGuardClosed = FALSE",
-  );
+  expect(await rig.text("explain", { name: "xConveyorMotor" })).toContain("because of GVL_IO.xGuardClosed = FALSE");
 });
 
 test("the demo's tank is tuned, and the result measured, in five calls", async () => {
@@ -59,14 +57,10 @@ test("a step is written only after a click, and only if all names are good", asy
   rig.engineer.login();
   const step = { "GVL.rSetpoint": 50 };
 
-  expect((await rig.call("trace_run", { trace, step, analyze: { output: "rLevl" } })).text).toContain(
-    "no signal rLevl",
-  );
-  expect((await rig.call("trace_run", { trace, step: { rSetpoint: 50 } })).text).toContain(
-    "Did you mean GVL.rSetpoint?",
-  );
+  expect(await rig.text("trace_run", { trace, step, analyze: { output: "rLevl" } })).toContain("no signal rLevl");
+  expect(await rig.text("trace_run", { trace, step: { rSetpoint: 50 } })).toContain("Did you mean GVL.rSetpoint?");
   expect(rig.controller.events).toEqual([]);
-  expect((await rig.call("trace_run", { trace, step, analyze })).text).toMatch(/records on[\s\S]*\(denied\)/);
+  expect(await rig.text("trace_run", { trace, step, analyze })).toMatch(/records on[\s\S]*\(denied\)/);
   expect(rig.controller.read("GVL.rSetpoint")).toBe(40);
 });
 
@@ -95,5 +89,5 @@ test("read_var takes a unique short name, and lists what an ambiguous one could 
 
   const program = (name: string) => `PROGRAM ${name}\nVAR n : INT; END_VAR\nn := 1;\nEND_PROGRAM`;
   const other = await startRig({ files: { "A.st": program("A"), "B.st": program("B") }, loggedIn: true });
-  expect((await other.call("read_var", { names: ["n"] })).text).toContain("It could be A.n, B.n.");
+  expect(await other.text("read_var", { names: ["n"] })).toContain("It could be A.n, B.n.");
 });

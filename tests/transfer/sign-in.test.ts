@@ -1,44 +1,39 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { packagePath } from "../../server/package.ts";
 import type { Rig } from "../support/rig.ts";
+import { windowOff } from "../support/rig.ts";
+import { folderWith } from "../support/temporary.ts";
 import { editTo, startLine } from "./support.ts";
 
-const CLIENT = { CTRLX_MCP_CONFIRM: "client" };
 const addressOf = async (rig: Rig) => (await rig.data("run_state")).address;
 
 test.for(["login", "online_change", "download"])("%s is refused where no person could see a prompt", async (tool) => {
   const rig = await startLine({
     noUi: true,
-    env: CLIENT,
-    serverEnv: CLIENT,
+    ...windowOff(),
     quirks: { addressDiffers: true },
     loggedIn: false,
   });
   const address = await addressOf(rig);
   if (tool !== "login") await editTo(rig, 2);
 
-  expect((await rig.call(tool)).text).toMatch(/prompts_hidden.*--noUI/);
+  expect(await rig.text(tool)).toMatch(/prompts_hidden.*--noUI/);
   expect(await addressOf(rig)).toBe(address);
   expect(rig.controller.events).toEqual([]);
 });
 
 /** The bridge, inside a script that has turned the IDE's prompts off. */
 function startSilenced(scripting41: boolean): Promise<Rig> {
-  const folder = mkdtempSync(join(tmpdir(), "ctrlx-mcp-silenced-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const script = join(folder, "start.py");
   const bridge = JSON.stringify(packagePath("bridge/bridge.py"));
   const lines = [
     "import scriptengine",
     "scriptengine.system.prompt_handling = scriptengine.PromptHandling.NONE",
     `exec(compile(open(${bridge}).read(), ${bridge}, "exec"))`,
   ];
-  writeFileSync(script, `${lines.join("\n")}\n`);
-  const env = { ...CLIENT, CTRLX_MCP_BLOCK: "1" };
-  return startLine({ script, env, serverEnv: CLIENT, quirks: { addressDiffers: true, scripting41 }, loggedIn: false });
+  const script = join(folderWith({ "start.py": `${lines.join("\n")}\n` }), "start.py");
+  const headless = windowOff({ CTRLX_MCP_BLOCK: "1" });
+  return startLine({ script, ...headless, quirks: { addressDiffers: true, scripting41 }, loggedIn: false });
 }
 
 test.for([

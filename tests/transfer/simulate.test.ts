@@ -14,23 +14,21 @@ test("a simulation is started, written, stepped and ended with no click, and the
   const { rig, real } = await startDesk();
   const address = await addressOf(rig);
   await editTo(rig, 2);
-  expect((await rig.call("simulate", { stopped: true })).text).toMatch(/\(simulation\): STOP/);
+  expect(await rig.text("simulate", { stopped: true })).toMatch(/\(simulation\): STOP/);
   await rig.data("simulate", { action: "step", cycles: 3 });
   const read = await rig.call("read_var", { names: ["GVL.udiCycles", "GVL.nVersion"] });
   expect(read.text).toMatch(/udiCycles = 3\n.*nVersion = 2/);
   await rig.data("write_var", { values: { "GVL.nSpeed": 5 } });
   await rig.data("force_var", { values: { "GVL.bStart": true } });
   await rig.data("plc_start");
-  expect((await rig.call("simulate", { action: "step" })).text).toMatch(
-    /Ran 1 cycle.*\n.*STOP[\s\S]*Forced: GVL.bStart/,
-  );
+  expect(await rig.text("simulate", { action: "step" })).toMatch(/Ran 1 cycle.*\n.*STOP[\s\S]*Forced: GVL.bStart/);
   await rig.data("simulate", { action: "end" });
 
   expect(await addressOf(rig)).toBe(address);
   expect(rig.operator.windows).toEqual([]);
   expect(real.events).toEqual([]);
   rig.engineer.login();
-  expect((await rig.call("write_var", { values: { "GVL.nSpeed": 5 } })).text).toContain("(denied)");
+  expect(await rig.text("write_var", { values: { "GVL.nSpeed": 5 } })).toContain("(denied)");
 });
 
 test("the project can be neither changed nor saved with the simulation's setting in it", async () => {
@@ -38,15 +36,15 @@ test("the project can be neither changed nor saved with the simulation's setting
   await rig.data("simulate");
   await expect(editTo(rig, 2)).rejects.toMatchObject({ code: "simulating" });
   for (const tool of ["save_project", "close_project", "logout", "download", "simulate"])
-    expect((await rig.call(tool)).text, tool).toContain("(simulating)");
+    expect(await rig.text(tool), tool).toContain("(simulating)");
   await rig.data("simulate", { action: "end" });
   await editTo(rig, 2);
 });
 
 test("simulate refuses while the IDE is logged in to a controller", async () => {
   const { rig, real } = await startDesk({ loggedIn: true });
-  expect((await rig.call("simulate")).text).toContain("(logged_in)");
-  expect((await rig.call("simulate", { action: "step" })).text).toContain("(not_simulating)");
+  expect(await rig.text("simulate")).toContain("(logged_in)");
+  expect(await rig.text("simulate", { action: "step" })).toContain("(not_simulating)");
   await rig.data("simulate", { action: "end" });
 
   expect(await rig.data("run_state")).toMatchObject({ logged_in: true, state: "run" });
@@ -55,14 +53,14 @@ test("simulate refuses while the IDE is logged in to a controller", async () => 
 
 test("an IDE that ignores the switch to simulation gets no login", async () => {
   const { rig, real } = await startDesk({ quirks: { noSimulation: true } });
-  expect((await rig.call("simulate")).text).toContain("(no_simulation)");
+  expect(await rig.text("simulate")).toContain("(no_simulation)");
   expect(real.events).toEqual([]);
 });
 
 test.for(["login", "start"])("the device setting is restored when %s fails", async (member) => {
   const { rig } = await startDesk();
   rig.virtual.intercept(member, () => Promise.reject(new Error("No licence")));
-  expect((await rig.call("simulate")).text).toMatch(/no_simulation.*No licence/);
+  expect(await rig.text("simulate")).toMatch(/no_simulation.*No licence/);
   expect(await addressOf(rig)).not.toBe("simulation");
 });
 
@@ -84,9 +82,9 @@ test.for([
   rig.engineer.login();
 
   await rig.data("ping");
-  expect((await rig.call(tool, args)).text).toContain("(simulation_ended)");
-  expect((await rig.call("simulate", { action: "end" })).text).toContain("RUN");
-  expect((await rig.call(tool, args)).text).toMatch(/\(denied\)|\(not_simulating\)/);
+  expect(await rig.text(tool, args)).toContain("(simulation_ended)");
+  expect(await rig.text("simulate", { action: "end" })).toContain("RUN");
+  expect(await rig.text(tool, args)).toMatch(/\(denied\)|\(not_simulating\)/);
   expect(real.events).toEqual([]);
 });
 
@@ -98,5 +96,5 @@ test("the engineer's own simulation needs the click, and stays switched on", asy
   expect(await addressOf(rig)).toBe("simulation");
 
   rig.engineer.login();
-  expect((await rig.call("write_var", { values: { "GVL.nSpeed": 5 } })).text).toContain("(denied)");
+  expect(await rig.text("write_var", { values: { "GVL.nSpeed": 5 } })).toContain("(denied)");
 });

@@ -63,7 +63,7 @@ test("the reply names the checkpoint that undoes only the last of several transf
   await rig.data("revert", { checkpoint: /revert with checkpoint (\d+)/.exec(text)?.[1] });
   await rig.data("online_change");
   expect(versionOf(rig)).toBe(2);
-  expect((await rig.call("online_change")).text).toContain("Nothing to transfer");
+  expect(await rig.text("online_change")).toContain("Nothing to transfer");
   expect(rig.controller.events).toHaveLength(3);
 });
 
@@ -81,11 +81,11 @@ test("after a transfer from the IDE the changes are unknown", async () => {
 test("a power cycle is announced to bring the old code back, until save_boot_app", async () => {
   const rig = await startLine();
   await editTo(rig, 2);
-  expect((await rig.call("online_change")).text).toMatch(/power cycle.*save_boot_app/);
+  expect(await rig.text("online_change")).toMatch(/power cycle.*save_boot_app/);
   await rig.data("logout");
-  expect((await rig.call("login")).text).toMatch(/Logged in[\s\S]*power cycle/);
-  expect((await rig.call("save_boot_app")).text).toMatch(/Saved[\s\S]*boot application matches/);
-  expect((await rig.call("save_boot_app")).text).toContain("Nothing to save");
+  expect(await rig.text("login")).toMatch(/Logged in[\s\S]*power cycle/);
+  expect(await rig.text("save_boot_app")).toMatch(/Saved[\s\S]*boot application matches/);
+  expect(await rig.text("save_boot_app")).toContain("Nothing to save");
   rig.controller.powerCycle();
 
   expect(versionOf(rig)).toBe(2);
@@ -119,7 +119,7 @@ test("the window says so when the values cannot be saved", async () => {
   const folder = projectFolder(rig.home, rig.projectPath ?? "");
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, "values"), "in the way");
-  expect((await rig.call("online_change")).text).toContain("(denied)");
+  expect(await rig.text("online_change")).toContain("(denied)");
   expect(lastWindow(rig)).toMatch(/NOT ALL BEEN SAVED[\s\S]*NOT SAVED: E/);
 
   await rm(join(folder, "values"));
@@ -127,14 +127,13 @@ test("the window says so when the values cannot be saved", async () => {
   await rig.call("download");
   expect(lastWindow(rig)).toMatch(/NOT SAVED: they can be read only while the IDE is logged in/);
   expect(rig.controller.events).toEqual([]);
-  expect((await rig.call("get_changes")).text).not.toMatch(/"(download|online change)"/);
+  expect(await rig.text("get_changes")).not.toMatch(/"(download|online change)"/);
 });
 
 test("code that does not build is never offered for approval", async () => {
   const rig = await startLine();
   rig.engineer.edit("PRG_Main", { implementation: "GVL.nMissing := 1;" });
-  for (const tool of ["online_change", "download"])
-    expect((await rig.call(tool)).text).toMatch(/build_failed[\s\S]*nMissing/);
+  for (const tool of ["online_change", "download"]) expect(await rig.text(tool)).toMatch(/build_failed[\s\S]*nMissing/);
   expect(rig.operator.windows).toEqual([]);
 });
 
@@ -149,7 +148,7 @@ test.for(["no record", "empty", "empty and logged out", "foreign code", "scripti
     if (why === "foreign code") rig.engineer.colleagueTransfers("online_change");
     const events = [...rig.controller.events];
 
-    expect((await rig.call("online_change")).text).toMatch(/online_change_impossible|transfer_failed/);
+    expect(await rig.text("online_change")).toMatch(/online_change_impossible|transfer_failed/);
     expect(rig.controller.events).toEqual(events);
   },
 );
@@ -157,7 +156,7 @@ test.for(["no record", "empty", "empty and logged out", "foreign code", "scripti
 test("online_change logs in by itself once it has seen that the controller has the application", async () => {
   const rig = await startLine({ loggedIn: false, quirks: { noBootFileUpload: false } });
   await editTo(rig, 2);
-  expect((await rig.call("online_change")).text).toMatch(/is made[\s\S]*PRG_Main \(changed\)[\s\S]*NOT SAVED/);
+  expect(await rig.text("online_change")).toMatch(/is made[\s\S]*PRG_Main \(changed\)[\s\S]*NOT SAVED/);
   expect(rig.controller.events).toEqual(["online_change"]);
 });
 
@@ -187,7 +186,7 @@ test("an online change that the IDE reports as failed, though it was made, is to
 
 test.for(["download", "login"])("a %s that the IDE's own dialog sends elsewhere says so", async (tool) => {
   const rig = await startLine({ quirks: { addressDiffers: true }, loggedIn: false });
-  expect((await rig.call(tool)).text).toMatch(/wrong_controller.*0301\.FFFF/);
+  expect(await rig.text(tool)).toMatch(/wrong_controller.*0301\.FFFF/);
   expect(rig.operator.windows.filter(({ modal }) => modal)).toHaveLength(1);
 });
 
@@ -196,7 +195,7 @@ test("an online change works in a German IDE that asks back, and hides its scrip
     quirks: { german: true, loginAsks: true, hiddenScriptStack: true, noNestedRun: false },
   });
   await editTo(rig, 2);
-  expect((await rig.call("online_change")).text).toContain("last transfer: PRG_Main (changed)");
+  expect(await rig.text("online_change")).toContain("last transfer: PRG_Main (changed)");
   expect(versionOf(rig)).toBe(2);
 });
 
@@ -238,6 +237,6 @@ test("a change to a task rules out the online change", async () => {
   await rig.data("delete_object", { path: "MainTask" });
   rig.engineer.login();
 
-  expect((await rig.call("online_change")).text).toMatch(/online_change_impossible.*tasks/);
+  expect(await rig.text("online_change")).toMatch(/online_change_impossible.*tasks/);
   expect(rig.operator.windows).toEqual([]);
 });

@@ -6,26 +6,24 @@ import { GVL, lastWindow, startLine, tuned } from "./support.ts";
 test("a recipe is previewed, needs a stopped application, and brings back every type exactly", async () => {
   const rig = await startLine();
   const before = tuned(rig);
-  expect((await rig.call("save_values", { name: "Öl 500 ml" })).text).toContain("Saved 9 values");
-  expect((await rig.call("save_values", { name: "öl 500 ML" })).text).toContain("(file_exists)");
-  expect((await rig.call("plc_reset", { kind: "cold" })).text).toMatch(/Saved 9[\s\S]*6 of them changed/);
+  expect(await rig.text("save_values", { name: "Öl 500 ml" })).toContain("Saved 9 values");
+  expect(await rig.text("save_values", { name: "öl 500 ML" })).toContain("(file_exists)");
+  expect(await rig.text("plc_reset", { kind: "cold" })).toMatch(/Saved 9[\s\S]*6 of them changed/);
   await rig.data("plc_start");
   const events = [...rig.controller.events];
 
   const preview = await rig.call("restore_values", { name: "Öl 500 ml", preview: true });
   expect(preview.text).toMatch(/Would restore 6 values; 3 already equal[\s\S]*eSize: E_Size.SMALL → E_Size.LARGE/);
-  expect((await rig.call("restore_values", { name: "Öl 500 ml" })).text).toContain("(not_stopped)");
-  expect((await rig.call("restore_values", { name: "Öl 500 ml", names: ["GVL.stRecipe"] })).text).toContain(
-    "(not_stopped)",
-  );
+  expect(await rig.text("restore_values", { name: "Öl 500 ml" })).toContain("(not_stopped)");
+  expect(await rig.text("restore_values", { name: "Öl 500 ml", names: ["GVL.stRecipe"] })).toContain("(not_stopped)");
   expect(rig.controller.events).toEqual(events);
 
   await rig.data("restore_values", { name: "Öl 500 ml", names: ["gvl.udiParts"] });
   expect(rig.controller.events.slice(events.length)).toEqual(["write GVL.udiParts"]);
   await rig.data("plc_stop");
-  expect((await rig.call("restore_values", { name: "Öl 500 ml" })).text).not.toContain("but it reads");
+  expect(await rig.text("restore_values", { name: "Öl 500 ml" })).not.toContain("but it reads");
   expect(tuned(rig)).toEqual(before);
-  expect((await rig.call("restore_values", { name: "Öl 50 ml" })).text).toMatch(
+  expect(await rig.text("restore_values", { name: "Öl 50 ml" })).toMatch(
     /not_found[\s\S]*öl 500 ml, before-reset-cold/,
   );
 });
@@ -39,7 +37,7 @@ test("restore names what is gone, has changed type or no longer fits, and writes
   rig.engineer.edit("ST_Recipe", { declaration: `TYPE ST_Recipe : STRUCT ${fields} END_STRUCT END_TYPE` });
   await rig.data("download");
 
-  for (const text of [(await rig.call("restore_values", { name: "all" })).text, lastWindow(rig)])
+  for (const text of [await rig.text("restore_values", { name: "all" }), lastWindow(rig)])
     expect(text).toMatch(/gone: GVL.bStart[\s\S]*changed: GVL.nSpeed \(INT → DINT\)[\s\S]*not fit: GVL.stRecipe.sName/);
   expect([rig.controller.read("GVL.nSpeed"), rig.controller.read("GVL.udiParts")]).toEqual([10, 4711]);
 });
@@ -51,7 +49,7 @@ test("another controller's values are flagged, in the window too", async () => {
   rig.engineer.setAddress("0301.0002");
   await rig.data("download");
 
-  expect((await rig.call("restore_values", { file: "line1.json" })).text).toContain("ANOTHER CONTROLLER");
+  expect(await rig.text("restore_values", { file: "line1.json" })).toContain("ANOTHER CONTROLLER");
   expect(lastWindow(rig)).toMatch(/ANOTHER CONTROLLER[\s\S]*GVL.udiParts: \S+ → 4711/);
 });
 
@@ -66,12 +64,10 @@ test("a file that an editor has saved again is read, and any other is neither re
   expect(rig.controller.read("Kept.rGain")).toBe(3);
 
   await writeFile(join(rig.cwd, "notes.json"), "{}");
-  expect((await rig.call("restore_values", { file: "notes.json" })).text).toContain("(bad_file)");
-  expect((await rig.call("save_values", { file: "notes.json", overwrite: true })).text).toContain("(bad_file)");
-  expect((await rig.call("save_values", { name: "../up" })).text).toContain("(invalid_arguments)");
-  expect((await rig.call("save_values", { names: ["GVL.nSpeed", "GVL.nSped"] })).text).toMatch(
-    /Nothing was saved.*nSped/,
-  );
+  expect(await rig.text("restore_values", { file: "notes.json" })).toContain("(bad_file)");
+  expect(await rig.text("save_values", { file: "notes.json", overwrite: true })).toContain("(bad_file)");
+  expect(await rig.text("save_values", { name: "../up" })).toContain("(invalid_arguments)");
+  expect(await rig.text("save_values", { names: ["GVL.nSpeed", "GVL.nSped"] })).toMatch(/Nothing was saved.*nSped/);
   expect(await readFile(join(rig.cwd, "notes.json"), "utf8")).toBe("{}");
 });
 
@@ -81,7 +77,7 @@ test.for([
 ] as const)("a %s reset says what is lost, and loses that", async ([kind, told, values]) => {
   const rig = await startLine();
   rig.controller.write("GVL.nSpeed", 77);
-  expect((await rig.call("plc_reset", { kind })).text).toContain("STOP");
+  expect(await rig.text("plc_reset", { kind })).toContain("STOP");
 
   expect(lastWindow(rig)).toMatch(told);
   expect(["GVL.nSpeed", "GVL.udiParts", "Kept.rGain"].map((name) => rig.controller.read(name))).toEqual(values);
@@ -106,16 +102,16 @@ test("run_state shows an exception, which a reset clears", async () => {
   rig.controller.write("GVL.nSpeed", 0);
   rig.controller.advance(50);
 
-  expect((await rig.call("run_state")).text).toMatch(
+  expect(await rig.text("run_state")).toMatch(
     /EXCEPTION[\s\S]*plc_reset[\s\S]*project matches[\s\S]*boot application differs/,
   );
   await rig.data("plc_reset", { kind: "warm" });
-  expect((await rig.call("plc_start")).text).toContain("RUN");
+  expect(await rig.text("plc_start")).toContain("RUN");
 });
 
 test("after the engineer logs out and in, values are fresh and writes arrive; in between, calls fail", async () => {
   const rig = await startLine();
-  const read = async () => (await rig.call("read_var", { names: ["GVL.nSpeed"] })).text;
+  const read = () => rig.text("read_var", { names: ["GVL.nSpeed"] });
   expect(await read()).toContain("= 10");
   rig.engineer.logout();
   rig.controller.write("GVL.nSpeed", 11);

@@ -32,7 +32,7 @@ test("ctrlx-mcp virtual prints the windows that it answers, never the token, and
   await client.call("status.project", {});
   const project = client.project!;
   await expect(client.call("online.stop", {}, { project })).rejects.toThrow(/denied/i);
-  await expect.poll(output, { timeout: 60_000 }).toMatch(/is running.*Stop.*clicks Deny/s);
+  await expect.poll(output).toMatch(/is running.*Stop.*clicks Deny/s);
   client.close();
   child.disconnect();
   expect(await exit).toEqual([0, null]);

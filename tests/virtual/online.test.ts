@@ -45,7 +45,7 @@ test("a project opens running, and its controller executes the code", async () =
 
 test("on the wall clock it runs by itself", async () => {
   const { ide } = await startScripted({ clock: "wall" });
-  await expect.poll(() => ide.controller.read("GVL.nCount"), { timeout: 60_000 }).toBeGreaterThan(5);
+  await expect.poll(() => ide.controller.read("GVL.nCount")).toBeGreaterThan(5);
 });
 
 test("is_uptodate knows only the local record; the boot file shows a colleague's download, but not an online change", async () => {

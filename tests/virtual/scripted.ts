@@ -1,10 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { loadSource } from "../../server/iec/load.ts";
 import { startVirtualIde, type VirtualOptions } from "../../server/virtual/index.ts";
 import { type Quirk, UNSURE } from "../../server/virtual/quirks.ts";
+import { folderWith } from "../support/temporary.ts";
 
 export const LINE = {
   "GVL.st": `VAR_GLOBAL
@@ -43,19 +43,14 @@ type Options = Omit<VirtualOptions, "quirks"> & { files?: Record<string, string>
 
 /** The virtual IDE without the bridge, for scripts of the test's own. */
 export async function startScripted({ files = LINE, quirks = [], ...options }: Options = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "ctrlx-mcp-script-"));
-  const script = join(folder, "script.py");
-  writeFileSync(script, "");
+  const script = join(folderWith({ "script.py": "" }), "script.py");
   const chosen = Object.fromEntries([
     ...Object.keys(UNSURE).map((name) => [name, false]),
     ...quirks.map((name) => [name, true]),
   ]);
   const project = loadSource({ name: "line", files }).project;
   const ide = await startVirtualIde({ project, clock: "manual", script, quirks: chosen, ...options });
-  onTestFinished(async () => {
-    await ide.stop();
-    rmSync(folder, { recursive: true });
-  });
+  onTestFinished(ide.stop);
 
   const execute = async (body: string, call: string): Promise<any> => {
     const before = ide.scriptMessages().length;

@@ -3,10 +3,11 @@ import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../../server/package.ts";
 import type { SetupOptions } from "../../../server/setup/setup.ts";
 import { paired } from "../../support/paired.ts";
+import { eventually, until } from "../../support/waiting.ts";
 
 // A smoke test: Wine's cmd.exe is not Microsoft's, and its `start` moves the quotes of an argument.
 const prefix = mkdtempSync(join(tmpdir(), "ctrlx-wine-"));
@@ -19,7 +20,6 @@ const CODESYS = "Program Files\\CODESYS 3.5.21.0\\CODESYS";
 const OLD_CODESYS = "Program Files (x86)\\3S CODESYS\\CODESYS";
 const OLD_PLE = "ctrlXWORKS\\ctrlXPLCEngineering\\PLE_V_0206\\StudioPlc";
 const EXPERT = "Program Files\\Schneider Electric\\EcoStruxure Machine Expert\\V2.3\\LogicBuilder.exe";
-const PATIENCE = { timeout: 60_000, interval: 100 };
 
 beforeAll(() => {
   execFileSync("x86_64-w64-mingw32-gcc", [
@@ -62,7 +62,7 @@ function doubleClick() {
 
 async function started(count = 1) {
   const read = () => (existsSync(onC("started.tsv")) ? readFileSync(onC("started.tsv"), "utf8") : "").split("\n");
-  await vi.waitUntil(() => read().length > count, PATIENCE);
+  await until(() => read().length > count);
   return read()
     .slice(0, -1)
     .map((line) => line.replaceAll('"', "").replace(/ +/g, " ").split("\t"));
@@ -122,7 +122,7 @@ test("with no IDE, or no ssh, it says what to set", async () => {
     await prepare([...config]);
     const launcher = doubleClick();
     expect(await launcher.exit).toBe(1);
-    await vi.waitFor(() => expect(launcher.output()).toContain(advice), PATIENCE);
+    await eventually(() => expect(launcher.output()).toContain(advice));
   }
 });
 
@@ -131,7 +131,7 @@ test("AUTORUN=0 starts no IDE, and writes scripts that know their folder", async
   await prepare(["AUTORUN=0"]);
   const launcher = doubleClick();
   await launcher.exit;
-  await vi.waitFor(() => expect(launcher.output()).toContain(`C:\\${FOLDER}\\attach.py`), PATIENCE);
+  await eventually(() => expect(launcher.output()).toContain(`C:\\${FOLDER}\\attach.py`));
   expect(existsSync(onC("started.tsv"))).toBe(false);
 
   // Linux reads "C:/..." as a relative path.

@@ -3,7 +3,7 @@ import { appendFile, readFile, writeFile } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { keepSshUp, launchSsh, startSshd } from "../../../bench/baseline/openssh.ts";
 import { freePort } from "../../../server/common/free-port.ts";
 import { setup } from "../../../server/setup/setup.ts";
@@ -11,8 +11,7 @@ import { makeKeyPair } from "../../../server/tunnel/keys.ts";
 import { SETPOINT, startIdeFrom } from "../../link/ide.ts";
 import { echo, listen, startPeer, tokenIn } from "../../link/peer.ts";
 import { clientFor, freshAccount } from "../../support/paired.ts";
-
-const PATIENCE = { timeout: 60_000, interval: 200 };
+import { eventually } from "../../support/waiting.ts";
 
 async function pairThrough(route: "hub" | "sshd") {
   const { root, env, windowsDir, port: pairedPort } = await freshAccount();
@@ -40,7 +39,7 @@ async function pairThrough(route: "hub" | "sshd") {
 }
 
 const failsWith = (call: () => Promise<unknown>, code: string) =>
-  vi.waitFor(() => expect(call()).rejects.toMatchObject({ code }), PATIENCE);
+  eventually(() => expect(call()).rejects.toMatchObject({ code }));
 
 describe.each(["hub", "sshd"] as const)("OpenSSH to the %s", (route) => {
   test("each state is named, and a write whose ssh is killed happens once", async () => {
@@ -67,12 +66,12 @@ describe.each(["hub", "sshd"] as const)("OpenSSH to the %s", (route) => {
     launch();
     const ide = clientFor(env, { heartbeatMs: 200, silenceMs: 3000 });
     const large = { text: "Größe 温度 🙂".repeat(500_000) };
-    expect((await vi.waitFor(() => echo(ide, large), PATIENCE)).text === large.text).toBe(true);
+    expect((await eventually(() => echo(ide, large))).text === large.text).toBe(true);
 
     signal("SIGSTOP");
     await expect(ide.call("ping", {})).rejects.toMatchObject({ code: "tunnel_frozen" });
     signal("SIGCONT");
-    await vi.waitFor(() => echo(ide), PATIENCE);
+    await eventually(() => echo(ide));
   });
 
   test("the paired key gets no command of its choice and no other forward, and another key gets nothing", async () => {

@@ -16,7 +16,7 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-const soon = (read: () => unknown) => expect.poll(read, { timeout: 60_000 });
+const soon = (read: () => unknown) => expect.poll(read);
 const button = (page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 const shows = (page, text: string | RegExp) => page.getByText(text).first().waitFor();
 

@@ -1,20 +1,19 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Callees, redraw } from "../../../server/iec/ladder/index.ts";
 import { calleesIn, withLearnt } from "../../../server/iec/ladder/learn.ts";
 import { allObjects } from "../../../server/iec/model.ts";
-import { readPlcopen, writePlcopen } from "../../../server/iec/plcopen/index.ts";
+import { writePlcopen } from "../../../server/iec/plcopen/index.ts";
 import { randomText } from "../../ladder/random.ts";
 import { sampleProject } from "../../plcopen/sample.ts";
-import { corpus, corpusPath } from "../../support/corpus.ts";
+import { corpus, corpusPath, exportNames, readExport } from "../../support/corpus.ts";
+import { folderWith } from "../../support/temporary.ts";
 
 /** What xmllint finds wrong with these documents. */
 function violations(documents: string[]) {
-  const folder = mkdtempSync(join(tmpdir(), "ctrlx-mcp-schema-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = folderWith();
   // The IDE uses the namespace of version 2.0 for the schema of 2.01.
   writeFileSync(
     join(folder, "tc6.xsd"),
@@ -41,10 +40,7 @@ const pou = (declaration) => ({
 });
 
 describe.skipIf(!corpus)("valid against the PLCopen schema", () => {
-  const exports = () =>
-    readdirSync(corpusPath("plcopen"))
-      .filter((name) => name.endsWith(".xml"))
-      .map((name) => readPlcopen(readFileSync(corpusPath("plcopen", name), "utf8")).objects);
+  const exports = () => exportNames().map((name) => readExport(name).objects);
 
   test("the validator notices a stray attribute", () => {
     expect(

@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { eventually, startMachine } from "../../bridge/support.ts";
+import { startMachine } from "../../bridge/support.ts";
+import { eventually } from "../../support/waiting.ts";
 
 // .ci/suites/bridge.sh provides the display and an interpreter with real WinForms.
 const realWindows = process.env.DISPLAY && process.env.CTRLX_MCP_PYTHON;
