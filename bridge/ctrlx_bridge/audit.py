@@ -39,7 +39,7 @@ class AuditLog(object):
                     self._write(self._unwritten[0])
                     self._unwritten.popleft()
                 self._write(line)
-            except EnvironmentError as error:
+            except Exception as error:  # IronPython passes some of .NET's on as they are.
                 message = "The audit log cannot be written, so nothing was changed: " + message_of(error)
                 if required:
                     raise BridgeError("audit_failed", message, "Make {0} writable, or free space.".format(self.path))

@@ -1,7 +1,6 @@
 """Who may change what: the ceiling, the pause, the named project, open dialogs, and approval."""
 from __future__ import unicode_literals
 
-import io
 import ntpath
 import os
 
@@ -63,8 +62,8 @@ class Guard(object):
     def _store_pause(self):
         # type: () -> None
         try:
-            with io.open(self._pause_file, "w", encoding="ascii") as file:
-                file.write("While this file exists, the bridge starts paused.\n")
+            with open(self._pause_file, "w") as file:
+                file.write(str("While this file exists, the bridge starts paused.\n"))
         except EnvironmentError as error:
             message = "Changes are paused, but a restart of the bridge may resume them: " + message_of(error)
             raise BridgeError("file_error", message, "Free space in the bridge's folder, or make it writable.")

@@ -19,7 +19,7 @@ def scratch_file(name, content=None):
     try:
         path = os.path.join(folder, name)
         if content is not None:
-            with io.open(path, "wb") as file:
+            with open(path, "wb") as file:  # With io.open, a full disk would end the IDE when .NET finalizes it.
                 file.write(content)
         yield path
     finally:
