@@ -143,9 +143,22 @@ describe("the tuning grant", () => {
     for (const args of [...outside, { ...gain(9), ranges: { "GVL.rGain": [0, 10] } }]) {
       expect(await rig.text("write_var", args)).toContain("(denied)");
     }
-    expect(await rig.text("plc_stop")).toContain("(denied)");
+    const others = { write_var: { ...gain(3), pulse_ms: 1 }, force_var: gain(3), plc_stop: {} };
+    for (const [tool, args] of Object.entries(others)) expect(await rig.text(tool, args), tool).toContain("(denied)");
     expect(rig.controller.events).toEqual(["write GVL.rGain", "write GVL.rGain"]);
     expect(await auditOf(rig)).toContainEqual(expect.objectContaining({ outcome: "done", approval: "grant" }));
+  });
+
+  test("is not offered for a value outside its own range, or beside one that is no number", async () => {
+    const rig = await startMachine({ operator: "deny" });
+    // Our server refuses this one itself.
+    await (await openRawClient(rig)).ask("w", "online.write", {
+      values: { "GVL.rGain": "9.0" },
+      ranges: { "GVL.rGain": [0, 5] },
+    });
+    await rig.call("write_var", { values: { "GVL.rGain": 2, "GVL.bEnable": true } });
+    await rig.call("write_var", gain(2));
+    expect(rig.operator.windows.map(({ buttons }) => buttons.includes("Allow tuning"))).toEqual([false, false, true]);
   });
 
   test("ends when it is revoked, paused or out of time, and at logout", async () => {

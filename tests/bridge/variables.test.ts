@@ -74,7 +74,8 @@ describe.for([
   test("a write that the IDE fails leaves no part of it, written or prepared", async () => {
     const rig = await start();
     const values = { "GVL.bEnable": "TRUE", "GVL.nSpeed": "'no number'" };
-    await expect(rig.ide.call("online.write", { values }, { project: rig.projectPath })).rejects.toThrow();
+    const write = rig.ide.call("online.write", { values }, { project: rig.projectPath });
+    await expect(write).rejects.toMatchObject({ code: "write_failed", message: expect.stringContaining("Set back") });
 
     expect([rig.controller.read("GVL.bEnable"), rig.controller.read("GVL.nSpeed")]).toEqual([false, 10]);
     expect((await rig.call("write_var", { values: { "GVL.rGain": 2 } })).isError).toBe(false);

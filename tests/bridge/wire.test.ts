@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -88,9 +87,6 @@ test("a client that never reads holds up nobody else", async () => {
   script("too big", 17 << 20, other);
   expect((await other.reply("too big")).error.code).toBe("too_large");
   expect(await rig.text("read_var", { names: ["GVL.nSpeed"] })).toContain("GVL.nSpeed = 10");
-  const hungUp = once(deaf.socket, "close");
-  deaf.socket.destroy();
-  await hungUp;
 });
 
 test("a client that leaves many small replies unread holds up nobody, and then gets them in order", async () => {
@@ -110,7 +106,7 @@ test("a client that leaves many small replies unread holds up nobody, and then g
   expect(answered.map((name) => name.length)).toEqual(names.map((name) => name.length));
 });
 
-test("the bridge has no way to log in that could download, and deletes no download record", () => {
+test("the bridge has no login that falls back to a download or deletes other applications, and never erases a device", () => {
   const sources = readdirSync("bridge", { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".py"))
     .map((file) => readFileSync(join("bridge", file), "utf8"))

@@ -15,7 +15,7 @@ END_VAR`,
   "PRG_Main.st": "PROGRAM PRG_Main\nVAR\nEND_VAR\nGVL_IO.xLamp := GVL_IO.xStart;\nEND_PROGRAM",
 };
 
-export const HOSTILE: RigOptions = { quirks: { german: true }, env: { CTRLX_MCP_QUIRKS: "unhelpful" } };
+const HOSTILE: RigOptions = { quirks: { german: true }, env: { CTRLX_MCP_QUIRKS: "unhelpful" } };
 export const IDES: [string, RigOptions][] = [
   ["a helpful IDE", {}],
   ["an unhelpful German IDE", HOSTILE],

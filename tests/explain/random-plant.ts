@@ -1,7 +1,7 @@
 import fc from "fast-check";
 
 export const SWITCHES = ["a", "b", "c", "d", "e"];
-export const LEVELS = ["m", "n"];
+const LEVELS = ["m", "n"];
 /** Levels are below this, and the limits that they are compared with lie well inside. */
 export const TOP = 8;
 export const PRESET_MS = 2000;

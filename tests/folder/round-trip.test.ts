@@ -200,5 +200,5 @@ test("any text comes back exactly, however broken, and each line is found in its
       }
     }
   };
-  fc.assert(fc.property(tree, holds), { seed: 3, numRuns: Number(process.env.RUNS ?? 300) });
+  fc.assert(fc.property(tree, holds), { seed: 3, numRuns: Number(process.env.CTRLX_MCP_RUNS ?? 300) });
 });

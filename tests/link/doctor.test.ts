@@ -5,7 +5,7 @@ import { doctor } from "../../server/setup/doctor.ts";
 import { openWindowsEnd } from "../../server/setup/windows-end.ts";
 import { freshAccount, paired } from "../support/paired.ts";
 import { startIdeFrom } from "./ide.ts";
-import { listen, startPeer } from "./peer.ts";
+import { listen, startPeer, tokenIn } from "./peer.ts";
 
 /** Each check that ran, as `name` or `name:code`. */
 async function findings(env: Record<string, string>) {
@@ -39,6 +39,13 @@ test("doctor follows each link as it comes up", async () => {
   const { ok, text } = await doctor(env);
   expect(ok).toBe(true);
   expect(text).not.toContain(token);
+});
+
+test("doctor warns when the two sides disagree on who approves, and when config.bat moves the port", async () => {
+  const { env, windowsDir, port } = await paired({ direct: true });
+  await startIdeFrom(windowsDir, port, await tokenIn(windowsDir));
+  await appendFile(join(windowsDir, "config.bat"), `set "CTRLX_MCP_PORT=${port + 1}"\r\n`);
+  expect(await findings({ ...env, CTRLX_MCP_CONFIRM: "client" })).toMatch(/folder:bad_config .* ide:confirm_mismatch /);
 });
 
 test("doctor tells a wrong token from a wrong version", async () => {

@@ -4,7 +4,7 @@ import type { CallOptions } from "../../server/ide/ide.ts";
 import type { VirtualOptions } from "../../server/virtual/types.ts";
 import { startFaultyTunnel } from "../support/faulty-tunnel.ts";
 import { clientFor } from "../support/paired.ts";
-import { until } from "../support/waiting.ts";
+import { eventually, until } from "../support/waiting.ts";
 import { gate, SETPOINT, startIde } from "./ide.ts";
 
 const WRITE = `write ${SETPOINT}`;
@@ -15,7 +15,8 @@ async function line(timing: Partial<Timing> = {}, options: VirtualOptions = { en
   const tunnel = await startFaultyTunnel(virtual.port);
   const env = { CTRLX_MCP_PORT: String(tunnel.port), CTRLX_MCP_TOKEN: virtual.token, CTRLX_MCP_CONFIRM: "client" };
   const ide = clientFor(env, timing);
-  const project = (await ide.call("status.project", {})).project!;
+  // A short silence limit applies to the handshake too, which a loaded machine can miss.
+  const project = (await eventually(() => ide.call("status.project", {}))).project!;
   const write = (more: CallOptions = {}) =>
     ide.call("online.write", { values: { [SETPOINT]: "55.0" } }, { project, ...more });
   const writes = () => virtual.controller.events.filter((event) => event === WRITE).length;

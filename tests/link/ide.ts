@@ -13,8 +13,8 @@ export async function startIde(options: VirtualOptions = {}) {
 
 /** The IDE as the launcher starts it: with the folder that `setup` wrote, and the bridge in it. */
 export function startIdeFrom(folder: string, port: number, token: string, options: VirtualOptions = {}) {
-  const env = { CTRLX_MCP_DIR: folder, CTRLX_MCP_TOKEN: token };
-  return startIde({ port, env, script: `${folder}/bridge/bridge.py`, ...options });
+  const env = { CTRLX_MCP_DIR: folder, CTRLX_MCP_TOKEN: token, ...options.env };
+  return startIde({ ...options, port, env, script: `${folder}/bridge/bridge.py` });
 }
 
 export function gate() {

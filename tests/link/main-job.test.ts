@@ -8,21 +8,16 @@ import { Session } from "../../server/tools/session.ts";
 import { hubSocketPath } from "../../server/tunnel/hub-socket.ts";
 import { paired } from "../support/paired.ts";
 import { until } from "../support/waiting.ts";
-import { gate, SETPOINT, startIde } from "./ide.ts";
+import { gate, SETPOINT, startIdeFrom } from "./ide.ts";
 
 /** The whole chain: a hub process, a tunnel, and the bridge from the folder that `setup` wrote. */
-async function chain({ confirm, env: windowsEnv, ...options }: any = {}) {
+async function chain({ confirm, ...options }: any = {}) {
   const { env, root, windowsDir } = await paired({ confirm });
   const hub = spawn(process.execPath, [packagePath("dist/main.js"), "hub"], { env, stdio: "ignore" });
   await until(() => existsSync(hubSocketPath(env)));
   const { port, token, close } = await openWindowsEnd(windowsDir);
   onTestFinished(close);
-  const virtual = await startIde({
-    port,
-    script: `${windowsDir}/bridge/bridge.py`,
-    env: { CTRLX_MCP_DIR: windowsDir, CTRLX_MCP_TOKEN: token, ...windowsEnv },
-    ...options,
-  });
+  const virtual = await startIdeFrom(windowsDir, port, token, options);
   const connect = () => {
     const session = new Session({ env, cwd: root });
     onTestFinished(() => session.close());

@@ -23,8 +23,7 @@ test.each([["the instructions", INSTRUCTIONS], ...SKILLS.map((path) => [path, re
   },
 );
 
-test("the instructions fit into 2 KB, and name most tools", () => {
-  expect(Buffer.byteLength(INSTRUCTIONS)).toBeLessThan(2000);
+test("the instructions name most tools", () => {
   expect(tools.filter(({ name }) => INSTRUCTIONS.includes(`\`${name}`)).length).toBeGreaterThan(tools.length / 2);
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { packagePath } from "../../server/package.ts";
 
 export const read = (path: string) => readFileSync(packagePath(path), "utf8");
@@ -9,12 +9,7 @@ export function filesIn(folder: string, pattern: RegExp): string[] {
 }
 
 export const SKILLS = filesIn("skills", /SKILL\.md$/);
-export const PAGES = [
-  ...["README.md"].filter((name) => existsSync(packagePath(name))),
-  ...filesIn("docs", /\.md$/),
-  ...filesIn("examples", /\.md$/),
-  ...SKILLS,
-];
+export const PAGES = ["README.md", ...filesIn("docs", /\.md$/), ...filesIn("examples", /\.md$/), ...SKILLS];
 
 const FENCE = /^(`{3,})(\w*)\n(.*?)^\1$/gms;
 

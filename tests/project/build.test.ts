@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { loadSource } from "../../server/iec/load.ts";
 import { allObjects } from "../../server/iec/model.ts";
+import { reportBuild } from "../../server/project/build.ts";
 import { APP, FILES, startLine } from "./line.ts";
 
 test.each([{}, "unhelpful", { scripting40: true }])(
@@ -87,7 +88,6 @@ test("a clean build needs consent, and an ordinary one keeps the download record
 });
 
 test("a build that leaves no message is unknown, never clean", async () => {
-  const { reportBuild } = await import("../../server/project/build.ts");
   expect(await reportBuild({} as never, { app: APP, messages: [], missing_libraries: [] })).toMatchObject({
     verdict: "unknown",
   });

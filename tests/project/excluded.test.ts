@@ -36,7 +36,6 @@ const excludedIn = (rig: Rig) =>
     .map(({ path }) => path.slice(APP.length + 1))
     .sort();
 const ALL = ["Attic", "FB_Pump/Prime", "GVL", "Spare"];
-const text = async (rig: Rig, tool: string, args = {}) => (await rig.call(tool, args)).text;
 
 describe("the checker", () => {
   const sources = (variables: string, body: string) => ({
@@ -75,45 +74,43 @@ describe("the checker", () => {
 
 test("check_code names what is excluded, and follows the engineer's changes of it", async () => {
   const rig = await start();
-  const report = await text(rig, "check_code");
+  const report = await rig.text("check_code");
   expect(report).toMatch(/^0 errors, 1 warning in 3 objects/m);
   for (const path of ALL) expect(report).toContain(`${APP}/${path} (excluded from the build)`);
   rig.engineer.exclude("Attic", false);
-  expect(await text(rig, "check_code")).toContain("duplicate_name");
-  expect(await text(rig, "get_changes")).not.toContain("excluded");
+  expect(await rig.text("check_code")).toContain("duplicate_name");
+  expect(await rig.text("get_changes")).not.toContain("excluded");
   await rig.data("checkpoint", { name: "before" });
   rig.engineer.exclude("Attic");
-  expect(await text(rig, "get_changes")).toContain("+excluded from the build: true");
+  expect(await rig.text("get_changes")).toContain("+excluded from the build: true");
   expect((await rig.data("revert", { theirs: true })).reverted).toEqual([]);
   expect(excludedIn(rig)).toEqual(ALL);
 });
 
 test("a name means the compiled twin, and the other can still be read, searched, edited and reverted", async () => {
   const rig = await start();
-  const tree = await text(rig, "get_tree");
+  const tree = await rig.text("get_tree");
   expect(tree).toMatch(/Attic\/ \(excluded from the build\)\n +FB_Pump \(function_block, excluded from the build\)/);
-  expect(await text(rig, "get_pou", { path: "FB_Pump" })).toMatch(
-    /xOn := GVL.xStart;[\s\S]*Prime \(method\), excluded/,
-  );
-  expect(await text(rig, "get_pou", { path: "Attic/FB_Pump" })).toContain("Excluded from the build with what holds");
-  expect(await text(rig, "get_pou", { path: `${APP}/GVL` })).toContain("SINT");
-  expect(await text(rig, "get_pou", { path: "GVL (excluded)" })).toContain("xLegacy");
-  expect(await text(rig, "search_code", { pattern: "xLegacy" })).toContain(`${APP}/GVL (excluded)`);
+  expect(await rig.text("get_pou", { path: "FB_Pump" })).toMatch(/xOn := GVL.xStart;[\s\S]*Prime \(method\), excluded/);
+  expect(await rig.text("get_pou", { path: "Attic/FB_Pump" })).toContain("Excluded from the build with what holds");
+  expect(await rig.text("get_pou", { path: `${APP}/GVL` })).toContain("SINT");
+  expect(await rig.text("get_pou", { path: "GVL (excluded)" })).toContain("xLegacy");
+  expect(await rig.text("search_code", { pattern: "xLegacy" })).toContain(`${APP}/GVL (excluded)`);
 
-  expect(await text(rig, "set_pou", { path: "Main", replace: [{ old: "fb();", new: "fb(); " }] })).toMatch(
+  expect(await rig.text("set_pou", { path: "Main", replace: [{ old: "fb();", new: "fb(); " }] })).toMatch(
     /No findings/,
   );
-  const edited = await text(rig, "set_pou", { path: "GVL (excluded)", replace: [{ old: "DINT", new: "T_Gone" }] });
+  const edited = await rig.text("set_pou", { path: "GVL (excluded)", replace: [{ old: "DINT", new: "T_Gone" }] });
   expect(edited).toContain(`Excluded from the build, so neither checked nor compiled: ${APP}/GVL.`);
   expect(edited).not.toMatch(/No findings|unknown_type/);
   await rig.data("revert");
-  expect(await text(rig, "get_pou", { path: "GVL (excluded)" })).toContain("DINT");
+  expect(await rig.text("get_pou", { path: "GVL (excluded)" })).toContain("DINT");
 });
 
 test("having read one twin does not block an edit of the other at the same path", async () => {
   const rig = await start();
   await rig.data("get_pou", { path: "GVL (excluded)" });
-  expect(await text(rig, "set_pou", { path: "GVL", replace: [{ old: "SINT", new: "INT" }] })).toContain("Wrote");
+  expect(await rig.text("set_pou", { path: "GVL", replace: [{ old: "SINT", new: "INT" }] })).toContain("Wrote");
 });
 
 test("the simulator, explain and write_var follow the compiled twins", async () => {
@@ -122,12 +119,12 @@ test("the simulator, explain and write_var follow the compiled twins", async () 
     join(rig.cwd, "a.test.st"),
     "TEST 'on' GVL.xStart := TRUE; ADVANCE(T#50MS); ASSERT(GVL.xPump); END_TEST",
   );
-  expect(await text(rig, "run_tests", { tests: "a.test.st" })).toContain("1 passed, 0 failed.");
+  expect(await rig.text("run_tests", { tests: "a.test.st" })).toContain("1 passed, 0 failed.");
   rig.engineer.transfer("download");
   rig.controller.advance(50);
-  expect(await text(rig, "explain", { name: "GVL.xPump" })).toContain("because of GVL.xStart = FALSE");
-  expect(await text(rig, "ladder_export", { paths: ["Spare"], picture: true })).toContain("excluded from the build");
-  expect(await text(rig, "write_var", { values: { "GVL.nSpeed": 1000 } })).toContain("outside the range");
+  expect(await rig.text("explain", { name: "GVL.xPump" })).toContain("because of GVL.xStart = FALSE");
+  expect(await rig.text("ladder_export", { paths: ["Spare"], picture: true })).toContain("excluded from the build");
+  expect(await rig.text("write_var", { values: { "GVL.nSpeed": 1000 } })).toContain("outside the range");
 });
 
 test("the scans that pass code by see that it has been excluded or included", async () => {
@@ -135,15 +132,15 @@ test("the scans that pass code by see that it has been excluded or included", as
   const rig = await startRig({ files });
   const event = { name: "MainTask", kind: "event", event: "xGo" };
   await rig.data("check_code");
-  expect(await text(rig, "get_config", { section: "io" })).toContain("xLamp");
+  expect(await rig.text("get_config", { section: "io" })).toContain("xLamp");
   rig.engineer.exclude("Lists");
-  expect(await text(rig, "get_config", { section: "io" })).not.toContain("xLamp");
-  expect(await text(rig, "edit_task", event)).toContain("IO is excluded from the build");
+  expect(await rig.text("get_config", { section: "io" })).not.toContain("xLamp");
+  expect(await rig.text("edit_task", event)).toContain("IO is excluded from the build");
   rig.engineer.exclude("Lists", false);
   expect((await rig.call("edit_task", event)).isError).toBe(false);
   rig.engineer.exclude("Main");
   expect(
-    await text(rig, "edit_task", {
+    await rig.text("edit_task", {
       action: "create",
       name: "Second",
       interval: "10ms",
@@ -152,20 +149,20 @@ test("the scans that pass code by see that it has been excluded or included", as
     }),
   ).toContain("excluded from the build");
   rig.engineer.exclude("MainTask");
-  expect(await text(rig, "get_config", { section: "tasks" })).toContain("MainTask | EXCLUDED");
+  expect(await rig.text("get_config", { section: "tasks" })).toContain("MainTask | EXCLUDED");
   expect((await rig.data("check_code")).errors).toBe(0);
 });
 
 test("find_references and rename name the mentions in excluded code, and leave that as it is", async () => {
   const rig = await start();
-  const found = await text(rig, "find_references", { name: "GVL.xStart" });
+  const found = await rig.text("find_references", { name: "GVL.xStart" });
   expect(found).toContain(", 1 use.");
   expect(found).toMatch(/excluded from the build.*\n.*Attic\/FB_Pump \(excluded\):1:16 xOn := NOT/);
-  expect(await text(rig, "rename", { name: "Attic/FB_Pump", to: "FB_X" })).toContain("is excluded from the build");
-  const renamed = await text(rig, "rename", { name: "GVL.xStart", to: "xRun" });
+  expect(await rig.text("rename", { name: "Attic/FB_Pump", to: "FB_X" })).toContain("is excluded from the build");
+  const renamed = await rig.text("rename", { name: "GVL.xStart", to: "xRun" });
   expect(renamed).toMatch(/excluded from the build are not rewritten.*Attic\/FB_Pump \(excluded\):1/);
-  expect(await text(rig, "get_pou", { path: "GVL" })).toContain("xRun, xPump");
-  expect(await text(rig, "get_pou", { path: "GVL (excluded)" })).toContain("xStart, xPump");
+  expect(await rig.text("get_pou", { path: "GVL" })).toContain("xRun, xPump");
+  expect(await rig.text("get_pou", { path: "GVL (excluded)" })).toContain("xStart, xPump");
 });
 
 test("an object stays excluded when it is imported anew, deleted and brought back, and a move says so", async () => {
@@ -183,7 +180,7 @@ test("an object stays excluded when it is imported anew, deleted and brought bac
   await rig.data("revert", { theirs: true, checkpoint: "1" });
   expect(excludedIn(rig)).toEqual(ALL);
 
-  const move = (parent: string) => text(rig, "move_object", { path: "Main", parent });
+  const move = (parent: string) => rig.text("move_object", { path: "Main", parent });
   expect(await move("Attic")).toContain(`Now excluded from the build: ${APP}/Attic/Main.`);
   expect(await move("Application")).toContain(`No longer excluded from the build: ${APP}/Main.`);
 });
@@ -194,8 +191,8 @@ test("undoing a drawing keeps the exclusion that the engineer has chosen since",
     await rig.data("checkpoint", { name: `to ${excluded}` });
     await rig.data("set_pou", { path: "Spare", implementation: "NETWORK\n  NOT a -> q" });
     rig.engineer.exclude("Spare", excluded);
-    expect(await text(rig, "revert")).not.toContain("excluded");
-    expect(await text(rig, "get_pou", { path: "Spare" })).not.toMatch(/NOT a|\/a ->/);
+    expect(await rig.text("revert")).not.toContain("excluded");
+    expect(await rig.text("get_pou", { path: "Spare" })).not.toMatch(/NOT a|\/a ->/);
     expect(excludedIn(rig).includes("Spare")).toBe(excluded);
   }
 });
@@ -209,7 +206,7 @@ test("no import is let loose on a name that two objects have, and a twin's delet
   await expect(redrawn).rejects.toMatchObject({ code: "name_taken" });
   expect(rig.virtual.project()).toEqual(before);
 
-  expect(await text(rig, "delete_object", { path: "Attic/Main" })).toContain("only while no other object has that");
+  expect(await rig.text("delete_object", { path: "Attic/Main" })).toContain("only while no other object has that");
   const after = rig.virtual.project();
   expect(objectIn(after, "MainTask").task?.calls).toEqual(["Main"]);
   await expect(rig.data("revert")).rejects.toMatchObject({ code: "name_taken" });
@@ -225,11 +222,11 @@ test("the source folder keeps exclusions through pull, check and push, and a pus
     await writeFile(file(name), was.replace(old, now));
     return () => writeFile(file(name), was);
   };
-  const push = () => text(rig, "push_source", { dir: "plc" });
+  const push = () => rig.text("push_source", { dir: "plc" });
   await rig.data("pull_source", { dir: "plc" });
   expect(await readFile(file("GVL~2.st"), "utf8")).toBe(FILES["GVL~2.st"]);
-  expect(await text(rig, "check_code", { source: "plc" })).toMatch(/^0 errors, 1 warning in 3 objects/m);
-  expect(await text(rig, "search_code", { source: "plc", pattern: "xLegacy" })).toContain("GVL~2.st:5:1");
+  expect(await rig.text("check_code", { source: "plc" })).toMatch(/^0 errors, 1 warning in 3 objects/m);
+  expect(await rig.text("search_code", { source: "plc", pattern: "xLegacy" })).toContain("GVL~2.st:5:1");
   expect((await rig.data("push_source", { dir: "plc" })).changes).toEqual([]);
 
   for (const [name, old, now] of [
@@ -249,7 +246,7 @@ test("the source folder keeps exclusions through pull, check and push, and a pus
   await writeFile(file("Draft.st"), EXCLUDED + program("", "unfinished", "Draft"));
   expect(await push()).toContain("neither checked nor compiled");
   expect(excludedIn(rig)).toEqual([...ALL, "Draft"].sort());
-  expect(await text(rig, "get_pou", { path: ["GVL", "GVL (excluded)", "Attic/FB_Pump"] })).toMatch(
+  expect(await rig.text("get_pou", { path: ["GVL", "GVL (excluded)", "Attic/FB_Pump"] })).toMatch(
     /SINT[\s\S]*LINT[\s\S]*xLost/,
   );
 
@@ -263,5 +260,5 @@ test("the source folder keeps exclusions through pull, check and push, and a pus
   expect(await readFile(file("ctrlx.json"), "utf8")).not.toContain("excluded");
   await rm(file("GVL~2.st"));
   await rig.data("push_source", { dir: "plc", delete: true });
-  expect(await text(rig, "get_pou", { path: "GVL" })).toContain("SINT");
+  expect(await rig.text("get_pou", { path: "GVL" })).toContain("SINT");
 });

@@ -76,7 +76,7 @@ test("a bad name, place or request is refused before anything changes", async ()
     ["move_object", { path: "MainTask", parent: "Drives" }, "cannot_move"],
     ["set_pou", { path: "GVL", implementation: "x := 1;" }, "no_such_part"],
     ["set_pou", { path: "GVL" }, "invalid_arguments"],
-    ["import_plcopen", { xml: "<project><types>" }, expect.any(String)],
+    ["import_plcopen", { xml: "<project><types>" }, "bad_xml"],
   ]) {
     await expect(rig.data(tool, args), JSON.stringify(args)).rejects.toMatchObject({ code });
   }

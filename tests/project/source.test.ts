@@ -6,9 +6,8 @@ import { allObjects } from "../../server/iec/model.ts";
 import { corpus, corpusPath } from "../support/corpus.ts";
 import { behindTunnel } from "../support/remote.ts";
 import { startRig } from "../support/rig.ts";
-import { FILES, startLine } from "./line.ts";
+import { APP, FILES, startLine } from "./line.ts";
 
-const APP = "Device/Plc Logic/Application";
 const dir = "plc";
 
 async function pulled(options = {}) {
@@ -36,7 +35,7 @@ const nothingMoves = async (rig) => {
 
 test("a pulled folder is complete, and neither a second pull nor CRLF changes anything", async () => {
   const { rig, files } = await pulled();
-  expect(await rig.text("check_code", { source: dir })).toMatch(/0 errors|No errors|No findings/i);
+  expect(await rig.text("check_code", { source: dir })).toMatch(/^0 errors/m);
   await nothingMoves(rig);
   for (const [file, text] of Object.entries(await files())) {
     writeFileSync(join(rig.cwd, dir, file), `\uFEFF${text.replaceAll("\n", "\r\n")}`);

@@ -20,3 +20,5 @@ export function signal(name: string, count: number, periodMs: number, value: (ms
 /** The exact answer of a first-order lag with dead time to a unit step at `atMs`. */
 export const lagResponse = (ms: number, atMs: number, lagMs: number, deadMs = 0) =>
   ms < atMs + deadMs ? 0 : 1 - Math.exp(-(ms - atMs - deadMs) / lagMs);
+
+export const stepAt = (atMs: number, from: number, to: number) => (ms: number) => (ms < atMs ? from : to);

@@ -35,20 +35,23 @@ test("the demo's tank is tuned, and the result measured, in five calls", async (
 test("the demo's code is changed online and back in five calls, and keeps its values", async () => {
   const rig = await startRig({ clock: "manual" });
   rig.controller.write("GVL.udiParts", 4711);
+  rig.controller.write("PersistentVars.stGains.rKp", 1.25);
   const levelHigh = () => {
     rig.controller.advance(50);
     return rig.controller.read("GVL.xLevelHigh");
   };
+  expect(levelHigh()).toBe(false);
   await rig.data("login");
   await rig.data("set_pou", { path: "PRG_Tank", replace: [{ old: "GVL.rLevel >", new: "GVL.rLevel <" }] });
-  await rig.data("online_change");
+  expect(await rig.text("online_change")).toMatch(/online change is made.*PRG_Tank \(changed\).*Saved 5 retained/s);
   expect(levelHigh()).toBe(true);
   await rig.data("revert");
   await rig.data("online_change");
 
   expect(levelHigh()).toBe(false);
   expect(rig.controller.events).toEqual(["online_change", "online_change"]);
-  expect(Number(rig.controller.read("GVL.udiParts"))).toBe(4711);
+  expect(["GVL.udiParts", "PersistentVars.stGains.rKp"].map((name) => rig.controller.read(name))).toEqual([4711, 1.25]);
+  expect(rig.controller.state).toBe("run");
 });
 
 test("a step is written only after a click, and only if all names are good", async () => {
@@ -78,16 +81,4 @@ test("a slow click does not use up the samples of a step", async () => {
 
   const [{ summary, step }] = (await rig.data("trace_wait", { trace, analyze })).analysis.runs;
   expect(summary.toMs - step.atMs).toBeGreaterThan(4500);
-});
-
-test("read_var takes a unique short name, and lists what an ambiguous one could be", async () => {
-  const rig = await startRig({ loggedIn: true, clock: "manual" });
-  const { text } = await rig.call("read_var", { names: ["rsetpoint", "Application.GVL.xJam", "stGains.rT*", "fbPid"] });
-  expect(text).toMatch(
-    /GVL.rSetpoint = 40.0\nGVL.xJam = FALSE\nPersistentVars.stGains.rTn = 3.0\n.*rTv.*\nPRG_Tank.fbPid/,
-  );
-
-  const program = (name: string) => `PROGRAM ${name}\nVAR n : INT; END_VAR\nn := 1;\nEND_PROGRAM`;
-  const other = await startRig({ files: { "A.st": program("A"), "B.st": program("B") }, loggedIn: true });
-  expect(await other.text("read_var", { names: ["n"] })).toContain("It could be A.n, B.n.");
 });

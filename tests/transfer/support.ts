@@ -17,7 +17,7 @@ END_VAR
 export const body = (version: number) =>
   `GVL.udiCycles := GVL.udiCycles + 1;\nGVL.nVersion := ${version};\nafbMeter[1]();\n`;
 
-export const FILES = {
+const FILES = {
   "E_Size.st": "TYPE E_Size : (SMALL := 0, LARGE := 5); END_TYPE\n",
   "ST_Recipe.st":
     "TYPE ST_Recipe : STRUCT eSize : E_Size; sName : STRING(12); tFill : TIME; arDose : ARRAY[1..2] OF REAL; END_STRUCT END_TYPE\n",
@@ -28,7 +28,7 @@ export const FILES = {
   "PRG_Main.st": `PROGRAM PRG_Main\nVAR afbMeter : ARRAY[1..2] OF FB_Meter; END_VAR\n${body(1)}END_PROGRAM\n`,
 };
 
-export const TUNED = {
+const TUNED = {
   "GVL.udiParts": 4711,
   "GVL.stRecipe.sName": "Öl $5",
   "GVL.stRecipe.tFill": "T#2s500ms",

@@ -2,34 +2,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { projectFolder } from "../../server/project/store.ts";
-import { startRig } from "../support/rig.ts";
 import { body, editTo, GVL, lastWindow, startLine, tuned, versionOf } from "./support.ts";
-
-test("on the demo line, changing code without losing values and undoing it takes five calls", async () => {
-  const rig = await startRig();
-  const { controller } = rig;
-  const isHigh = () => {
-    controller.advance(200);
-    return controller.read("GVL.xLevelHigh");
-  };
-  controller.write("GVL.udiParts", 4711);
-  controller.write("PersistentVars.stGains.rKp", 1.25);
-  expect(isHigh()).toBe(false);
-
-  await rig.data("login");
-  await rig.data("set_pou", { path: "PRG_Tank", replace: [{ old: "GVL.rLevel > Pers", new: "GVL.rLevel < Pers" }] });
-  const changed = await rig.call("online_change");
-  expect(changed.text).toMatch(/online change is made[\s\S]*PRG_Tank \(changed\)[\s\S]*Saved 5 retained/);
-  expect(isHigh()).toBe(true);
-  await rig.data("revert");
-  await rig.data("online_change");
-
-  expect(isHigh()).toBe(false);
-  expect(controller.read("GVL.udiParts")).toBeGreaterThanOrEqual(4711);
-  expect(controller.read("PersistentVars.stGains.rKp")).toBe(1.25);
-  expect(controller.events).toEqual(["online_change", "online_change"]);
-  expect(controller.state).toBe("run");
-});
 
 test("the window shows our changes, the engineer's apart, and the values that are lost", async () => {
   const rig = await startLine();

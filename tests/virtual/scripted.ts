@@ -6,7 +6,7 @@ import { startVirtualIde, type VirtualOptions } from "../../server/virtual/index
 import { type Quirk, UNSURE } from "../../server/virtual/quirks.ts";
 import { folderWith } from "../support/temporary.ts";
 
-export const LINE = {
+const LINE = {
   "GVL.st": `VAR_GLOBAL
   nCount : DINT;
   nSet : INT := 3;
