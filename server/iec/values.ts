@@ -30,7 +30,7 @@ function define(family: ValueType["family"], bits: number, signed: boolean, ...s
   }
 }
 
-define("bool", 8, false, "BOOL", "BIT");
+define("bool", 8, false, "BOOL BIT");
 define("integer", 8, true, "SINT");
 define("integer", 16, true, "INT");
 define("integer", 32, true, "DINT");

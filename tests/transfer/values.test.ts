@@ -1,6 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { startRig } from "../support/rig.ts";
 import { GVL, lastWindow, startLine, tuned } from "./support.ts";
 
 test("a recipe is previewed, needs a stopped application, and brings back every type exactly", async () => {
@@ -125,4 +126,28 @@ test("after the engineer logs out and in, values are fresh and writes arrive; in
   expect(await read()).toContain("= 12");
   await rig.data("write_var", { values: { "GVL.nSpeed": 13 } });
   expect(rig.controller.read("GVL.nSpeed")).toBe(13);
+});
+
+test("a structure's BIT members are restored", async () => {
+  const files = {
+    "ST_Flags.st": "TYPE ST_Flags : STRUCT xOn : BIT; xOff : BIT; END_STRUCT END_TYPE",
+    "GVL.st": "VAR_GLOBAL RETAIN st : ST_Flags; END_VAR",
+  };
+  const rig = await startRig({ files, loggedIn: true });
+  rig.controller.write("GVL.st.xOn", true);
+  await rig.data("save_values", { name: "flags" });
+  await rig.data("plc_reset", { kind: "cold" });
+  expect(await rig.data("restore_values", { name: "flags" })).toMatchObject({ same: 1, retyped: [] });
+  expect(rig.controller.read("GVL.st.xOn")).toBe(true);
+});
+
+test("explain and watch_var understand reals that the IDE shows without their type", async () => {
+  const files = {
+    "GVL.st": "VAR_GLOBAL rLevel : REAL := 2.5; lrTiny : LREAL := 1.0E-7; xHigh : BOOL; END_VAR",
+    "PRG.st": "PROGRAM PRG\nGVL.xHigh := GVL.rLevel > 3.0;\nEND_PROGRAM",
+  };
+  const rig = await startRig({ files, loggedIn: true, quirks: { hexDisplay: true } });
+  expect((await rig.call("explain", { name: "GVL.xHigh" })).text).toContain("because of GVL.rLevel = 2.5:");
+  const until = "GVL.rLevel > 2.0 AND GVL.lrTiny < 1.0E-6";
+  expect((await rig.call("watch_var", { until })).text).toContain("holds after");
 });

@@ -8,7 +8,9 @@ import { compute, type Place, pinned, type Term, type Write } from "./terms.ts";
 export const END = Number.MAX_SAFE_INTEGER;
 
 export function valueFrom(raw: string, type: Type): Value | undefined {
-  const value = parseReadBack(raw)?.value;
+  // Some display modes leave out the type.
+  const isNumber = type.kind === "int" || type.kind === "real";
+  const value = (parseReadBack(raw) ?? (isNumber ? parseReadBack(`${type.name}#${raw}`) : undefined))?.value;
   if (type.kind === "enum" && value === undefined)
     return type.members.get(raw.replace(/.*\./, "").toLowerCase())?.value;
   return typeof value === "number" && type.kind !== "real" && Number.isInteger(value) ? BigInt(value) : value;
