@@ -217,3 +217,10 @@ test("no comment of a file is lost, wherever it stands", () => {
   );
   expect(commented.locate(`${APP}FB/A`, "implementation", 3, 1)).toEqual({ file: "FB.st", line: 5, column: 1 });
 });
+
+test("an accessor's access modifier belongs to its declaration, also without a VAR block", () => {
+  const property = "PROPERTY N : INT\nSET\nPROTECTED\nn1 := N;\nEND_SET\nEND_PROPERTY";
+  const files = { "FB.st": `FUNCTION_BLOCK FB\nVAR n1 : INT; END_VAR\n${property}\nEND_FUNCTION_BLOCK\n` };
+  const setter = allObjects(loadSource({ name: "line", files }).project.objects).find(({ name }) => name === "Set");
+  expect(setter).toMatchObject({ declaration: "PROTECTED", implementation: "n1 := N;" });
+});

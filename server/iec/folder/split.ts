@@ -21,6 +21,7 @@ const KINDS = new Map<string, ObjectKind>([
 const REST_OF_LINE = /[ \t]*(?:;[ \t]*)?(?:\(\*[^\n]*?\*\)[ \t]*)?(?:\/\/[^\n]*)?(?=\n|$)/y;
 const BLANK_LINES = /(?:[ \t]*\n)*/y;
 const CONDITION_ENDS = /(?:\s*\{END_IF\})*/iy;
+const ACCESS_MODIFIER = /\s+(?:PUBLIC|PRIVATE|PROTECTED|INTERNAL)(?=[ \t]*(?:\n|\/\/|\(\*))/iy;
 const OUTER_END = /^END_(?:PROGRAM|FUNCTION_BLOCK|FUNCTION|INTERFACE|PROPERTY)$/;
 const OPERATOR = /^(?:AND|OR|XOR|MOD|THEN|DO|OF|TO|BY|AT|AND_THEN|OR_ELSE|S|R|REF)$/i;
 
@@ -102,7 +103,7 @@ class Splitter {
     if (kind === "accessor") {
       const declared = /^\s*[:,]/.test(this.text.slice(mark.end, mark.end + 20));
       if (!this.inProperty || current?.unit.kind === "accessor" || declared) return false;
-      this.begin(kind, mark, word === "GET" ? "Get" : "Set", mark.end);
+      this.begin(kind, mark, word === "GET" ? "Get" : "Set", this.past(ACCESS_MODIFIER, mark.end));
       return true;
     }
     // ACTION and TRANSITION are not reserved, and a misused reserved word should be the parser's to report.
