@@ -35,6 +35,16 @@ READING = frozenset(
 )
 
 
+def outermost_device(node):
+    # type: (Any) -> Any
+    """The controller that `node` is, or lies in. It may be in a folder, beside others."""
+    device = None
+    while not node.is_root:
+        device = node if node.is_device else device
+        node = node.parent
+    return device
+
+
 class Controller(object):
     def __init__(self, ide, path, application):
         # type: (Ide, Text, Any) -> None
@@ -63,12 +73,7 @@ class Controller(object):
 
     def device(self):
         # type: () -> Any
-        """The outermost device above the application."""
-        node, device = self.application, None
-        while not node.is_root:
-            device = node if node.is_device else device
-            node = node.parent
-        return device
+        return outermost_device(self.application)
 
     def address(self):
         # type: () -> Text

@@ -66,13 +66,14 @@ class Ide(object):
 
     def find_application(self, app=None):
         # type: (Optional[Text]) -> Tuple[Text, Any]
-        """`app` is a path, its end, or the controller's name. Without it there must be just one application."""
+        """`app` is a path's end, or some of its levels, like the controller. Without it there must be just one."""
         known = self.applications()
         found = known
         if app:
             wanted = "/" + app.replace("\\", "/").strip("/").lower() + "/"
             found = [pair for pair in known if ("/" + pair[0].lower() + "/").endswith(wanted)]
-            found = found or [pair for pair in known if ("/" + pair[0].lower()).startswith(wanted)]
+            for levels in (wanted, wanted.replace(".", "/")):
+                found = found or [pair for pair in known if _has_in_order(pair[0].lower(), levels)]
             if not found:  # A child application; looking for those means reading every object.
                 known = known + [(p + "/" + text(c.get_name()), c) for p, a in known for c in _child_applications(a)]
                 found = [pair for pair in known if ("/" + pair[0].lower() + "/").endswith(wanted)]
@@ -153,6 +154,12 @@ class Ide(object):
         # type: (Question) -> None
         """Like `approve`, for a question that changes nothing in the IDE or on a controller."""
         self.guard.consent(self._job, question)
+
+
+def _has_in_order(path, levels):
+    # type: (Text, Text) -> bool
+    rest = iter(path.split("/"))
+    return all(level in rest for level in levels.split("/") if level)
 
 
 def _child_applications(application):

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Failure } from "../common/failure.ts";
+import { applicationsNamed } from "../common/names.ts";
 import type { Look } from "../ide/operations/tree.ts";
 import type { Project } from "../iec/model.ts";
 import type { Access } from "./access.ts";
@@ -99,17 +100,21 @@ export class Reader {
     return (await this.refresh({ names: readings(name) })).resolve(name, wanted);
   }
 
-  /** The application of that name or, without one, the only application. */
-  async application(name?: string): Promise<IdeObject> {
-    const isApplication: Wanted = ({ kind }) => kind === "application";
-    if (name !== undefined) {
-      const found = await this.find(name, isApplication);
-      if (isApplication(found)) return found;
-      throw new Failure("not_an_application", `${found.path} is not an application.`, "get_tree lists the objects.");
-    }
+  async applications(): Promise<IdeObject[]> {
     if (!this.scanned && !this.hasApplications) await this.lookUp([], { applications: true });
     this.hasApplications = true;
-    const applications = this.view.ofKind("application");
+    return this.view.ofKind("application");
+  }
+
+  /** The application of that name, or on the controller of that name, or else the only application. */
+  async application(name?: string): Promise<IdeObject> {
+    const isApplication: Wanted = ({ kind }) => kind === "application";
+    const found = name === undefined ? undefined : await this.find(name, isApplication);
+    if (found && isApplication(found)) return found;
+    const all = await this.applications();
+    const applications = found ? applicationsNamed(found.path, all, ({ path }) => path) : all;
+    if (found && applications.length === 0)
+      throw new Failure("not_an_application", `${found.path} is not an application.`, "get_tree lists the objects.");
     if (applications[0] && applications.length === 1) return applications[0];
     if (applications.length === 0) {
       throw new Failure("no_application", "The project has no application.", 'Name a parent; "/" is the root.');

@@ -1,6 +1,7 @@
 """One edit of many objects: its steps, and how to take each of them back."""
 from __future__ import unicode_literals
 
+from ..controller import outermost_device
 from ..errors import BridgeError, message_of, text
 from ..log import log
 from . import kinds
@@ -56,8 +57,9 @@ def check_logged_out(ide, applications):
 def require_logged_out(ide, node):
     # type: (Ide, Any) -> None
     """Of every application on the controller that holds `node`."""
-    controller = ide.path_of(node).split("/")[0]
-    check_logged_out(ide, [path for path, _ in ide.applications() if path.split("/")[0] == controller])
+    device = outermost_device(node)
+    start = "" if device is None else ide.path_of(device) + "/"
+    check_logged_out(ide, [path for path, _ in ide.applications() if path.startswith(start)])
 
 
 class Edit(object):

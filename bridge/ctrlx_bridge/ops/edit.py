@@ -124,10 +124,18 @@ def _applications(ide, mirror, steps):
     # type: (Ide, Mirror, List[Dict[Text, Any]]) -> List[Text]
     """The applications on the controllers that the steps touch. Code outside all controllers belongs to each."""
     places = set(step.get("parent", step.get("id", "")) for step in steps)
-    roots = set(mirror.path(guid).split("/")[0] for guid in places if guid in mirror.rows or not guid)  # type: Set[Text]
-    paths = [path for path, _ in ide.applications()] if roots else []
-    controllers = set(path.split("/")[0] for path in paths)
-    return [path for path in paths if path.split("/")[0] in roots or not controllers.issuperset(roots)]
+    starts = tuple(set(_controller_prefix(mirror, guid) for guid in places if guid in mirror.rows or not guid))
+    return [path for path, _ in ide.applications() if path.startswith(starts)] if starts else []
+
+
+def _controller_prefix(mirror, guid):
+    # type: (Mirror, Text) -> Text
+    """How the paths on an object's controller begin; empty outside all controllers."""
+    device = None
+    while guid in mirror.rows:
+        device = guid if mirror.rows[guid]["kind"] == "device" else device
+        guid = mirror.rows[guid]["parent"]
+    return mirror.path(device) + "/" if device else ""
 
 
 def _online_change_possible(ide, path):

@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import { sameName } from "../../common/names.ts";
+import { applicationsNamed } from "../../common/names.ts";
 import { type Channel, isTopLevelCode, type LibraryReference, type Project, type ProjectObject } from "../model.ts";
 import { STANDARD_LIBRARY } from "../standard-library.ts";
 import type { AnalyzeOptions } from "./analysis.ts";
@@ -74,7 +74,7 @@ function withChildren({ object, controller }: Contents["applications"][number], 
 }
 
 function only(all: Site[], app: string): Site {
-  const [first, second] = all.filter(({ object }) => sameName(object.path, app) || sameName(object.name, app));
+  const [first, second] = applicationsNamed(app, all, ({ object }) => object.path);
   if (first && !second) return first;
   const [code, fault] = first ? ["ambiguous_name", "more than one"] : ["not_found", "no"];
   const paths = all.map(({ object }) => object.path).join(", ");

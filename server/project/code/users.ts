@@ -28,7 +28,7 @@ export function usersOf(access: Access, view: View, doomed: IdeObject, variables
     }
     for (const { device, channel } of application.mappings) {
       const [, list = "", variable] = channel.variable?.toLowerCase().split(/[.[]/) ?? [];
-      if (!inside(device) && isMeant(variable) && view.named(list).some(({ path }) => inside(path)))
+      if (!inside(device) && isMeant(variable) && inside(application.lookup(list)?.path ?? ""))
         users.add(`${device} ${channel.name} (I/O mapping)`);
     }
   }

@@ -62,11 +62,28 @@ export class Channels {
     }
   }
 
-  /** A string says what is wrong. */
-  device(name: string): IdeObject | string {
+  devicesNamed(name: string): IdeObject[] {
     const end = `/${name.toLowerCase()}`;
     const hits = this.named.get(end) ?? this.devices.filter(({ path }) => `/${path.toLowerCase()}`.endsWith(end));
     this.named.set(end, hits);
+    return hits;
+  }
+
+  /** `Card/On/Off` is the channel `On/Off`, unless there is a device `Card/On`. */
+  divided(wish: Wish): Wish {
+    if (!wish.device || !wish.channel || this.devicesNamed(wish.device).length > 0) return wish;
+    const levels = [...wish.device.split("/"), wish.channel];
+    for (let at = levels.length - 2; at >= 0; at--) {
+      const [device, channel] = [levels.slice(0, at).join("/") || undefined, levels.slice(at).join("/")];
+      const isKnown = !device || this.devicesNamed(device).length > 0;
+      if (isKnown && this.index.has(`name ${channel.toLowerCase()}`)) return { ...wish, device, channel };
+    }
+    return wish;
+  }
+
+  /** A string says what is wrong. */
+  device(name: string): IdeObject | string {
+    const hits = this.devicesNamed(name);
     if (hits.length > 1) return `${name} could be ${hits.map(({ path }) => path).join(" or ")}`;
     if (hits[0]) return hits[0];
     const [near] = nearNames(

@@ -11,7 +11,7 @@ import { History, takeCheckpoint } from "../history/history.ts";
 import { Reader } from "../snapshot.ts";
 import { type IdeObject, isRoot } from "../view.ts";
 import { chooseDevice, chooseVersion, readShelf } from "./catalog.ts";
-import { controllerOf, devicesIn } from "./places.ts";
+import { controllerOf, controllersIn, devicesIn } from "./places.ts";
 
 export interface DeviceChange {
   name: string;
@@ -77,7 +77,7 @@ async function add(
   const description = await chooseDevice(draft.access, device, version);
   await checkName(name);
   const view = await draft.frame();
-  const controllers = view.ofKind("device").filter((object) => !view.parentOf(object));
+  const controllers = controllersIn(view.project.objects);
   const isController =
     controllers.some((one) => one.device?.type === description.type) || [4096, 4102].includes(description.type);
   if (parent === undefined && !isController && controllers.length !== 1) {

@@ -54,7 +54,7 @@ export function byAddress<T>(
 }
 
 /** The channels of one controller, joined with its application's AT declarations. */
-export function ioRows(devices: IdeObject[], code?: CodeIndex): IoRow[] {
+export function ioRows(devices: IdeObject[], code: CodeIndex | undefined, label: "name" | "path"): IoRow[] {
   const located = code?.located() ?? [];
   const declaredAt = byAddress(located, ({ address }) => address?.text);
   const users = new Map<string, { device: string; channel: Channel }[]>();
@@ -64,7 +64,7 @@ export function ioRows(devices: IdeObject[], code?: CodeIndex): IoRow[] {
       if (key) addTo(users, key, user);
     }
   }
-  const rows = devices.flatMap(({ name: device, device: settings }) => {
+  const rows = devices.flatMap(({ [label]: device, device: settings }) => {
     const mapped = new Set(settings?.channels.flatMap(({ name, variable }) => (variable ? name : [])));
     const partlyMapped = new Set([...mapped].map(wholeOf));
     return (settings?.channels ?? []).map((channel): IoRow => {

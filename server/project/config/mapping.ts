@@ -10,7 +10,7 @@ import { addObject } from "../code/objects.ts";
 import { newList } from "../code/templates.ts";
 import { addVariables } from "../code/variables.ts";
 import type { Draft } from "../edit/draft.ts";
-import type { IdeObject } from "../view.ts";
+import { type IdeObject, listPaths } from "../view.ts";
 import { Channels, channelTypesFor, labelOf, namePatterns, parseDirection, type Slot } from "./channels.ts";
 import { type CodeIndex, indexForMapping, type Place } from "./code-index.ts";
 import { byAddress } from "./io-list.ts";
@@ -46,26 +46,57 @@ function sound<T>(found: T | string): T {
 /** Checks every wish, and plans them only if all are sound. */
 export async function planMapping(draft: Draft, wishes: Wish[], options: MapOptions): Promise<Mapped> {
   await draft.all();
-  const application = await draft.application(options.app);
-  const code = indexForMapping(draft, application, wishes);
-  const plan = new MappingPlan(draft, application, code, options);
+  const plans: MappingPlan[] = [];
   const faults = new Map<Wish, string>();
-  for (const wish of wishes) {
-    await plan
-      .add(wish)
-      .catch((error) =>
-        error instanceof Fault || error instanceof Failure ? faults.set(wish, messageOf(error)) : Promise.reject(error),
-      );
+  for (const [application, own] of await byApplication(draft, wishes, options.app)) {
+    const plan = new MappingPlan(draft, application, indexForMapping(draft, application, own), options);
+    plans.push(plan);
+    for (const wish of own) {
+      await plan
+        .add(wish)
+        .catch((error) =>
+          error instanceof Fault || error instanceof Failure
+            ? faults.set(wish, messageOf(error))
+            : Promise.reject(error),
+        );
+    }
+    for (const [wish, fault] of plan.clashes()) faults.set(wish, fault);
   }
-  for (const [wish, fault] of plan.clashes()) faults.set(wish, fault);
-  if (faults.size === 0) return plan.commit();
+  if (faults.size === 0) {
+    const result: Mapped = { mapped: 0, unmapped: 0, unchanged: 0, declared: [], replaced: [] };
+    for (const plan of plans) await plan.commit(result);
+    return result;
+  }
   const lines = wishes.flatMap((wish) => (faults.has(wish) ? `${wish.label}: ${faults.get(wish)}` : []));
-  const hint = !options.declare && plan.undeclared > 0 ? " To declare missing variables, name a list as declare." : "";
+  const lacksList = !options.declare && plans.some(({ undeclared }) => undeclared > 0);
+  const hint = lacksList ? " To declare missing variables, name a list as declare." : "";
   throw new Failure(
     "bad_mapping",
     `${faults.size} of ${wishes.length} rows are wrong, so nothing was changed.${hint}\n${lines.join("\n")}`,
     "Correct them and call again.",
   );
+}
+
+const channelsOf = (draft: Draft, application: IdeObject) =>
+  new Channels(devicesIn([controllerOf(draft.view, application)]));
+
+/** Of several controllers, a row's card tells which one is meant. */
+async function byApplication(draft: Draft, wishes: Wish[], app?: string): Promise<Map<IdeObject, Wish[]>> {
+  const applications = app === undefined ? await draft.applications() : [];
+  if (applications.length < 2) return new Map([[await draft.application(app), wishes]]);
+  const sites = applications.map((application) => ({ application, channels: channelsOf(draft, application) }));
+  const groups = new Map<IdeObject, Wish[]>();
+  for (const wish of wishes) {
+    const [only, other] = sites.filter(
+      ({ channels }) => channels.devicesNamed(channels.divided(wish).device ?? "").length > 0,
+    );
+    if (!only || other) {
+      const message = `${wish.label} does not tell which application it is for: ${listPaths(applications)}.`;
+      throw new Failure("ambiguous_name", message, "Name one as app, or give each card with its path.");
+    }
+    addTo(groups, only.application, wish);
+  }
+  return groups;
 }
 
 class MappingPlan {
@@ -83,7 +114,7 @@ class MappingPlan {
     private readonly code: CodeIndex,
     private readonly options: MapOptions,
   ) {
-    this.channels = new Channels(devicesIn([controllerOf(draft.view, application)]));
+    this.channels = channelsOf(draft, application);
     this.renumbered = [...draft.planned].some(
       ([id, entry]) => draft.before.get(id)?.content.device?.version !== entry?.content.device?.version,
     );
@@ -93,9 +124,8 @@ class MappingPlan {
   async add(given: Wish): Promise<void> {
     if (given.fault) throw new Fault(given.fault);
     // A column headed Type often holds DI or AO.
-    const wish = parseDirection(given.type)
-      ? { ...given, direction: given.direction ?? given.type, type: undefined }
-      : given;
+    const typeAsDirection = parseDirection(given.type) && { direction: given.direction ?? given.type, type: undefined };
+    const wish = { ...this.channels.divided(given), ...typeAsDirection };
     const direction = parseDirection(wish.direction);
     if (wish.direction && !direction)
       throw new Fault(`"${wish.direction}" is no direction like input, output, DI or AO`);
@@ -229,9 +259,10 @@ class MappingPlan {
     }
   }
 
-  async commit(): Promise<Mapped> {
+  /** Adds what it does to `result`. */
+  async commit(result: Mapped): Promise<void> {
     const { draft } = this;
-    const result: Mapped = { mapped: 0, unmapped: 0, unchanged: 0, declared: await this.declare(), replaced: [] };
+    result.declared.push(...(await this.declare()));
     const byDevice = new Map<string, StepKinds["map"]["changes"]>();
     for (const [slot, { variable }] of this.chosen) {
       const { name, variable: was = "" } = slot.channel;
@@ -259,7 +290,6 @@ class MappingPlan {
       draft.plan({ kind: "map_unseen", id, wishes }, [draft.entry(id)]);
       result.mapped += wishes.length;
     }
-    return result;
   }
 
   private async declare(): Promise<string[]> {

@@ -12,7 +12,7 @@ import { hasWords, installedLibraries, newestFirst, readShelf } from "./catalog.
 import { CodeIndex, mayBeLocated } from "./code-index.ts";
 import { type IoRow, ioRows } from "./io-list.ts";
 import { diagnose } from "./libraries.ts";
-import { controllerOf, devicesIn, isDisabled } from "./places.ts";
+import { controllerOf, controllersIn, devicesIn, isDisabled } from "./places.ts";
 import { attributeAccess } from "./symbols.ts";
 
 export interface Configuration {
@@ -75,7 +75,7 @@ class Sections {
     private readonly view: View,
     private readonly chosen: IdeObject | undefined,
   ) {
-    this.roots = chosen ? [controllerOf(view, chosen)] : view.project.objects;
+    this.roots = chosen ? [controllerOf(view, chosen)] : controllersIn(view.project.objects);
     // The members of POUs have not been read, and are no configuration.
     const unreadable = view.ofKind("other").filter((other) => other.problem && !view.enclosing(other, isCode));
     this.problems = unreadable.map(({ path, problem }) => `${path}: ${problem}`);
@@ -130,7 +130,9 @@ class Sections {
         this.problems.push(`${object.path} or its bus is disabled, so its mapped channels carry no signals.`);
     return this.roots.flatMap((root) => {
       const application = this.ofKind("application").find((one) => controllerOf(view, one).id === root.id);
-      return ioRows(devicesIn([root]), application && new CodeIndex(this.declaring(application, mayBeLocated)));
+      const code = application && new CodeIndex(this.declaring(application, mayBeLocated));
+      // Cards on different controllers share names and addresses.
+      return ioRows(devicesIn([root]), code, this.roots.length > 1 ? "path" : "name");
     });
   }
 

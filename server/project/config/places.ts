@@ -1,5 +1,5 @@
 import { allObjects, type ObjectKind } from "../../iec/model.ts";
-import type { IdeObject, View } from "../view.ts";
+import type { IdeObject, View, Wanted } from "../view.ts";
 
 /** An application's own objects of one kind. Their names are translated, so only the kind tells. */
 export function ownedBy(view: View, application: IdeObject, kind: ObjectKind): IdeObject[] {
@@ -11,11 +11,20 @@ export function devicesIn(objects: readonly IdeObject[]): IdeObject[] {
   return (allObjects(objects) as IdeObject[]).filter(({ device }) => device);
 }
 
-/** The object at the project's root that holds this one. */
+const isDevice: Wanted = ({ kind }) => kind === "device";
+
+/** The outermost device above an object, or else the object itself. It may lie in a folder, beside others. */
 export function controllerOf(view: View, object: IdeObject): IdeObject {
   const parent = view.parentOf(object);
-  return parent ? controllerOf(view, parent) : object;
+  const device = parent && view.enclosing(parent, isDevice);
+  return device ? controllerOf(view, device) : object;
 }
+
+/** The devices that lie below no other. */
+export const controllersIn = (objects: readonly IdeObject[]): IdeObject[] =>
+  objects.flatMap((object) =>
+    isDevice(object) ? object : object.kind === "folder" ? controllersIn(object.children) : [],
+  );
 
 /** By itself, or with a device above it. */
 export function isDisabled(view: View, object: IdeObject): boolean {

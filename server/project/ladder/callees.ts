@@ -24,7 +24,7 @@ export class Callable {
   from(object: IdeObject): FindCallee {
     const { view, libs, byApplication } = this;
     const application = view.applicationOf(object);
-    const shared = view.project.objects.filter(({ kind }) => kind !== "device" && kind !== "application");
+    const shared = outsideControllers(view.project.objects);
     const callees = byApplication.get(application) ?? new Callees([...libs, ...shared, ...[application ?? []].flat()]);
     byApplication.set(application, callees);
     return withLearnt(callees.seenFrom(ownersOf(view, object)), (name) => {
@@ -64,4 +64,11 @@ export async function withCallees<T>(
     if (outcome instanceof Failure) throw outcome;
     return outcome;
   }
+}
+
+function outsideControllers(objects: readonly IdeObject[]): IdeObject[] {
+  return objects.flatMap((object) => {
+    if (object.kind === "folder") return outsideControllers(object.children);
+    return object.kind === "device" || object.kind === "application" ? [] : object;
+  });
 }

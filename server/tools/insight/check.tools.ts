@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { liesIn } from "../../common/names.ts";
 import { counted, listed } from "../../common/wording.ts";
-import { CODE_KINDS, compiledObjects } from "../../iec/model.ts";
+import { allObjects, CODE_KINDS, compiledObjects, type ProjectObject } from "../../iec/model.ts";
 import type { ProjectAnalysis } from "../../iec/semantics/index.ts";
 import { type Diagnostic, formatDiagnostic, toDiagnostics } from "../../iec/syntax/diagnostic.ts";
 import { choice } from "../arguments.ts";
@@ -50,11 +51,17 @@ export const checkCode = defineTool({
         );
     const { resolved, names, libraries, objects } = analysis.unchecked;
     const kinds: readonly string[] = CODE_KINDS;
+    const checked = analysis.applications.map((one) => one.path);
+    const passedOver = allObjects(code.project.objects).filter(
+      (one) => one.kind === "application" && !checked.some((path) => liesIn(path, one.path)),
+    );
+    const isChecked = ({ path }: ProjectObject) =>
+      (within?.has(path) ?? true) && !passedOver.some((one) => liesIn(path, one.path));
     return {
       errors: diagnostics.filter((diagnostic) => diagnostic.severity === "error").length,
       warnings: diagnostics.filter((diagnostic) => diagnostic.severity === "warning").length,
       objects: compiledObjects(code.project.objects).filter(
-        (object) => kinds.includes(object.kind) && (within?.has(object.path) ?? true),
+        (object) => kinds.includes(object.kind) && isChecked(object),
       ).length,
       diagnostics,
       inFull: within !== undefined,

@@ -16,6 +16,8 @@ const STANDARD_NAMES = {
 
 const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
+const isDevice = ({ kind }: Item) => kind === "device";
+
 export type StandardKind = keyof typeof STANDARD_NAMES;
 
 export function standardItem(kind: StandardKind, quirks: Quirks): Item {
@@ -43,7 +45,8 @@ export function furnish(project: Project, quirks: Quirks): Item {
   const all = (kind: ItemKind) => root.descendants().filter((item) => item.kind === kind);
   if (all("application").length === 0) {
     const application = new Item("Application", "application");
-    for (const item of root.children.filter(({ kind }) => kind !== "device")) application.add(item);
+    for (const item of root.children.filter((child) => ![child, ...child.members()].some(isDevice)))
+      application.add(item);
     root.add(application);
   }
   for (const application of all("application")) {
@@ -55,7 +58,7 @@ export function furnish(project: Project, quirks: Quirks): Item {
     furnishApplication(application, quirks);
   }
   for (const device of all("device")) device.content.device ??= deviceSettings(CONTROLLER);
-  for (const [index, { content }] of root.children.filter(({ kind }) => kind === "device").entries())
+  for (const [index, { content }] of root.members().filter(isDevice).entries())
     if (content.device) content.device.address = `0301.${(0xb0f7 + index).toString(16).toUpperCase()}`;
   if (quirks.german)
     for (const item of root.descendants())
