@@ -1,11 +1,28 @@
+import { execFileSync } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The limits only catch hangs: no test asserts on time.
 const limits = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 60_000 } } };
 
-// No test replaces a module, so the files share what is loaded, and the many virtual IDEs share compiled Python.
-const shared = { isolate: false, restoreMocks: true, env: { PYTHONDONTWRITEBYTECODE: "" } };
+/** `python3` is often a version manager's script, which takes longer than a virtual IDE. The tests start hundreds. */
+function interpreter(): string {
+  try {
+    return execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+  } catch {
+    return "python3"; // The virtual IDE then names the cause.
+  }
+}
+
+// The many virtual IDEs share compiled Python.
+const env = { PYTHONDONTWRITEBYTECODE: "" };
+
+// No test replaces a module, so the files share what is loaded.
+const shared = {
+  isolate: false,
+  restoreMocks: true,
+  env: { ...env, CTRLX_MCP_PYTHON: process.env.CTRLX_MCP_PYTHON || interpreter() },
+};
 
 export default defineConfig({
   test: {
@@ -14,7 +31,7 @@ export default defineConfig({
     maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       { test: { name: "quick", include: ["tests/**/*.test.ts"], exclude: ["tests/heavy/**"], ...limits, ...shared } },
-      { test: { name: "heavy", include: ["tests/heavy/**/*.test.ts"], ...limits, env: shared.env } },
+      { test: { name: "heavy", include: ["tests/heavy/**/*.test.ts"], ...limits, env } },
     ],
   },
 });
