@@ -1,10 +1,5 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { loadSource } from "../server/iec/load.ts";
-import { Session } from "../server/tools/session.ts";
-import { startVirtualIde } from "../server/virtual/index.ts";
 import { type Figure, race, time } from "./measure.ts";
+import { startWorkplace } from "./workplace.ts";
 
 const CHANNELS_PER_CARD = 200;
 
@@ -12,12 +7,7 @@ const CHANNELS_PER_CARD = 200;
 async function startLine(channels: number) {
   const names = Array.from({ length: channels }, (_, at) => `x${at}`);
   const files = { "GVL.st": `VAR_GLOBAL\n${names.map((name) => `${name} : BOOL;`).join("\n")}\nEND_VAR` };
-  const home = await mkdtemp(join(tmpdir(), "ctrlx-mcp-bench-"));
-  const virtual = await startVirtualIde({ project: loadSource({ name: "line", files }).project, clock: "manual" });
-  const session = new Session({
-    env: { CTRLX_MCP_HOME: home, CTRLX_MCP_TOKEN: virtual.token, CTRLX_MCP_PORT: String(virtual.port) },
-    cwd: home,
-  });
+  const { virtual, session, stop } = await startWorkplace(files);
   const calls = async (work: () => unknown) => {
     await virtual.counters();
     await work();
@@ -42,11 +32,7 @@ async function startLine(channels: number) {
         map: Object.fromEntries(names.map((name, at) => [channel((at + shift) % channels), name])),
       });
     },
-    async stop() {
-      session.close();
-      await virtual.stop();
-      await rm(home, { recursive: true, force: true });
-    },
+    stop,
   };
 }
 

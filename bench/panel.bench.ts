@@ -1,16 +1,12 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { readLadder } from "../server/iec/ladder/index.ts";
 import { ladderPages } from "../server/iec/ladder/picture/index.ts";
-import { loadSource } from "../server/iec/load.ts";
 import { startPanel } from "../server/panel/server.ts";
 import type { Answer, Calls } from "../server/tools/review/api.ts";
-import { Session } from "../server/tools/session.ts";
+import type { Session } from "../server/tools/session.ts";
 import { storeTable } from "../server/trace/store.ts";
-import { startVirtualIde } from "../server/virtual/index.ts";
 import { type Figure, race } from "./measure.ts";
 import { largeFiles, largeLadder, largeTable } from "./panel-inputs.ts";
+import { startWorkplace } from "./workplace.ts";
 
 /** A panel, called over HTTP as its page does. */
 async function openPanel(session: Session) {
@@ -31,12 +27,8 @@ async function openPanel(session: Session) {
 }
 
 async function open(objects: number, samples: number) {
-  const home = await mkdtemp(join(tmpdir(), "ctrlx-bench-"));
+  const { home, virtual: ide, session: agent, stop } = await startWorkplace(largeFiles(objects), { loggedIn: true });
   await storeTable(home, "Long", largeTable(samples));
-  const { project } = loadSource({ name: "line", files: largeFiles(objects) });
-  const ide = await startVirtualIde({ project, loggedIn: true, clock: "manual" });
-  const env = { CTRLX_MCP_HOME: home, CTRLX_MCP_TOKEN: ide.token, CTRLX_MCP_PORT: String(ide.port) };
-  const agent = new Session({ env, cwd: home });
   const { ask, close } = await openPanel(agent.sibling());
   const id = (await ask("overview", {}))?.nodes.find(({ name }) => name === "PRG_Ladder")?.id ?? "";
   const name = (await ask("traces", {}))[0]?.name ?? "";
@@ -58,9 +50,7 @@ async function open(objects: number, samples: number) {
     zoom: () => ask("trace", { name, columns: 1200, fromMs: samples * 0.1, toMs: samples * 0.9 }),
     async close() {
       close();
-      agent.close();
-      await ide.stop();
-      await rm(home, { recursive: true });
+      await stop();
     },
   };
 }
