@@ -41,7 +41,7 @@ export class VirtualOperator implements Operator, DesktopEvents {
     const window: ShownWindow = {
       ...shown,
       closed,
-      attempt: async (button, by) => void (await this.press(id, window, button, by)),
+      attempt: async (button, by) => (await this.press(id, window, button, by)) === "pressed",
       click: (button) => this.click(id, window, button),
       fill: (...texts) => this.host.request("fill", id, texts),
       close: () => this.host.request("close", id).then(() => closed),

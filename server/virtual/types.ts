@@ -82,8 +82,8 @@ export interface ShownWindow {
   answer?: string;
   /** Clicks with the mouse, once the button is enabled. A string must equal its text. */
   click(button: string | RegExp): Promise<void>;
-  /** Tries the button at once, enabled or not, with the mouse or from the keyboard. */
-  attempt(button: string | RegExp, by: "mouse" | "keyboard"): Promise<void>;
+  /** Tries the button at once, with the mouse or from the keyboard. Tells whether it was enabled. */
+  attempt(button: string | RegExp, by: "mouse" | "keyboard"): Promise<boolean>;
   /** Types into the window's editable fields, in their order. */
   fill(...texts: string[]): Promise<void>;
   /** The cross in the title bar. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { Rig } from "../support/rig.ts";
 import { windowOff } from "../support/rig.ts";
-import { eventually } from "../support/waiting.ts";
+import { eventually, until } from "../support/waiting.ts";
 import { auditOf, openRawClient, startMachine } from "./support.ts";
 
 const setpoint = (value: number) => ({ values: { "GVL.rSetpoint": value } });
@@ -20,7 +20,7 @@ test("the window shows the project, the controller and the change, and reads go 
   expect(await rig.text("ping")).toContain("Waiting for approval in the IDE: Write 1 variable");
 
   await rig.virtual.skipTime(2000);
-  await window.attempt(/^Allow( once)?$/, "keyboard");
+  await until(() => window.attempt(/^Allow( once)?$/, "keyboard")); // A disabled button would prove nothing.
   expect((await rig.ide.call("ping", {})).approval).not.toBeNull();
   expect(rig.controller.events).toEqual([]);
 

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { clientFor } from "../support/paired.ts";
 import { folderWith } from "../support/temporary.ts";
-import { eventually } from "../support/waiting.ts";
-import { startMachine } from "./support.ts";
+import { eventually, until } from "../support/waiting.ts";
+import { holdAt, openRawClient, startMachine } from "./support.ts";
 
 test("CTRLX_MCP_PROJECT opens a project at the start, under any ceiling, and a wrong path stops nothing", async () => {
   const rig = await startMachine({ loggedIn: false });
@@ -33,8 +34,23 @@ test("running the script again replaces the bridge and drops what was waiting; d
   const bridge = JSON.stringify(join(process.cwd(), "bridge", "bridge.py"));
   const detach = `CTRLX_MCP_STOP = True\nexec(compile(open(${bridge}).read(), ${bridge}, "exec"))\n`;
   await rig.virtual.runScript(join(folderWith({ "detach.py": detach }), "detach.py"));
-  await eventually(async () => expect((await rig.call("ping", {})).isError).toBe(true));
+  await eventually(() =>
+    expect(clientFor(rig.env, { recoveryMs: 0 }).call("ping", {})).rejects.toMatchObject({ code: "no_bridge" }),
+  );
   expect(rig.controller.events).toEqual([]);
+});
+
+test("a long read ends when its project is closed meanwhile", async () => {
+  const rig = await startMachine({ loggedIn: false });
+  const raw = await openRawClient(rig);
+  const hold = holdAt(rig, "get_children");
+  raw.send("read", "tree.read", { scan: "all" });
+  await hold.reached;
+  raw.send("close", "project.close", { discard: false });
+  await until(async () => (await rig.ide.call("ping", {})).queued === 1);
+  await rig.virtual.skipTime(100); // The read's turn is over.
+  hold.release();
+  expect((await raw.reply("read")).error?.code).toBe("project_changed");
 });
 
 test("a second IDE on a taken port says who holds it", async () => {

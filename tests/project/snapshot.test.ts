@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { generateProject } from "../../bench/generate.ts";
 import { IdeClient } from "../../server/ide/client.ts";
@@ -10,6 +11,7 @@ import { entriesOf } from "../../server/project/matching.ts";
 import { readProject } from "../../server/project/snapshot.ts";
 import { corpus, corpusPath } from "../support/corpus.ts";
 import { type Rig, startRig } from "../support/rig.ts";
+import { until } from "../support/waiting.ts";
 import { startLine } from "./line.ts";
 
 const diffProjects = (before, after) => diffEntries(entriesOf(before.objects), entriesOf(after.objects));
@@ -70,8 +72,11 @@ test("an edit in the middle of a long read does not tear it", async () => {
   const rig = await startLine();
   await rig.data("checkpoint");
   const other = await rig.connect();
-  const stop = rig.virtual.intercept("get_children", () => new Promise((done) => setTimeout(done, 60)));
+  // Each step outlasts a turn on the UI thread, so the edit gets in between two of them.
+  let steps = 0;
+  const stop = rig.virtual.intercept("get_children", () => sleep(60).then(() => steps++));
   const reading = other.call("get_tree");
+  await until(() => steps > 1);
   await rig.data("batch", { calls: [{ tool: "move_object", args: { path: "PRG_Main", parent: "Drives" } }] });
   stop();
   expect((await reading).text.match(/PRG_Main \(program/g)).toHaveLength(1);
