@@ -10,6 +10,7 @@ import { parseArguments } from "../../server/tools/arguments.ts";
 import { tools } from "../../server/tools/index.ts";
 import { fitReply } from "../../server/tools/reply.ts";
 import { Session } from "../../server/tools/session.ts";
+import { summaryOf } from "../../server/tools/tool.ts";
 import { referencePage } from "../../tooling/reference.ts";
 import { folderWith } from "../support/temporary.ts";
 
@@ -90,6 +91,10 @@ test("every tool has examples, and accepts them", () => {
     expect(tool.examples.length, tool.name).toBeGreaterThan(0);
     for (const example of tool.examples) expect(() => parseArguments(tool, example), tool.name).not.toThrow();
   }
+});
+
+test("no tool's summary is cut at an abbreviation", () => {
+  expect(tools.map(summaryOf).filter((summary) => /\b(e\.g|i\.e)\.$/.test(summary))).toEqual([]);
 });
 
 test("the reference page is current (npm run docs)", () => {

@@ -47,7 +47,7 @@ export const explain = defineTool({
   name: "explain",
   effect: "read",
   description:
-    "Tell why a variable has its value on the running controller, e.g. why a motor will not start. Follows ST, ladder and FBD back to the roots (inputs, forces, timers, latches, states), leaves out what is satisfied, and draws the deciding rung. Needs login.",
+    "Tell why a variable has its value on the running controller, such as why a motor will not start. Follows ST, ladder and FBD back to the roots (inputs, forces, timers, latches, states), leaves out what is satisfied, and draws the deciding rung. Needs login.",
   input: z.strictObject({
     name: variableName.describe("Full or unique short name"),
     expected: z
