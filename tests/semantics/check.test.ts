@@ -343,3 +343,12 @@ test("an unknown value of an enum is answered with those that it has", () => {
   });
   expect(diagnostics[0].message).toBe("'None' is no member of 'E_Fault'. It has Healthy, Overload.");
 });
+
+test("variables in capitals with a library's types are not defined in terms of themselves", () => {
+  const variables = Array.from(
+    { length: 150 },
+    (_, n) => `PID_${n} : OSCAT.CTRL_PID; A${n} : ARRAY[1..OSCAT.N] OF INT;`,
+  );
+  const { diagnostics } = check({ Main: program(variables.join("\n"), ";") }, [{ name: "#Util", namespace: "Util" }]);
+  expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+});

@@ -167,3 +167,14 @@ test("a global that shared code uses is renamed in every application, and a mere
   expect(touched("A/GVL.nSize").sort()).toEqual(["A/GVL", "B/GVL", "F_Size"]);
   expect(touched("A/GVL.nOwn")).toEqual(["A/GVL"]);
 });
+
+test("a rename is no clash just because a structure's members are bound in another order", () => {
+  const analysis = check({
+    A_First: program("node : ST_Node; n : T_Size := node.nRight;", ";", "A_First"),
+    ST_Node: "TYPE ST_Node : STRUCT value : T_Value; nLeft : T_Size; nRight : T_Other; END_STRUCT END_TYPE",
+    T_Other: "TYPE T_Other : INT; END_TYPE",
+    T_Size: "TYPE T_Size : INT; END_TYPE",
+    T_Value: "TYPE T_Value : INT; END_TYPE",
+  });
+  expect(Object.keys(renamed(analysis, "T_Value", "T_Item").texts).sort()).toEqual(["ST_Node", "T_Value"]);
+});

@@ -4,6 +4,9 @@ import type { Scope } from "./scope.ts";
 const MAX_DEPTH = 100;
 let depth = 0;
 
+/** Meanwhile, asking for another part that the definition does not name could look like a circle. */
+export const isWorkingOutPart = (): boolean => depth > 0;
+
 /**
  * Declarations refer to each other in any order, so their parts are worked out when first asked for.
  * Asking for a part while it is being worked out is a circular definition.

@@ -68,6 +68,9 @@ function rivalsOf(application: BoundApplication, symbol: IecSymbol, key: string)
   return [owner, ...heirs].flatMap((block) => [block, ...ancestorsOf(block)].map((level) => level.members.get(key)));
 }
 
+/** A declaration's names are bound when first asked for, which differs between two analyses. */
+const inTextOrder = ({ references }: Findings) => references.toSorted((a, b) => a.start - b.start);
+
 /** After the rename every name must mean what it meant before, and no error may be new. */
 export function checkSameMeaning(
   before: ProjectAnalysis,
@@ -82,9 +85,9 @@ export function checkSameMeaning(
     old.findings.forEach((was, at) => {
       const now = fresh.findings[at] as Findings;
       if (now === was) return;
-      const count = Math.max(was.references.length, now.references.length);
-      for (let n = 0; n < count; n++) {
-        const [a, b] = [was.references[n], now.references[n]];
+      const [meant, means] = [inTextOrder(was), inTextOrder(now)];
+      for (let n = 0; n < Math.max(meant.length, means.length); n++) {
+        const [a, b] = [meant[n], means[n]];
         // Of two symbols with one name, the second has no successor.
         if (a && b && (successor.get(a.symbol) ?? b.symbol) === b.symbol) continue;
         const place = b ? now.placeOf(b.start) : was.placeOf(a?.start ?? 0);

@@ -2,6 +2,7 @@ import { nearNames } from "../../common/names.ts";
 import { listed } from "../../common/wording.ts";
 import type { Name } from "../syntax/ast.ts";
 import type { Expression, Unknown } from "./bound.ts";
+import { isWorkingOutPart } from "./deferred.ts";
 import { type Container, contentsOf, type Scope } from "./scope.ts";
 import { isCapitals, isSlip, numberedAlike, sameStem } from "./spelling.ts";
 import { hasAttribute, type IecSymbol, interfacesOf, isPartlyUnknown, qualifiedName } from "./symbols.ts";
@@ -44,9 +45,10 @@ export function suggestion(names: string[]): string {
 
 /** Whether the symbol has these members or pins. Undefined when there are none, or its type cannot be seen. */
 function offers(symbol: IecSymbol, follows: readonly Name[]): boolean | undefined {
+  if (follows.length === 0 || ("type" in symbol && isWorkingOutPart())) return undefined;
   let holder = "type" in symbol ? symbol.type : symbol;
   if (holder.kind === "reference") holder = holder.target;
-  if (follows.length === 0 || ["unknown", "any", "int"].includes(holder.kind)) return undefined;
+  if (["unknown", "any", "int"].includes(holder.kind)) return undefined;
   if (!("members" in holder)) return false;
   const names = new Set(membersOf(holder).map(({ name }) => name.toLowerCase()));
   return follows.every(({ text }) => names.has(text.toLowerCase()));
