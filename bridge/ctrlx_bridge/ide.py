@@ -73,7 +73,7 @@ class Ide(object):
             wanted = "/" + app.replace("\\", "/").strip("/").lower() + "/"
             found = [pair for pair in known if ("/" + pair[0].lower() + "/").endswith(wanted)]
             for levels in (wanted, wanted.replace(".", "/")):
-                found = found or [pair for pair in known if _has_in_order(pair[0].lower(), levels)]
+                found = found or [pair for pair in known if has_in_order(pair[0].lower(), levels)]
             if not found:  # A child application; looking for those means reading every object.
                 known = known + [(p + "/" + text(c.get_name()), c) for p, a in known for c in _child_applications(a)]
                 found = [pair for pair in known if ("/" + pair[0].lower() + "/").endswith(wanted)]
@@ -156,8 +156,9 @@ class Ide(object):
         self.guard.consent(self._job, question)
 
 
-def _has_in_order(path, levels):
+def has_in_order(path, levels):
     # type: (Text, Text) -> bool
+    """Whether `levels` is the path with some of its levels left out."""
     rest = iter(path.split("/"))
     return all(level in rest for level in levels.split("/") if level)
 

@@ -1,5 +1,5 @@
 import { Failure } from "../common/failure.ts";
-import { sameName } from "../common/names.ts";
+import { variableKey } from "../common/names.ts";
 import { type Analysis, analyze, type Roles } from "./analysis/analyze.ts";
 import { renderAnalysis } from "./analysis/report.ts";
 import { duration } from "./format.ts";
@@ -48,7 +48,7 @@ export async function inspect(
     const anchor = ({ analysis }: Run): number => (byStep && analysis.step?.atMs) || analysis.summary.fromMs;
     const shiftMs = anchor(first) - anchor(second);
     for (const signal of second.signals) {
-      const over = first.signals.find(({ name }) => sameName(name, signal.name));
+      const over = first.signals.find(({ name }) => variableKey(name) === variableKey(signal.name));
       curves.push({ signal, over, shiftMs, label: `${signal.name} (${other.label})` });
     }
     sections[1] = `\nThe ${other.label}, dashed, moved by ${duration(shiftMs)} to line up the ${byStep ? "steps" : "starts"}:\n${sections[1]}`;

@@ -1,5 +1,5 @@
 import { Failure } from "../common/failure.ts";
-import { nearNames, sameName } from "../common/names.ts";
+import { nearNames, variableKey } from "../common/names.ts";
 import { didYouMean } from "../common/wording.ts";
 
 export interface Signal {
@@ -59,10 +59,9 @@ export function zoom({ signals }: Recording, fromMs = Number.NEGATIVE_INFINITY, 
 
 /** A signal by its full name, or by an ending that only one has: `rLevel` for `GVL.rLevel`. */
 export function findSignal<S extends { name: string }>({ signals }: { signals: S[] }, name: string): S {
-  const whole = signals.find((signal) => sameName(signal.name, name));
-  const matches = whole
-    ? [whole]
-    : signals.filter((signal) => sameName(signal.name.slice(-name.length - 1), `.${name}`));
+  const key = variableKey(name);
+  const whole = signals.find((signal) => variableKey(signal.name) === key);
+  const matches = whole ? [whole] : signals.filter((signal) => variableKey(signal.name).endsWith(`.${key}`));
   if (matches.length === 1) return matches[0] as S;
   const names = (matches.length > 0 ? matches : signals).map((signal) => signal.name);
   if (matches.length > 0) {

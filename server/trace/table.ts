@@ -1,16 +1,22 @@
 import Papa from "papaparse";
 import type { Recording, Signal } from "./recording.ts";
 
+/** A table has no types, so only a decimal point tells such a number from a BOOL. */
+const looksDigital = ({ kind, values }: Signal): boolean =>
+  kind === "analog" && values.every((value) => value === 0 || value === 1);
+
 /** One row for each instant: the time, then each signal's value, empty where it has no sample. */
 function* tableRows({ signals }: Recording): Generator<string[]> {
-  const cursors = signals.map((signal) => ({ signal, next: 0 }));
+  const cursors = signals.map((signal) => ({ signal, next: 0, point: looksDigital(signal) ? ".0" : "" }));
   for (;;) {
     let time = Number.POSITIVE_INFINITY;
     for (const { signal, next } of cursors) time = Math.min(time, signal.times[next] ?? time);
     if (time === Number.POSITIVE_INFINITY) return;
     const row = [String(time)];
     for (const cursor of cursors) {
-      row.push(cursor.signal.times[cursor.next] === time ? sampleText(cursor.signal, cursor.next++) : "");
+      row.push(
+        cursor.signal.times[cursor.next] === time ? sampleText(cursor.signal, cursor.next++) + cursor.point : "",
+      );
     }
     yield row;
   }

@@ -100,3 +100,11 @@ test("a ladder box does not get its pins from a block on another controller", as
   };
   expect((await rig.call("ladder_import", { sources, parent: appOn("Press2") })).isError).toBe(false);
 });
+
+test("a trace goes by its controller's name and its own, as other objects do", async () => {
+  const rig = await startHall();
+  for (const app of ["Press1", "Press2"])
+    await rig.data("trace_setup", { trace: "Step", app, samples: 5, variables: ["GVL.nPress"] });
+  await rig.data("login", { app: "Press2" });
+  expect((await rig.call("trace_run", { trace: "Press2/Step", analyze: {} })).text).toContain("nPress: constant 2");
+});

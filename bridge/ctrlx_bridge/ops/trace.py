@@ -7,6 +7,7 @@ import os
 from collections import deque
 
 from ..errors import BridgeError, message_of, text
+from ..ide import has_in_order
 from ..lock import Locked
 from ..model import exports, kinds, trace_buffers
 from ..model.trace import read_trace, trace_api
@@ -130,12 +131,15 @@ class Trace(object):
 def _find(ide, name, app):
     # type: (Ide, Text, Optional[Text]) -> Any
     end = "/" + name.replace("\\", "/").strip("/").lower()
+    last = "/" + end.split("/")[-1]
     start = (ide.find_application(app)[0] + "/").lower() if app else ""
 
     def matching(nodes):
         # type: (Any) -> List[Any]
         paths = [(node, ide.path_of(node).lower()) for node in nodes if _is_trace(node)]
-        return [node for node, path in paths if ("/" + path).endswith(end) and path.startswith(start)]
+        paths = [(node, path) for node, path in paths if path.startswith(start) and path.endswith(last)]
+        whole = [node for node, path in paths if ("/" + path).endswith(end)]
+        return whole or [node for node, path in paths if has_in_order(path, end)]
 
     found = matching(ide.project.find(name.replace("\\", "/").strip("/").split("/")[-1], True))
     everything = [] if found else ide.project.get_children(True)  # Slow, but heeds no letter case.

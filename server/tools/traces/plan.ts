@@ -1,4 +1,5 @@
 import { Failure, hasCode } from "../../common/failure.ts";
+import { variableKey } from "../../common/names.ts";
 import type { TraceBuffers } from "../../ide/operations/trace.ts";
 import type { TraceSettings } from "../../iec/model.ts";
 import { chooseTask, FETCH_MS, recordingMs } from "../../project/config/traces.ts";
@@ -62,7 +63,7 @@ async function plan(request: TraceRequest, draft: Draft): Promise<Omit<TracePlan
   const wanted = request.variables ?? before?.variables ?? [];
   const names = await traceNamesIn(draft, application, [wanted, request.trigger_variable || []].flat());
   const given = wanted.map(names.full);
-  const variables = [...new Map(given.map((variable) => [variable.toLowerCase(), variable])).values()];
+  const variables = [...new Map(given.map((variable) => [variableKey(variable), variable])).values()];
   if (variables.length === 0)
     throw new Failure("invalid_arguments", `The trace ${name} has no variables.`, "Give variables.");
   const triggerVariable = request.trigger_variable && names.full(request.trigger_variable);
@@ -116,6 +117,8 @@ async function locate(
 }
 
 function levelOf(level: number | string | undefined, variable: string): string {
+  // A 64-bit level has more digits than a number.
+  if (typeof level === "string" && /^-?\d+$/.test(level.trim())) return String(BigInt(level));
   const number = Number(
     String(level)
       .trim()

@@ -73,6 +73,7 @@ export class SignalBuilder {
   private readonly exact = new Map<number, string>();
   private stray?: { text: string; line: number };
   private numbers = 0;
+  private onlyBits = true;
 
   constructor(
     private readonly name: string,
@@ -88,6 +89,7 @@ export class SignalBuilder {
     const value = this.declared === "text" ? undefined : this.reader.read(text, line);
     if (value === undefined) this.stray ??= { text, line };
     else this.numbers++;
+    this.onlyBits &&= (value === 0 || value === 1) && !/[.,]/.test(text);
     if (value === undefined || (Math.abs(value) > Number.MAX_SAFE_INTEGER && /^-?\d+$/.test(text))) {
       this.exact.set(this.times.length, text);
     }
@@ -107,7 +109,7 @@ export class SignalBuilder {
     }
     // The IDE prints a REAL widened to 17 digits; 0.1 is what the program holds.
     const values = Float64Array.from(declared === "real" ? this.values.map(shortestReal) : this.values);
-    const digital = declared ? declared === "digital" : values.every((value) => value === 0 || value === 1);
+    const digital = declared ? declared === "digital" : this.onlyBits;
     return {
       name,
       kind: stray ? "text" : digital ? "digital" : "analog",
