@@ -42,6 +42,8 @@ test("the ceiling in config.bat holds whatever the environment says, however the
     expect((await rig.ide.call("ping", {})).access).toBe(access);
   }
 
+  writeFileSync(join(folder, "config.bat"), "\uFEFFset CTRLX_MCP_ACCESS=read", "utf16le");
+  await expect(rig.virtual.runScript()).rejects.toThrow("saved as UTF-16");
   writeFileSync(join(folder, "config.bat"), "set CTRLX_MCP_ACCESS=readonly");
   await expect(rig.virtual.runScript()).rejects.toThrow(/CTRLX_MCP_ACCESS is .*readonly.*read or edit or full/);
   expect((await rig.call("ping", {})).isError).toBe(true);

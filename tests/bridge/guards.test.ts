@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { windowOff } from "../support/rig.ts";
 import { eventually, until } from "../support/waiting.ts";
-import { openRawClient, startMachine } from "./support.ts";
+import { holdAt, openRawClient, startMachine } from "./support.ts";
 
 test("an application that an exception has halted is not started", async () => {
   const rig = await startMachine({ clock: "manual" });
@@ -59,4 +59,37 @@ test("a password that a script spells out stays out of its error and of both log
   const log = readFileSync((await rig.ide.call("ping", {})).log, "utf8");
   expect([audit.includes("ValueError('***')"), log.includes("online.stop failed")]).toEqual([true, true]);
   expect(reply + audit + log).not.toContain("hunter22");
+});
+
+test("a write whose caller cancels while the bridge reads the old values is not made", async () => {
+  const rig = await startMachine(windowOff());
+  const [raw, hold] = [await openRawClient(rig), holdAt(rig, "read_values")];
+  raw.send("write", "online.write", { values: { "GVL.nSpeed": "5" } }, { confirm: "client" });
+  await hold.reached;
+  await raw.ask("cancel", "cancel", { job: "write" });
+  hold.release();
+  expect([(await raw.reply("write")).error?.code, rig.controller.events]).toEqual(["cancelled", []]);
+});
+
+test("the bridge itself refuses a bad write, whatever its client has checked", async () => {
+  const rig = await startMachine();
+  const raw = await openRawClient(rig);
+  const good = { "GVL.bEnable": "TRUE" };
+  const requests = [
+    ["online.write", { values: { ...good, "GVL.nSpeeed": "1" } }, "bad_variable"],
+    ["online.write", { values: { ...good, "GVL.nSpeed": null } }, "bad_request"],
+    ["online.pulse", { values: good, ms: 60_001 }, "bad_request"],
+  ] as const;
+  for (const [id, [op, args, code]] of requests.entries())
+    expect((await raw.ask(`${id}`, op, args)).error?.code).toBe(code);
+  expect([rig.operator.windows, rig.controller.events]).toEqual([[], []]);
+});
+
+test("a start that the controller does not follow is an error, and is not sent again", async () => {
+  const rig = await startMachine(windowOff());
+  await rig.data("plc_stop");
+  // As a run/stop switch would.
+  rig.virtual.intercept("start", () => void setImmediate(() => rig.controller.stop()));
+  expect(await rig.text("plc_start")).toMatch(/no_effect.*It is in STOP/);
+  expect(rig.controller.events.filter((event) => event === "start")).toHaveLength(1);
 });

@@ -2,6 +2,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseIoCsv } from "../../server/project/config/io-csv.ts";
+import { behindTunnel } from "../support/remote.ts";
+import { folderWith } from "../support/temporary.ts";
 import { addDevice, IDES, wiredRig } from "./support.ts";
 
 test.each(IDES)(
@@ -151,4 +153,15 @@ test("a batch loses track of no mapping on a card that it adds or updates", asyn
   expect(await rig.changed()).toEqual([]);
   await batch(rename("xStop"), update);
   expect(await rig.mappings()).toEqual({ "In/Channel_1.Value": "GVL_IO.xNew" });
+});
+
+test("a channel that someone maps between our read and our write keeps their variable", async () => {
+  const rig = await wiredRig();
+  const { tunnel, server } = await behindTunnel(rig);
+  const other = await rig.connect({ CTRLX_MCP_HOME: folderWith() });
+  tunnel.at("edit.apply", "request", () => other.data("map_io", { map: { "In/1": "xStop" } }));
+  await expect(
+    server.data("map_io", { map: { "In/2": "xLater", "In/1": "xStart" }, declare: "GVL_New" }),
+  ).rejects.toMatchObject({ code: "changed" });
+  expect(await rig.mappings()).toEqual({ "In/Channel_1.Value": "GVL_IO.xStop" });
 });

@@ -1,4 +1,7 @@
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { projectFolder } from "../../server/project/store.ts";
 import { behindTunnel } from "../support/remote.ts";
 import { call, EVERY_STEP, inIde, startLine, stateOf } from "./line.ts";
 
@@ -132,4 +135,17 @@ test("an engineer's change between our read and our write wins", async () => {
     "xOpen := TRUE;",
     "// theirs",
   ]);
+});
+
+test("an edit that was reported as not applied is not applied when it arrives after all", async () => {
+  const rig = await startLine();
+  const { tunnel, server } = await behindTunnel(rig);
+  let told = "";
+  tunnel.at("edit.apply", "request", async () => {
+    const { epoch } = await rig.ide.call("tree.read", {});
+    const [file] = readdirSync(join(projectFolder(rig.home, rig.projectPath), "pending"));
+    told = (await rig.ide.call("edit.outcome", { edit: basename(file, ".json"), epoch })).state;
+  });
+  expect(await server.text("set_pou", { path: "Stop", implementation: "// late" })).toContain("(duplicate_id)");
+  expect([told, inIde(rig, "Stop").implementation]).toEqual(["not_applied", "xWanted := FALSE;"]);
 });

@@ -29,6 +29,9 @@ test("nothing closes a project with unsaved changes unless told", async () => {
   await rig.data("save_project", { copy, archive: join(rig.virtual.folder, "copy") });
   expect([rig.projectPath, existsSync(`${copy}archive`)]).toEqual([original, true]);
   await expect(rig.data("save_project", { copy })).rejects.toMatchObject({ code: "file_exists" });
+  await expect(rig.data("save_project", { copy: original, overwrite: true })).rejects.toMatchObject({
+    code: "bad_path",
+  });
 
   await rig.data("set_pou", { path: "Stop", implementation: "// unsaved" });
   for (const [tool, args] of [

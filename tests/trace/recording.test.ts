@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startRig } from "../support/rig.ts";
+import { folderWith } from "../support/temporary.ts";
 
 const COUNTER = {
   "Main.st": `PROGRAM Main
@@ -168,9 +169,25 @@ test("to replace a colleague's trace takes one click, and opens no dialog of the
   const rig = await startRig({
     files: { "GVL.st": "VAR_GLOBAL n : INT; END_VAR", "Main.st": "PROGRAM Main END_PROGRAM" },
   });
-  await rig.data("trace_setup", { trace: "Shared", samples: 10, variables: ["GVL.n"] });
+  await rig.data("trace_setup", { trace, samples: 10, variables: ["GVL.n"] });
   rig.engineer.login();
-  rig.engineer.colleagueTraces("Shared");
-  expect(await rig.data("trace_run", { trace: "Shared" })).toMatchObject({ state: "recording" });
+  rig.engineer.colleagueTraces(trace);
+  expect(await rig.data("trace_run", { trace })).toMatchObject({ state: "recording" });
   expect(rig.operator.windows.map(({ modal }) => modal)).toEqual([false]);
+});
+
+test("a large ring needs a click, and one that could end the runtime is refused", async () => {
+  const rig = await recordingRig({ operator: "deny", quirks: { noPrivateTraceBuffers: false } });
+  const runWithRing = async (entries: number) => {
+    const lines = [
+      "from ctrlx_bridge.model import trace_buffers",
+      `trace_buffers.resize(projects.primary.find("${trace}", True)[0], ${entries}, 10001)`,
+    ];
+    await rig.virtual.runScript(join(folderWith({ "resize.py": lines.join("\n") }), "resize.py"));
+    return rig.text("trace_run", { trace });
+  };
+  expect(await runWithRing(20_000)).toContain("(denied)");
+  expect(await runWithRing(2_000_000)).toContain("(too_large)");
+  expect(rig.operator.windows).toMatchObject([{ text: expect.stringContaining("1.2 MB of the controller's memory") }]);
+  expect(rig.controller.events).toEqual([]);
 });

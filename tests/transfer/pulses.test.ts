@@ -63,3 +63,14 @@ test("a pulse that cannot be ended says so", async () => {
   duringPulse(rig, () => rig.engineer.logout());
   expect(await rig.text("write_var", pulse(50))).toMatch(/pulse_not_ended.*GVL.bStart may still be set/);
 });
+
+test("a pulse is not taken back on another controller", async () => {
+  const rig = await startLine();
+  duringPulse(rig, () => {
+    rig.engineer.logout();
+    rig.engineer.setAddress("0301.0002");
+    rig.engineer.transfer("download");
+  });
+  expect(await rig.text("write_var", pulse(50))).toMatch(/pulse_not_ended.*another project or controller/);
+  expect(rig.controller.events).not.toContain("write GVL.bStart");
+});

@@ -98,3 +98,14 @@ test("the engineer's own simulation needs the click, and stays switched on", asy
   rig.engineer.login();
   expect(await rig.text("write_var", { values: { "GVL.nSpeed": 5 } })).toContain("(denied)");
 });
+
+test("a simulation that cannot be switched off says so, and can be ended later", async () => {
+  const { rig } = await startDesk();
+  await rig.data("simulate");
+  const mend = rig.virtual.intercept("set_simulation_mode", () => Promise.reject(new Error("Not now")));
+  expect(await rig.text("simulate", { action: "end" })).toMatch(/no_effect.*STILL IN SIMULATION MODE/);
+  expect(await rig.text("save_project")).toContain("(simulating)");
+  mend();
+  await rig.data("simulate", { action: "end" });
+  expect(await addressOf(rig)).not.toBe("simulation");
+});
