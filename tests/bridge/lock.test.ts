@@ -20,7 +20,7 @@ for effect in (READ, EDIT, ACTUATE):
 
 @operation("forgetful.trace", EDIT)
 def send(ide):
-    Trace(ide, "Speed", None).editor.download()
+    Trace(ide, "Trace", None).editor.download()
     return {}
 `;
 
@@ -49,9 +49,9 @@ test("a trace that needs a click cannot be sent by an operation that has not ask
   writeFileSync(join(rig.cwd, "forgetful.py"), FORGETFUL);
   await rig.virtual.runScript(join(rig.cwd, "forgetful.py"));
   rig.engineer.logout();
-  await rig.data("trace_setup", { trace: "Speed", samples: 10, variables: ["GVL.nSpeed"] });
+  await rig.data("trace_setup", { trace: "Trace", samples: 10, variables: ["GVL.nSpeed"] });
   rig.engineer.login();
-  rig.engineer.colleagueTraces("Speed");
+  rig.engineer.colleagueTraces("Trace");
   expect((await (await openRawClient(rig)).ask("job", "forgetful.trace")).error?.code).toBe("not_approved");
   expect(rig.controller.events).toEqual([]);
 });

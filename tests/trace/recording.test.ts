@@ -168,6 +168,7 @@ test("the ring outlasts the IDE's fetches, however few samples are wanted", asyn
 test("to replace a colleague's trace takes one click, and opens no dialog of the IDE", async () => {
   const rig = await startRig({
     files: { "GVL.st": "VAR_GLOBAL n : INT; END_VAR", "Main.st": "PROGRAM Main END_PROGRAM" },
+    quirks: { noNestedRun: false, nestedRunIgnoresPrompts: false },
   });
   await rig.data("trace_setup", { trace, samples: 10, variables: ["GVL.n"] });
   rig.engineer.login();
