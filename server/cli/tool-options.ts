@@ -95,19 +95,22 @@ function describe(schema: JsonSchema, required: boolean): string {
 function toArgument(name: string, schema: JsonSchema, typed: string | string[] | boolean): unknown {
   const shape = shapeOf(schema);
   if (typeof typed === "boolean" || shape === "text") return typed;
-  if (!Array.isArray(typed)) return jsonOrText(typed);
+  // As a number, a 64-bit integer would lose digits.
+  if (!Array.isArray(typed)) return shape === "json" && /^-?\d{16,}$/.test(typed) ? typed : jsonOrText(typed);
 
   const [first = ""] = typed;
   if (typed.length === 1 && isListOrAll(schema) && /^(true|false)$/i.test(first)) return jsonOrText(first);
-  // Pragmas start with a brace too, but JSON goes on with a quote.
-  if (typed.length === 1 && /^\s*(\[|\{\s*["}])/.test(first)) {
+  const items = (schema.anyOf ?? [schema]).find((option) => option.type === "array")?.items as JsonSchema | undefined;
+  const isTextList = items !== undefined && shapeOf(items) === "text";
+  // Pragmas start with a brace too, and folders like `[01] Pumps` with a bracket, but JSON goes on with a quote.
+  const isName = isTextList && /^\s*\[[^"',\]]+\]/.test(first);
+  if (typed.length === 1 && !isName && /^\s*(\[|\{\s*["}])/.test(first)) {
     const parsed = parseJson(name, first);
     return shape === "list" && !Array.isArray(parsed) ? [parsed] : parsed;
   }
   if (typed.length === 1 && schema.anyOf?.some(({ type }) => type === "string")) return first;
   if (shape === "pairs") return readPairs(name, typed);
-  const items = (schema.anyOf ?? [schema]).find((option) => option.type === "array")?.items as JsonSchema | undefined;
-  return items && shapeOf(items) !== "text" ? typed.map(jsonOrText) : typed;
+  return items && !isTextList ? typed.map(jsonOrText) : typed;
 }
 
 /** The values stay text, so that a 64-bit integer keeps its digits. */

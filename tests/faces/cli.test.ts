@@ -46,6 +46,9 @@ test("lists, pairs and switches can be typed plainly", () => {
   expect(typed("force_var", ["--release", "TRUE"])).toEqual({ release: true });
   expect(typed("force_var", ["--release", "GVL.x"])).toEqual({ release: ["GVL.x"] });
   expect(typed("trace_wait", ["T", "--timeout-s", "2.5"])).toEqual({ trace: "T", timeout_s: 2.5 });
+  expect(typed("get_pou", ["[01] Pumps/FB_Pump"])).toEqual({ path: "[01] Pumps/FB_Pump" });
+  expect(typed("export_plcopen", ["[old]"])).toEqual({ paths: ["[old]"] });
+  expect(typed("trace_setup", ["T", "--trigger_level", "9007199254740993"]).trigger_level).toBe("9007199254740993");
 });
 
 test.each([

@@ -33,7 +33,7 @@ export async function setUpTrace(request: TraceRequest, context: Context): Promi
   let others: string[] = [];
   const planned = await edit(context, "trace_setup", async (draft) => {
     const view = await draft.frame("lists");
-    others = view.ofKind("trace").map(({ name }) => name);
+    others = view.ofKind("trace").map(({ name, path }) => (view.named(name).length > 1 ? path : name));
     return plan(request, draft);
   }).catch((error) => {
     throw hasCode(error, "trace_not_created", "logged_in") ? cannotCreate(error, others) : error;
