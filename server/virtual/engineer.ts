@@ -3,6 +3,7 @@ import type { HostProcess } from "./link/host-process.ts";
 import type { VirtualOperator } from "./operator.ts";
 import { disableNetwork, drawLadders } from "./state/drawings.ts";
 import type { DeviceSettings, Item } from "./state/item.ts";
+import { toItem } from "./state/model.ts";
 import { codeOf, type Login } from "./state/network.ts";
 import { newTrace, Recorder } from "./state/recorder.ts";
 import type { Workbench } from "./state/workbench.ts";
@@ -22,6 +23,7 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
     apply(ide.open.find(path));
     ide.open.touch();
   };
+  const placeAt = (path: string): Item => (path === "/" ? ide.open.root : ide.open.find(path));
   const configure = (settings: Partial<DeviceSettings>): void => {
     Object.assign(application().controller?.content.device as DeviceSettings, settings);
     ide.open.touch();
@@ -47,6 +49,20 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
         const isRedrawn = item.content.language === "ld" && texts.implementation !== undefined;
         Object.assign(item.content, texts, isRedrawn && { drawing: undefined });
         drawLadders([item], () => ide.open.snapshot());
+      }),
+    add(parent, object) {
+      const item = placeAt(parent).add(toItem(object, false));
+      drawLadders([item, ...item.descendants()], () => ide.open.snapshot());
+      ide.open.touch();
+    },
+    rename: (path, name) => change(path, (item) => Object.assign(item, { name })),
+    move: (path, parent) => change(path, (item) => placeAt(parent).add(item)),
+    set: (path, settings) =>
+      change(path, (item) => {
+        const { content, children } = toItem({ name: item.name, path, kind: "other", children: [], ...settings }, false);
+        Object.assign(item.content, content, content.device && { device: { ...item.content.device, ...content.device } });
+        for (const call of content.task ? [...item.children] : []) call.detach();
+        for (const call of [...children]) item.add(call);
       }),
     remove: (path) => change(path, (item) => item.detach()),
     breakObject: (path) => change(path, ({ content }) => Object.assign(content, { broken: true })),

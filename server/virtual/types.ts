@@ -1,5 +1,5 @@
 import type { Environment } from "../common/home.ts";
-import type { Project } from "../iec/model.ts";
+import type { Project, ProjectObject } from "../iec/model.ts";
 import type { QuirkChoice, Quirks } from "./quirks.ts";
 
 export interface VirtualOptions {
@@ -109,6 +109,13 @@ export interface TextChange {
 /** The person who works in the IDE. Objects go by path, or by a unique end of it: `FB_Motor/Start`. */
 export interface Engineer {
   edit(path: string, change: TextChange): void;
+  /** `/` is the project's root. The object comes with its children. */
+  add(parent: string, object: ProjectObject): void;
+  /** Renames the node alone, and neither its header nor its uses. */
+  rename(path: string, name: string): void;
+  move(path: string, parent: string): void;
+  /** Changes a task, a library manager, a device's channels or an application's compiler defines. */
+  set(path: string, settings: Pick<ProjectObject, "task" | "libraries" | "device" | "defines">): void;
   remove(path: string): void;
   save(): void;
   /** Logs in without a transfer. */

@@ -106,12 +106,13 @@ export class OpenProject {
     this.dirty = false;
   }
 
-  /** By path, or by a unique end of it. */
+  /** By a unique end of its path, or by all of it after a `/`. */
   find(path: string): Item {
-    const wanted = `/${path.toLowerCase()}`;
+    const wanted = `/${path.replace(/^\//, "").toLowerCase()}`;
     const items = this.root.descendants().filter((item) => item.kind !== "task_call");
     const hits = items.filter((item) => `/${item.path.toLowerCase()}`.endsWith(wanted));
-    if (hits.length === 1) return hits[0] as Item;
+    const [only, other] = path.startsWith("/") ? hits.filter((item) => `/${item.path}` === path) : hits;
+    if (only && !other) return only;
     const names = items.map((item) => item.name);
     const candidates = hits.length ? hits.map((item) => item.path) : nearNames(path, names);
     throw new Failure("not_found", `${path} names ${hits.length} objects. Candidates: ${candidates.join(", ")}`);
