@@ -45,12 +45,13 @@ export class Reader {
   }
 
   /**
-   * Applications, tasks, libraries and devices, and of the code `only` the GVLs, the top-level declarations or nothing.
+   * Applications, tasks, libraries and devices, and of the code as much as `only` says.
    * I/O channels are checked only with `all`.
    */
   async frame(only: Look["only"] = "frame", scan: "code" | "all" = "code"): Promise<View> {
     const key = `${only} ${scan}`;
-    if (this.scanned !== "all" && this.scanned !== scan && !this.surveyed.has(key)) await this.refresh({ scan, only });
+    if (this.scanned !== "all" && this.scanned !== scan && !this.surveyed.has(key))
+      await this.lookUp([], { scan, only, brief: false });
     this.surveyed.add(key);
     this.hasApplications = true;
     return this.view;

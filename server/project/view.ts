@@ -89,13 +89,11 @@ export class View {
   }
 
   ofKind(kind: ObjectKind): IdeObject[] {
-    return [...this.entries.values()]
-      .filter(({ content }) => content.kind === kind)
-      .flatMap(({ id }) => this.get(id) ?? []);
+    return this.inOrder([...this.entries.values()].filter(({ content }) => content.kind === kind));
   }
 
   named(name: string): IdeObject[] {
-    return (this.byName().get(name.toLowerCase()) ?? []).flatMap(({ id }) => this.get(id) ?? []);
+    return this.inOrder(this.byName().get(name.toLowerCase()) ?? []);
   }
 
   /** The POU, DUT or GVL of that name in any folder of an application or, without one, of the project's root. */
@@ -159,6 +157,16 @@ export class View {
     const dotted = this.dottedName(object);
     const hits = dotted ? this.matches(dotted) : [];
     return hits.length === 1 && hits[0] === object ? dotted : object.path;
+  }
+
+  /** As in the tree, since the order of the entries depends on what has been read when. */
+  private inOrder(entries: readonly Entry[]): IdeObject[] {
+    const lines = entries.map(({ id }) => ({ id, line: lineage(id, this.entries).reverse() }));
+    lines.sort(({ line: a }, { line: b }) => {
+      const at = a.findIndex((entry, level) => entry !== b[level]);
+      return a[at] && b[at] ? inTreeOrder(a[at], b[at]) : a.length - b.length;
+    });
+    return lines.flatMap(({ id }) => this.get(id) ?? []);
   }
 
   /** A namesake in another application, or a member of another POU, is no twin. */

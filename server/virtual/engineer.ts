@@ -1,4 +1,4 @@
-import { allObjects } from "../iec/model.ts";
+import { allObjects, type Channel } from "../iec/model.ts";
 import type { HostProcess } from "./link/host-process.ts";
 import type { VirtualOperator } from "./operator.ts";
 import { disableNetwork, drawLadders } from "./state/drawings.ts";
@@ -59,11 +59,16 @@ export function createEngineer(ide: Workbench, host: HostProcess, operator: Virt
     move: (path, parent) => change(path, (item) => placeAt(parent).add(item)),
     set: (path, settings) =>
       change(path, (item) => {
-        const { content, children } = toItem({ name: item.name, path, kind: "other", children: [], ...settings }, false);
-        Object.assign(item.content, content, content.device && { device: { ...item.content.device, ...content.device } });
+        const { content, children } = toItem(
+          { name: item.name, path, kind: "other", children: [], ...settings },
+          false,
+        );
+        Object.assign(item.content, content);
         for (const call of content.task ? [...item.children] : []) call.detach();
         for (const call of [...children]) item.add(call);
       }),
+    map: (path, channel, variable) =>
+      change(path, ({ content }) => Object.assign(content.device?.channels[channel] as Channel, { variable })),
     remove: (path) => change(path, (item) => item.detach()),
     breakObject: (path) => change(path, ({ content }) => Object.assign(content, { broken: true })),
     exclude: (path, excluded = true) =>

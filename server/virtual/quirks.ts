@@ -41,6 +41,7 @@ export const VARIANTS = {
   noTraceAddOn: "There is no `trace` global",
   noPersistentVars: "There is no `create_persistentvars`",
   deviceListNeedsFilter: "`get_all_devices` lists nothing unless it is given a text",
+  findMindsCase: "`find` misses a name in other letter case",
   hiddenScriptStack: "The script stack cannot be reached by reflection",
   olderProjects: "Opening a project file asks to upgrade its storage format, and fails on No",
   addressDiffers: "A login asks whether to use another controller, by default Yes",

@@ -114,8 +114,10 @@ export interface Engineer {
   /** Renames the node alone, and neither its header nor its uses. */
   rename(path: string, name: string): void;
   move(path: string, parent: string): void;
-  /** Changes a task, a library manager, a device's channels or an application's compiler defines. */
-  set(path: string, settings: Pick<ProjectObject, "task" | "libraries" | "device" | "defines">): void;
+  /** Changes a task, a library manager or an application's compiler defines. */
+  set(path: string, settings: Pick<ProjectObject, "task" | "libraries" | "defines">): void;
+  /** Maps a device's channel, counted from 0. */
+  map(path: string, channel: number, variable: string | undefined): void;
   remove(path: string): void;
   save(): void;
   /** Logs in without a transfer. */

@@ -45,12 +45,25 @@ test.for([
 
 test("write_var reads only the declarations along a name, and sees an edit of them", async () => {
   const rig = await start();
-  await rig.virtual.counters();
+  await rig.data("search_code", { pattern: "x" });
+  const whole = (await rig.virtual.counters()).calls;
   expect(await rig.text("write_var", { values: { "GVL.axis.mode": 20, "GVL.speed": 20 } })).toContain(
     "GVL.axis.mode = E_Mode.AUTO",
   );
-  expect((await rig.virtual.counters()).calls).toBeLessThan(400);
+  expect((await rig.virtual.counters()).calls).toBeLessThan(whole * 0.75);
 
   rig.engineer.edit("Sizes", { declaration: "VAR_GLOBAL CONSTANT TOP : INT := 10; END_VAR" });
   expect(await rig.text("write_var", { values: { "GVL.speed": 11 } })).toContain("Give 0 to 10");
+});
+
+test("write_var goes by the code that runs, where the project has moved on", async () => {
+  const rig = await start();
+  await rig.data("login");
+  rig.engineer.edit("Sizes", { declaration: "VAR_GLOBAL CONSTANT TOP : INT := 99; END_VAR" });
+  rig.engineer.edit("Limits", { declaration: "VAR_GLOBAL CONSTANT LENGTH : INT := 80; END_VAR" });
+  const write = (name, value) => rig.text("write_var", { values: { [name]: value } });
+  expect(await write("GVL.speed", 21)).toContain("Give 0 to 20");
+  expect(await write("GVL.parts[1].label", "abcdef")).toContain("longer than STRING(5)");
+  expect(await write("GVL.axis.mode", 99)).toContain("no member of E_Mode");
+  expect(rig.controller.events).toEqual([]);
 });

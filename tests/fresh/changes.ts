@@ -6,10 +6,16 @@ import { type Dice, NAMES, objectOf } from "./plant.ts";
 export type Change = [keyof Engineer, ...unknown[]];
 
 const STANDARD = { name: "#Standard", namespace: "Standard", resolution: "Standard, 3.5.18.0 (System)" };
-const node = (name: string, kind: ObjectKind, children = [], more = {}) => ({ name, path: name, kind, children, ...more });
+const node = (name: string, kind: ObjectKind, children = [], more = {}) => ({
+  name,
+  path: name,
+  kind,
+  children,
+  ...more,
+});
 
 /** One thing that an engineer might do to the project as it is. */
-export function randomChange(dice: Dice, project: Project): Change[] {
+export function randomChange(dice: Dice, project: Project, onlyTexts = false): Change[] {
   const all = allObjects(project.objects);
   const ofKind = (...kinds: ObjectKind[]) => all.filter(({ kind }) => kinds.includes(kind));
   const at = ({ path }) => `/${path}`;
@@ -19,7 +25,9 @@ export function randomChange(dice: Dice, project: Project): Change[] {
   const isFree = (name: string, where: string, self?: unknown) =>
     !all.some(
       (other) =>
-        other !== self && other.name.toLowerCase() === name.toLowerCase() && applicationOf(at(other)) === applicationOf(where),
+        other !== self &&
+        other.name.toLowerCase() === name.toLowerCase() &&
+        applicationOf(at(other)) === applicationOf(where),
     );
   const missing = NAMES.filter((name) => !all.some((other) => other.name.toLowerCase() === name.toLowerCase()));
   const role = NAMES.find((name) => code.name.toLowerCase().startsWith(name.toLowerCase()));
@@ -43,12 +51,19 @@ export function randomChange(dice: Dice, project: Project): Change[] {
     const texts = { declaration: declaration.replace(new RegExp(`\\b${role}\\b`), code.name), implementation };
     return [["edit", at(code), texts], ...members];
   };
-  const add = (name: string, where: string): Change[] => (isFree(name, where) ? [["add", where, objectOf(dice, name)]] : []);
+  const add = (name: string, where: string): Change[] =>
+    isFree(name, where) ? [["add", where, objectOf(dice, name)]] : [];
   const changes: (() => Change[])[] = [
     ...Array(8).fill(rewrite),
     ...Array(3).fill(() => (missing.length > 0 ? add(dice.pick(missing), at(ofKind("application")[0])) : rewrite())),
     () => add(dice.pick(NAMES), place),
-    () => (role ? [["remove", at(code)], ["add", at(code).replace(/(?<=.)\/[^/]*$|(?<=^\/)[^/]*$/, ""), objectOf(dice, role)]].slice(0, code.name === role ? 2 : 1) as Change[] : []),
+    () =>
+      role
+        ? ([
+            ["remove", at(code)],
+            ["add", at(code).replace(/(?<=.)\/[^/]*$|(?<=^\/)[^/]*$/, ""), objectOf(dice, role)],
+          ].slice(0, code.name === role ? 2 : 1) as Change[])
+        : [],
     () => [["remove", at(dice.pick([code, ...code.children]))]],
     () => rename(dice.pick([`${role}2`, role ?? "Odd", ...missing])),
     () => rename(dice.spell(code.name.toLowerCase())),
@@ -70,8 +85,7 @@ export function randomChange(dice: Dice, project: Project): Change[] {
     () => {
       const card = all.find(({ device }) => device?.channels.length);
       const variable = dice.pick([undefined, "wired", "Application.GVL.x", "Application.Sub.x", "First"]);
-      const [first, ...others] = card.device.channels;
-      return [["set", at(card), { device: { ...card.device, channels: [{ ...first, variable }, ...others] } }]];
+      return [["map", at(card), 0, variable]];
     },
     () => {
       const [first, second] = ofKind("application");
@@ -82,7 +96,7 @@ export function randomChange(dice: Dice, project: Project): Change[] {
       return [["add", at(first).replace(/\/[^/]*$/, ""), node("Second", "application", [libraries, ...namesakes])]];
     },
   ];
-  return dice.pick(changes)();
+  return onlyTexts ? rewrite() : dice.pick(changes)();
 }
 
 export function make(engineer: Engineer, changes: Change[]): void {

@@ -21,6 +21,14 @@ const spelt = (type) =>
     : `${type.kind} ${typeName(type)} ${type.range?.low}..${type.range?.high}`;
 const listing = (places) => [...places].map(({ name, type }) => `${name} : ${spelt(type)}`).sort();
 
+/** Of two lists that declare one name, the first counts. */
+function inTreeOrder(objects) {
+  const key = ({ kind, name }) => `${kind === "folder" ? 0 : 1}${name.toLowerCase()}`;
+  return objects
+    .map((object) => ({ ...object, children: inTreeOrder(object.children) }))
+    .sort((a, b) => (key(a) < key(b) ? -1 : 1));
+}
+
 function bound(application, name) {
   const { expression, problems } = application.bindExpression(name);
   return [spelt(expression.type), problems.map(({ message }) => message)];
@@ -33,7 +41,11 @@ const QUESTIONS = {
     const { type, constant } = (await declarationsOf(context, APP, [name])).get(name);
     const application = applicationIn(whole, APP);
     const symbol: any = application.symbolAt(name);
-    return [name, [spelt(type), constant], [bound(application, name)[0], symbol?.kind === "variable" && symbol.constant]];
+    return [
+      name,
+      [spelt(type), constant],
+      [bound(application, name)[0], symbol?.kind === "variable" && symbol.constant],
+    ];
   },
   async "a traced or published variable"(context, dice, whole) {
     const name = variable(dice);
@@ -63,10 +75,12 @@ const QUESTIONS = {
 
 test.each(seeds(3))("a part of the project answers as the whole does, while the engineer works (%i)", async (seed) => {
   const dice = new Dice(seed);
-  const rig = await startPlant(filesOf(dice));
+  const rig = await startPlant(filesOf(dice), seed);
+  // Without a download record, a write is checked against the open project.
+  rig.engineer.clean();
   for (let step = 0; step < 60; step++) {
     for (let count = dice.below(3); count > 0; count--) make(rig.engineer, randomChange(dice, rig.virtual.project()));
-    const whole = analyze(rig.virtual.project());
+    const whole = analyze({ name: "line", objects: inTreeOrder(rig.virtual.project().objects) });
     const [question, ask] = dice.pick(Object.entries(QUESTIONS));
     const tool: any = { ...findTool("ping"), run: (_, context) => ask(context, dice, whole), render: () => "" };
     const { data, error } = await (dice.oneIn(2) ? rig.session : command(rig)).reply(tool, {});

@@ -71,8 +71,15 @@ VAR_GLOBAL ${holders(dice)}${conditional(dice)} END_VAR\nVAR_GLOBAL${dice.seldom
   E_Other: (dice) =>
     `${attribute(dice, "qualified_only")}TYPE E_Other : (Off, ${dice.pick(["On", "On", "On", "Last", "N_IN", "free", "Sub"])}); END_TYPE`,
   T_Level: (dice) => `TYPE T_Level : ${dice.pick(["INT", "INT(0..5)", "INT(1..N_TWICE)", "UINT"])}; END_TYPE`,
-  ST_Data: (dice) => `TYPE ST_Data : STRUCT n : ${dice.pick(NUMBERS)}; s : ${dice.pick(TEXTS)}; x : BOOL; END_STRUCT END_TYPE`,
+  ST_Data: (dice) =>
+    `TYPE ST_Data : STRUCT n : ${dice.pick(NUMBERS)}; s : ${dice.pick(TEXTS)}; x : BOOL; END_STRUCT END_TYPE`,
   ST_Heir: (dice) => `TYPE ST_Heir EXTENDS ST_Data : STRUCT more : ${dice.pick(NUMBERS)}; END_STRUCT END_TYPE`,
+  Odd: (dice) =>
+    dice.pick([
+      "PROGRAM Odd\nEND_PROGRAM",
+      "FUNCTION_BLOCK Odd\nEND_FUNCTION_BLOCK",
+      "FUNCTION Odd : INT\nEND_FUNCTION",
+    ]),
   F_Scale: (dice) =>
     `FUNCTION F_Scale : ${dice.pick(["INT", "INT", "DINT"])}\nVAR_INPUT ${dice.pick(["n", "raw"])} : INT; END_VAR\nF_Scale := 1;\nEND_FUNCTION`,
   FB_Base: (dice) => `FUNCTION_BLOCK FB_Base
@@ -95,15 +102,32 @@ END_FUNCTION_BLOCK`,
   PRG_Main: program("PRG_Main", ["Sub();", "Sub.n := 1;", "// Idle();", "Rungs();"]),
   Sub: program("Sub", ["Idle();", "n := Idle.n;", ";"]),
   Idle: program("Idle", [";"]),
-  Rungs: (dice) => `PROGRAM Rungs
-VAR x : BOOL; fb : ${dice.pick(BLOCKS)}; END_VAR
-NETWORK
-  ${dice.pick(["GVL.x", "/x"])} ${dice.pick(["", "fb()", "GVL.fb()"])} -> x
-END_PROGRAM`,
+  Rungs: (dice) => rungs(dice, ""),
 };
 
+export const rungs = (dice: Dice, box = dice.pick(["fb()", "GVL.fb()", "loose()", "Idle()", "FB_Base()"])) =>
+  `PROGRAM Rungs
+VAR x : BOOL; fb : ${dice.pick(BLOCKS)}; END_VAR
+NETWORK
+  ${dice.pick(["GVL.x", "/x"])} ${box} -> x
+END_PROGRAM`;
+
 export const NAMES = Object.keys(SOURCES);
-const PARTS = ["n", "s", "x", "c", "k", "st.n", "st.s", "st.more", "fb.n", "fb.s", "fb.Level", "all[1].n", "all[N_IN].s"];
+const PARTS = [
+  "n",
+  "s",
+  "x",
+  "c",
+  "k",
+  "st.n",
+  "st.s",
+  "st.more",
+  "fb.n",
+  "fb.s",
+  "fb.Level",
+  "all[1].n",
+  "all[N_IN].s",
+];
 const BARE = ["free", "loose.n", "loose.s", "Open.free", "N_MAX", "Sizes.N_TWICE", "wired", "FB_Base.n", "First"];
 
 export const variable = (dice: Dice) =>

@@ -13,12 +13,19 @@ from .mirror import hash_of
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Iterable, Iterator, List, Optional, Set, Text
+    from typing import Any, Dict, Iterable, Iterator, List, Optional, Sequence, Set, Text, Tuple
 
     from .mirror import Mirror, Row
 
 RARE = 2
 _READ_ALONE = kinds.TOP_LEVEL_CODE + ("method", "action", "transition")
+# By `only`: the kinds whose name is checked, and those whose declaration and exclusion are too.
+_CHECKED = {
+    "frame": ((), ()),
+    "lists": (kinds.LISTS, kinds.LISTS),
+    "values": (kinds.TOP_LEVEL_CODE, kinds.LISTS + ("dut",)),
+    "declarations": (kinds.TOP_LEVEL_CODE, kinds.TOP_LEVEL_CODE),
+}  # type: Dict[Optional[Text], Tuple[Sequence[Text], Sequence[Text]]]
 _EXPORT_TIMES = re.compile(r'((?:creation|modification)DateTime=)"[^"]*"')
 
 
@@ -26,8 +33,7 @@ class Survey(object):
     """One round of reading. It reads no object twice.
 
     A brief one takes the text of known objects from the mirror, except for those that it is asked for.
-    With `only`, a scan reads no more of the code than has moved ("frame"), than that and the GVLs ("lists"), or than
-    has another name, declaration or exclusion too ("declarations").
+    With `only`, a scan reads just the code that has moved, or that differs in what `_CHECKED` lists.
     """
 
     def __init__(self, mirror, brief=False, wanted=(), only=None):
@@ -221,9 +227,10 @@ class Survey(object):
             row = self._mirror.rows.get(guid)
             if kind not in kinds.TOP_LEVEL_CODE or (row and (row["parent"], row["kind"]) != (parent, kind)):
                 return False
-            if self._only == "declarations" or (self._only == "lists" and kind in kinds.LISTS):
-                if not row or row["name"] != text(node.get_name()):
-                    return False
+            named, declared = _CHECKED[self._only]
+            if kind in named and (not row or row["name"] != text(node.get_name())):
+                return False
+            if row and kind in declared:
                 if row.get("declaration") != FIELDS["declaration"].read(node):
                     return False
                 if row.get("excluded") != exclusion_of(node, kind):

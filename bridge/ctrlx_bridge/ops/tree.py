@@ -30,7 +30,9 @@ def read(ide, epoch=None, since=0, scan=None, names=(), applications=False, brie
     while edits != mirror.edits:
         edits = mirror.edits
         survey = Survey(mirror, brief, only=only)
-        readings = [survey.everything(scan == "all") if scan else survey.named(names)]
+        readings = [survey.named(names)]
+        if scan:
+            readings.append(survey.everything(scan == "all"))
         if applications:
             readings.append(survey.applications([node for _, node in ide.applications()]))
         for _ in (pause for reading in readings for pause in reading):

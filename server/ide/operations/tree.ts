@@ -43,8 +43,8 @@ export interface Row extends Fields {
 export interface Look {
   /** Every object; `code` leaves the I/O channels as they were last read. */
   scan?: "code" | "all";
-  /** Of the code, the scan checks nothing, the GVLs, or the declaration of each top-level object. */
-  only?: "frame" | "lists" | "declarations";
+  /** Of the top-level code, the scan checks nothing, the GVLs, those with the DUTs and all names, or every declaration. */
+  only?: "frame" | "lists" | "values" | "declarations";
   /** Reads the text only of new objects, and of those that `names` leads to. */
   brief?: boolean;
   /** The objects that each list of names leads to, levels skipped or not, with their owners and members. */

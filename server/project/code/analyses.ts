@@ -34,7 +34,7 @@ export function allDeclarations(access: Access, project: Project): ProjectAnalys
 const ROOT = /(?<![\p{L}\d_#%]|\.\s*)[\p{L}_][\p{L}\d_]*(?![\p{L}\d_#])/gu;
 
 /** The objects that these expressions start from. Undefined if one starts otherwise, as from a bare variable. */
-export function rootsOf(project: Project, expressions: readonly string[]): string[] | undefined {
+function rootsOf(project: Project, expressions: readonly string[]): string[] | undefined {
   const roots = new Set<string>();
   for (const expression of expressions) {
     if (/^[^.]*\*/.test(expression)) return undefined;

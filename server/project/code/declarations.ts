@@ -1,81 +1,78 @@
 import { sameName } from "../../common/names.ts";
 import type { Project, ProjectObject } from "../../iec/model.ts";
-import { allObjects, isTopLevelCode } from "../../iec/model.ts";
+import { allObjects } from "../../iec/model.ts";
 import type { BoundApplication } from "../../iec/semantics/application.ts";
+import { analyze } from "../../iec/semantics/index.ts";
 import type { Declaration, Variable, VariableBlock } from "../../iec/syntax/ast.ts";
 import { parseDeclaration, parseExpression } from "../../iec/syntax/parse.ts";
-import type { Reader } from "../snapshot.ts";
-import type { IdeObject, View } from "../view.ts";
-import { analysisOf, applicationIn, rootsOf } from "./analyses.ts";
-import { analyzeExcerpt, isList, topLevelCode, valuesIn } from "./excerpt.ts";
+import { withLibraryApis } from "../config/known-apis.ts";
+import { MOST_LOOKUPS, type Reader } from "../snapshot.ts";
+import { analysisOf, applicationIn } from "./analyses.ts";
+import { codeDeclaring, codeNamed, withCode, withoutBodies, wordsIn } from "./excerpt.ts";
 
 /**
- * The application, as far as these variables, lists or programs need it. Unless each of them starts from an object's
- * name and is sound, that is all of it, which the search for a bare name and the hint for a wrong one need.
+ * The application, with the declarations along these variables, lists or programs. Unless each of them is sound, that is
+ * all of it, which the search for a program's variable, a mapped one, and the hint for a wrong name need.
  */
 export async function applicationFor(reader: Reader, app: string, names: readonly string[]): Promise<BoundApplication> {
   const { access } = reader;
-  // A global variable hides an object of its name.
-  await reader.frame("lists");
-  await declarationsFor(reader, app, names);
-  const { project } = reader.view;
-  const roots = rootsOf(project, names);
-  const part = roots && applicationIn(analyzeExcerpt(access, project, { names: roots }), app);
-  const isSound = (name: string) =>
-    part?.lookup(name) ?? part?.bindExpression(name).problems.every(({ severity }) => severity !== "error");
-  if (part && names.every(isSound)) return part;
-  return applicationIn(analysisOf(access, (await reader.all("code")).project), app);
+  const part = applicationIn(analyze(withLibraryApis(access, await declarationsAlong(reader, names))), app);
+  const isSound = (name: string) => {
+    const [root = ""] = wordsIn(name);
+    const symbol = part.lookup(root);
+    if (!symbol || part.unitOf(symbol.path)?.origin === "mapping") return false;
+    return part.lookup(name) ?? part.bindExpression(name).problems.every(({ severity }) => severity !== "error");
+  };
+  return names.every(isSound) ? part : applicationIn(analysisOf(access, (await reader.all()).project), app);
 }
 
-/**
- * As much of the project as tells the types of these variables of the application `app`. It reads the declarations
- * along each name, and the whole project only for a name that is declared in none of those and in no GVL.
- */
-export async function declarationsFor(reader: Reader, app: string, variables: readonly string[]): Promise<Project> {
-  const lists: string[] = [];
+/** The project with no more code than tells the types of these expressions. */
+async function declarationsAlong(reader: Reader, expressions: readonly string[]): Promise<Project> {
   // Following the last reading first finds all the names at once, unless something along them has changed.
   for (let view = await reader.guess(); ; view = reader.view) {
-    const trail = new Trail(variables, lists);
-    const found = trail.walk(view);
-    if ((await reader.code([app, ...trail.objectNames])) !== view) continue;
-    const missing = trail.undeclaredIn(found);
-    if (missing.size === 0) return only(view, found);
-    const declaring = topLevelCode((await reader.frame("lists")).project).filter(
-      (list) => isList(list) && !lists.includes(list.name) && valuesIn(list).some((word) => missing.has(word)),
-    );
-    if (declaring.length === 0) return (await reader.all("code")).project;
-    lists.push(...declaring.map(({ name }) => name));
+    const trail = new Trail(expressions);
+    const found = trail.walk(view.project);
+    const names = [...found].map(({ name }) => name);
+    if (names.length <= MOST_LOOKUPS) reader.expect(...names);
+    // Any list may hide an object by a variable of its name, and any enum may supply a bound or a length.
+    await reader.frame("values");
+    if ((await reader.code(names)) !== view) continue;
+    return {
+      ...view.project,
+      objects: withCode(view.project.objects, (code) => (found.has(code) ? withoutBodies(code) : undefined)),
+    };
   }
 }
 
 /** The names that some expressions lead to. */
 class Trail {
-  /** Those that may be an object's, as they are spelt. A type that is none is elementary or a library's. */
-  readonly objectNames: Set<string>;
-  /** Those that may be a variable's, in lower case. */
+  /** Those that may be an object's, in lower case. A type that is none is elementary or a library's. */
+  private readonly objectNames = new Set<string>();
+  /** Those that may be a variable's. */
   private readonly words = new Set<string>();
-  /** Those that must be an object or a global variable, in lower case. */
+  /** Those that must be an object, a global variable or an enum value. */
   private readonly globals = new Set<string>();
   private readonly trees = new Map<ProjectObject, Declaration | undefined>();
 
-  constructor(expressions: readonly string[], objectNames: readonly string[]) {
-    this.objectNames = new Set(objectNames);
+  constructor(expressions: readonly string[]) {
     for (const expression of expressions) this.follow(parseExpression(expression).tree, []);
   }
 
-  /** Follows the names through the view's declarations, and returns the objects on the way. */
-  walk(view: View): IdeObject[] {
+  /** Follows the names through the project's declarations, and returns the objects on the way. */
+  walk(project: Project): Set<ProjectObject> {
+    const count = () => this.objectNames.size + this.words.size + this.globals.size;
     for (;;) {
-      const known = this.objectNames.size + this.words.size;
-      const found = [...new Set([...this.objectNames].flatMap((name) => view.named(name)))].filter(
-        (object) => isTopLevelCode(object) && !object.excluded,
-      );
+      const known = count();
+      const found = new Set([
+        ...[...this.objectNames].flatMap((name) => codeNamed(project, name)),
+        ...[...this.globals].flatMap((name) => codeDeclaring(project, name)),
+      ]);
       for (const object of found) this.readOne(this.treeOf(object));
-      for (const property of allObjects(found).filter(({ kind }) => kind === "property")) {
+      for (const property of allObjects([...found]).filter(({ kind }) => kind === "property")) {
         const tree = this.words.has(property.name.toLowerCase()) ? this.treeOf(property) : undefined;
         if (tree && "returnType" in tree) this.follow(tree.returnType, []);
       }
-      if (this.objectNames.size + this.words.size === known) return found;
+      if (count() === known) return found;
     }
   }
 
@@ -84,21 +81,14 @@ class Trail {
     if (typeof node !== "object" || node === null) return;
     const { kind, name, member } = node as { kind?: string; name: { text: string }; member: { text: string } };
     if (kind === "member") this.words.add(member.text.toLowerCase());
-    if (kind === "named") for (const { text } of [name].flat()) this.objectNames.add(text);
+    if (kind === "named") for (const { text } of [name].flat()) this.objectNames.add(text.toLowerCase());
     if (kind === "identifier") {
       const word = name.text.toLowerCase();
       this.words.add(word);
-      this.objectNames.add(name.text);
+      this.objectNames.add(word);
       if (!locals.some((local) => sameName(local.name.text, word))) this.globals.add(word);
     }
     for (const part of Object.values(node)) this.follow(part, locals);
-  }
-
-  undeclaredIn(objects: readonly ProjectObject[]): Set<string> {
-    const variables = objects.filter(isList).flatMap((list) => blocksOf(this.treeOf(list)).flatMap(variablesOf));
-    const names = [...objects.map(({ name }) => name), ...variables.map(({ name }) => name.text)];
-    const declared = new Set(names.map((name) => name.toLowerCase()));
-    return new Set([...this.globals].filter((word) => !declared.has(word)));
   }
 
   private readOne(tree: Declaration | undefined): void {
@@ -125,21 +115,3 @@ class Trail {
 
 const blocksOf = (tree: Declaration | undefined) => (tree && tree.kind !== "type" ? tree.blocks : []);
 const variablesOf = (block: VariableBlock) => block.variables;
-
-/** The applications and these objects, each in its place, without their members and bodies. */
-function only(view: View, objects: readonly IdeObject[]): Project {
-  const kept = new Set<string>();
-  for (const object of [...objects, ...view.ofKind("application")])
-    for (let at: IdeObject | undefined = object; at; at = view.parentOf(at)) kept.add(at.id);
-  const prune = (all: IdeObject[]): ProjectObject[] =>
-    all
-      .filter(({ id }) => kept.has(id))
-      .map(({ name, path, kind, declaration, children }) => ({
-        name,
-        path,
-        kind,
-        declaration,
-        children: prune(children),
-      }));
-  return { name: view.project.name, objects: prune(view.project.objects) };
-}

@@ -32,10 +32,12 @@ export function withCode(
   );
 }
 
-function withoutBodies(object: ProjectObject): ProjectObject {
+export function withoutBodies(object: ProjectObject): ProjectObject {
   const children = object.children.map(withoutBodies);
   return { ...object, children, ...(object.language && { language: "st", implementation: "", drawing: undefined }) };
 }
+
+const declaredValues = new WeakMap<ProjectObject, string[]>();
 
 /** A project's top-level code, by the names that lead to it. */
 class Contents {
@@ -48,7 +50,9 @@ class Contents {
     this.code = allObjects(project.objects).filter(isTopLevelCode);
     for (const object of this.code) {
       addTo(this.byName, object.name.toLowerCase(), object);
-      for (const word of valuesIn(object)) addTo(this.byValue, word, object);
+      const values = declaredValues.get(object) ?? valuesIn(object);
+      declaredValues.set(object, values);
+      for (const word of values) addTo(this.byValue, word, object);
     }
   }
 }
@@ -66,6 +70,10 @@ export const topLevelCode = (project: Project): readonly ProjectObject[] => cont
 export const codeNamed = (project: Project, name: string): readonly ProjectObject[] =>
   contentsOf(project).byName.get(name.toLowerCase()) ?? [];
 
+/** The lists and enums that may declare this name. */
+export const codeDeclaring = (project: Project, name: string): readonly ProjectObject[] =>
+  contentsOf(project).byValue.get(name.toLowerCase()) ?? [];
+
 const lastExcerpt = (): { analysis?: ProjectAnalysis } => ({});
 
 export interface Excerpt {
@@ -79,7 +87,7 @@ export interface Excerpt {
 
 /**
  * Analyses the wanted code and the declarations that it rests on, which binds it as the whole project would.
- * The diagnostics say nothing, since the rest is missing.
+ * Diagnostics that concern the whole application say nothing, since the rest is missing.
  */
 export function analyzeExcerpt(access: Access, project: Project, wanted: Excerpt): ProjectAnalysis {
   const { byName, byValue } = contentsOf(project);

@@ -1,8 +1,8 @@
 import { allObjects, type ProjectObject } from "../../iec/model.ts";
 import type { Access } from "../access.ts";
 import { isGraphical } from "../entry.ts";
-import { openReader } from "../snapshot.ts";
-import { isRoot } from "../view.ts";
+import { MOST_LOOKUPS, openReader } from "../snapshot.ts";
+import { isRoot, type View } from "../view.ts";
 import { kindLabel } from "./header.ts";
 
 export interface TreeNode {
@@ -22,16 +22,30 @@ const MOST_NODES = 400;
 
 /** Without a depth, as many levels as fit a reply. */
 export async function readTree(access: Access, path: string | undefined, depth: number | undefined) {
-  const view = await (await openReader(access)).names();
-  const root = path === undefined || isRoot(path) ? undefined : view.resolve(path);
-  const objects = root ? root.children : view.project.objects;
-  const levels = depth ?? fittingDepth(objects);
+  const reader = await openReader(access, { brief: true });
+  const select = (view: View) => {
+    const root = path === undefined || isRoot(path) ? undefined : view.resolve(path);
+    const objects = root ? root.children : view.project.objects;
+    return { view, root, objects, levels: depth ?? fittingDepth(objects) };
+  };
+  const shown = select(await reader.names());
+  const labelled = withHeaders(shown.objects, shown.levels);
+  const { view, root, objects, levels } = select(
+    await (labelled.length > MOST_LOOKUPS ? reader.frame("declarations") : reader.some(labelled)),
+  );
   return {
     project: view.file,
     path: root?.path ?? "",
     objects: allObjects(objects).length,
     tree: objects.map((object) => nodeOf(object, levels)),
   };
+}
+
+/** The paths of those whose declaration tells what they are. */
+function withHeaders(objects: ProjectObject[], depth: number): string[] {
+  return objects.flatMap(({ kind, path, children }) =>
+    kind === "pou" || kind === "dut" ? path : depth > 1 ? withHeaders(children, depth - 1) : [],
+  );
 }
 
 function fittingDepth(objects: ProjectObject[]): number {

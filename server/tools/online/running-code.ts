@@ -19,7 +19,7 @@ export interface RunningCode extends RunningSource {
 }
 
 /** What runs changes only by a transfer, so it is kept for as long as the IDE's record of the last one stays the same. */
-const lastSource = (): { key?: string; scan?: "code" | "all"; project?: Project } => ({});
+const lastSource = (): { key?: string; project?: Project } => ({});
 const lastCode = (): { project?: Project; application?: Application } => ({});
 
 /** Before a transfer. What `explain` has derived from the old code is larger than its analysis. */
@@ -29,7 +29,7 @@ export function forgetRunningCode(context: Context): void {
 
 /** All the code on the controller, with its I/O mappings. */
 export async function runningCode(context: Context, app: string | undefined): Promise<RunningCode> {
-  const source = await runningSource(context, app, "all");
+  const source = await runningSource(context, app);
   const { project, state } = source;
   const kept = context.state(lastCode);
   if (kept.project !== project || kept.application?.path !== state.app) {
@@ -45,33 +45,33 @@ export async function runningDeclarations(
   app: string | undefined,
   expressions: readonly string[],
 ): Promise<RunningCode> {
-  const source = await runningSource(context, app, "code");
+  const source = await runningSource(context, app);
   const analysis = declarationsAbout(context, source.project, expressions);
   return { ...source, application: applicationIn(analysis, source.state.app) };
 }
 
-async function runningSource(context: Context, app: string | undefined, scan: "code" | "all"): Promise<RunningSource> {
+async function runningSource(context: Context, app: string | undefined): Promise<RunningSource> {
   const state = await loggedInState(context, app);
   const { project: file, records } = await context.ide.call("transfer.records", { app: state.app });
   const [record] = records;
   const isTold = record?.real && record.stamp && state.project_matches !== null;
   const key = isTold ? `${file} ${record.app} ${record.stamp}` : undefined;
   const kept = context.state(lastSource);
-  const isKept = key !== undefined && kept.key === key && (kept.scan === "all" || scan === "code");
+  const isKept = key !== undefined && kept.key === key;
 
   // The source of the last transfer also spares reading a project that still equals it.
   const last = isKept ? kept.project : isTold && (await transferredBy(context, file, record))?.project;
   if (last) {
-    if (!isKept) Object.assign(kept, { key, scan: "all", project: last });
+    if (!isKept) Object.assign(kept, { key, project: last });
     const following = "The project differs from the controller, so this follows the source of the last transfer.";
     return { state, project: last, note: state.project_matches === false ? following : undefined };
   }
-  const { project } = await (await openReader(context)).all(scan);
+  const { project } = await (await openReader(context)).all();
   if (record?.real === false) return { state, project, note: "This is a simulation, and follows the open project." };
   // Reading a large project takes long enough for the engineer to edit it.
   const matches = state.project_matches && (await context.ide.call("online.state", { app })).project_matches;
   if (matches) {
-    Object.assign(kept, { key, scan, project });
+    Object.assign(kept, { key, project });
     return { state, project };
   }
   const note =

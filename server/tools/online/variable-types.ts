@@ -1,7 +1,8 @@
-import { analyze } from "../../iec/semantics/index.ts";
 import type { Type } from "../../iec/semantics/types.ts";
-import { declarationsFor } from "../../project/code/declarations.ts";
+import { applicationIn, declarationsAbout } from "../../project/code/analyses.ts";
+import { applicationFor } from "../../project/code/declarations.ts";
 import { openReader } from "../../project/snapshot.ts";
+import { lastTransferred } from "../../project/transfer/transfers.ts";
 import type { Context } from "../context.ts";
 
 export interface Declared {
@@ -9,16 +10,21 @@ export interface Declared {
   constant: boolean;
 }
 
-/** What the open project declares for these variables of the application at the path `app`. */
+/**
+ * What is declared for these variables of the application at the path `app`. The open project may have a wider range,
+ * a longer string or other enum values than the controller, so it answers only if the running source is not known.
+ */
 export async function declarationsOf(context: Context, app: string, names: string[]): Promise<Map<string, Declared>> {
-  const project = await declarationsFor(await openReader(context, { brief: true }), app, names);
-  const [application] = analyze(project, { app }).applications;
+  const running = await lastTransferred(context, app);
+  const application = running
+    ? applicationIn(declarationsAbout(context, running.project, names), app)
+    : await applicationFor(await openReader(context), app, names);
   return new Map(
     names.map((name) => {
-      const type = application?.bindExpression(name).expression.type;
-      const symbol = application?.symbolAt(name);
+      const { type } = application.bindExpression(name).expression;
+      const symbol = application.symbolAt(name);
       const constant = symbol?.kind === "variable" && symbol.constant && symbol.section !== "VAR_INPUT";
-      return [name, { type: type?.kind === "reference" ? type.target : type, constant }];
+      return [name, { type: type.kind === "reference" ? type.target : type, constant }];
     }),
   );
 }

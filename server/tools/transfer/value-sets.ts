@@ -23,7 +23,7 @@ export interface Single {
 
 /** The source of the code on the controller, as far as we know it. */
 export async function sourceOn(context: Context, { app }: RunState): Promise<{ file: string; project: Project }> {
-  return (await lastTransferred(context, app)) ?? (await openReader(context)).all("code");
+  return (await lastTransferred(context, app)) ?? (await openReader(context)).all();
 }
 
 /** Its declarations of these variables; without names, of all retained and persistent ones. */

@@ -50,8 +50,9 @@ const MARKERS: Record<string, ItemKind> = {
 const LINKED: ItemKind[] = ["pou", "gvl", "dut", "interface", "persistent_gvl"];
 const UNDECLARED_BUT_BUILT: ItemKind[] = ["folder", "application", "action", "transition", "task"];
 
-export function treeMembers({ wrap, project, item }: Subject): object {
-  const named = (items: Item[], name: unknown) => items.filter((each) => sameName(each.name, textOf(name)));
+export function treeMembers({ ide, wrap, project, item }: Subject): object {
+  const named = (items: Item[], name: unknown) =>
+    items.filter((each) => (ide.quirks.findMindsCase ? each.name === textOf(name) : sameName(each.name, textOf(name))));
   return {
     handle: project.primary ? 0 : 1,
     get project() {
