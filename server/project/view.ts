@@ -18,7 +18,15 @@ type Index = ReadonlyMap<string, readonly Entry[]>;
 /** Past this many changes it is quicker to index anew. */
 const MOST_PATCHES = 200;
 
-const nameKey = ({ content }: Entry) => content.name.toLowerCase();
+const levelsOf = (name: string, separator = /[/\\]/): string[] =>
+  name
+    .split(separator)
+    .map((level) => level.trim())
+    .filter(Boolean);
+
+/** A folder may be called `I/O`, which a path cannot tell from two levels, so names are indexed by their last. */
+const lastLevel = (name: string): string => (/[/\\\s]/.test(name) ? (levelsOf(name).at(-1) ?? "") : name).toLowerCase();
+const nameKey = ({ content }: Entry) => lastLevel(content.name);
 
 // An object that has not changed keeps its identity, so that analyses can cache by it.
 const objectByContent = new WeakMap<Content, IdeObject>();
@@ -93,7 +101,7 @@ export class View {
   }
 
   named(name: string): IdeObject[] {
-    return this.inOrder(this.byName().get(name.toLowerCase()) ?? []);
+    return this.endingLike(name).filter((object) => sameName(object.name, name));
   }
 
   /** The POU, DUT or GVL of that name in any folder of an application or, without one, of the project's root. */
@@ -111,7 +119,7 @@ export class View {
     for (const names of readings(name)) {
       const last = names.at(-1) ?? "";
       const isLabel = hasSuffix(name) && !hasSuffix(last);
-      const hits = this.named(last).filter(
+      const hits = this.endingLike(last).filter(
         (hit) => wanted(hit) && (!isLabel || hit.excluded) && this.liesBelow(hit, names),
       );
       const path = names.join("/").toLowerCase();
@@ -145,7 +153,7 @@ export class View {
     const near = nearNames(
       last,
       [...this.byName()].flatMap(([key, entries]) => (entries.length > 0 ? key : [])),
-    ).flatMap((other) => this.named(other));
+    ).flatMap((other) => this.endingLike(other));
     const remedy = near.length > 0 ? `Did you mean ${listPaths(near, 5)}?` : "get_tree lists the objects.";
     const unreadable = this.ofKind("other").filter(({ problem }) => problem);
     const doubt = unreadable.length > 0 ? ` It may be one that cannot be read: ${listPaths(unreadable, 5)}.` : "";
@@ -186,12 +194,19 @@ export class View {
       .join(".");
   }
 
+  /** Whether `names` ends in the object's own name, and has only those of objects above it before that. */
   private liesBelow(object: IdeObject, names: string[]): boolean {
     let left = names.length;
-    for (const { content } of lineage(object.id, this.entries)) {
-      if (left > 0 && sameName(content.name, names[left - 1] ?? "")) left--;
+    for (const { id, content } of lineage(object.id, this.entries)) {
+      const own = levelsOf(content.name);
+      if (own.every((level, at) => sameName(level, names[left - own.length + at] ?? ""))) left -= own.length;
+      else if (id === object.id) return false;
     }
     return left === 0;
+  }
+
+  private endingLike(name: string): IdeObject[] {
+    return this.inOrder(this.byName().get(lastLevel(name)) ?? []);
   }
 
   private byName(): Index {
@@ -225,12 +240,7 @@ const hasSuffix = (name: string): boolean => name.trimEnd().toLowerCase().endsWi
 
 /** The ways to read a name as levels. Folders and devices may have dots in their names, so slashes come first. */
 export function readings(name: string): string[][] {
-  const levels = (separator: RegExp) =>
-    name
-      .split(separator)
-      .map((level) => level.trim())
-      .filter(Boolean);
-  const [bySlash, byDot] = [levels(/[/\\]/), levels(/[/\\.]/)];
+  const [bySlash, byDot] = [levelsOf(name), levelsOf(name, /[/\\.]/)];
   const plain = (bySlash.length === byDot.length ? [bySlash] : [bySlash, byDot]).filter((names) => names.length > 0);
   return hasSuffix(name) ? [...plain, ...readings(name.trimEnd().slice(0, -EXCLUDED_SUFFIX.length))] : plain;
 }
