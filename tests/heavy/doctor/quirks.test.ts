@@ -39,6 +39,8 @@ const NOTICED = {
   slowMonitoring: "",
   // The bridge tries both forms.
   deviceListNeedsFilter: "",
+  // The bridge tries each spelling that it knows.
+  findMindsCase: "",
 };
 
 /** docs/doctor.md says why. */
