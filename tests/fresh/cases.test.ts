@@ -45,3 +45,10 @@ test("get_tree says what an object is now", async () => {
   rig.engineer.edit("Main", { declaration: "FUNCTION_BLOCK Main" });
   expect(await rig.text("get_tree")).toContain("Main (function_block)");
 });
+
+test("a new object is found in any letter case, also where the IDE's search minds it", async () => {
+  const rig = await startRig({ files: FILES, clock: "manual", quirks: { findMindsCase: true } });
+  await expect(rig.data("create_pou", { name: "MAIN" })).rejects.toMatchObject({ code: "name_taken" });
+  rig.engineer.add("/", { name: "mAin", path: "mAin", kind: "pou", declaration: "PROGRAM mAin", children: [] });
+  await expect(rig.data("get_pou", { path: "Main" })).rejects.toMatchObject({ code: "ambiguous_name" });
+});

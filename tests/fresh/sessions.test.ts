@@ -82,8 +82,8 @@ function onlineCall(dice: Dice): Call[] {
 
 function isSound(project: Project): boolean {
   const { diagnostics, applications } = analyze(project);
-  const isHidden = ["PRG_Main", "Sub", "Idle"].some((name) => applications[0].lookup(name)?.kind !== "program");
-  return !isHidden && diagnostics.every(({ severity }) => severity !== "error");
+  const calls = applications[0].tasks.flatMap((task) => task.calls);
+  return calls.every(({ program }) => program) && diagnostics.every(({ severity }) => severity !== "error");
 }
 
 /** Less what tells two IDEs apart: their folders, ids and clocks. */

@@ -22,10 +22,15 @@ def exclusion_of(node, kind):
     return "itself" if kind == "application" or has_flag(node) else "inherited"
 
 
-def has_flag(node):
+def can_have_flag(node):
     # type: (Any) -> bool
     properties = getattr(node, "build_properties", None)
-    return properties is not None and bool(properties.exclude_from_build)
+    return properties is not None and bool(properties.exclude_from_build_is_valid)
+
+
+def has_flag(node):
+    # type: (Any) -> bool
+    return can_have_flag(node) and bool(node.build_properties.exclude_from_build)
 
 
 def require_no_twin(place, name, guid=None):

@@ -39,6 +39,7 @@ class Mirror(object):
         self.project = None  # type: Any
         self.epoch = binascii.hexlify(os.urandom(8)).decode("ascii")
         self.edits = 0  # A read that an edit has overtaken starts again.
+        self.find_minds_case = None  # type: Optional[bool]
         self.rows = {}  # type: Dict[Text, Row]
         self.hashes = {}  # type: Dict[Text, Text]
         self.nodes = {}  # type: Dict[Text, Any]

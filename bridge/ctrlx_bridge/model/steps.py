@@ -4,7 +4,7 @@ from __future__ import unicode_literals
 from ..errors import BridgeError, text
 from . import kinds
 from .edit import Backup, not_applied, step
-from .exclusion import has_flag, require_no_twin
+from .exclusion import can_have_flag, has_flag, require_no_twin
 from .fields import FIELDS
 
 MYPY = False
@@ -105,7 +105,7 @@ def exclude(edit, id, excluded):
         node = edit.node(id)
         if has_flag(node) == wanted:
             return
-        if getattr(node, "build_properties", None) is None:
+        if not can_have_flag(node):
             message = "No script can exclude {0} from the build.".format(edit.ide.path_of(node))
             raise BridgeError("unsupported", message, "Make this change in the IDE.")
         node.build_properties.exclude_from_build = wanted

@@ -10,6 +10,7 @@ from .exclusion import exclusion_of
 from .exports import export_xml
 from .fields import FIELDS, FIELDS_OF_KIND
 from .mirror import hash_of
+from .spellings import Spellings
 
 MYPY = False
 if MYPY:
@@ -44,6 +45,7 @@ class Survey(object):
         self._only = only
         self._wanted = set(wanted)
         self._missed = []  # type: List[Text]
+        self._spellings = Spellings(mirror)
 
     def everything(self, channels):
         # type: (bool) -> Iterator[None]
@@ -72,6 +74,8 @@ class Survey(object):
             exact = [guid for guid in reached if len(names) > 1 and mirror.path(guid).count("/") == len(names) - 1]
             node = self._in_place(exact[0]) if len(exact) == 1 else None
             if node is None:
+                for _ in self._spellings.learn():
+                    yield None
                 candidates += reached
                 hits = self._find(names)
             else:
@@ -144,9 +148,8 @@ class Survey(object):
         # Each search walks the tree, so skip the levels above the last name that is rare.
         start = max([level for level, guids in enumerate(known) if 0 < len(guids) <= RARE] or [0])
         found = {"": self._mirror.project}
-        for name, guids in list(zip(names, known))[start:]:
-            # With each known spelling, in case `find` minds the case.
-            spellings = set([name] + [self._mirror.rows[guid]["name"] for guid in guids])
+        for name in names[start:]:
+            spellings = self._spellings.of(name)
             hits = [hit for node in found.values() for spelling in spellings for hit in node.find(spelling, True)]
             found = {_guid(hit) or "": hit for hit in hits}
         return found
