@@ -93,7 +93,7 @@ export class Reader {
 
   /** The one object that `name` means, checked as by `some`. Among namesakes, the `wanted` ones win. */
   async find(name: string, wanted?: Wanted): Promise<IdeObject> {
-    // The IDE's search may mind the letter case, and a miss lists near names.
+    // A miss lists near names. Reading them may turn up the object after all, if it is new.
     const isMissed = (await this.some([name])).matches(name).length === 0;
     if (isMissed && (await this.names()).matches(name).length > 0) await this.all("code");
     const found = this.view.resolve(name, wanted);

@@ -52,3 +52,11 @@ test("a new object is found in any letter case, also where the IDE's search mind
   rig.engineer.add("/", { name: "mAin", path: "mAin", kind: "pou", declaration: "PROGRAM mAin", children: [] });
   await expect(rig.data("get_pou", { path: "Main" })).rejects.toMatchObject({ code: "ambiguous_name" });
 });
+
+test("a program whose call the engineer has just commented out is reported as in no task", async () => {
+  const files = { "Main.st": "PROGRAM Main\nSub();\nEND_PROGRAM", "Sub.st": "PROGRAM Sub\n;\nEND_PROGRAM" };
+  const rig = await startRig({ files, clock: "manual" });
+  expect(await rig.text("set_pou", { path: "Sub", implementation: "; // one" })).toContain("No findings");
+  rig.engineer.edit("Main", { implementation: "// Sub();" });
+  expect(await rig.text("set_pou", { path: "Sub", implementation: "; // two" })).toContain("'Sub' is in no task");
+});

@@ -71,16 +71,32 @@ export function randomChange(dice: Dice, project: Project, onlyTexts = false): C
     () => [["exclude", at(dice.pick([code, code, ...ofKind("folder")])), dice.oneIn(2)]],
     () => all.filter(({ excluded }) => excluded === "itself").map((one) => ["exclude", at(one), false]),
     () => {
-      const [name, folder] = [dice.pick(["Drives", "Old", "Types"]), dice.pick(ofKind("folder"))];
-      if (!isFree(name, place) || (folder && !isFree(name, at(folder)))) return [];
-      return folder && dice.oneIn(2) ? [["rename", at(folder), name]] : [["add", place, node(name, "folder")]];
+      const [name, folder] = [dice.spell(dice.pick(["Drives", "Old"])), dice.pick(ofKind("folder"))];
+      if (folder && isFree(name, at(folder), folder) && dice.oneIn(2)) return [["rename", at(folder), name]];
+      return isFree(name, place) ? [["add", place, node(name, "folder")]] : [];
     },
     () => {
       const task = dice.pick(ofKind("task"));
       const calls = ["PRG_Main", "Sub", "Idle", "Rungs"].filter((_, index) => dice.oneIn(index + 1));
       return task ? [["set", at(task), { task: { ...task.task, intervalMs: 1 + dice.below(20), calls } }]] : [];
     },
-    () => [["set", at(dice.pick(ofKind("library_manager"))), { libraries: dice.oneIn(4) ? [] : [STANDARD] }]],
+    () => {
+      const libraries = dice.pick([[], [STANDARD], [STANDARD], [STANDARD, { name: "Unseen, 1.0.0.0 (Maker)" }]]);
+      return [["set", at(dice.pick(ofKind("library_manager"))), { libraries }]];
+    },
+    () => {
+      const [configuration, slow] = [ofKind("task_configuration")[0], all.find(({ name }) => name === "Slow")];
+      const task = { kind: "cyclic", intervalMs: 5, priority: 9, calls: [dice.pick(["Sub", "Idle"])] };
+      return [slow ? ["remove", at(slow)] : ["add", at(configuration), node("Slow", "task", [], { task })]];
+    },
+    () => {
+      const [member, name] = [dice.pick(ofKind("method")), dice.pick(["START", "Begin"])];
+      if (!member || !isFree(name, at(member), member)) return [];
+      return [
+        ["edit", at(member), { declaration: `METHOD ${name} : BOOL` }],
+        ["rename", at(member), name],
+      ];
+    },
     () => [["set", at(dice.pick(ofKind("application"))), { defines: dice.pick(["WIDE", ""]) }]],
     () => {
       const card = all.find(({ device }) => device?.channels.length);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadSource } from "../../server/iec/load.ts";
 import { allObjects, isTopLevelCode, type Project } from "../../server/iec/model.ts";
+import { writePlcopen } from "../../server/iec/plcopen/index.ts";
 import { analyze } from "../../server/iec/semantics/index.ts";
 import { stateOf } from "../project/line.ts";
 import type { Rig } from "../support/rig.ts";
@@ -35,6 +36,7 @@ function callsOn(dice: Dice, project: Project) {
     () => ["check_code", {}],
     () => ["ladder_export", { paths: [dice.spell("Rungs")], include_xml: true }],
     () => ["ladder_check", { sources: { "Rungs.st": rungs(dice) } }],
+    () => ["get_pou", { path: code().path }],
     () => ["export_plcopen", { paths: [name()] }],
     () => ["get_library_api", { name: "Standard", filter: "TON" }],
     () => ["rename", { name: variable(dice), to: "renamed", preview: true }],
@@ -51,6 +53,11 @@ function callsOn(dice: Dice, project: Project) {
     () => ["move_object", { path: name(), parent: parent() ?? "Application" }],
     () => ["delete_object", { path: name() }],
     () => ["ladder_import", { sources: { "Rungs.st": rungs(dice) }, parent: parent(), conflict: "Replace" }],
+    () => [
+      "import_plcopen",
+      { xml: writePlcopen([objectOf(dice, role)]), parent: parent(), conflict: dice.pick(["Replace", "Skip"]) },
+    ],
+    () => ["edit_library", { name: "Standard", action: dice.pick(["add", "remove"]), app }],
     () => ["edit_task", { name: "MainTask", add_calls: [dice.spell(dice.pick(["Odd", "Sub", "Idle", role]))], app }],
     () => ["edit_task", { name: "OnEvent", kind: "event", event: variable(dice), priority: 3, app }],
     () => ["edit_symbols", { names: [dice.pick([variable(dice), variable(dice), dice.pick(NAMES)])], app }],
@@ -135,7 +142,11 @@ test.each(seeds(2))(
     for (let step = 0; step < 40; step++) {
       for (let count = dice.below(3); count > 0; count--) engineer(randomChange(dice, warm.virtual.project()));
       const { reads, edits } = callsOn(dice, warm.virtual.project());
-      await compare(dice.pick([...reads, ...edits])());
+      const batch = (): Call => {
+        const calls = [dice.pick(edits)(), dice.pick(edits)()].filter(([tool]) => tool !== "trace_setup");
+        return ["batch", { calls: calls.map(([tool, args]) => ({ tool, args })) }];
+      };
+      await compare(dice.pick([...reads, ...edits, batch, batch])());
     }
   },
 );

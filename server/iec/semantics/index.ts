@@ -101,6 +101,6 @@ export function analyze(project: Project, options: AnalyzeOptions = {}): Project
 }
 
 /** The findings in these objects and their members. */
-export function findingsFor(analysis: Analysis, paths: readonly string[]): Diagnostic[] {
+export function findingsFor(analysis: Pick<Analysis, "diagnostics">, paths: readonly string[]): Diagnostic[] {
   return analysis.diagnostics.filter(({ object }) => paths.some((path) => liesIn(object, path)));
 }

@@ -10,7 +10,8 @@ export const wordsIn = (text = ""): string[] => text.toLowerCase().match(/[\p{L}
 
 export const isList = ({ kind }: ProjectObject): boolean => kind === "gvl" || kind === "persistent_gvl";
 
-const NO_CODE = /'(?:\$.|[^'$\n])*'|"(?:\$.|[^"$\n])*"|\/\/.*|\(\*[\s\S]*?\*\)|\{[^}]*\}/g;
+/** Strings, comments and pragmas. */
+export const NO_CODE = /'(?:\$.|[^'$\n])*'|"(?:\$.|[^"$\n])*"|\/\/.*|\(\*[\s\S]*?\*\)|\{[^}]*\}/g;
 /** A word that stands neither as a type or a value, nor in a dotted name or a literal. */
 const MAY_BE_DECLARED = /(?<![\p{L}\d_.#%])(?<!(?::=?|\bof|\bto)[ \t]{0,8})[\p{L}_][\p{L}\d_]*(?![\p{L}\d_.#])/gu;
 

@@ -1,11 +1,11 @@
-import { isTopLevelCode } from "../../iec/model.ts";
+import { compiledObjects, isTopLevelCode, type ProjectObject } from "../../iec/model.ts";
 import { findingsFor, type ProjectAnalysis } from "../../iec/semantics/index.ts";
 import type { Diagnostic } from "../../iec/syntax/diagnostic.ts";
 import type { Access } from "../access.ts";
 import { MOST_LOOKUPS, Reader } from "../snapshot.ts";
 import type { View } from "../view.ts";
 import { analysisOf } from "./analyses.ts";
-import { analyzeExcerpt, topLevelCode } from "./excerpt.ts";
+import { analyzeExcerpt, NO_CODE, topLevelCode } from "./excerpt.ts";
 
 /** These say more about the rest of the project than about the code at hand, so they are left to check_code. */
 const ABOUT_THE_WHOLE = ["never_read", "written_from_two_tasks"];
@@ -18,7 +18,7 @@ const isUncalled = ({ code }: Diagnostic) => code === "program_not_called";
 /** The checker's findings in these objects. If it can, it reads afresh and analyses only what they depend on. */
 export async function findingsIn(access: Access, paths: string[]): Promise<Diagnostic[]> {
   const reader = new Reader(access);
-  const local = (analysis: ProjectAnalysis) =>
+  const local = (analysis: Pick<ProjectAnalysis, "diagnostics">) =>
     findingsFor(analysis, paths).filter(({ code }) => !ABOUT_THE_WHOLE.includes(code));
   for (let view = await reader.guess(); ; view = reader.view) {
     const bodies = paths
@@ -30,9 +30,15 @@ export async function findingsIn(access: Access, paths: string[]): Promise<Diagn
     reader.expect(...names);
     await reader.frame(...reachOf(excerpt));
     if ((await reader.some([...names])) !== view) continue;
-    const findings = local(excerpt).filter((finding) => !isUncalled(finding) || !seemsCalled(view, finding.object));
-    if (findings.some(needsTheWhole)) break;
-    return findings.map((finding) => (isUncalled(finding) ? inNoTask(finding) : finding));
+    const findings = local(excerpt);
+    // What only one application finds in shared code counts if that one builds it, which takes all bodies to tell.
+    const isDisputed = excerpt.applications.some((application) => local(application).length > findings.length);
+    if (isDisputed || findings.some(needsTheWhole)) break;
+    const callers = new Map(findings.filter(isUncalled).map((finding) => [finding, callerOf(view, finding.object)]));
+    if ((await reader.some([...callers.values()].flatMap((caller) => caller?.path ?? []))) !== view) continue;
+    return findings.flatMap((finding) =>
+      callers.get(finding) ? [] : isUncalled(finding) ? inNoTask(finding) : finding,
+    );
   }
   return local(analysisOf(access, (await reader.all()).project, true));
 }
@@ -58,9 +64,13 @@ function reachOf({ applications }: ProjectAnalysis): Parameters<Reader["frame"]>
 
 const nameIn = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
-function seemsCalled(view: View, path: string): boolean {
+/** Code that seemed to call the program when it was last read. */
+function callerOf(view: View, path: string): ProjectObject | undefined {
   const call = new RegExp(`\\b${nameIn(path).replace(/\W/g, ".")}(\\.\\w+)?\\s*\\(`, "i");
-  return [...view.entries.values()].some(({ content }) => !content.excluded && call.test(content.implementation ?? ""));
+  const application = view.applicationOf(view.matches(path)[0]);
+  return compiledObjects(application?.children ?? []).find(
+    ({ implementation = "" }) => call.test(implementation) && call.test(implementation.replace(NO_CODE, "?")),
+  );
 }
 
 /** As much as the tasks tell, without the bodies that could call the program. */
