@@ -21,7 +21,7 @@ export function attributeAccess({ attributes, owner }: Variable): string | undef
 
 /** Plans the change, and returns the variables that it concerns. */
 export async function changeSymbols(draft: Draft, { names, access, app }: SymbolChange): Promise<string[]> {
-  await draft.frame("lists");
+  await draft.frame("values");
   const application = await draft.application(app);
   const code = new CodeIndex(await applicationFor(draft, application.path, names));
   const [configuration] = ownedBy(draft.view, application, "symbol_configuration");

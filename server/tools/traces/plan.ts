@@ -32,7 +32,7 @@ const isTrace = ({ kind }: { kind: string }): boolean => kind === "trace";
 export async function setUpTrace(request: TraceRequest, context: Context): Promise<TracePlan> {
   let others: string[] = [];
   const planned = await edit(context, "trace_setup", async (draft) => {
-    const view = await draft.frame("lists");
+    const view = await draft.frame("values");
     others = view.ofKind("trace").map(({ name, path }) => (view.named(name).length > 1 ? path : name));
     return plan(request, draft);
   }).catch((error) => {
