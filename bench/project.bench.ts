@@ -10,7 +10,7 @@ import { isCode } from "../server/project/entry.ts";
 import { readProject } from "../server/project/snapshot.ts";
 import { type Comparison, startComparison } from "./baseline/index.ts";
 import { generateProject } from "./generate.ts";
-import { type Figure, race, time } from "./measure.ts";
+import { type Figure, median, race, time } from "./measure.ts";
 
 /** The baseline takes minutes for a large project, so it reads this many objects, and the rest is extrapolated. */
 const SAMPLE = 100;
@@ -57,6 +57,16 @@ async function measureOn(project: Project | string): Promise<Figure[]> {
   const { virtual, ide, baseline, stallFree } = comparison;
   const folder = await mkdtemp(join(tmpdir(), "ctrlx-bench-"));
   let server = await coldServer(comparison, folder);
+  /** The median of three first calls, each on a cold server. The last one stays up. */
+  async function firstCall(tool: string, args: (round: number) => Record<string, unknown>): Promise<number> {
+    const times: number[] = [];
+    for (let round = 0; round < 3; round++) {
+      await server.close();
+      server = await coldServer(comparison, folder);
+      times.push(await time(() => server.call(tool, args(round))));
+    }
+    return median(times);
+  }
   try {
     const objects = allObjects(virtual.project().objects);
     const code = objects.filter(isCode);
@@ -64,7 +74,7 @@ async function measureOn(project: Project | string): Promise<Figure[]> {
       (sum, { declaration = "", implementation = "" }) => sum + Buffer.byteLength(declaration + implementation),
       0,
     );
-    const search = await time(() => server.call("search_code", { pattern: "TODO" }));
+    const search = await firstCall("search_code", () => ({ pattern: "TODO" }));
     const { calls, longestHoldMs } = await virtual.counters();
     const searchMemory = await server.megabytes();
 
@@ -77,9 +87,7 @@ async function measureOn(project: Project | string): Promise<Figure[]> {
       target: { faster: 10 },
     };
 
-    await server.close();
-    server = await coldServer(comparison, folder);
-    const pull = await time(() => server.call("pull_source", { dir: "plc" }));
+    const pull = await firstCall("pull_source", (round) => ({ dir: `plc${round}` }));
     const pullMemory = await server.megabytes();
 
     // Only a client in this process can count its bytes.
