@@ -18,8 +18,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export const isFullDisk = (error: unknown): boolean => hasCode(error, "ENOSPC", "EDQUOT");
+
 /** The system's error for a full disk does not say which file, and so which disk, it means. */
 export function fullDiskAt(file: string, error: unknown): unknown {
-  if (!hasCode(error, "ENOSPC", "EDQUOT")) return error;
+  if (!isFullDisk(error)) return error;
   return new Failure("disk_full", `There is no room to write ${file}.`, "Free some disk space and call again.");
 }

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Failure, hasCode, messageOf } from "../common/failure.ts";
+import { Failure, hasCode, isFullDisk, messageOf } from "../common/failure.ts";
 import { prune } from "../common/prune.ts";
 import type { Tool } from "./tool.ts";
 
@@ -45,8 +45,7 @@ async function keep(text: string, home: string): Promise<string> {
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   const message = messageOf(error);
-  if (hasCode(error, "ENOSPC", "EDQUOT"))
-    return new Failure("disk_full", message, "Free some disk space and call again.");
+  if (isFullDisk(error)) return new Failure("disk_full", message, "Free some disk space and call again.");
   if (hasCode(error, "ENOENT", "EACCES", "EPERM", "EROFS", "EISDIR", "ENOTDIR", "EEXIST", "ENAMETOOLONG")) {
     return new Failure("file_error", message, "Check the path and its permissions.");
   }

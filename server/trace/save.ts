@@ -1,6 +1,6 @@
 import { constants, copyFile, mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { Failure, hasCode, messageOf } from "../common/failure.ts";
+import { Failure, hasCode, isFullDisk, messageOf } from "../common/failure.ts";
 import { readRecording } from "./read/index.ts";
 import { storePlot, storeTable } from "./store.ts";
 import { renderSignal, renderSpan, type Summary, summarize } from "./summary.ts";
@@ -47,7 +47,7 @@ async function copyTo(stored: string, copy: string): Promise<void> {
     await copyFile(stored, copy, constants.COPYFILE_EXCL);
   } catch (error) {
     const cause = hasCode(error, "EEXIST") ? `${copy} exists and was left alone.` : `${copy}: ${messageOf(error)}`;
-    const code = hasCode(error, "ENOSPC", "EDQUOT") ? "disk_full" : "file_error";
+    const code = isFullDisk(error) ? "disk_full" : "file_error";
     throw new Failure(code, cause, `Name a new file. The recording is safe in ${stored}.`);
   }
 }

@@ -1,3 +1,4 @@
+import { capped } from "../../common/wording.ts";
 import type { AuditEntry } from "../../tools/review/api.ts";
 import { Empty } from "./widgets.tsx";
 import { timeText } from "./wording.ts";
@@ -24,7 +25,6 @@ function wording({ op, title, lines = [] }: AuditEntry): [string, string[]] {
 function Entry({ entry }: { entry: AuditEntry }) {
   const { time, outcome, effect, approval, message, controller } = entry;
   const [title, lines] = wording(entry);
-  const more = lines.length > LINES_SHOWN ? [`and ${lines.length - LINES_SHOWN} more`] : [];
   const facts = [outcome !== "done" && outcome, approval && APPROVALS[approval], controller].filter(Boolean);
   return (
     <li class={`${TONES[outcome]} ${effect ?? ""}`} title={entry.lines?.join("\n")}>
@@ -32,7 +32,7 @@ function Entry({ entry }: { entry: AuditEntry }) {
         <b>{title}</b>
         <time dateTime={time}>{timeText(time)}</time>
       </div>
-      {lines.length > 0 && <p>{[...lines.slice(0, LINES_SHOWN).map(shortened), ...more].join("\n")}</p>}
+      {lines.length > 0 && <p>{capped(lines.map(shortened), LINES_SHOWN).join("\n")}</p>}
       {facts.length > 0 && <small>{facts.join(" · ")}</small>}
       {message && <small>{message}</small>}
     </li>

@@ -1,3 +1,4 @@
+import { listed } from "../../common/wording.ts";
 import type { RunState, Status } from "../../tools/review/api.ts";
 import { useServices } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
@@ -90,7 +91,6 @@ const FORCES_SHOWN = 40;
 export function Notices({ status: { bridge, ide } }: { status: Status }) {
   const { client } = useServices();
   const forced = ide?.controllers.flatMap((controller) => ("forced" in controller && controller.forced) || []) ?? [];
-  const more = forced.length > FORCES_SHOWN ? ` and ${forced.length - FORCES_SHOWN} more` : "";
   return (
     <>
       {bridge.paused && (
@@ -100,7 +100,7 @@ export function Notices({ status: { bridge, ide } }: { status: Status }) {
       )}
       {forced.length > 0 && (
         <Strip tone="bad" headline={`${counted(forced.length, "active force")}:`}>
-          {forced.slice(0, FORCES_SHOWN).join(", ") + more}
+          {listed(forced, FORCES_SHOWN)}
         </Strip>
       )}
       {bridge.approval && (

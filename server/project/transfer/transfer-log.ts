@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { Failure, hasCode } from "../../common/failure.ts";
+import { Failure, isFullDisk } from "../../common/failure.ts";
 import type { DownloadRecord } from "../../ide/operations/transfer.ts";
 import type { Access } from "../access.ts";
 import { digest, load, projectFolder, store } from "../store.ts";
@@ -59,6 +59,6 @@ export async function noteMatching(access: Access, project: string, checkpoint: 
 /** The call that this is a side job of must not fail over it. The next transfer then says that its changes are unknown. */
 export async function ifPossible(work: () => Promise<unknown>): Promise<void> {
   await work().catch((error) => {
-    if (!(error instanceof Failure || hasCode(error, "ENOSPC", "EDQUOT"))) throw error;
+    if (!(error instanceof Failure || isFullDisk(error))) throw error;
   });
 }

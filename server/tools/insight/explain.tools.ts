@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { capped } from "../../common/wording.ts";
 import type { Link } from "../../iec/explain/index.ts";
 import { forcedLines } from "../online/state-text.ts";
 import { appArgument, variableName } from "../schemas.ts";
@@ -19,13 +20,9 @@ function linkLine(link: Link): string {
   return `${"  ".repeat(Math.min(depth, 12))}${stated(link)}${details.length > 0 ? `  (${details.join("; ")})` : ""}`;
 }
 
-function cut(lines: string[], most: number): string[] {
-  return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
-}
-
 function answerLines(subject: string, known: Link[], unseen: Link[], confirmed?: boolean): string[] {
   const [first, ...more] = known.map((root) => `${rootText(root)}${root.comment ? ` // ${root.comment}` : ""}`);
-  const blind = cut(
+  const blind = capped(
     unseen.map(({ name, remark }) => `${name}, which ${remark}`),
     4,
   ).join("; ");
@@ -38,7 +35,7 @@ function answerLines(subject: string, known: Link[], unseen: Link[], confirmed?:
   const items = [first, ...more].map((root) => `- ${root}`);
   const lines =
     more.length > 0 || confirmed === false
-      ? [heading, ...cut(items, MOST_CAUSES)]
+      ? [heading, ...capped(items, MOST_CAUSES)]
       : [known[0]?.depth === 0 && first.startsWith(subject) ? first : `${subject} because of ${first}`];
   return blind ? [...lines, `It may also be held by ${blind}.`] : lines;
 }
@@ -104,14 +101,14 @@ export const explain = defineTool({
         ? [`It goes to ${output}. The bus and the wiring beyond cannot be seen from here.`]
         : []),
       ...(source ? [source] : []),
-      ...(chain.length > 1 ? ["", ...cut(chain.map(linkLine), MOST_LINKS), ""] : []),
+      ...(chain.length > 1 ? ["", ...capped(chain.map(linkLine), MOST_LINKS), ""] : []),
       ...new Set(
         alternatives.map((way) => {
           const own = way.filter((root) => !unseen.some((other) => other.name === root.name));
-          return `Another way: ${cut((own.length > 0 ? own : way).map(rootText), 4).join(" AND ")}`;
+          return `Another way: ${capped((own.length > 0 ? own : way).map(rootText), 4).join(" AND ")}`;
         }),
       ),
-      ...cut(
+      ...capped(
         doubts.map((doubt) => `Note: ${doubt}`),
         6,
       ),

@@ -1,7 +1,7 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { Failure, fullDiskAt, hasCode } from "../../common/failure.ts";
+import { Failure, fullDiskAt, hasCode, isFullDisk } from "../../common/failure.ts";
 import { counted } from "../../common/wording.ts";
 import { localPath } from "../../project/ide-path.ts";
 import { applyEdit, editedText } from "../editing.ts";
@@ -36,7 +36,7 @@ export const exportPlcopen = defineTool({
     await writeFile(target, xml, { flag: "wx" }).catch(async (error) => {
       if (hasCode(error, "EEXIST"))
         throw new Failure("file_exists", `${target} exists already.`, "Choose another name.");
-      if (hasCode(error, "ENOSPC", "EDQUOT")) await rm(target, { force: true });
+      if (isFullDisk(error)) await rm(target, { force: true });
       throw fullDiskAt(target, error);
     });
     return { ...result, file: target };
