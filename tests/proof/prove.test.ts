@@ -112,7 +112,7 @@ describe("verdicts", { timeout: 60_000 }, () => {
 
   test("a computed pointer or a MOD by zero leaves runtime errors undecided, unless it cannot happen", async () => {
     const source = (body) => program("n, m : INT; list : ARRAY[0..3] OF INT; p : POINTER TO INT;", body);
-    expect(await verdictOf(source("p := ADR(list); p[n] := 1;"), undefined)).toBe("undecided");
+    expect(await verdictOf(source("p := ADR(list); p[n AND 7] := 1;"), undefined)).toBe("undecided");
     expect(await verdictOf(source("p := ADR(m); p^ := n;"), undefined)).toBe("proved");
     expect(await verdictOf(source("m := 100 MOD n;"), undefined)).toBe("undecided");
     expect(await verdictOf(source("IF n > 0 THEN m := 100 MOD n; END_IF m := m MOD 7;"), undefined)).toBe("proved");

@@ -3,19 +3,18 @@ import type { ProjectObject, Task } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import { typeName } from "../semantics/types.ts";
 import { decide } from "./decide.ts";
-import { type Difference, differenceOf } from "./difference.ts";
-import { Frontier } from "./frontier.ts";
+import type { Difference } from "./difference.ts";
+import { Examples } from "./examples.ts";
 import { sortOf } from "./graph.ts";
 import { harnessFor } from "./harness.ts";
+import { deviceNames, isCall } from "./library-calls.ts";
 import { outputsOf } from "./outputs.ts";
 import { type Aspect, Product } from "./product.ts";
 import { checkAssumptions } from "./prove.ts";
-import { assumptionsOf, hmiSuspectsIn, leversOf, obstacleIn, prepared, timingOf } from "./question.ts";
+import { assumptionsOf, hmiSuspectsIn, obstacleIn, prepared, timingOf } from "./question.ts";
 import { wiringOf } from "./renames.ts";
 import { isPlain } from "./roles.ts";
-import type { Bench, Schedule } from "./schedule.ts";
-import { Search } from "./search.ts";
-import { SideBySide, type Simulation } from "./side-by-side.ts";
+import type { Search } from "./search.ts";
 import { type Resources, share, timeLeft } from "./solver.ts";
 import type { System } from "./system.ts";
 import { Model, World } from "./version.ts";
@@ -43,7 +42,6 @@ export interface Comparison {
 
 const APPLICATION = "the application";
 const OTHER_CALL = "It is library code that is not followed, and it may now be called with other values.";
-const SHORTENING_MS = 400;
 const SHORT_TURN_MS = 1500;
 
 /** Sorts the outputs of two versions into those that are the same for all inputs and all time, and the others. */
@@ -80,15 +78,15 @@ const schedulingOf = ({ tasks }: Application): string =>
 
 class Comparer {
   private readonly same: Aspect[] = [];
-  private readonly found = new Map<Aspect, Schedule>();
   private readonly reasons = new Map<Aspect, string>();
   private readonly evident: Difference[] = [];
   private readonly aspects: Aspect[];
-  private searches = 0;
+  /** Those whose formulas differ. */
+  private readonly affected: Aspect[];
+  private readonly examples: Examples;
+  private readonly devices: Map<Aspect, string>;
   private announced = "";
   private cycleMs: number | undefined;
-  private frontier: Frontier | undefined;
-  private simulated: Simulation | undefined;
 
   constructor(
     private readonly product: Product,
@@ -98,6 +96,10 @@ class Comparer {
   ) {
     const kinds = ["gap", "new_stops", "old_stops"] as const;
     this.aspects = only ?? [...kinds.map((kind) => ({ kind, name: APPLICATION })), ...this.values()];
+    product.mergeUnchanged(this.aspects);
+    this.affected = this.aspects.filter((aspect) => this.mayDiffer(aspect));
+    this.examples = new Examples(product, options.isOnline, this.affected, resources);
+    this.devices = deviceNames(product, this.affected);
   }
 
   /** The outputs that both versions have, with one type and wiring. The others differ on the face of it. */
@@ -126,26 +128,30 @@ class Comparer {
   async run(): Promise<Comparison> {
     const { product, resources, options } = this;
     const canBeMet = await checkAssumptions(product.fresh, options.assume, share(resources, 0.3));
-    const { system, affected } = await this.settleAll();
-    const differs = [...this.found].map(([aspect, schedule]) => this.told(aspect, schedule));
+    const system = product.prepared(this.affected);
+    await this.settleAll();
+    const differs = [...this.examples.found.keys()].map((aspect) => this.told(aspect));
     const watchdogs = watchdogChanges(product.old.model.harness.application, product.fresh.model.harness.application);
     const doubt = canBeMet ? this.doubt() : "It was not found whether the assumptions can be met.";
     const same = this.same.flatMap((aspect) =>
       aspect.kind === "value" && this.isNamed(aspect) ? { name: aspect.name } : [],
     );
-    const open = [...this.reasons]
-      .filter(([{ kind }]) => kind === "value")
-      .map(([{ name }, reason]) => ({ name, reason }));
+    const unsettled = [...this.reasons].filter(([aspect]) => aspect.kind === "value" && !this.differs(aspect));
+    const open = [...new Map(unsettled.map(([aspect, reason]) => [this.nameOf(aspect), reason]))].map(
+      ([name, reason]) => ({ name, reason }),
+    );
     return {
       same: doubt ? [] : same,
-      differs: [...differs, ...this.evident, ...watchdogs],
+      differs: [...new Map(differs.toReversed().map((one) => [one.name, one])).values()]
+        .reverse()
+        .concat(this.evident, watchdogs),
       undecided: [
         ...open,
         ...(doubt
           ? (same.length > 0 ? same : [{ name: APPLICATION }]).map(({ name }) => ({ name, reason: doubt }))
           : []),
       ],
-      sameUnlessWritten: doubt || same.length === 0 ? [] : await this.provisos(affected, system),
+      sameUnlessWritten: doubt || same.length === 0 ? [] : await this.provisos(system),
       renamed: product.renames.found,
       assumptions: [
         ...options.assume.map((text) => `At the end of every cycle: ${text}`),
@@ -160,47 +166,47 @@ class Comparer {
     };
   }
 
-  /** Gives each aspect a verdict. `affected` are those whose formulas differ, and `system` is their question. */
-  private async settleAll(): Promise<{ affected: Aspect[]; system: System }> {
-    const { product, resources } = this;
-    product.mergeUnchanged(this.aspects);
-    const affected = this.open();
-    const system = product.prepared(affected);
+  /** Gives each aspect a verdict. The simulator and the solver take turns, each a short one before a long one. */
+  private async settleAll(): Promise<void> {
+    const { product, resources, examples } = this;
+    const outputs = () => this.open().filter(({ kind }) => kind === "value");
     const named = () => this.open().filter((aspect) => this.isNamed(aspect));
     const merge = (own: Resources) => this.open().length === 0 || product.mergeEquivalent(this.open(), own);
-    // What the solver or the simulator can tell, it mostly tells soon. So each gets a short turn before a long one.
     this.simulate(3000, share(resources, 0.2));
-    this.simulate(60_000, share(resources, 0.1));
+    this.simulate(60_000, share(resources, 0.2));
+    // Versions that have parted inside are far more likely to differ than to be the same.
+    if (examples.haveParted && outputs().length > 0) this.simulate(400_000, share(resources, 0.6));
     const isMerged = await merge(share(resources, 0.12, SHORT_TURN_MS));
     if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.1, SHORT_TURN_MS), false);
-    this.simulate(2_000_000, share(resources, this.found.size > 0 ? 0.6 : 0.4));
-    if (!isMerged) await merge(share(resources, 0.4));
     // No output counts as the same before these are settled.
     for (const aspect of this.open().filter(({ kind }) => kind !== "value"))
+      await this.settle([aspect], share(resources, outputs().length > 0 ? 0.2 : 0.6), false);
+    this.simulate(3_000_000, share(resources, examples.haveParted ? 0.75 : 0.5));
+    if (!isMerged) await merge(share(resources, 0.4));
+    for (const aspect of this.open().filter(({ kind }) => kind !== "value"))
       await this.settle([aspect], share(resources, 0.3));
-    // Only a proof could settle a call of a library, and beside outputs that differ there seldom is one.
-    for (const aspect of this.found.size > 0 ? this.open() : [])
-      if (this.isCall(aspect)) this.reasons.set(aspect, OTHER_CALL);
+    // Only a proof could settle such a call, and beside outputs that differ there seldom is one.
+    for (const aspect of examples.found.size > 0 ? this.open() : [])
+      if (isCall(product, aspect) && !examples.canShow(aspect)) this.reasons.set(aspect, OTHER_CALL);
     while (named().length > 1 && (await this.settle(named(), share(resources, 0.4))));
     for (let open = this.open(); open.length > 0; open = this.open())
       await this.settle(open.slice(0, 1), share(resources, 1.5 / (open.length + 0.5)));
-    return { affected, system };
   }
 
   /**
    * A proof may have used that some state is never reached, which an HMI could bring about all the same. So what the
    * solver found to be the same is compared again, with such variables written from outside. Gives those that matter.
    */
-  private async provisos(affected: Aspect[], system: System): Promise<string[]> {
+  private async provisos(system: System): Promise<string[]> {
     const { old, fresh, world, versions } = this.product;
-    const reasoned = affected.filter((aspect) => this.same.includes(aspect));
+    const reasoned = this.affected.filter((aspect) => this.same.includes(aspect));
     const suspects = reasoned.length > 0 ? hmiSuspectsIn(system, versions) : [];
     if (suspects.length === 0) return [];
     const keys = new Set(suspects.map(({ key }) => key));
     const product = new Product(world, old.model, fresh.model, this.options.isOnline, keys);
     const again = new Comparer(product, this.options, this.resources, reasoned);
     await again.settleAll();
-    const runs = [...again.found].map(([aspect, schedule]) => again.shortest(aspect, schedule).schedule);
+    const runs = [...again.examples.found.keys()].map((aspect) => again.examples.shortest(aspect).schedule);
     const written = runs.flat().flatMap(({ changes }) => [...changes.keys()].map(({ name }) => name));
     const guilty = suspects.filter(({ name }) => written.includes(name));
     const isTraced = again.reasons.size === 0 && (guilty.length > 0 || runs.length === 0);
@@ -210,13 +216,32 @@ class Comparer {
   /** Goes on for as long as runs of that many cycles keep finding differences. */
   private simulate(effort: number, resources: Resources): void {
     for (let open = this.open(); open.length > 0 && timeLeft(resources) > 0; open = this.open()) {
-      const schedule = this.searchFor(open).search.atRandom(effort, resources, [...this.found.values()]);
-      if (!schedule || !this.record(open, schedule)) return;
+      const schedule = this.examples.searchFor(open).atRandom(effort, resources);
+      if (!schedule || !this.examples.record(open, schedule)) return;
     }
   }
 
-  private isCall({ kind, name }: Aspect): boolean {
-    return kind === "value" && this.product.findNew(name)?.type.kind === "unknown";
+  private nameOf(aspect: Aspect): string {
+    return this.devices.get(aspect) ?? aspect.name;
+  }
+
+  /** A call counts as differing once any call on its device does. */
+  private differs(aspect: Aspect): boolean {
+    const { found } = this.examples;
+    const device = this.devices.get(aspect);
+    return device ? [...found.keys()].some((other) => this.devices.get(other) === device) : found.has(aspect);
+  }
+
+  private told(aspect: Aspect): Difference {
+    const difference = this.examples.told(aspect);
+    if (!isCall(this.product, aspect)) return difference;
+    return { ...difference, name: this.nameOf(aspect), summary: `${difference.name} ${difference.summary}` };
+  }
+
+  private mayDiffer(aspect: Aspect): boolean {
+    const isSame = this.product.differenceIn(aspect) === this.product.world.graph.FALSE;
+    if (isSame) this.same.push(aspect);
+    return !isSame;
   }
 
   private isNamed({ name }: Aspect): boolean {
@@ -229,7 +254,7 @@ class Comparer {
     const [gap, stops] = this.aspects as [Aspect, Aspect];
     const [before, after] = this.product.versions.map(({ model }) => schedulingOf(model.harness.application));
     if (before !== after) return "The tasks run at other times or in another order, and that is not compared.";
-    if (this.found.has(stops)) return "The new version can stop with an error, and then drives no output.";
+    if (this.differs(stops)) return "The new version can stop with an error, and then drives no output.";
     return (
       this.reasons.get(gap) ??
       (this.reasons.has(stops)
@@ -240,13 +265,8 @@ class Comparer {
 
   /** What has no verdict yet. What has become the same formula in both versions gets one on the way. */
   private open(): Aspect[] {
-    const done = new Set([...this.same, ...this.found.keys(), ...this.reasons.keys()]);
-    return this.aspects.filter((aspect) => {
-      if (done.has(aspect)) return false;
-      const isSame = this.product.differenceIn(aspect) === this.product.world.graph.FALSE;
-      if (isSame) this.same.push(aspect);
-      return !isSame;
-    });
+    const done = new Set([...this.same, ...this.reasons.keys()]);
+    return this.affected.filter((aspect) => !done.has(aspect) && !this.differs(aspect) && this.mayDiffer(aspect));
   }
 
   /** Whether it gave any of them a verdict. A single aspect always gets one in its last turn. */
@@ -257,7 +277,7 @@ class Comparer {
     const system = prepared(question, product.versions);
     let search: Search | undefined;
     const searching = () => {
-      search ??= this.searchFor(aspects).search;
+      search ??= this.examples.searchFor(aspects);
       return search;
     };
     const decision = await decide(
@@ -272,11 +292,11 @@ class Comparer {
       this.cycleMs ??= decision.cycleMs;
       return true;
     }
-    if (decision.verdict === "violated" && this.record(aspects, decision.found)) return true;
+    if (decision.verdict === "violated" && this.examples.record(aspects, decision.found)) return true;
     const [only, second] = aspects;
     if (only && !second && isLastTurn) {
       const obstacle = obstacleIn(system, product.versions, decision.verdict === "violated" || decision.isReachable);
-      this.reasons.set(only, this.isCall(only) ? OTHER_CALL : obstacle);
+      this.reasons.set(only, isCall(product, only) ? OTHER_CALL : obstacle);
     }
     return false;
   }
@@ -285,72 +305,5 @@ class Comparer {
     const text = `Comparing, with ${counted(this.open().filter(({ kind }) => kind === "value").length, "output")} left`;
     if (text !== this.announced) this.resources.progress(text);
     this.announced = text;
-  }
-
-  /** Takes the run as the example of each aspect in which it shows a difference. */
-  private record(aspects: Aspect[], schedule: Schedule): boolean {
-    const { machines } = this.simulation();
-    const differing = aspects.filter((aspect) => machines.detector(aspect)());
-    const unhurried = { ...this.resources, deadline: Number.POSITIVE_INFINITY };
-    const isCertain = aspects.length === 1 || !machines.skipsCode;
-    const confirmed = differing.filter(
-      (aspect) => isCertain || this.searchFor([aspect]).search.confirm(schedule, unhurried),
-    );
-    for (const aspect of confirmed) this.found.set(aspect, schedule);
-    return confirmed.length > 0;
-  }
-
-  private simulation(): Simulation {
-    if (this.simulated) return this.simulated;
-    const { old, fresh, world, alsoWritten } = this.product;
-    const [before, after] = [old.model.asSimulated(), fresh.model.asSimulated()];
-    const isExact = before === old.model && after === fresh.model;
-    const product = isExact ? this.product : new Product(world, before, after, this.options.isOnline, alsoWritten);
-    if (!isExact) product.mergeUnchanged(this.aspects);
-    this.simulated = {
-      product,
-      machines: new SideBySide(product, this.options.isOnline),
-      levers: leversOf(product.versions),
-    };
-    return this.simulated;
-  }
-
-  private searchFor(aspects: Aspect[]): { search: Search; bench: Bench } {
-    const { product, machines, levers } = this.simulation();
-    const { tickMs, cyclesPerStep } = timingOf(this.product.question(aspects), this.product.versions);
-    const visible = aspects.filter((aspect) => aspect.kind !== "value" || this.isNamed(aspect));
-    const [system, bench] = [product.prepared(visible), machines.benchFor(visible, tickMs)];
-    const { world, changeNow } = product;
-    // The first search is for all that is affected, so its states are those of the later ones.
-    this.frontier ??= new Frontier(system, product.old, machines.old);
-    const hunt = {
-      world,
-      system,
-      levers,
-      bench,
-      frontier: this.frontier,
-      cyclesPerStep,
-      onlineChange: changeNow,
-      skipsCode: machines.skipsCode,
-      seed: ++this.searches,
-    };
-    return { search: new Search(hunt), bench };
-  }
-
-  private told(aspect: Aspect, found: Schedule): Difference {
-    const { bench, schedule } = this.shortest(aspect, found);
-    return differenceOf(this.simulation(), aspect, bench, schedule, this.finishing(aspect));
-  }
-
-  private shortest(aspect: Aspect, found: Schedule): { bench: Bench; schedule: Schedule } {
-    const { search, bench } = this.searchFor([aspect]);
-    return { bench, schedule: search.shortest(found, this.finishing(aspect)) };
-  }
-
-  /** Time for an example, also after the deadline. The first example is the one that a statement tells. */
-  private finishing(aspect: Aspect): Resources {
-    const isFirst = aspect === [...this.found.keys()][0];
-    const ms = isFirst ? SHORTENING_MS : Math.max(timeLeft(this.resources), SHORTENING_MS) / this.found.size;
-    return { ...this.resources, deadline: performance.now() + Math.min(SHORTENING_MS, ms) };
   }
 }

@@ -1,63 +1,115 @@
-import type { Runner } from "./runner.ts";
-import type { Schedule } from "./schedule.ts";
+import type { Value } from "../semantics/bound.ts";
+import type { Snapshot } from "../sim/snapshots.ts";
+import { type News, Novelty, type Trait } from "./novelty.ts";
+import type { Sampler } from "./samples.ts";
+import type { Lever, Schedule, ScheduleStep } from "./schedule.ts";
 import type { System } from "./system.ts";
-import type { Version } from "./version.ts";
+import type { Watch } from "./watch.ts";
 
-/** More than a sequence has steps. It keeps a counter from filling the list. */
-const MOST_VALUES = 48;
+/** For all snapshots together. Each also counts for the objects around it. */
+const MOST_BYTES = 150_000_000;
+const BYTES_AROUND = 1500;
+const MOST_PER_TRAIT = 200;
+const SHORTER = 0.8;
 
-interface Reached {
-  run: Schedule;
-  cycles: number;
-  tries: number;
+/** A run so far. Runs that start alike share their beginning. */
+export interface Trail {
+  before: Trail | undefined;
+  step: ScheduleStep;
+  /** A measure of how long it is to repeat and to tell. */
+  length: number;
+  /** Whether the new version runs, or there is only one. */
+  isNewActive: boolean;
 }
 
-interface Watched {
-  read(): unknown;
-  last?: unknown;
-  reached: Map<unknown, Reached>;
+export function scheduleOf(trail: Trail | undefined): Schedule {
+  const steps: ScheduleStep[] = [];
+  for (let part = trail; part; part = part.before) steps.push(part.step);
+  return steps.reverse();
+}
+
+/** Where a run has got to, kept so that others can go on from there. */
+export interface Position {
+  trail: Trail | undefined;
+  /** The inputs that were set on the way. */
+  held: ReadonlyMap<Lever, Value>;
+  snapshot: Snapshot;
+}
+
+interface Way {
+  positions: Position[];
+  shortest: Position;
+  tries: number;
+  /** What one try adds to `tries`. */
+  price: number;
+}
+
+/** An input whose value was seen to decide what becomes of a watched variable. */
+export interface Influence {
+  lever: Lever;
+  variable: number;
+  value: Value;
+  cycles: number;
 }
 
 /**
- * For each value that a state has been seen to take, the shortest run that led there. Going on from those takes random
- * runs deep into a sequence, one step after the other, where no single run would get.
+ * The states of a new kind that runs have reached. Going on from each in turn takes random runs deep into a sequence, one
+ * step after the other, where no single run would get. All searches on the same machines share it.
  */
 export class Frontier {
-  private readonly watched: Watched[];
-  private readonly all: Reached[] = [];
+  readonly novelty: Novelty;
+  readonly influences = new Map<string, Influence>();
+  /** Of all runs so far, in cycles. */
+  effort = 0;
+  private readonly ways = new Map<Trait, Way>();
+  private readonly all: Way[] = [];
+  private bytes = 0;
 
-  constructor(system: System, { cells }: Version, runner: Runner) {
-    this.watched = [...system.states.keys()].flatMap((state) => {
-      const cell = cells.get(state);
-      const handle = cell && ["bool", "int", "enum"].includes(cell.type.kind) ? runner.handle(cell.name) : undefined;
-      return handle ? { read: () => handle.get(), reached: new Map() } : [];
-    });
+  constructor(
+    readonly watch: Watch,
+    { nodes }: System,
+  ) {
+    this.novelty = new Novelty(
+      watch,
+      nodes.flatMap(({ type, value }) => (type.kind === "int" && value !== undefined ? Number(value) : [])),
+    );
   }
 
-  /** Looks at the machine, which has just run the first `steps` of the schedule, in that many cycles. */
-  note(schedule: Schedule, steps: number, cycles: number): void {
-    let run: Schedule | undefined;
-    for (const state of this.watched) {
-      const value = state.read();
-      if (value === state.last) continue;
-      state.last = value;
-      const known = state.reached.get(value);
-      if (known ? known.cycles <= cycles : state.reached.size >= MOST_VALUES) continue;
-      run ??= schedule.slice(0, steps);
-      if (known) Object.assign(known, { run, cycles });
-      else {
-        const reached = { run, cycles, tries: 0 };
-        state.reached.set(value, reached);
-        this.all.push(reached);
-      }
+  /** Keeps the position at the end of `trail` if it is of a new kind, or a far shorter way to a known one. */
+  keep({ fresh, changed, combined }: News, { length }: Trail, take: () => Position): void {
+    const joined: Way[] = [];
+    const shortened: Way[] = [];
+    for (const trait of changed) {
+      const way = this.ways.get(trait);
+      if (way && length < SHORTER * (way.shortest.trail?.length ?? 0)) shortened.push(way);
+      if (way && way.positions.length < MOST_PER_TRAIT && combined.includes(trait)) joined.push(way);
+    }
+    if (fresh.length + joined.length + shortened.length === 0 || this.bytes > MOST_BYTES) return;
+    const position = take();
+    this.bytes += position.snapshot.size + BYTES_AROUND;
+    for (const { positions } of joined) positions.push(position);
+    for (const way of shortened) way.shortest = position;
+    for (const trait of fresh) {
+      const isMinor = trait.row < 0 || !position.trail?.isNewActive;
+      const way = {
+        positions: [position],
+        shortest: position,
+        tries: 0,
+        price: (isMinor ? 8 : 1) * (trait.isDifference ? 1 : 2),
+      };
+      this.ways.set(trait, way);
+      this.all.push(way);
     }
   }
 
-  /** The run that has been gone on from least often. */
-  next(): Schedule {
-    const least = this.all.reduce((best, one) => (one.tries <= best.tries ? one : best), this.all[0] as Reached);
-    if (!least) return [];
-    least.tries++;
-    return least.run;
+  /** One with the trait that was gone on from least. */
+  next(sampler: Sampler): Position | undefined {
+    let least = this.all[0];
+    for (const way of this.all) if (way.tries <= (least as Way).tries) least = way;
+    if (!least) return undefined;
+    least.tries += least.price;
+    if (sampler.below(3) === 0) return least.shortest;
+    const [one, other] = [sampler.pick(least.positions), sampler.pick(least.positions)];
+    return (one.trail?.length ?? 0) < (other.trail?.length ?? 0) ? one : other;
   }
 }

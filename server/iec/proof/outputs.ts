@@ -2,8 +2,8 @@ import { type Cycle, lineOf, type Place, partsOf } from "../cycle/index.ts";
 import { isPlain } from "./roles.ts";
 import type { Model } from "./version.ts";
 
-/** The cells whose values may reach `outputs`, in this cycle or a later one. */
-function cellsBehind(cycle: Cycle, outputs: Place[]): Set<Place> {
+/** The cells whose values may reach `outputs`, in this cycle or a later one, the nearest first. */
+export function cellsBehind(cycle: Cycle, outputs: Place[]): Set<Place> {
   const cells = new Set<Place>();
   const terms = new Set(outputs.map((output) => cycle.endOf(output)));
   for (const term of terms) {

@@ -26,6 +26,7 @@ import { type Resources, share } from "./solver.ts";
 import { type Story, type StoryVariable, storyOf, testFor } from "./story.ts";
 import { type System, systemOf } from "./system.ts";
 import { Model, Version, World } from "./version.ts";
+import { cellsToWatch, Watch } from "./watch.ts";
 
 /** For making a violation short, after it was found. */
 const SHORTENING_MS = 1500;
@@ -64,6 +65,7 @@ function benchFor(runner: Runner, claim: Claim, tickMs: number): Bench {
     start: () => runner.start(),
     restart: () => runner.restart(),
     onlineChange: () => undefined,
+    snapshot: () => runner.machine.snapshot(),
     set: ({ name }, value) => runner.handle(name)?.set(value),
     cycle() {
       runner.cycle(tickMs);
@@ -74,6 +76,18 @@ function benchFor(runner: Runner, claim: Claim, tickMs: number): Bench {
         : "excluded";
     },
   };
+}
+
+function frontierFor(system: System, { cells, model }: Version, runner: Runner): Frontier {
+  const states = [...system.states.keys()].flatMap((state) => cells.get(state) ?? []);
+  const watched = cellsToWatch(model, [model.cellOf(model.harness.holds), ...states]);
+  return new Frontier(
+    new Watch(
+      [runner],
+      watched.map(({ name, type }) => ({ names: [name], type })),
+    ),
+    system,
+  );
 }
 
 /** Fails where no first cycle meets the assumptions, since anything would follow from them. False when that is open. */
@@ -133,7 +147,7 @@ export async function prove(
       system: hunted,
       levers: leversOf([exact]),
       bench,
-      frontier: new Frontier(hunted, exact, runner),
+      frontier: frontierFor(hunted, exact, runner),
       cyclesPerStep,
       skipsCode: runner.skipsCode,
     };

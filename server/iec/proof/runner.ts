@@ -1,6 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import type { Value } from "../semantics/bound.ts";
 import { Compilation, type Compiled } from "../sim/compilation.ts";
+import { type Gauge, gaugeFor } from "../sim/gauge.ts";
 import type { Handle } from "../sim/index.ts";
 import { Simulator } from "../sim/machine.ts";
 import { functionOf } from "../sim/routines.ts";
@@ -76,6 +77,10 @@ export class Runner {
       if (error instanceof Failure) return undefined;
       throw error;
     }
+  }
+
+  gauge(names: readonly string[]): Gauge {
+    return gaugeFor(this.machine.compilation, this.machine.linked, names);
   }
 
   /** Gives what reads the variable, in the model's form. */

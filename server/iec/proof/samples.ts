@@ -7,6 +7,17 @@ import { interpreter, isFree, type System, type Valuation } from "./system.ts";
 export const millisecondsOf = (type: Type, value: Value | undefined): number =>
   type.kind === "time" ? (Number(value) * Number(type.unit)) / 1e6 : 0;
 
+/** No sample fails it. */
+const isFiniteTest = ({ operator, operands: [left, right] }: Node): boolean =>
+  operator === "<" && left?.operands[0]?.operator === "VARIABLE" && right?.value === Number.POSITIVE_INFINITY;
+
+/** The nearest value of a type of numbers. */
+export function asValue(number: number, type: Type): Value {
+  const finite = Math.abs(number) < 2 ** 62 ? number : 0;
+  if (type.kind === "real") return normalize(finite, type);
+  return normalize(BigInt(Math.round(type.kind === "time" ? Math.abs(finite) : finite)), type);
+}
+
 /** Seeded random values that are likely to matter to a system: its own constants, their neighbours, and the extremes. */
 export class Sampler {
   /** The system's spans of time, in milliseconds. */
@@ -15,11 +26,15 @@ export class Sampler {
   private readonly strings: string[];
   private readonly conditions: { inputs: Node[]; fails(values: Valuation): boolean }[];
 
+  /** `settings` are values that matter although the system does not name them. */
   constructor(
     system: System,
     private seed = 1,
+    settings: Pick<Node, "type" | "value">[] = [],
   ) {
-    const constants = system.nodes.filter(({ value }) => value !== undefined && typeof value !== "boolean");
+    const constants = [...system.nodes, ...settings].filter(
+      ({ value }) => value !== undefined && typeof value !== "boolean",
+    );
     this.delays = constants
       .map(({ type, value }) => millisecondsOf(type, value))
       .filter((ms) => ms > 0 && ms < 2 ** 30);
@@ -31,14 +46,20 @@ export class Sampler {
       ),
     ];
     this.strings = ["", "?", ...constants.flatMap(({ value }) => (typeof value === "string" ? value : []))];
-    this.conditions = conjunctsOf(system.assumed).map((condition) => {
-      const nodes = nodesBelow([condition]);
-      const run = interpreter(nodes);
-      return {
-        inputs: nodes.filter((node) => isFree(system, node)),
-        fails: (values) => run(values)(condition) === false,
-      };
-    });
+    this.conditions = conjunctsOf(system.assumed)
+      .filter((condition) => !isFiniteTest(condition))
+      .map((condition) => {
+        const nodes = nodesBelow([condition]);
+        const run = interpreter(nodes);
+        return {
+          inputs: nodes.filter((node) => isFree(system, node)),
+          fails: (values) => run(values)(condition) === false,
+        };
+      });
+  }
+
+  get hasConditions(): boolean {
+    return this.conditions.length > 0;
   }
 
   /** From 0 up to, but without, `limit`. */
@@ -66,6 +87,13 @@ export class Sampler {
     if (type.kind === "time") return normalize(BigInt(Math.round(Math.abs(near))), type);
     const edge = 2 ** this.pick([7, 15, 31]);
     return normalize(BigInt(Math.round(this.below(12) === 0 ? edge : near)) + BigInt(this.pick([0, 0, 1, -1])), type);
+  }
+
+  /** A number of any size, or one at or beside `others`, which is where a comparison with them turns. */
+  number(type: Type, others: () => number): Value {
+    const kind = this.below(4);
+    const offset = this.pick([1, -1]) * 2 ** (kind === 0 ? this.below(30) - 5 : this.below(8) - 4);
+    return asValue(kind === 0 ? offset : others() + (kind === 1 ? offset : 0), type);
   }
 
   /** Draws those of `values` again that break an assumption. `others` has what else is known. */

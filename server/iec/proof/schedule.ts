@@ -1,5 +1,6 @@
 import type { Value } from "../semantics/bound.ts";
 import type { Type } from "../semantics/types.ts";
+import type { Snapshot } from "../sim/snapshots.ts";
 import type { Node } from "./graph.ts";
 import { type Resources, timeLeft } from "./solver.ts";
 
@@ -31,6 +32,7 @@ export interface Bench {
   restart(): void;
   onlineChange(): void;
   set(lever: Lever, value: Value): void;
+  snapshot(): Snapshot;
   /** `excluded` ends a run that says nothing: it broke an assumption, or stopped for another reason. */
   cycle(): "fine" | "bad" | "excluded";
 }
@@ -38,12 +40,21 @@ export interface Bench {
 export const cyclesIn = (schedule: Schedule): number => schedule.reduce((sum, { cycles }) => sum + cycles, 0);
 
 /** The steps as they have to be carried out: a restart also resets the inputs, so they are set again after it. */
-export function* withInputsKept(schedule: Iterable<ScheduleStep>): Generator<ScheduleStep> {
-  const held = new Map<Lever, Value>();
+export function* withInputsKept(
+  schedule: Iterable<ScheduleStep>,
+  held = new Map<Lever, Value>(),
+): Generator<ScheduleStep> {
   for (const step of schedule) {
     for (const [lever, value] of step.changes) if (!lever.isWritten) held.set(lever, value);
     yield step.restart || step.onlineChange ? { ...step, changes: new Map([...held, ...step.changes]) } : step;
   }
+}
+
+/** All of a step but its cycles. */
+export function begin(bench: Bench, { changes, restart, onlineChange }: ScheduleStep): void {
+  if (onlineChange) bench.onlineChange();
+  if (restart) bench.restart();
+  for (const [lever, value] of changes) bench.set(lever, value);
 }
 
 /** Runs from a cold start. Gives the part of the schedule that leads to the first bad cycle, if there is one. */
@@ -51,24 +62,21 @@ export function replay(
   bench: Bench,
   schedule: Schedule,
   resources: Resources,
-  { afterCycle, afterStep }: { afterCycle?(): void; afterStep?(steps: number, cycles: number): void } = {},
+  { afterCycle, afterStep }: { afterCycle?(): void; afterStep?(): void } = {},
 ): Schedule | undefined {
   bench.start();
-  let [index, total] = [0, 0];
-  for (const { changes, restart, onlineChange, cycles } of withInputsKept(schedule)) {
-    if (onlineChange) bench.onlineChange();
-    if (restart) bench.restart();
-    for (const [lever, value] of changes) bench.set(lever, value);
-    for (let count = 1; count <= cycles; count++) {
+  let index = 0;
+  for (const step of withInputsKept(schedule)) {
+    begin(bench, step);
+    for (let count = 1; count <= step.cycles; count++) {
       const outcome = bench.cycle();
       afterCycle?.();
       if (outcome === "bad")
         return [...schedule.slice(0, index), { ...(schedule[index] as ScheduleStep), cycles: count }];
       if (outcome === "excluded" || (count % 4096 === 0 && timeLeft(resources) < 0)) return undefined;
     }
-    total += cycles;
     index++;
-    afterStep?.(index, total);
+    afterStep?.();
   }
   return undefined;
 }

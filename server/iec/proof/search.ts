@@ -3,6 +3,7 @@ import type { Searches } from "./decide.ts";
 import type { Frontier } from "./frontier.ts";
 import type { Node } from "./graph.ts";
 import { findPath, type Path } from "./induction.ts";
+import { RandomRuns } from "./random-runs.ts";
 import { withoutReals } from "./reals.ts";
 import { millisecondsOf, Sampler } from "./samples.ts";
 import {
@@ -15,7 +16,7 @@ import {
   shortened,
   withInputsKept,
 } from "./schedule.ts";
-import { type Resources, timeLeft, type Unrolling } from "./solver.ts";
+import type { Resources, Unrolling } from "./solver.ts";
 import { initialState, interpreter, nextState, type System } from "./system.ts";
 import type { World } from "./version.ts";
 
@@ -24,9 +25,6 @@ const MOST_CHECKED = 5_000_000;
 
 /** The most cycles that an example would rather wait than change a setting. */
 const LONGEST_PATIENCE = 30_000;
-
-/** In cycles. Random runs with each of these as their longest wait get an equal part of the effort. */
-const LONGEST_WAITS = [4, 1000, 400_000];
 
 export interface Hunt {
   world: World;
@@ -48,14 +46,14 @@ export interface Hunt {
 /** Finds runs that go wrong. The simulator has the last word on each. */
 export class Search implements Searches<Schedule> {
   private readonly sampler: Sampler;
-  private runs = 0;
   private readonly nodes: Set<Node>;
   private readonly levers: Lever[];
 
   constructor(private readonly hunt: Hunt) {
-    this.sampler = new Sampler(hunt.system, hunt.seed);
     this.nodes = new Set(hunt.system.nodes);
     this.levers = hunt.levers.filter(({ variable }) => this.matters(variable));
+    const settings = this.levers.map(({ type, initial }) => ({ type, value: initial }));
+    this.sampler = new Sampler(hunt.system, hunt.seed, settings);
   }
 
   private matters(node: Node | undefined): node is Node {
@@ -63,12 +61,8 @@ export class Search implements Searches<Schedule> {
   }
 
   /** The part of the schedule that goes wrong, if it does. */
-  confirm(
-    schedule: Schedule,
-    resources: Resources,
-    afterStep?: (steps: number, cycles: number) => void,
-  ): Schedule | undefined {
-    const failing = replay(this.hunt.bench, schedule, resources, { afterStep });
+  confirm(schedule: Schedule, resources: Resources): Schedule | undefined {
+    const failing = replay(this.hunt.bench, schedule, resources);
     return failing && (!this.hunt.skipsCode || this.failsWhateverIsUnseen(failing)) ? failing : undefined;
   }
 
@@ -91,90 +85,22 @@ export class Search implements Searches<Schedule> {
     return patient ? shortened(patient, fails, resources) : short;
   }
 
-  /** Most runs go on from the frontier or from one of `leads`, since one difference tends to bring others. */
-  atRandom(effort: number, resources: Resources, leads: Schedule[] = []): Schedule | undefined {
-    const { hunt, sampler } = this;
+  atRandom(effort: number, resources: Resources): Schedule | undefined {
+    const { hunt, sampler, levers } = this;
     if (hunt.system.bad === hunt.system.graph.FALSE) return undefined;
-    const spent = LONGEST_WAITS.map(() => 0);
-    while (Math.min(...spent) < effort / spent.length && timeLeft(resources) > 0) {
-      const pace = spent.indexOf(Math.min(...spent));
-      const kind = sampler.below(4);
-      const lead = kind === 0 ? [] : kind === 1 && leads.length > 0 ? sampler.pick(leads) : hunt.frontier.next();
-      const schedule = [...lead, ...this.randomSchedule(Math.min(effort / 4, LONGEST_WAITS[pace] as number), lead)];
-      // A run is worth going on from once the new version has taken over.
-      const from = Math.max(
-        lead.length,
-        schedule.findIndex(({ onlineChange }) => onlineChange),
-      );
-      const found = this.confirm(schedule, resources, (steps, cycles) => {
-        if (steps > from) hunt.frontier.note(schedule, steps, cycles);
-      });
+    const restart = this.matters(hunt.world.restart) ? hunt.world.restart : undefined;
+    const runs = new RandomRuns({
+      ...hunt,
+      sampler,
+      levers,
+      restart,
+      mayChangeOnline: this.matters(hunt.onlineChange),
+    });
+    for (const schedule of runs.failures(effort, resources)) {
+      const found = this.confirm(schedule, resources);
       if (found) return found;
-      (spent[pace] as number) += cyclesIn(schedule) + 10 * schedule.length + 50;
     }
     return undefined;
-  }
-
-  private randomSchedule(mostCycles: number, lead: Schedule): Schedule {
-    const { sampler, levers, hunt } = this;
-    const { tickMs } = hunt.bench;
-    // A number in the code may be a count of cycles.
-    const spans = [...sampler.delays.map((ms) => ms / tickMs), ...sampler.numbers, 10, 300];
-    const waits = spans.map((span) => Math.ceil(span) + 2).filter((cycles) => cycles > 3 && cycles < mostCycles);
-    const [length, eagerness, patience] = [
-      sampler.pick([4, 12, 40]),
-      sampler.pick([2, 4, 10]),
-      sampler.pick([3, 8, 50]),
-    ];
-    // A machine mostly runs with its settings as they are and its safety signals healthy, so some levers stay put.
-    const calm = sampler.pick([1, 2, 4]);
-    const moving = new Set(
-      levers.filter(
-        ({ type, isWritten }) => sampler.below(type.kind === "bool" && !isWritten ? calm : calm * calm) === 0,
-      ),
-    );
-    // Taking over is slow on the simulator, and the solver is good at finding what it changes.
-    const changeAt =
-      lead.length === 0 && this.matters(hunt.onlineChange) ? (this.runs++ % 16 === 15 ? sampler.below(length) : 0) : -1;
-    const mayRestart = this.matters(hunt.world.restart) && sampler.below(3) === 0;
-    const byVariable = new Map(levers.map((lever) => [lever.variable, lever]));
-    const values = new Map(levers.map((lever) => [lever.variable, lever.initial ?? sampler.value(lever.type)]));
-    for (const [{ variable }, value] of lead.flatMap(({ changes }) => [...changes])) values.set(variable, value);
-    const flags = new Set([hunt.world.restart, ...levers.flatMap(({ isWritten }) => isWritten ?? [])]);
-    let hasWaited = false;
-    return Array.from({ length }, (_, index): ScheduleStep => {
-      const before = new Map(values);
-      const drawn = levers.filter(
-        (lever) =>
-          (index + lead.length === 0 &&
-            lever.type.kind === "bool" &&
-            !lever.isWritten &&
-            (!lever.initial || moving.has(lever))) ||
-          (moving.has(lever) && sampler.below(eagerness) === 0),
-      );
-      for (const { variable, type } of drawn) values.set(variable, sampler.value(type));
-      sampler.satisfy(
-        values,
-        (node) => (flags.has(node) ? false : undefined),
-        (node) => sampler.value((byVariable.get(node) as Lever).type),
-      );
-      const changed = levers.filter((lever) =>
-        lever.isWritten ? drawn.includes(lever) : before.get(lever.variable) !== values.get(lever.variable),
-      );
-      const isLong = !hasWaited && sampler.below(length * 2) === 0;
-      hasWaited ||= isLong;
-      const wait = isLong
-        ? Math.ceil(mostCycles ** (sampler.below(100) / 100))
-        : waits.length > 0 && sampler.below(patience) === 0
-          ? sampler.pick(waits)
-          : sampler.pick([1, 1, 2, 3]);
-      return {
-        changes: new Map(changed.map((lever) => [lever, values.get(lever.variable) as Value])),
-        restart: mayRestart && index > 0 && sampler.below(6) === 0,
-        onlineChange: index === changeAt,
-        cycles: Math.max(wait, sampler.pick([1, hunt.cyclesPerStep])),
-      };
-    });
   }
 
   bySolver(depth: number, resources: Resources, withReals: boolean): Promise<Schedule | undefined> {

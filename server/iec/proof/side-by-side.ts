@@ -1,3 +1,4 @@
+import type { Gauge } from "../sim/gauge.ts";
 import type { Aspect, Product } from "./product.ts";
 import { RUNTIME_ERRORS } from "./question.ts";
 import { Runner } from "./runner.ts";
@@ -10,18 +11,27 @@ export interface Simulation {
   levers: Lever[];
 }
 
+export type ValueAspect = Aspect & { kind: "value" };
+
 /** Both versions on the simulator. */
 export class SideBySide {
   readonly old: Runner;
   readonly fresh: Runner;
   private isNewActive = false;
   private cycles = 0;
+  private readonly outputs: [Gauge, Gauge];
 
+  /** `values` are all the variables in which a difference will be looked for. */
   constructor(
     private readonly product: Product,
     private readonly isOnline: boolean,
+    private readonly values: ValueAspect[],
   ) {
     [this.old, this.fresh] = [new Runner(product.old.model), new Runner(product.fresh.model)];
+    this.outputs = [
+      this.old.gauge(values.map(({ oldName }) => oldName)),
+      this.fresh.gauge(values.map(({ name }) => name)),
+    ];
   }
 
   get skipsCode(): boolean {
@@ -41,7 +51,9 @@ export class SideBySide {
 
   benchFor(aspects: Aspect[], tickMs: number): Bench {
     const { old, fresh, product } = this;
-    const detectors = aspects.map((aspect) => this.detector(aspect));
+    const [before, after] = this.outputs;
+    const positions = aspects.flatMap((aspect) => (aspect.kind === "value" ? this.values.indexOf(aspect) : []));
+    const stops = aspects.flatMap((aspect) => (aspect.kind === "value" ? [] : this.detector(aspect)));
     return {
       tickMs,
       start: () => {
@@ -62,14 +74,29 @@ export class SideBySide {
         if (before) old.handle(before.name)?.set(value);
         if (after) fresh.handle(after.name)?.set(value);
       },
+      snapshot: () => {
+        const { isNewActive, cycles } = this;
+        const [first, second] = [old.machine.snapshot(), fresh.machine.snapshot()];
+        return {
+          size: first.size + second.size,
+          restore: () => {
+            first.restore();
+            second.restore();
+            [this.isNewActive, this.cycles] = [isNewActive, cycles];
+          },
+        };
+      },
       cycle: () => {
         this.cycles++;
         old.cycle(tickMs);
         if (!this.isNewActive) return old.machine.stop ? "excluded" : "fine";
         fresh.cycle(tickMs);
         if (!fresh.machine.stop && !fresh.assumed) return "excluded";
-        if (detectors.some((differs) => differs())) return "bad";
-        return old.machine.stop || fresh.machine.stop ? "excluded" : "fine";
+        if (old.machine.stop || fresh.machine.stop) return stops.some((differs) => differs()) ? "bad" : "excluded";
+        before.read();
+        after.read();
+        for (const at of positions) if (!Object.is(before.values[at], after.values[at])) return "bad";
+        return "fine";
       },
     };
   }

@@ -7,11 +7,8 @@ import { hasFixedAddress } from "./places.ts";
 import { AREA_SIZE } from "./process-image.ts";
 import { scalarOf } from "./scalars.ts";
 
-/** The data of a machine at one moment. */
-export interface State {
-  compilation: Compilation;
-  bytes: Uint8Array;
-}
+/** Copies data from the memory of one machine to that of another. */
+export type Carrier = (source: Uint8Array, target: Uint8Array) => void;
 
 /** A variable, member or element in one machine. */
 interface Slot {
@@ -23,21 +20,26 @@ interface Slot {
 
 type Pair = [from: Slot, to: Slot];
 
-/** Copies what still has the same name and type. `keeps` chooses variables; without it, all are kept. */
-export function carryOver(source: State, target: State, keeps?: (variable: Variable) => boolean): void {
-  const [before, after] = [source.compilation.layouts, target.compilation.layouts];
-  const [oldView, newView] = [new DataView(source.bytes.buffer), new DataView(target.bytes.buffer)];
+/** For what still has the same name and type. `keeps` chooses variables; without it, all are kept. */
+export function carrierFor(source: Compilation, target: Compilation, keeps?: (variable: Variable) => boolean): Carrier {
+  const [before, after] = [source.layouts, target.layouts];
+  const copies: { from: number; to: number; size: number }[] = [];
+  const others: Carrier[] = [];
   const holdsKept = holding((symbol) => symbol.kind === "variable" && keeps?.(symbol) === true);
-  const roots = matched(staticsOf(source.compilation), staticsOf(target.compilation));
+  const roots = matched(staticsOf(source), staticsOf(target));
   const sizeOf = ({ type }: Slot, layouts: Layouts) =>
     (type.kind === "list" ? layouts.container(type) : layouts.of(type)).size;
-  const copy = (from: number, to: number, size: number) =>
-    target.bytes.set(source.bytes.subarray(from, from + size), to);
+
+  function copy(from: number, to: number, size: number): void {
+    const last = copies.at(-1);
+    if (last && last.from + last.size === from && last.to + last.size === to) last.size += size;
+    else copies.push({ from, to, size });
+  }
 
   function parts([from, to]: Pair): Pair[] {
     if (from.type.kind === "array" && to.type.kind === "array") return elements(from, to, before, after);
     const isSame = "variables" in from.type && "variables" in to.type && sameName(from.type.name, to.type.name);
-    return isSame ? matched(fieldsOf(from, source.compilation), fieldsOf(to, target.compilation)) : [];
+    return isSame ? matched(fieldsOf(from, source), fieldsOf(to, target)) : [];
   }
 
   /** Where the data that was at `address` is now. A struct and its first member differ by the pointer's type. */
@@ -58,28 +60,38 @@ export function carryOver(source: State, target: State, keeps?: (variable: Varia
     if (isPlain(pair)) {
       if (!kept) return;
       if (to.bit === undefined && from.bit === undefined) copy(from.address, to.address, sizeOf(to, after));
-      else {
-        const [bit, mask] = [(oldView.getUint8(from.address) >> (from.bit ?? 0)) & 1, 1 << (to.bit ?? 0)];
-        newView.setUint8(to.address, (newView.getUint8(to.address) & ~mask) | (bit * mask));
-      }
+      else
+        others.push((old, now) => {
+          const [bit, mask] = [((old[from.address] as number) >> (from.bit ?? 0)) & 1, 1 << (to.bit ?? 0)];
+          now[to.address] = ((now[to.address] as number) & ~mask) | (bit * mask);
+        });
     } else if (from.type.kind === "string" && to.type.kind === "string" && from.type.wide === to.type.wide) {
       const size = Math.min(from.type.length, to.type.length) * (to.type.wide ? 2 : 1);
       if (!kept) return;
-      target.bytes.fill(0, to.address, to.address + sizeOf(to, after));
-      copy(from.address, to.address, size);
+      others.push((old, now) => {
+        now.fill(0, to.address, to.address + sizeOf(to, after));
+        now.set(old.subarray(from.address, from.address + size), to.address);
+      });
     } else if (isPointer(from) && nameOf(from) === nameOf(to)) {
-      const old = oldView.getUint32(from.address, true);
       const wanted = "target" in from.type ? typeName(from.type.target).toLowerCase() : "";
-      const address = kept ? old && relocated(old, wanted, roots) : undefined;
-      if (address !== undefined) newView.setUint32(to.address, address, true);
+      if (kept)
+        others.push((old, now) => {
+          const pointer = new DataView(old.buffer).getUint32(from.address, true);
+          const address = pointer && relocated(pointer, wanted, roots);
+          if (address !== undefined) new DataView(now.buffer).setUint32(to.address, address, true);
+        });
     } else for (const part of parts(pair)) carry(part, kept);
   }
 
-  for (const [area, start] of keeps ? [] : source.compilation.image.areas) {
-    const now = target.compilation.image.areas.get(area);
+  for (const [area, start] of keeps ? [] : source.image.areas) {
+    const now = target.image.areas.get(area);
     if (now !== undefined) copy(start, now, AREA_SIZE);
   }
   for (const root of roots) carry(root, !keeps);
+  return (old, now) => {
+    for (const { from, to, size } of copies) now.set(old.subarray(from, from + size), to);
+    for (const other of others) other(old, now);
+  };
 }
 
 const nameOf = ({ type }: Slot): string => (type.kind === "list" ? type.name : typeName(type)).toLowerCase();

@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { sameName } from "../../common/names.ts";
+import type { Expression } from "../semantics/bound.ts";
 import { qualifierOf } from "../semantics/enum-names.ts";
 import { type Type, typeName } from "../semantics/types.ts";
 import { formatReadBack, parseValue, type Value, type ValueType } from "../values.ts";
@@ -13,10 +14,12 @@ import type { Handle } from "./types.ts";
 
 const WATCHABLE = new Set(["constant", "variable", "member", "index", "bits", "deref", "address", "convert"]);
 
-/** Compiles a reader and a writer for one variable of a linked application. */
-export function handleFor(compilation: Compilation, linked: Linked, text: string): Handle {
-  const unknown = (why: string) =>
-    new Failure("unknown_variable", `${text}: ${why}`, "Check the name and the indexes.");
+const unknownVariable = (text: string, why: string): Failure =>
+  new Failure("unknown_variable", `${text}: ${why}`, "Check the name and the indexes.");
+
+/** The elementary variable or constant that the text names. */
+export function watchable(compilation: Compilation, text: string): { expression: Expression; form: ValueType } {
+  const unknown = (why: string) => unknownVariable(text, why);
   const { expression, problems } = compilation.application.bindExpression(text);
   const error = problems.find(({ severity }) => severity === "error");
   if (error) throw unknown(error.message);
@@ -34,7 +37,13 @@ export function handleFor(compilation: Compilation, linked: Linked, text: string
       `${text} is of type ${typeName(type)}.`,
       "Name one of its members or elements.",
     );
+  return { expression, form };
+}
 
+/** Compiles a reader and a writer for one variable of a linked application. */
+export function handleFor(compilation: Compilation, linked: Linked, text: string): Handle {
+  const { expression, form } = watchable(compilation, text);
+  const { type } = expression;
   const { memory } = linked;
   const scalar = scalarOf(type);
   const toRaw = (value: Value) => (scalar && isBig(scalar) ? BigInt(value) : Number(value));
@@ -64,7 +73,7 @@ export function handleFor(compilation: Compilation, linked: Linked, text: string
     try {
       return work();
     } catch (cause) {
-      throw cause instanceof Refusal || cause instanceof Stop ? unknown(cause.message) : cause;
+      throw cause instanceof Refusal || cause instanceof Stop ? unknownVariable(text, cause.message) : cause;
     }
   };
   const [read, write] = explained(() => linked.evaluate([accessor(false), accessor(true)])) as [Compiled, Compiled];

@@ -2,10 +2,11 @@ import { Failure } from "../../common/failure.ts";
 import { skipsInit } from "../semantics/startup.ts";
 import type { Variable } from "../semantics/symbols.ts";
 import type { Value } from "../values.ts";
-import { carryOver, type State } from "./carry.ts";
+import { type Carrier, carrierFor } from "./carry.ts";
 import type { Compilation, Compiled, Linked } from "./compilation.ts";
 import { handleFor } from "./handles.ts";
 import { DEPTH, FUEL, type Memory, STACK, Stop, WATCHDOG_PASSES } from "./memory.ts";
+import { type Snapshot, Snapshots } from "./snapshots.ts";
 import type { CompiledTask } from "./tasks.ts";
 import { TEST_FUEL } from "./test-watchdog.ts";
 import type { Fault, Handle, Machine, MachineTask, ResetKind } from "./types.ts";
@@ -28,8 +29,14 @@ interface Force {
 }
 
 const keyOf = (expression: string): string => expression.replace(/\s+/g, "").toLowerCase();
-const isPersistent = (variable: Variable): boolean => variable.persistent;
-const isRetained = (variable: Variable): boolean => variable.retain || variable.persistent;
+
+/** The variables that outlast each event. An online change keeps all. */
+const KEPT = {
+  warm: (variable: Variable) => skipsInit(variable) || variable.retain || variable.persistent,
+  cold: (variable: Variable) => skipsInit(variable) || variable.persistent,
+  download: (variable: Variable) => variable.persistent,
+  online_change: undefined,
+};
 
 /** Runs a compiled application on a virtual clock. A cycle takes no time, so no task interrupts another. */
 export class Simulator implements Machine {
@@ -43,6 +50,8 @@ export class Simulator implements Machine {
   private readonly memory: Memory;
   private readonly handles = new Map<string, Handle>();
   private readonly forces = new Map<string, Force>();
+  private readonly carriers = new WeakMap<Compilation, Partial<Record<keyof typeof KEPT, Carrier>>>();
+  private snapshots: Snapshots | undefined;
   private listeners: ((task: MachineTask) => void)[] = [];
 
   constructor(
@@ -109,6 +118,23 @@ export class Simulator implements Machine {
     this.stop = undefined;
     this.memory.registers[STACK] = this.memory.regions.stack;
     this.memory.registers[DEPTH] = 0;
+  }
+
+  /** Between two cycles of a machine without forces. See `Snapshots` for the memory that it covers. */
+  snapshot(): Snapshot {
+    this.snapshots ??= new Snapshots(this.memory, this.compilation.image.unused);
+    const { size, restore } = this.snapshots.take();
+    const tasks = this.tasks.map(({ cycles, conditionHeld, due }) => ({ cycles, conditionHeld, due }));
+    const { stop } = this;
+    return {
+      size,
+      restore: () => {
+        restore();
+        this.resume();
+        this.stop = stop;
+        for (const [index, task] of this.tasks.entries()) Object.assign(task, tasks[index]);
+      },
+    };
   }
 
   private skipTo(microseconds: number): void {
@@ -190,22 +216,25 @@ export class Simulator implements Machine {
     return [...this.forces.values()].map(({ expression }) => expression);
   }
 
-  private get state(): State {
-    return { compilation: this.compilation, bytes: this.memory.bytes };
+  /** A search restarts a machine very often, and finding what to keep takes far longer than copying it. */
+  private carrier(from: Compilation, how: keyof typeof KEPT): Carrier {
+    const known = this.carriers.get(from) ?? {};
+    known[how] ??= carrierFor(from, this.compilation, KEPT[how]);
+    this.carriers.set(from, known);
+    return known[how];
   }
 
   reset(kind: ResetKind): void {
-    const before = { ...this.state, bytes: this.memory.bytes.slice(0, this.memory.regions.heap) };
-    const survives = kind === "warm" ? isRetained : isPersistent;
+    const before = this.memory.bytes.slice(0, this.memory.regions.heap);
     this.start(this.memory.microseconds);
-    carryOver(before, this.state, (variable) => skipsInit(variable) || survives(variable));
+    this.carrier(this.compilation, kind)(before, this.memory.bytes);
     this.memory.activeSteps.forget();
   }
 
   takeOver(machine: Machine, how: "online_change" | "download"): void {
     const previous = machine as Simulator;
     this.start(previous.memory.microseconds);
-    carryOver(previous.state, this.state, how === "download" ? isPersistent : undefined);
+    this.carrier(previous.compilation, how)(previous.memory.bytes, this.memory.bytes);
     this.memory.activeSteps.forget();
     if (how === "download") return;
     for (const task of this.tasks) {

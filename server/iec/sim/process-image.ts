@@ -8,6 +8,8 @@ const WIDTHS: Record<string, number> = { X: 1, B: 1, W: 2, D: 4, L: 8 };
 /** The input, output and marker areas that `%I`, `%Q` and `%M` addresses lead to. */
 export class ProcessImage {
   readonly areas = new Map<Address["area"], number>();
+  /** For the start of each area, the end of what has an address in it. */
+  private readonly ends = new Map<number, number>();
   private countsBytes: Record<Address["area"], boolean> | undefined;
 
   constructor(
@@ -24,7 +26,13 @@ export class ProcessImage {
       throw new Refusal(`${text} lies beyond the simulator's ${AREA_SIZE} bytes of %${area}.`);
     const start = this.areas.get(area) ?? this.reserve(AREA_SIZE);
     this.areas.set(area, start);
+    this.ends.set(start, Math.max(this.ends.get(start) ?? 0, start + offset + Math.max(size, WIDTHS[letter] ?? 1)));
     return letter === "X" ? { start, offset, bit: (bit ?? 0) % 8 } : { start, offset };
+  }
+
+  /** The rest of each area, in which nothing has an address. They are in order. */
+  get unused(): [from: number, to: number][] {
+    return [...this.ends].map(([start, end]) => [end, start + AREA_SIZE]);
   }
 }
 

@@ -1,0 +1,150 @@
+import type { Place } from "../cycle/index.ts";
+import { type Difference, differenceOf } from "./difference.ts";
+import { Frontier } from "./frontier.ts";
+import { pinsOf } from "./library-calls.ts";
+import { type Aspect, Product } from "./product.ts";
+import { leversOf, timingOf } from "./question.ts";
+import { isPlain } from "./roles.ts";
+import type { Bench, Schedule } from "./schedule.ts";
+import { Search } from "./search.ts";
+import { SideBySide, type Simulation } from "./side-by-side.ts";
+import { type Resources, timeLeft } from "./solver.ts";
+import type { System } from "./system.ts";
+import { cellsToWatch, Watch } from "./watch.ts";
+
+const SHORTENING_MS = 400;
+
+interface Example {
+  /** Where the simulator shows the difference: in the aspect itself, or in an input of a call. */
+  witness: Aspect;
+  schedule: Schedule;
+}
+
+/** The runs on the simulator in which two versions differ, and the search for more. */
+export class Examples {
+  readonly found = new Map<Aspect, Example>();
+  private readonly witnesses: Map<Aspect, Aspect[]>;
+  private searches = 0;
+  private frontier: Frontier | undefined;
+  private simulated: Simulation | undefined;
+
+  /** `affected` are all the aspects that may differ. */
+  constructor(
+    private readonly product: Product,
+    private readonly isOnline: boolean,
+    affected: Aspect[],
+    private readonly resources: Resources,
+  ) {
+    const isShown = ({ kind, name }: Aspect) => kind !== "value" || isPlain(product.findNew(name) as Place);
+    this.witnesses = new Map(affected.map((aspect) => [aspect, isShown(aspect) ? [aspect] : pinsOf(product, aspect)]));
+  }
+
+  /** Whether any run has left a variable with another value in each version. */
+  get haveParted(): boolean {
+    return (this.frontier?.novelty.differed.size ?? 0) > 0;
+  }
+
+  /** Whether a run could show a difference in it. */
+  canShow(aspect: Aspect): boolean {
+    return this.witnessesOf([aspect]).length > 0;
+  }
+
+  searchFor(aspects: Aspect[]): Search {
+    return this.searchAmong(this.witnessesOf(aspects), aspects).search;
+  }
+
+  /** Takes the run, which has just ended, as the example of each aspect in which it shows a difference. */
+  record(aspects: Aspect[], schedule: Schedule): boolean {
+    const { machines } = this.simulation();
+    const differing = aspects.flatMap((aspect) => {
+      const witness = this.witnessesOf([aspect]).find((one) => machines.detector(one)());
+      return witness ? { aspect, witness } : [];
+    });
+    const unhurried = { ...this.resources, deadline: Number.POSITIVE_INFINITY };
+    const isCertain = this.witnessesOf(aspects).length === 1 || !machines.skipsCode;
+    const confirmed = differing.filter(
+      ({ aspect, witness }) => isCertain || this.searchAmong([witness], [aspect]).search.confirm(schedule, unhurried),
+    );
+    for (const { aspect, witness } of confirmed) this.found.set(aspect, { witness, schedule });
+    return confirmed.length > 0;
+  }
+
+  told(aspect: Aspect): Difference {
+    const { witness } = this.found.get(aspect) as Example;
+    const { bench, schedule } = this.shortest(aspect);
+    return differenceOf(this.simulation(), witness, bench, schedule, this.finishing(aspect));
+  }
+
+  shortest(aspect: Aspect): { bench: Bench; schedule: Schedule } {
+    const { witness, schedule } = this.found.get(aspect) as Example;
+    const { search, bench } = this.searchAmong([witness], [aspect]);
+    return { bench, schedule: search.shortest(schedule, this.finishing(aspect)) };
+  }
+
+  /** Time for an example, also after the deadline. The first example is the one that a statement tells. */
+  private finishing(aspect: Aspect): Resources {
+    const isFirst = aspect === [...this.found.keys()][0];
+    const ms = isFirst ? SHORTENING_MS : Math.max(timeLeft(this.resources), SHORTENING_MS) / this.found.size;
+    return { ...this.resources, deadline: performance.now() + Math.min(SHORTENING_MS, ms) };
+  }
+
+  private witnessesOf(aspects: Iterable<Aspect>): Aspect[] {
+    return [...aspects].flatMap((aspect) => this.witnesses.get(aspect) ?? []);
+  }
+
+  private simulation(): Simulation {
+    if (this.simulated) return this.simulated;
+    const { old, fresh, world, alsoWritten } = this.product;
+    const [before, after] = [old.model.asSimulated(), fresh.model.asSimulated()];
+    const isExact = before === old.model && after === fresh.model;
+    const product = isExact ? this.product : new Product(world, before, after, this.isOnline, alsoWritten);
+    const witnesses = this.witnessesOf(this.witnesses.keys());
+    if (!isExact) product.mergeUnchanged(witnesses);
+    const values = witnesses.filter((aspect) => aspect.kind === "value");
+    const machines = new SideBySide(product, this.isOnline, values);
+    this.simulated = { product, machines, levers: leversOf(product.versions) };
+    return this.simulated;
+  }
+
+  private searchAmong(witnesses: Aspect[], aspects: Aspect[]): { search: Search; bench: Bench } {
+    const { product, machines, levers } = this.simulation();
+    const { tickMs, cyclesPerStep } = timingOf(this.product.question(aspects), this.product.versions);
+    const [system, bench] = [product.prepared(witnesses), machines.benchFor(witnesses, tickMs)];
+    const { world, changeNow } = product;
+    // The first search is for all that is affected, so its states are those of the later ones.
+    this.frontier ??= new Frontier(this.watchOn(system, witnesses), system);
+    const hunt = {
+      world,
+      system,
+      levers,
+      bench,
+      frontier: this.frontier,
+      cyclesPerStep,
+      onlineChange: changeNow,
+      skipsCode: machines.skipsCode,
+      seed: ++this.searches,
+    };
+    return { search: new Search(hunt), bench };
+  }
+
+  /** The new version's own states come first, since the versions can differ only there. */
+  private watchOn({ states }: System, witnesses: Aspect[]): Watch {
+    const { product, machines } = this.simulation();
+    const { old, fresh, renames, findNew } = product;
+    const outputs = witnesses.flatMap(({ kind, name }) => (kind === "value" && findNew(name)) || []);
+    const [before, after] = [old, fresh].map(({ model, cells }) =>
+      cellsToWatch(model, [
+        ...(model === fresh.model ? outputs : []),
+        ...[...states.keys()].flatMap((state) => cells.get(state) ?? []),
+      ]),
+    ) as [Place[], Place[]];
+    const watched = [
+      ...after.map((cell) => ({ names: [renames.otherName(cell), cell.name], type: cell.type })),
+      ...before.map((cell) => ({ names: [cell.name, renames.otherName(cell)], type: cell.type })),
+    ];
+    return new Watch(
+      [machines.old, machines.fresh],
+      [...new Map(watched.map((one) => [String(one.names), one])).values()],
+    );
+  }
+}

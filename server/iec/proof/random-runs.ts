@@ -1,0 +1,148 @@
+import type { Value } from "../semantics/bound.ts";
+import { approachEdge } from "./edges.ts";
+import { type Frontier, type Position, scheduleOf } from "./frontier.ts";
+import type { Node } from "./graph.ts";
+import type { Sampler } from "./samples.ts";
+import type { Bench, Lever, Schedule, ScheduleStep } from "./schedule.ts";
+import { type Resources, timeLeft } from "./solver.ts";
+import { Walker } from "./walker.ts";
+
+/** The kinds of run, each with its longest wait in cycles and its part of the effort. */
+const PACES = [
+  { longest: 4, part: 6 },
+  { longest: 1000, part: 6 },
+  { longest: 400_000, part: 2 },
+  { longest: 1000, part: 6, seeksEdge: true },
+  { longest: 4, part: 1, hasEvents: true },
+];
+/** In cycles. Plain runs come first, since their examples are easier to follow. */
+const PLAIN_EFFORT = 50_000;
+
+/** What random runs may do to the machines. */
+export interface Range {
+  bench: Bench;
+  frontier: Frontier;
+  sampler: Sampler;
+  levers: Lever[];
+  /** The variable that says when a restart comes, where that matters. */
+  restart: Node | undefined;
+  mayChangeOnline: boolean;
+  /** How many cycles of the bench it takes for every task that matters to run. */
+  cyclesPerStep: number;
+}
+
+export const isNumber = ({ type }: Pick<Lever, "type">): boolean => ["int", "real", "time"].includes(type.kind);
+
+/** Short runs on random inputs, each from a position in the frontier. */
+export class RandomRuns {
+  private readonly waits: number[];
+  private readonly byVariable: Map<Node, Lever>;
+  private readonly flags: Set<Node | undefined>;
+  private readonly switches: Lever[];
+
+  constructor(readonly range: Range) {
+    const { sampler, bench, levers, restart } = range;
+    // A number in the code may be a count of cycles.
+    const spans = [...sampler.delays.map((ms) => ms / bench.tickMs), ...sampler.numbers, 10, 300];
+    this.waits = [...new Set(spans.map((span) => Math.ceil(span) + 2))].filter((cycles) => cycles > 3);
+    this.byVariable = new Map(levers.map((lever) => [lever.variable, lever]));
+    this.flags = new Set([restart, ...levers.map(({ isWritten }) => isWritten)]);
+    this.switches = levers.filter(({ type }) => type.kind === "bool");
+  }
+
+  /** Gives the runs that go wrong. `effort` is a count of cycles. */
+  *failures(effort: number, resources: Resources): Generator<Schedule> {
+    const { bench, frontier, sampler, mayChangeOnline } = this.range;
+    const walker = new Walker(bench, frontier, mayChangeOnline, resources);
+    bench.start();
+    const cold: Position = walker.position();
+    const paces = PACES.filter(({ seeksEdge }) => !seeksEdge || effort > PLAIN_EFFORT).map((pace) => ({
+      ...pace,
+      spent: 0,
+    }));
+    while (walker.effort < effort && timeLeft(resources) > 0) {
+      const pace = paces.reduce((a, b) => (b.spent < a.spent ? b : a));
+      const before = walker.effort;
+      walker.jumpTo((sampler.below(16) > 0 && frontier.next(sampler)) || cold);
+      const longest = Math.min(pace.longest, 1000 + frontier.effort / 4);
+      if (pace.seeksEdge && walker.trail?.isNewActive) approachEdge(walker, this, longest);
+      else this.wander(walker, longest, pace.hasEvents === true);
+      pace.spent += (walker.effort - before) / pace.part;
+      frontier.effort += walker.effort - before;
+      const { failed } = walker;
+      walker.failed = undefined;
+      if (failed) yield scheduleOf(failed);
+    }
+  }
+
+  private wander(walker: Walker, longest: number, hasEvents: boolean): void {
+    const { sampler, restart } = this.range;
+    const length = sampler.pick([1, 2, 4, 8]);
+    const waitAt = sampler.below(length);
+    for (let index = 0; index < length; index++) {
+      const step = {
+        changes: this.changes(walker),
+        restart: hasEvents && restart !== undefined && walker.trail !== undefined && sampler.below(4) === 0,
+        // From a cold start there is nothing to take over, so that is quick.
+        onlineChange: !walker.isNewActive && (walker.trail ? hasEvents : sampler.below(4) > 0),
+        cycles: index === waitAt ? this.wait(longest) : this.wait(0),
+      };
+      if (!walker.take(step)) return;
+    }
+  }
+
+  wait(longest: number): number {
+    const { sampler, cyclesPerStep } = this.range;
+    const known = this.waits.filter((cycles) => cycles <= longest);
+    const cycles =
+      longest <= 4
+        ? sampler.pick([1, 1, 2, 3])
+        : known.length > 0 && sampler.below(3) > 0
+          ? sampler.pick(known)
+          : Math.ceil(longest ** (sampler.below(101) / 100));
+    return Math.max(cycles, sampler.pick([1, cyclesPerStep]));
+  }
+
+  /** A machine mostly runs with its settings as they are and its safety signals healthy, so most steps change little. */
+  private changes(walker: Walker): ScheduleStep["changes"] {
+    const { sampler, levers } = this.range;
+    const changes = new Map<Lever, Value>();
+    if (levers.length === 0) return changes;
+    const isWide = sampler.below(walker.trail ? 8 : 2) === 0;
+    if (isWide)
+      for (const lever of this.switches) if (sampler.below(3) === 0) changes.set(lever, this.draw(lever, walker));
+    for (let count = sampler.pick([0, 1, 1, 1, 2, 2, 3, 5]); count > 0; count--) {
+      const lever = sampler.pick(this.switches.length > 0 && sampler.below(3) === 0 ? this.switches : levers);
+      changes.set(lever, this.draw(lever, walker));
+    }
+    return this.allowed(changes, walker);
+  }
+
+  /** Also changes the inputs that would break an assumption. */
+  private allowed(changes: Map<Lever, Value>, { held }: Walker): Map<Lever, Value> {
+    const { sampler, levers } = this.range;
+    if (!sampler.hasConditions) return changes;
+    const wanted = (lever: Lever) => changes.get(lever) ?? held.get(lever) ?? lever.initial;
+    const values = new Map(levers.map((lever) => [lever.variable, wanted(lever) ?? sampler.value(lever.type)]));
+    sampler.satisfy(
+      values,
+      (node) => (this.flags.has(node) ? false : undefined),
+      (node) => sampler.value((this.byVariable.get(node) as Lever).type),
+    );
+    for (const lever of levers)
+      if (values.get(lever.variable) !== wanted(lever)) changes.set(lever, values.get(lever.variable) as Value);
+    return changes;
+  }
+
+  draw(lever: Lever, { held }: Walker): Value {
+    const { sampler, frontier } = this.range;
+    const { type, initial, isWritten } = lever;
+    if (type.kind === "bool") return isWritten ? sampler.below(2) === 0 : !(held.get(lever) ?? initial);
+    const kind = sampler.below(8);
+    if (kind === 0 && initial !== undefined) return initial;
+    if (!isNumber(lever) || kind < 4) return sampler.value(type);
+    if (type.kind === "time" && kind < 7) return 0n;
+    const { values, discrete, variables } = frontier.watch;
+    return sampler.number(type, () => sampler.pick(values)[discrete + sampler.below(variables.length - discrete)] ?? 0);
+  }
+}
