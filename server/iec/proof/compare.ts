@@ -136,6 +136,9 @@ class Comparer {
     const same = this.same.flatMap((aspect) =>
       aspect.kind === "value" && this.isNamed(aspect) ? { name: aspect.name } : [],
     );
+    // With no output to carry the doubt, the application does, unless it is known to stop.
+    const doubted =
+      same.length > 0 || differs.some(({ name }) => name === APPLICATION) ? same : [{ name: APPLICATION }];
     const unsettled = [...this.reasons].filter(([aspect]) => aspect.kind === "value" && !this.differs(aspect));
     const open = [...new Map(unsettled.map(([aspect, reason]) => [this.nameOf(aspect), reason]))].map(
       ([name, reason]) => ({ name, reason }),
@@ -145,12 +148,7 @@ class Comparer {
       differs: [...new Map(differs.toReversed().map((one) => [one.name, one])).values()]
         .reverse()
         .concat(this.evident, watchdogs),
-      undecided: [
-        ...open,
-        ...(doubt
-          ? (same.length > 0 ? same : [{ name: APPLICATION }]).map(({ name }) => ({ name, reason: doubt }))
-          : []),
-      ],
+      undecided: [...open, ...(doubt ? doubted.map(({ name }) => ({ name, reason: doubt })) : [])],
       sameUnlessWritten: doubt || same.length === 0 ? [] : await this.provisos(system),
       renamed: product.renames.found,
       assumptions: [

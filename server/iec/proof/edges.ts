@@ -1,7 +1,7 @@
 // A small change of a limit, or a small difference in a computed value, shows only where a comparison is about to turn.
 // Random numbers never get there, but halving the distance between two of them does.
 import type { Value } from "../semantics/bound.ts";
-import type { Influence } from "./frontier.ts";
+import type { Influence, Position } from "./frontier.ts";
 import { isNumber, type RandomRuns } from "./random-runs.ts";
 import { asValue } from "./samples.ts";
 import type { Walker } from "./walker.ts";
@@ -9,20 +9,30 @@ import type { Walker } from "./walker.ts";
 const MOST_HALVINGS = 64;
 
 /** Looks for two neighbouring values of one input, after which a watched variable ends up differently. */
-export function approachEdge(walker: Walker, runs: RandomRuns, longest: number): void {
+export function approachEdge(walker: Walker, runs: RandomRuns, start: Position, longest: number): void {
   const { sampler, frontier, levers } = runs.range;
   const { watch, novelty, influences } = frontier;
   const numbers = levers.filter(isNumber);
   if (numbers.length === 0) return;
   const isWanted = ({ variable }: Pick<Influence, "variable">) => !novelty.differed.has(variable);
-  const wanted = sampler.below(2) === 0 ? [...influences.values()].filter(isWanted) : [];
-  const known = wanted.length > 0 ? sampler.pick(wanted) : undefined;
-  const lever = known?.lever ?? sampler.pick(numbers);
-  const cycles = known?.cycles ?? runs.wait(sampler.below(8) === 0 ? longest : 0);
+  const nearest = <Item>(items: Item[], variableOf: (item: Item) => number): Item => {
+    const distanceOf = (item: Item) => frontier.distances[variableOf(item)] ?? 0;
+    const reach = Math.min(...items.map(distanceOf)) + sampler.pick([0, 0, 1, 9]);
+    return sampler.pick(items.filter((item) => distanceOf(item) <= reach));
+  };
+  const wanted =
+    sampler.below(3) > 0 ? [...influences.values()].filter((one) => isWanted(one) && one.cycles <= longest) : [];
+  const known = wanted.length > 0 ? nearest(wanted, ({ variable }) => variable) : undefined;
+  const lever = known?.lever ?? runs.among(numbers);
+  const cycles = known?.cycles ?? runs.wait(longest);
   let near = walker.held.get(lever) ?? lever.initial ?? runs.draw(lever, walker);
-  let far = known && sampler.below(2) === 0 ? known.value : runs.draw(lever, walker);
+  let far =
+    known && sampler.below(2) === 0
+      ? known.value
+      : sampler.below(2) === 0
+        ? sampler.large(lever.type)
+        : runs.draw(lever, walker);
 
-  const start = walker.position();
   const values = sampler.pick(watch.values);
   const before = values.slice();
   /** Of a number, it counts only whether it has moved. */
@@ -43,7 +53,7 @@ export function approachEdge(walker: Walker, runs: RandomRuns, longest: number):
   const open = turned.filter((variable) => isWanted({ variable }));
   if (open.length === 0 && (turned.length === 0 || sampler.below(4) > 0)) return;
   const variable =
-    known && open.includes(known.variable) ? known.variable : sampler.pick(open.length > 0 ? open : turned);
+    known && open.includes(known.variable) ? known.variable : nearest(open.length > 0 ? open : turned, (one) => one);
   for (let count = 0; count < MOST_HALVINGS; count++) {
     const middle = asValue((Number(near) + Number(far)) / 2, lever.type);
     if (middle === near || middle === far || !reaches(middle)) return;

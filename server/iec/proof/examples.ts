@@ -1,6 +1,7 @@
 import type { Place } from "../cycle/index.ts";
 import { type Difference, differenceOf } from "./difference.ts";
 import { Frontier } from "./frontier.ts";
+import { landmarksBefore } from "./landmarks.ts";
 import { pinsOf } from "./library-calls.ts";
 import { type Aspect, Product } from "./product.ts";
 import { leversOf, timingOf } from "./question.ts";
@@ -9,8 +10,10 @@ import type { Bench, Schedule } from "./schedule.ts";
 import { Search } from "./search.ts";
 import { SideBySide, type Simulation } from "./side-by-side.ts";
 import { type Resources, timeLeft } from "./solver.ts";
+import { partingsIn } from "./speculation.ts";
 import type { System } from "./system.ts";
-import { cellsToWatch, Watch } from "./watch.ts";
+import type { Version } from "./version.ts";
+import { MOST_WATCHED, Watch } from "./watch.ts";
 
 const SHORTENING_MS = 400;
 
@@ -25,6 +28,8 @@ export class Examples {
   readonly found = new Map<Aspect, Example>();
   private readonly witnesses: Map<Aspect, Aspect[]>;
   private searches = 0;
+  /** The variables in which the versions can part first. */
+  private origins: Place[] = [];
   private frontier: Frontier | undefined;
   private simulated: Simulation | undefined;
 
@@ -50,7 +55,16 @@ export class Examples {
   }
 
   searchFor(aspects: Aspect[]): Search {
-    return this.searchAmong(this.witnessesOf(aspects), aspects).search;
+    const witnesses = this.witnessesOf(aspects);
+    const { search } = this.searchAmong(witnesses, aspects);
+    const { watch, novelty } = this.frontier as Frontier;
+    const parted = new Set([...novelty.differed].map((index) => watch.variables[index]?.cell));
+    const goals = [
+      ...this.origins.filter((cell) => !parted.has(cell)),
+      ...(parted.size > 0 || this.origins.length === 0 ? this.cellsOf(witnesses) : []),
+    ];
+    this.frontier?.aimAt(this.simulation().product.fresh.model.cycle, goals);
+    return search;
   }
 
   /** Takes the run, which has just ended, as the example of each aspect in which it shows a difference. */
@@ -127,24 +141,30 @@ export class Examples {
     return { search: new Search(hunt), bench };
   }
 
-  /** The new version's own states come first, since the versions can differ only there. */
-  private watchOn({ states }: System, witnesses: Aspect[]): Watch {
+  private cellsOf(witnesses: Aspect[]): Place[] {
+    const { findNew } = this.simulation().product;
+    return witnesses.flatMap(({ kind, name }) => (kind === "value" && findNew(name)) || []);
+  }
+
+  private watchOn(system: System, witnesses: Aspect[]): Watch {
     const { product, machines } = this.simulation();
-    const { old, fresh, renames, findNew } = product;
-    const outputs = witnesses.flatMap(({ kind, name }) => (kind === "value" && findNew(name)) || []);
-    const [before, after] = [old, fresh].map(({ model, cells }) =>
-      cellsToWatch(model, [
-        ...(model === fresh.model ? outputs : []),
-        ...[...states.keys()].flatMap((state) => cells.get(state) ?? []),
-      ]),
-    ) as [Place[], Place[]];
-    const watched = [
-      ...after.map((cell) => ({ names: [renames.otherName(cell), cell.name], type: cell.type })),
-      ...before.map((cell) => ({ names: [cell.name, renames.otherName(cell)], type: cell.type })),
+    const { old, fresh, renames, findOld } = product;
+    this.origins = [...partingsIn(system, () => true).keys()].flatMap((state) => fresh.cells.get(state) ?? []);
+    const goals = [...this.origins, ...this.cellsOf(witnesses)];
+    const former = goals.flatMap((cell) => findOld(renames.otherName(cell)) ?? []);
+    const landmarks = ({ model }: Version, cells: Place[]) => [
+      ...landmarksBefore(model.cycle, cells, MOST_WATCHED).landmarks.keys(),
     ];
     return new Watch(
       [machines.old, machines.fresh],
-      [...new Map(watched.map((one) => [String(one.names), one])).values()],
+      [
+        ...landmarks(fresh, goals).map((cell) => ({
+          names: [renames.otherName(cell), cell.name],
+          type: cell.type,
+          cell,
+        })),
+        ...landmarks(old, former).map((cell) => ({ names: [cell.name, renames.otherName(cell)], type: cell.type })),
+      ],
     );
   }
 }

@@ -1,15 +1,18 @@
+import type { Cycle, Place } from "../cycle/index.ts";
 import type { Value } from "../semantics/bound.ts";
 import type { Snapshot } from "../sim/snapshots.ts";
+import { landmarksBefore } from "./landmarks.ts";
 import { type News, Novelty, type Trait } from "./novelty.ts";
 import type { Sampler } from "./samples.ts";
 import type { Lever, Schedule, ScheduleStep } from "./schedule.ts";
 import type { System } from "./system.ts";
-import type { Watch } from "./watch.ts";
+import { MOST_WATCHED, type Watch } from "./watch.ts";
 
 /** For all snapshots together. Each also counts for the objects around it. */
 const MOST_BYTES = 150_000_000;
 const BYTES_AROUND = 1500;
 const MOST_PER_TRAIT = 200;
+const FAR = 5;
 const SHORTER = 0.8;
 
 /** A run so far. Runs that start alike share their beginning. */
@@ -39,8 +42,10 @@ export interface Position {
 interface Way {
   positions: Position[];
   shortest: Position;
+  trait: Trait;
+  isMinor: boolean;
   tries: number;
-  /** What one try adds to `tries`. */
+  /** The higher, the less often it is tried. */
   price: number;
 }
 
@@ -61,8 +66,11 @@ export class Frontier {
   readonly influences = new Map<string, Influence>();
   /** Of all runs so far, in cycles. */
   effort = 0;
+  /** For each watched variable, how far it is from the goals. */
+  distances: number[] = [];
   private readonly ways = new Map<Trait, Way>();
   private readonly all: Way[] = [];
+  private inputs = new Map<string, number>();
   private bytes = 0;
 
   constructor(
@@ -73,6 +81,26 @@ export class Frontier {
       watch,
       nodes.flatMap(({ type, value }) => (type.kind === "int" && value !== undefined ? Number(value) : [])),
     );
+  }
+
+  /** How many it has, without the classes of numbers. */
+  traits = 0;
+
+  /** Prefers the states that say something about the goals, or about what they are computed from. */
+  aimAt(cycle: Cycle, goals: Place[]): void {
+    const { landmarks: distances, inputs } = landmarksBefore(cycle, goals, MOST_WATCHED);
+    this.inputs = inputs;
+    this.distances = this.watch.variables.map(({ cell }) => Math.min((cell && distances.get(cell)) ?? FAR, FAR));
+    for (const way of this.all) way.price = this.priceOf(way);
+  }
+
+  distanceOf({ name }: Lever): number {
+    return this.inputs.get(name) ?? Number.POSITIVE_INFINITY;
+  }
+
+  private priceOf({ trait, isMinor }: Way): number {
+    const distance = this.distances[trait.variable] ?? FAR;
+    return (isMinor ? 8 : 1) * (trait.isDifference ? 1 : 3) * 1.7 ** distance;
   }
 
   /** Keeps the position at the end of `trail` if it is of a new kind, or a far shorter way to a known one. */
@@ -91,23 +119,20 @@ export class Frontier {
     for (const way of shortened) way.shortest = position;
     for (const trait of fresh) {
       const isMinor = trait.row < 0 || !position.trail?.isNewActive;
-      const way = {
-        positions: [position],
-        shortest: position,
-        tries: 0,
-        price: (isMinor ? 8 : 1) * (trait.isDifference ? 1 : 2),
-      };
+      const way = { positions: [position], shortest: position, trait, isMinor, tries: 1, price: 0 };
+      way.price = this.priceOf(way);
       this.ways.set(trait, way);
       this.all.push(way);
+      if (!isMinor) this.traits++;
     }
   }
 
   /** One with the trait that was gone on from least. */
   next(sampler: Sampler): Position | undefined {
     let least = this.all[0];
-    for (const way of this.all) if (way.tries <= (least as Way).tries) least = way;
+    for (const way of this.all) if (way.tries * way.price <= (least as Way).tries * (least as Way).price) least = way;
     if (!least) return undefined;
-    least.tries += least.price;
+    least.tries++;
     if (sampler.below(3) === 0) return least.shortest;
     const [one, other] = [sampler.pick(least.positions), sampler.pick(least.positions)];
     return (one.trail?.length ?? 0) < (other.trail?.length ?? 0) ? one : other;

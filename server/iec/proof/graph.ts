@@ -39,6 +39,13 @@ export function valueOfNode(node: Omit<Node, "id">, values: readonly (Value | un
   return compute(node as Node & { operator: Operator }, values);
 }
 
+/** The least number for which a division by the constant `divisor` does not round to zero. */
+function leastDividend(type: T.Type, divisor: Value | undefined): number | undefined {
+  if (typeof divisor !== "number" || !(Math.abs(divisor) > 0 && Math.abs(divisor) <= 2 ** 20)) return undefined;
+  // Such a dividend is a multiple of the least real of all, and half of that real rounds to zero.
+  return (Math.floor(Math.abs(divisor) / 2) + 1) * (type === T.REAL ? 2 ** -149 : Number.MIN_VALUE);
+}
+
 export class Graph {
   private readonly nodes = new Map<string, Node>();
   readonly TRUE = this.constant(true, T.BOOL);
@@ -130,9 +137,15 @@ export class Graph {
     return otherwise.value ? this.or(this.not(condition), then) : this.and(condition, then);
   }
 
-  /** A real that comes from an integer is zero just when that is. A test before a division then needs no reals. */
+  /**
+   * A real that comes from an integer is zero just when that is, and a quotient by a constant just when the dividend is
+   * tiny. A test before a division then needs no arithmetic on reals.
+   */
   private zeroTest(real: Node, { value }: Node): Node | undefined {
-    const [whole] = real.operands;
+    const [whole, divisor] = real.operands;
+    const least = value === 0 && real.operator === "/" ? leastDividend(real.type, divisor?.value) : undefined;
+    if (whole && least)
+      return this.compare("<", this.apply("ABS", real.type, [whole]), this.constant(least, real.type));
     const isWhole = real.operator === "CONVERT" && (whole?.type.kind === "int" || whole?.type.kind === "time");
     return isWhole && value === 0 ? this.same(whole, this.constant(0n, whole.type)) : undefined;
   }

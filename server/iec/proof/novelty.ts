@@ -2,8 +2,8 @@ import type { Watch } from "./watch.ts";
 
 /** Only this many traits are looked at in pairs. Their table takes 4 MB. */
 const MOST_PAIRED = 2048;
-/** For each variable: its value, whether the versions differ in it, and by how much. */
-const SLOTS = 3;
+/** For each variable: its value, whether the versions differ in it, by how much, and a whole number's other value. */
+const SLOTS = 4;
 const NONE = -1;
 const ALONE = 0x7fff;
 
@@ -104,6 +104,7 @@ export class Novelty {
       if (!differs && keys[slot + 1] === NONE) continue;
       this.note(slot + 1, differs ? Number(a < b) : NONE, true, true);
       this.note(slot + 2, differs ? magnitudeOf(b - a) : NONE, true, false);
+      if (isWhole) this.note(slot + 3, differs ? this.marks.get(b) || magnitudeOf(b) : NONE, true, true);
     }
   }
 

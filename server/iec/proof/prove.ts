@@ -8,6 +8,7 @@ import { Frontier } from "./frontier.ts";
 import { conjunctsOf, type Node, nodesBelow } from "./graph.ts";
 import { type Claim, harnessFor } from "./harness.ts";
 import { canStart } from "./induction.ts";
+import { landmarksBefore } from "./landmarks.ts";
 import {
   assumptionsOf,
   leversOf,
@@ -26,7 +27,7 @@ import { type Resources, share } from "./solver.ts";
 import { type Story, type StoryVariable, storyOf, testFor } from "./story.ts";
 import { type System, systemOf } from "./system.ts";
 import { Model, Version, World } from "./version.ts";
-import { cellsToWatch, Watch } from "./watch.ts";
+import { MOST_WATCHED, Watch } from "./watch.ts";
 
 /** For making a violation short, after it was found. */
 const SHORTENING_MS = 1500;
@@ -80,14 +81,17 @@ function benchFor(runner: Runner, claim: Claim, tickMs: number): Bench {
 
 function frontierFor(system: System, { cells, model }: Version, runner: Runner): Frontier {
   const states = [...system.states.keys()].flatMap((state) => cells.get(state) ?? []);
-  const watched = cellsToWatch(model, [model.cellOf(model.harness.holds), ...states]);
-  return new Frontier(
+  const holds = model.cellOf(model.harness.holds);
+  const watched = [...landmarksBefore(model.cycle, [holds], MOST_WATCHED).landmarks.keys(), ...states.filter(isPlain)];
+  const frontier = new Frontier(
     new Watch(
       [runner],
-      watched.map(({ name, type }) => ({ names: [name], type })),
+      watched.map((cell) => ({ names: [cell.name], type: cell.type, cell })),
     ),
     system,
   );
+  frontier.aimAt(model.cycle, [holds]);
+  return frontier;
 }
 
 /** Fails where no first cycle meets the assumptions, since anything would follow from them. False when that is open. */

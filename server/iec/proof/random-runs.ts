@@ -12,9 +12,12 @@ const PACES = [
   { longest: 4, part: 6 },
   { longest: 1000, part: 6 },
   { longest: 400_000, part: 2 },
-  { longest: 1000, part: 6, seeksEdge: true },
+  { longest: 4, part: 6, seeksEdge: true },
+  { longest: 1000, part: 2, seeksEdge: true },
   { longest: 4, part: 1, hasEvents: true },
 ];
+/** In cycles. */
+const REWARD = 3000;
 /** In cycles. Plain runs come first, since their examples are easier to follow. */
 const PLAIN_EFFORT = 50_000;
 
@@ -38,6 +41,7 @@ export class RandomRuns {
   private readonly waits: number[];
   private readonly byVariable: Map<Node, Lever>;
   private readonly flags: Set<Node | undefined>;
+  private readonly restricted: Lever[];
   private readonly switches: Lever[];
 
   constructor(readonly range: Range) {
@@ -47,6 +51,8 @@ export class RandomRuns {
     this.waits = [...new Set(spans.map((span) => Math.ceil(span) + 2))].filter((cycles) => cycles > 3);
     this.byVariable = new Map(levers.map((lever) => [lever.variable, lever]));
     this.flags = new Set([restart, ...levers.map(({ isWritten }) => isWritten)]);
+    const { restricted } = sampler;
+    this.restricted = levers.filter(({ variable }) => restricted.has(variable));
     this.switches = levers.filter(({ type }) => type.kind === "bool");
   }
 
@@ -62,12 +68,14 @@ export class RandomRuns {
     }));
     while (walker.effort < effort && timeLeft(resources) > 0) {
       const pace = paces.reduce((a, b) => (b.spent < a.spent ? b : a));
-      const before = walker.effort;
-      walker.jumpTo((sampler.below(16) > 0 && frontier.next(sampler)) || cold);
+      const [before, known] = [walker.effort, frontier.traits];
+      const start = (sampler.below(16) > 0 && frontier.next(sampler)) || cold;
+      walker.jumpTo(start);
       const longest = Math.min(pace.longest, 1000 + frontier.effort / 4);
-      if (pace.seeksEdge && walker.trail?.isNewActive) approachEdge(walker, this, longest);
+      if (pace.seeksEdge && walker.trail?.isNewActive) approachEdge(walker, this, start, longest);
       else this.wander(walker, longest, pace.hasEvents === true);
-      pace.spent += (walker.effort - before) / pace.part;
+      // A kind of run that has just found something new goes on.
+      pace.spent += (walker.effort - before - (frontier.traits > known ? REWARD : 0)) / pace.part;
       frontier.effort += walker.effort - before;
       const { failed } = walker;
       walker.failed = undefined;
@@ -76,10 +84,10 @@ export class RandomRuns {
   }
 
   private wander(walker: Walker, longest: number, hasEvents: boolean): void {
-    const { sampler, restart } = this.range;
-    const length = sampler.pick([1, 2, 4, 8]);
+    const { sampler, restart, frontier } = this.range;
+    let length = sampler.pick([1, 2, 4, 8]);
     const waitAt = sampler.below(length);
-    for (let index = 0; index < length; index++) {
+    for (let index = 0, known = frontier.traits; index < length; index++) {
       const step = {
         changes: this.changes(walker),
         restart: hasEvents && restart !== undefined && walker.trail !== undefined && sampler.below(4) === 0,
@@ -87,8 +95,16 @@ export class RandomRuns {
         onlineChange: !walker.isNewActive && (walker.trail ? hasEvents : sampler.below(4) > 0),
         cycles: index === waitAt ? this.wait(longest) : this.wait(0),
       };
-      if (!walker.take(step)) return;
+      if (!walker.take(step, sampler.below(32) > 0 && this.range.cyclesPerStep === 1)) return;
+      if (frontier.traits > known) [length, known] = [index + 8, frontier.traits];
     }
+  }
+
+  /** Those near the goals come more often. */
+  among(levers: Lever[]): Lever {
+    const { sampler, frontier } = this.range;
+    const [one, other] = [sampler.pick(levers), sampler.pick(levers)];
+    return frontier.distanceOf(other) < frontier.distanceOf(one) ? other : one;
   }
 
   wait(longest: number): number {
@@ -108,20 +124,23 @@ export class RandomRuns {
     const { sampler, levers } = this.range;
     const changes = new Map<Lever, Value>();
     if (levers.length === 0) return changes;
-    const isWide = sampler.below(walker.trail ? 8 : 2) === 0;
+    const isWide = sampler.below(walker.trail ? 16 : 2) === 0;
     if (isWide)
       for (const lever of this.switches) if (sampler.below(3) === 0) changes.set(lever, this.draw(lever, walker));
-    for (let count = sampler.pick([0, 1, 1, 1, 2, 2, 3, 5]); count > 0; count--) {
-      const lever = sampler.pick(this.switches.length > 0 && sampler.below(3) === 0 ? this.switches : levers);
+    for (let count = sampler.pick([0, 1, 1, 1, 1, 1, 2, 2, 3]); count > 0; count--) {
+      const lever = this.among(this.switches.length > 0 && sampler.below(3) === 0 ? this.switches : levers);
       changes.set(lever, this.draw(lever, walker));
     }
     return this.allowed(changes, walker);
   }
 
   /** Also changes the inputs that would break an assumption. */
-  private allowed(changes: Map<Lever, Value>, { held }: Walker): Map<Lever, Value> {
-    const { sampler, levers } = this.range;
-    if (!sampler.hasConditions) return changes;
+  private allowed(changes: Map<Lever, Value>, { held, trail }: Walker): Map<Lever, Value> {
+    const {
+      range: { sampler },
+      restricted: levers,
+    } = this;
+    if (levers.length === 0 || (trail && !levers.some((lever) => changes.has(lever)))) return changes;
     const wanted = (lever: Lever) => changes.get(lever) ?? held.get(lever) ?? lever.initial;
     const values = new Map(levers.map((lever) => [lever.variable, wanted(lever) ?? sampler.value(lever.type)]));
     sampler.satisfy(

@@ -24,7 +24,7 @@ export class Sampler {
   readonly delays: number[];
   readonly numbers: number[];
   private readonly strings: string[];
-  private readonly conditions: { inputs: Node[]; fails(values: Valuation): boolean }[];
+  private readonly conditions: { inputs: Node[]; hasStates: boolean; fails(values: Valuation): boolean }[];
 
   /** `settings` are values that matter although the system does not name them. */
   constructor(
@@ -46,20 +46,21 @@ export class Sampler {
       ),
     ];
     this.strings = ["", "?", ...constants.flatMap(({ value }) => (typeof value === "string" ? value : []))];
-    this.conditions = conjunctsOf(system.assumed)
-      .filter((condition) => !isFiniteTest(condition))
-      .map((condition) => {
-        const nodes = nodesBelow([condition]);
-        const run = interpreter(nodes);
-        return {
-          inputs: nodes.filter((node) => isFree(system, node)),
-          fails: (values) => run(values)(condition) === false,
-        };
-      });
+    this.conditions = conjunctsOf(system.assumed).flatMap((condition) => {
+      if (isFiniteTest(condition)) return [];
+      const nodes = nodesBelow([condition]);
+      const run = interpreter(nodes);
+      return {
+        inputs: nodes.filter((node) => isFree(system, node)),
+        hasStates: nodes.some((node) => system.states.has(node)),
+        fails: (values: Valuation) => run(values)(condition) === false,
+      };
+    });
   }
 
-  get hasConditions(): boolean {
-    return this.conditions.length > 0;
+  /** The inputs of the assumptions that are about inputs alone. */
+  get restricted(): Set<Node> {
+    return new Set(this.conditions.flatMap(({ inputs, hasStates }) => (hasStates ? [] : inputs)));
   }
 
   /** From 0 up to, but without, `limit`. */
@@ -94,6 +95,10 @@ export class Sampler {
     const kind = this.below(4);
     const offset = this.pick([1, -1]) * 2 ** (kind === 0 ? this.below(30) - 5 : this.below(8) - 4);
     return asValue(kind === 0 ? offset : others() + (kind === 1 ? offset : 0), type);
+  }
+
+  large(type: Type): Value {
+    return asValue(this.pick([1, -1]) * 10 ** (2 + this.below(7)), type);
   }
 
   /** Draws those of `values` again that break an assumption. `others` has what else is known. */

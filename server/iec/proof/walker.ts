@@ -6,6 +6,9 @@ import { type Resources, timeLeft } from "./solver.ts";
 /** What these cost, in cycles. */
 const COSTS = { look: 8, jump: 20, restart: 2000 };
 
+/** In cycles. */
+const RESTING_AFTER = 6;
+
 /** Takes the machines from one position to the next, and keeps those of a new kind in the frontier. */
 export class Walker {
   /** In cycles. */
@@ -38,17 +41,21 @@ export class Walker {
     this.effort += COSTS.jump;
   }
 
-  /** False where the run has ended, be it that it went wrong or that it says nothing. */
-  take(step: ScheduleStep): boolean {
+  /** False where the run has ended, be it that it went wrong or that it says nothing. `mayRest` cuts idle waits short. */
+  take(step: ScheduleStep, mayRest = false): boolean {
     const { bench, frontier, trail: before } = this;
     const isNewActive = this.isNewActive || step.onlineChange === true;
     for (const kept of withInputsKept([step], this.held)) begin(bench, kept);
     if (step.restart || (step.onlineChange && before)) this.effort += COSTS.restart;
-    for (let count = 1; count <= step.cycles; count++) {
+    for (let count = 1, isAtRest = false; count <= step.cycles && !isAtRest; count++) {
       const outcome = bench.cycle();
       this.effort++;
       if (outcome === "excluded" || (count % 1024 === 0 && timeLeft(this.resources) < 0)) return false;
-      if (outcome === "fine" && count < step.cycles && !frontier.watch.hasSwitched()) continue;
+      if (outcome === "fine" && count < step.cycles && !frontier.watch.hasSwitched()) {
+        if (count === RESTING_AFTER) frontier.watch.hasMoved();
+        isAtRest = count === 2 * RESTING_AFTER && mayRest && !frontier.watch.hasMoved();
+        if (!isAtRest) continue;
+      }
       const length = (before?.length ?? 0) + 10 * step.changes.size + count;
       this.trail = { before, step: { ...step, cycles: count }, length, isNewActive };
       this.effort += COSTS.look;

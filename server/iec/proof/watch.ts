@@ -1,27 +1,24 @@
+import { groupedBy } from "../../common/groups.ts";
 import type { Place } from "../cycle/index.ts";
 import type { Type } from "../semantics/types.ts";
 import type { Gauge } from "../sim/gauge.ts";
-import { cellsBehind } from "./outputs.ts";
-import { isPlain } from "./roles.ts";
 import type { Runner } from "./runner.ts";
-import type { Model } from "./version.ts";
 
 /** Reading more would slow a search down further than it would guide it. */
-const MOST_WATCHED = 600;
+export const MOST_WATCHED = 600;
 
 export interface Watched {
   /** What each version calls it. */
   names: string[];
   type: Type;
+  /** In the last version, if that has it. */
+  cell?: Place;
 }
 
-/** The numbers in a buffer all tell the same. */
-const isFurtherNumber = ({ position = 0, type }: Place): boolean => position > 1 && type.kind === "real";
-
-/** The lasting variables that the code computes on the way to `cells`, the nearest first. */
-export function cellsToWatch({ cycle }: Model, cells: Place[]): Place[] {
-  const all = new Set([...cells, ...cellsBehind(cycle, cells)]);
-  return [...all].filter((cell) => isPlain(cell) && !isFurtherNumber(cell) && cycle.writersOf(cell).length > 0);
+function hasChanged(gauges: Gauge[]): boolean {
+  let changed = false;
+  for (const gauge of gauges) changed = gauge.read() || changed;
+  return changed;
 }
 
 /** The variables by which a search sees how far a run has got, in each version of the code. */
@@ -36,7 +33,11 @@ export class Watch {
 
   /** `wanted` has the most telling ones first. */
   constructor(runners: Runner[], wanted: Watched[]) {
-    const some = wanted.filter(({ type }) => type.kind !== "string").slice(0, MOST_WATCHED);
+    const byName = groupedBy(wanted, ({ names }) => String(names));
+    const some = [...byName.values()]
+      .map(([first]) => first as Watched)
+      .filter(({ type }) => type.kind !== "string")
+      .slice(0, MOST_WATCHED);
     const isDiscrete = ({ type }: Watched) => type.kind === "bool" || type.kind === "enum";
     const [flags, numbers] = [some.filter(isDiscrete), some.filter((one) => !isDiscrete(one))];
     const gauges = (variables: Watched[]) =>
@@ -48,9 +49,12 @@ export class Watch {
 
   /** Whether a flag or an enum has changed since the last look. It is cheap enough for every cycle. */
   hasSwitched(): boolean {
-    let switched = false;
-    for (const gauge of this.flags) switched = gauge.read() || switched;
-    return switched;
+    return hasChanged(this.flags);
+  }
+
+  /** The same for the numbers. */
+  hasMoved(): boolean {
+    return hasChanged(this.numbers);
   }
 
   read(): void {

@@ -1,6 +1,7 @@
 import { FIRST_ADDRESS, type Memory } from "./memory.ts";
 
-const PAGE = 1024;
+const PAGE = 4096;
+const EAGER = 100;
 
 /** A machine as it was at one moment. */
 export interface Snapshot {
@@ -9,58 +10,63 @@ export interface Snapshot {
   restore(): void;
 }
 
-interface Part {
+interface Stretch {
   start: number;
   /** What it held at the first snapshot. */
   first: Buffer;
 }
 
-interface Page {
-  at: number;
-  data: Uint8Array;
-}
-
-/** Most of a memory never changes, so it halves what differs. */
-function addChanged(pages: Page[], bytes: Uint8Array, part: Part, from: number, to: number): void {
-  const { start, first } = part;
-  if (first.compare(bytes, start + from, start + to, from, to) === 0) return;
-  if (to - from <= PAGE) pages.push({ at: start + from, data: Buffer.from(bytes.subarray(start + from, start + to)) });
-  else {
-    addChanged(pages, bytes, part, from, (from + to) >> 1);
-    addChanged(pages, bytes, part, (from + to) >> 1, to);
-  }
-}
-
 /**
- * Keeps the variables and the clock of a memory, each time as the pages that differ from the first. It leaves out what
- * `__NEW` gave, and the `gaps`, which are in order.
+ * Keeps the variables and the clock of a memory. Most of a memory never changes, so this copies only the pages that some
+ * snapshot has found changed, and leaves out the heap. A run from a restored state is therefore a guess until it has been
+ * repeated from a start.
  */
 export class Snapshots {
-  private readonly parts: Part[];
+  private taken = 0;
+  private still: Stretch[];
+  private readonly changing: Stretch[] = [];
 
+  /** `gaps` hold nothing of interest, and are in order. */
   constructor(
     private readonly memory: Memory,
     gaps: readonly [from: number, to: number][],
   ) {
-    this.parts = [FIRST_ADDRESS, ...gaps.map(([, to]) => to)].map((start, index) => ({
+    this.still = [FIRST_ADDRESS, ...gaps.map(([, to]) => to)].map((start, index) => ({
       start,
       first: Buffer.from(memory.bytes.subarray(start, gaps[index]?.[0] ?? memory.regions.heap)),
     }));
   }
 
   take(): Snapshot {
-    const { memory, parts } = this;
+    const { memory, changing } = this;
     const { bytes, microseconds } = memory;
-    const pages: Page[] = [];
-    for (const part of parts) addChanged(pages, bytes, part, 0, part.first.length);
+    // Pages that change for the first time soon get rare, and looking for them takes long.
+    if (this.taken++ < EAGER || this.taken % 16 === 0)
+      this.still = this.still.flatMap((stretch) => this.stillPartsOf(stretch));
+    const pages = changing.map(({ start, first }) => Buffer.from(bytes.subarray(start, start + first.length)));
     return {
-      size: pages.reduce((sum, { data }) => sum + data.length, 0),
+      size: pages.reduce((sum, { length }) => sum + length, 0),
       restore() {
-        for (const { start, first } of parts) bytes.set(first, start);
-        for (const { at, data } of pages) bytes.set(data, at);
+        for (const [index, { start, first }] of changing.entries()) bytes.set(pages[index] ?? first, start);
         memory.setClock(microseconds);
         memory.activeSteps.forget();
       },
     };
+  }
+
+  /** Moves the other parts to `changing`. */
+  private stillPartsOf(stretch: Stretch): Stretch[] {
+    const { start, first } = stretch;
+    if (first.equals(this.memory.bytes.subarray(start, start + first.length))) return [stretch];
+    if (first.length <= PAGE) {
+      this.changing.push(stretch);
+      return [];
+    }
+    const half = first.length >> 1;
+    const halves = [
+      { start, first: first.subarray(0, half) },
+      { start: start + half, first: first.subarray(half) },
+    ];
+    return halves.flatMap((part) => this.stillPartsOf(part));
   }
 }
