@@ -57,13 +57,7 @@ export class Examples {
   searchFor(aspects: Aspect[]): Search {
     const witnesses = this.witnessesOf(aspects);
     const { search } = this.searchAmong(witnesses, aspects);
-    const { watch, novelty } = this.frontier as Frontier;
-    const parted = new Set([...novelty.differed].map((index) => watch.variables[index]?.cell));
-    const goals = [
-      ...this.origins.filter((cell) => !parted.has(cell)),
-      ...(parted.size > 0 || this.origins.length === 0 ? this.cellsOf(witnesses) : []),
-    ];
-    this.frontier?.aimAt(this.simulation().product.fresh.model.cycle, goals);
+    this.frontier?.aimAt(this.simulation().product.fresh.model.cycle, this.cellsOf(witnesses), this.origins);
     return search;
   }
 

@@ -68,8 +68,13 @@ export class Frontier {
   effort = 0;
   /** For each watched variable, how far it is from the goals. */
   distances: number[] = [];
+  /** In cycles, on each kind of run. */
+  readonly spent = new Map<object, number>();
   private readonly ways = new Map<Trait, Way>();
   private readonly all: Way[] = [];
+  /** Those on which the versions differ in a number. */
+  private readonly gaps: Way[] = [];
+  private onParting: (() => void) | undefined;
   private inputs = new Map<string, number>();
   private bytes = 0;
 
@@ -86,8 +91,15 @@ export class Frontier {
   /** How many it has, without the classes of numbers. */
   traits = 0;
 
-  /** Prefers the states that say something about the goals, or about what they are computed from. */
-  aimAt(cycle: Cycle, goals: Place[]): void {
+  /**
+   * Prefers the states that say something about the goals, or about what they are computed from. Until the versions have
+   * parted, only the `origins` count, which are the variables in which they can part first.
+   */
+  aimAt(cycle: Cycle, outputs: Place[], origins: Place[] = []): void {
+    const parted = new Set([...this.novelty.differed].map((index) => this.watch.variables[index]?.cell));
+    const isEarly = parted.size === 0 && origins.length > 0;
+    const goals = isEarly ? origins : [...outputs, ...origins.filter((cell) => !parted.has(cell))];
+    this.onParting = isEarly ? () => this.aimAt(cycle, outputs, origins) : undefined;
     const { landmarks: distances, inputs } = landmarksBefore(cycle, goals, MOST_WATCHED);
     this.inputs = inputs;
     this.distances = this.watch.variables.map(({ cell }) => Math.min((cell && distances.get(cell)) ?? FAR, FAR));
@@ -100,7 +112,7 @@ export class Frontier {
 
   private priceOf({ trait, isMinor }: Way): number {
     const distance = this.distances[trait.variable] ?? FAR;
-    return (isMinor ? 8 : 1) * (trait.isDifference ? 1 : 3) * 1.7 ** distance;
+    return (isMinor ? 24 : 1) * (trait.isDifference ? 1 : 2) * 1.5 ** distance;
   }
 
   /** Keeps the position at the end of `trail` if it is of a new kind, or a far shorter way to a known one. */
@@ -124,7 +136,17 @@ export class Frontier {
       this.ways.set(trait, way);
       this.all.push(way);
       if (!isMinor) this.traits++;
+      if (trait.isDifference && trait.variable >= this.watch.discrete) this.gaps.push(way);
     }
+    if (this.novelty.differed.size > 0) this.onParting?.();
+  }
+
+  /** One at which the versions differ in a number, mostly near the goals. */
+  withGap(sampler: Sampler): Position | undefined {
+    if (this.gaps.length === 0) return undefined;
+    const distanceOf = ({ trait }: Way) => this.distances[trait.variable] ?? FAR;
+    const some = Array.from({ length: 6 }, () => sampler.pick(this.gaps));
+    return sampler.pick(some.reduce((a, b) => (distanceOf(b) < distanceOf(a) ? b : a)).positions);
   }
 
   /** One with the trait that was gone on from least. */

@@ -66,7 +66,7 @@ export class Novelty {
     this.seen = new Float64Array(2 * watch.variables.length);
     this.keys = new Int32Array(slots).fill(NONE);
     this.traits = this.known.map(() => undefined);
-    const marks = [...new Set([2, 3, ...numbers])].slice(0, 1000);
+    const marks = [...new Set([0, 1, 2, 3, ...numbers])].slice(0, 1000);
     this.marks = new Map(marks.map((mark, index) => [mark, 64 + index]));
   }
 
@@ -99,12 +99,17 @@ export class Novelty {
       }
       const value = Number.isNaN(a) ? b : a;
       const isWhole = watch.variables[index]?.type.kind === "int";
-      const kind = (isWhole && this.marks.get(value)) || magnitudeOf(value);
-      this.note(slot, (kind << 15) | (isAlone ? ALONE : 0), false, isWhole && !isAlone);
+      const mark = isWhole ? this.marks.get(value) : undefined;
+      this.note(
+        slot,
+        ((mark ?? magnitudeOf(value)) << 15) | (isAlone ? ALONE : 0),
+        false,
+        mark !== undefined && !isAlone,
+      );
       if (!differs && keys[slot + 1] === NONE) continue;
       this.note(slot + 1, differs ? Number(a < b) : NONE, true, true);
       this.note(slot + 2, differs ? magnitudeOf(b - a) : NONE, true, false);
-      if (isWhole) this.note(slot + 3, differs ? this.marks.get(b) || magnitudeOf(b) : NONE, true, true);
+      if (isWhole) this.note(slot + 3, (differs && this.marks.get(b)) || NONE, true, true);
     }
   }
 

@@ -7,13 +7,24 @@ import type { Bench, Lever, Schedule, ScheduleStep } from "./schedule.ts";
 import { type Resources, timeLeft } from "./solver.ts";
 import { Walker } from "./walker.ts";
 
+interface Pace {
+  longest: number;
+  part: number;
+  seeksEdge?: true;
+  /** Restarts and online changes, which are slow on the simulator. */
+  hasEvents?: true;
+}
+
 /** The kinds of run, each with its longest wait in cycles and its part of the effort. */
-const PACES = [
-  { longest: 4, part: 6 },
-  { longest: 1000, part: 6 },
-  { longest: 400_000, part: 2 },
+const PACES: Pace[] = [
+  { longest: 4, part: 8 },
+  { longest: 64, part: 2 },
+  { longest: 512, part: 5 },
+  { longest: 4096, part: 3 },
+  { longest: 32_768, part: 1 },
+  { longest: 400_000, part: 1 },
   { longest: 4, part: 6, seeksEdge: true },
-  { longest: 1000, part: 2, seeksEdge: true },
+  { longest: 512, part: 2, seeksEdge: true },
   { longest: 4, part: 1, hasEvents: true },
 ];
 /** In cycles. */
@@ -62,20 +73,22 @@ export class RandomRuns {
     const walker = new Walker(bench, frontier, mayChangeOnline, resources);
     bench.start();
     const cold: Position = walker.position();
-    const paces = PACES.filter(({ seeksEdge }) => !seeksEdge || effort > PLAIN_EFFORT).map((pace) => ({
-      ...pace,
-      spent: 0,
-    }));
+    const paces = PACES.filter(({ seeksEdge, longest }) => longest < effort && (!seeksEdge || effort > PLAIN_EFFORT));
+    const { spent } = frontier;
+    // A kind of run starts once the others have had as much effort as one of its runs may take.
+    const dueAt = (pace: Pace) => ((spent.get(pace) ?? 0) + pace.longest / 2) / pace.part;
     while (walker.effort < effort && timeLeft(resources) > 0) {
-      const pace = paces.reduce((a, b) => (b.spent < a.spent ? b : a));
+      const pace = paces.reduce((a, b) => (dueAt(b) < dueAt(a) ? b : a));
       const [before, known] = [walker.effort, frontier.traits];
-      const start = (sampler.below(16) > 0 && frontier.next(sampler)) || cold;
+      const gap = pace.seeksEdge && sampler.below(4) > 0 ? frontier.withGap(sampler) : undefined;
+      const start = gap || (sampler.below(16) > 0 && frontier.next(sampler)) || cold;
       walker.jumpTo(start);
-      const longest = Math.min(pace.longest, 1000 + frontier.effort / 4);
+      const { longest } = pace;
       if (pace.seeksEdge && walker.trail?.isNewActive) approachEdge(walker, this, start, longest);
       else this.wander(walker, longest, pace.hasEvents === true);
       // A kind of run that has just found something new goes on.
-      pace.spent += (walker.effort - before - (frontier.traits > known ? REWARD : 0)) / pace.part;
+      const cost = walker.effort - before - (frontier.traits > known ? REWARD : 0);
+      spent.set(pace, (spent.get(pace) ?? 0) + Math.max(0, cost));
       frontier.effort += walker.effort - before;
       const { failed } = walker;
       walker.failed = undefined;
@@ -86,10 +99,14 @@ export class RandomRuns {
   private wander(walker: Walker, longest: number, hasEvents: boolean): void {
     const { sampler, restart, frontier } = this.range;
     let length = sampler.pick([1, 2, 4, 8]);
+    // What counts parts or edges needs the same input again and again.
+    const pulsing = this.switches.length > 0 && sampler.below(4) === 0 ? this.among(this.switches) : undefined;
     const waitAt = sampler.below(length);
     for (let index = 0, known = frontier.traits; index < length; index++) {
       const step = {
-        changes: this.changes(walker),
+        changes: pulsing
+          ? this.allowed(new Map([[pulsing, this.draw(pulsing, walker)]]), walker)
+          : this.changes(walker),
         restart: hasEvents && restart !== undefined && walker.trail !== undefined && sampler.below(4) === 0,
         // From a cold start there is nothing to take over, so that is quick.
         onlineChange: !walker.isNewActive && (walker.trail ? hasEvents : sampler.below(4) > 0),
@@ -109,13 +126,13 @@ export class RandomRuns {
 
   wait(longest: number): number {
     const { sampler, cyclesPerStep } = this.range;
-    const known = this.waits.filter((cycles) => cycles <= longest);
+    const known = this.waits.filter((cycles) => cycles <= longest && cycles > longest / 16);
     const cycles =
       longest <= 4
         ? sampler.pick([1, 1, 2, 3])
         : known.length > 0 && sampler.below(3) > 0
           ? sampler.pick(known)
-          : Math.ceil(longest ** (sampler.below(101) / 100));
+          : 1 + sampler.below(longest);
     return Math.max(cycles, sampler.pick([1, cyclesPerStep]));
   }
 
@@ -127,6 +144,8 @@ export class RandomRuns {
     const isWide = sampler.below(walker.trail ? 16 : 2) === 0;
     if (isWide)
       for (const lever of this.switches) if (sampler.below(3) === 0) changes.set(lever, this.draw(lever, walker));
+    // With no delays, a sequence gets through in a few cycles.
+    if (sampler.below(64) === 0) for (const lever of levers) if (lever.type.kind === "time") changes.set(lever, 0n);
     for (let count = sampler.pick([0, 1, 1, 1, 1, 1, 2, 2, 3]); count > 0; count--) {
       const lever = this.among(this.switches.length > 0 && sampler.below(3) === 0 ? this.switches : levers);
       changes.set(lever, this.draw(lever, walker));
