@@ -2,6 +2,7 @@ import { counted } from "../../common/wording.ts";
 import type { ProjectObject, Task } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import { typeName } from "../semantics/types.ts";
+import { type Classes, statesThatStartAlike } from "./correspondence.ts";
 import { decide } from "./decide.ts";
 import type { Difference } from "./difference.ts";
 import { Examples } from "./examples.ts";
@@ -43,6 +44,8 @@ export interface Comparison {
 const APPLICATION = "the application";
 const OTHER_CALL = "It is library code that is not followed, and it may now be called with other values.";
 const SHORT_TURN_MS = 1500;
+/** In less time the solver gets nowhere. */
+const LEAST_TURN_MS = 300;
 
 /** Sorts the outputs of two versions into those that are the same for all inputs and all time, and the others. */
 export async function compare(
@@ -138,7 +141,7 @@ class Comparer {
     );
     // With no output to carry the doubt, the application does, unless it is known to stop.
     const doubted =
-      same.length > 0 || differs.some(({ name }) => name === APPLICATION) ? same : [{ name: APPLICATION }];
+      same.length > 0 || this.differs(this.aspects[1] as Aspect) ? same : [{ name: APPLICATION }];
     const unsettled = [...this.reasons].filter(([aspect]) => aspect.kind === "value" && !this.differs(aspect));
     const open = [...new Map(unsettled.map(([aspect, reason]) => [this.nameOf(aspect), reason]))].map(
       ([name, reason]) => ({ name, reason }),
@@ -169,26 +172,41 @@ class Comparer {
     const { product, resources, examples } = this;
     const outputs = () => this.open().filter(({ kind }) => kind === "value");
     const named = () => this.open().filter((aspect) => this.isNamed(aspect));
-    const merge = (own: Resources) => this.open().length === 0 || product.mergeEquivalent(this.open(), own);
+    const stops = () => this.open().filter(({ kind }) => kind !== "value");
+    const merge = async (guess: (system: System) => Classes, own: Resources) => {
+      if (this.open().length > 0) await product.mergeEquivalent(this.open(), guess, own);
+    };
+    const unparted = (system: System) => [...examples.unpartedIn(system)].map(([state, partner]) => [partner, state]);
     this.simulate(3000, share(resources, 0.2));
     this.simulate(60_000, share(resources, 0.2));
     // Versions that have parted inside are far more likely to differ than to be the same.
     if (examples.haveParted && outputs().length > 0) this.simulate(400_000, share(resources, 0.6));
-    const isMerged = await merge(share(resources, 0.12, SHORT_TURN_MS));
-    if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.1, SHORT_TURN_MS), false);
+    if (this.open().length === 0) return;
+    // Loading the solver would use up a short turn.
+    if (timeLeft(resources) > 0) (await resources.openSession()).close();
     // No output counts as the same before these are settled.
-    for (const aspect of this.open().filter(({ kind }) => kind !== "value"))
-      await this.settle([aspect], share(resources, outputs().length > 0 ? 0.2 : 0.6), false);
-    this.simulate(3_000_000, share(resources, examples.haveParted ? 0.75 : 0.5));
-    if (!isMerged) await merge(share(resources, 0.4));
-    for (const aspect of this.open().filter(({ kind }) => kind !== "value"))
-      await this.settle([aspect], share(resources, 0.3));
+    if (stops().length > 0) await this.settle(stops(), share(resources, outputs().length > 0 ? 0.25 : 0.6), false);
+    await merge(unparted, share(resources, 0.12, SHORT_TURN_MS));
+    if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.1, SHORT_TURN_MS), false);
+    this.simulate(2_000_000, share(resources, examples.haveParted ? 0.7 : 0.4));
+    await merge(statesThatStartAlike, share(resources, 0.4));
+    for (const aspect of stops()) await this.settle([aspect], share(resources, 0.3));
     // Only a proof could settle such a call, and beside outputs that differ there seldom is one.
     for (const aspect of examples.found.size > 0 ? this.open() : [])
       if (isCall(product, aspect) && !examples.canShow(aspect)) this.reasons.set(aspect, OTHER_CALL);
     while (named().length > 1 && (await this.settle(named(), share(resources, 0.4))));
-    for (let open = this.open(); open.length > 0; open = this.open())
-      await this.settle(open.slice(0, 1), share(resources, 1.5 / (open.length + 0.5)));
+    for (let open = this.open(); open.length > 0; open = this.open()) {
+      const own = share(resources, 1.5 / (open.length + 0.5));
+      if (timeLeft(own) < LEAST_TURN_MS) break;
+      await this.settle(open.slice(0, 1), own);
+    }
+    this.simulate(Number.MAX_SAFE_INTEGER, resources);
+    for (const aspect of this.open()) this.giveUp(aspect, product.question([aspect]), false);
+  }
+
+  private giveUp(aspect: Aspect, system: System, isReachable: boolean): void {
+    const { product } = this;
+    this.reasons.set(aspect, isCall(product, aspect) ? OTHER_CALL : obstacleIn(system, product.versions, isReachable));
   }
 
   /**
@@ -292,10 +310,7 @@ class Comparer {
     }
     if (decision.verdict === "violated" && this.examples.record(aspects, decision.found)) return true;
     const [only, second] = aspects;
-    if (only && !second && isLastTurn) {
-      const obstacle = obstacleIn(system, product.versions, decision.verdict === "violated" || decision.isReachable);
-      this.reasons.set(only, isCall(product, only) ? OTHER_CALL : obstacle);
-    }
+    if (only && !second && isLastTurn) this.giveUp(only, system, decision.verdict === "violated" || decision.isReachable);
     return false;
   }
 

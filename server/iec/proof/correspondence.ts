@@ -6,8 +6,8 @@ import { withoutRealArithmetic } from "./reals.ts";
 import { type Resources, timeLeft, unrolled } from "./solver.ts";
 import { type State, type System, systemOf } from "./system.ts";
 
-/** States that are guessed to be always equal. A class may start with a constant. */
-type Classes = Node[][];
+/** States that start alike and are guessed to stay equal. A class may start with a constant. */
+export type Classes = Node[][];
 
 function split(classes: Classes, keyOf: (member: Node, first: Node) => unknown): Classes {
   return classes.flatMap((members) => {
@@ -24,19 +24,23 @@ function split(classes: Classes, keyOf: (member: Node, first: Node) => unknown):
   });
 }
 
-/**
- * Finds states that are always equal to one another or to their initial value, whatever their names: the steps of two
- * versions of a sequence, or a branch that the assumptions rule out. Gives what each can be replaced by, or nothing
- * if the time runs out.
- */
-export async function correspondences(system: System, resources: Resources): Promise<Map<Node, Node> | undefined> {
-  const { graph, states } = system;
+/** Any states that start alike: the steps of two versions of a sequence, or a branch that the assumptions rule out. */
+export function statesThatStartAlike({ states }: System): Classes {
   const byStart = new Map<string, Node[]>();
   for (const [variable, { initial }] of states) {
     const key = `${initial?.id} ${typeName(variable.type)}`;
     if (initial) byStart.set(key, [...(byStart.get(key) ?? [initial]), variable]);
   }
-  let classes = [...byStart.values()];
+  return [...byStart.values()];
+}
+
+/**
+ * Finds those of the `guesses` that are always equal. Gives what each state can be replaced by, or nothing if the time
+ * runs out.
+ */
+export async function correspondences(system: System, guesses: Classes, resources: Resources): Promise<Map<Node, Node> | undefined> {
+  const { graph, states } = system;
+  let classes = guesses;
   const explorer = new Explorer({ ...system, bad: graph.FALSE });
   const refine = (state: StateValues) => {
     classes = split(classes, (member) => member.value ?? state.get(member));

@@ -1,5 +1,6 @@
 import type { Place } from "../cycle/index.ts";
 import { type Difference, differenceOf } from "./difference.ts";
+import type { Node } from "./graph.ts";
 import { Frontier } from "./frontier.ts";
 import { landmarksBefore } from "./landmarks.ts";
 import { pinsOf } from "./library-calls.ts";
@@ -10,12 +11,13 @@ import type { Bench, Schedule } from "./schedule.ts";
 import { Search } from "./search.ts";
 import { SideBySide, type Simulation } from "./side-by-side.ts";
 import { type Resources, timeLeft } from "./solver.ts";
-import { partingsIn } from "./speculation.ts";
+import { pairsIn, partingsIn } from "./speculation.ts";
 import type { System } from "./system.ts";
 import type { Version } from "./version.ts";
 import { MOST_WATCHED, Watch } from "./watch.ts";
 
 const SHORTENING_MS = 400;
+const MOST_LOOKS = 1000;
 
 interface Example {
   /** Where the simulator shows the difference: in the aspect itself, or in an input of a call. */
@@ -59,6 +61,24 @@ export class Examples {
     const { search } = this.searchAmong(witnesses, aspects);
     this.frontier?.aimAt(this.simulation().product.fresh.model.cycle, this.cellsOf(witnesses), this.origins);
     return search;
+  }
+
+  /** The pairs of states that have been equal wherever a run has stopped to look. */
+  unpartedIn(system: System): Map<Node, Node> {
+    const pairs = [...pairsIn(system)];
+    if (!this.frontier || !this.haveParted) return new Map(pairs);
+    const [product, { machines }] = [this.product, this.simulation()];
+    const cells = pairs.map(([state]) => product.fresh.cells.get(state) as Place);
+    const before = machines.old.gauge(cells.map((cell) => product.renames.otherName(cell)));
+    const after = machines.fresh.gauge(cells.map(({ name }) => name));
+    let equal = [...pairs.keys()];
+    for (const { snapshot } of this.frontier.partedPositions(MOST_LOOKS)) {
+      snapshot.restore();
+      before.read();
+      after.read();
+      equal = equal.filter((index) => Object.is(before.values[index], after.values[index]));
+    }
+    return new Map(equal.map((index) => pairs[index] as [Node, Node]));
   }
 
   /** Takes the run, which has just ended, as the example of each aspect in which it shows a difference. */
@@ -143,7 +163,7 @@ export class Examples {
   private watchOn(system: System, witnesses: Aspect[]): Watch {
     const { product, machines } = this.simulation();
     const { old, fresh, renames, findOld } = product;
-    this.origins = [...partingsIn(system, () => true).keys()].flatMap((state) => fresh.cells.get(state) ?? []);
+    this.origins = [...partingsIn(system).keys()].flatMap((state) => fresh.cells.get(state) ?? []);
     const goals = [...this.origins, ...this.cellsOf(witnesses)];
     const former = goals.flatMap((cell) => findOld(renames.otherName(cell)) ?? []);
     const landmarks = ({ model }: Version, cells: Place[]) => [

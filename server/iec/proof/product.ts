@@ -2,7 +2,7 @@
 import { addTo } from "../../common/groups.ts";
 import { lineOf, type Place } from "../cycle/index.ts";
 import { BOOL, typeName } from "../semantics/types.ts";
-import { correspondences } from "./correspondence.ts";
+import { type Classes, correspondences } from "./correspondence.ts";
 import { type Node, nodesBelow } from "./graph.ts";
 import { prepared, RUNTIME_ERRORS, stopsWithin } from "./question.ts";
 import { Renames, wiringOf } from "./renames.ts";
@@ -106,8 +106,9 @@ export class Product {
   }
 
   /** Also takes states for one that stay equal although their formulas or their names differ. False if it could not tell. */
-  async mergeEquivalent(aspects: Aspect[], resources: Resources): Promise<boolean> {
-    const found = await correspondences(this.prepared(aspects), resources);
+  async mergeEquivalent(aspects: Aspect[], guess: (system: System) => Classes, resources: Resources): Promise<boolean> {
+    const system = this.prepared(aspects);
+    const found = await correspondences(system, guess(system), resources);
     if (!found) return false;
     const [first, second] = [this.merge, this.world.graph.substitution((node) => found.get(node))];
     this.merge = (node) => second(first(node));
