@@ -20,6 +20,7 @@ import {
   settingFor,
 } from "./lowering.ts";
 import { lineOf, type Place, type Places, rootPlace } from "./places.ts";
+import { learnShared } from "./sharing.ts";
 import { and, not, type Term, TRUE, type Write } from "./terms.ts";
 import { callUnseen } from "./unseen.ts";
 
@@ -67,6 +68,7 @@ export class Cycle {
   private readonly setting: Setting;
   private readonly code: Lowering;
   private readonly cold: Lowering;
+  private readCells: Set<Place> | undefined;
   private channels: Map<Place | string, Mapping> | undefined;
 
   /** Built once for each application. */
@@ -94,6 +96,7 @@ export class Cycle {
     for (;;) {
       const { found } = overlaps;
       const started = this.started().length;
+      pointers.forgetCalls();
       this.cold = this.startUp();
       pointers.learn(finalValues(this.cold));
       this.code = this.runTasks();
@@ -101,7 +104,7 @@ export class Cycle {
         pointers.learn(finalValues(this.code)),
         overlaps.found > found,
         this.started().length > started,
-        this.findShared(),
+        this.due.size > 0 && !learnShared(this.code, this.shared),
       ];
       if (!learnt.includes(true)) break;
     }
@@ -126,9 +129,9 @@ export class Cycle {
 
   /** The lasting cells that the code reads or writes. */
   get cells(): Place[] {
-    return [...new Set([...this.code.writesTo.keys(), ...this.code.readers.keys()])].filter(
-      ({ life }) => life !== "call",
-    );
+    const cells = new Set(this.code.writesTo.keys());
+    for (const reads of this.code.reads.values()) for (const { place } of reads) cells.add(place);
+    return [...cells].filter(({ life }) => life !== "call");
   }
 
   /** What a routine without pins leaves in the cells that it writes, if it runs between two cycles. */
@@ -140,7 +143,12 @@ export class Cycle {
 
   /** Whether the tasks' code reads the cell. */
   isRead(cell: Place): boolean {
-    return [...(this.code.readers.get(cell) ?? [])].some((task) => task !== undefined);
+    if (!this.readCells) {
+      this.readCells = new Set();
+      for (const [task, reads] of this.code.reads)
+        if (task !== undefined) for (const { place } of reads) this.readCells.add(place);
+    }
+    return this.readCells.has(cell);
   }
 
   /** The variables whose address the code takes. */
@@ -256,21 +264,6 @@ export class Cycle {
     const rises = and(signal, not(code.read(memory, NOWHERE)));
     code.write(memory, signal, NOWHERE);
     return rises;
-  }
-
-  /** True when it found more than was known. */
-  private findShared(): boolean {
-    if (this.due.size === 0) return false;
-    let grew = false;
-    for (const [cell, writes] of this.code.writesTo) {
-      const writers = new Set(writes.flatMap(({ task }) => task ?? []));
-      const users = new Set([...writers, ...(this.code.readers.get(cell) ?? [])]);
-      users.delete(undefined);
-      if (cell.life === "call" || users.size < 2 || writers.size <= (this.shared.get(cell)?.size ?? 0)) continue;
-      this.shared.set(cell, writers);
-      grew = true;
-    }
-    return grew;
   }
 }
 

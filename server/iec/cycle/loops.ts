@@ -59,7 +59,7 @@ export function loop(code: Lowering, statement: Loop): void {
   let openPasses = 0;
   const continueIf = (condition: Term) => {
     // Laying out more passes cannot make a loop exact whose test is unknown.
-    if (condition.known === undefined) openPasses += condition.isOpen ? MOST_OPEN_PASSES : 1;
+    if (condition.known === undefined) openPasses += code.isOpen(condition) ? MOST_OPEN_PASSES : 1;
     const holds = condition.known === undefined ? condition : condition.known ? TRUE : FALSE;
     if (holds !== TRUE) ways.exits.push(and(code.guard, not(holds)));
     code.guard = and(code.guard, holds);
@@ -76,7 +76,7 @@ export function loop(code: Lowering, statement: Loop): void {
     code.guard = ways.continues.reduceRight(joinGuards, code.guard);
     if (statement.kind !== "for" && activation.departures > before) openPasses++;
     // The same holds for a function that searches what is unknown, such as a text.
-    if (code.guard.isOpen && code.guard !== guard && activation.frame.body.pou.kind === "function")
+    if (code.guard !== guard && activation.frame.body.pou.kind === "function" && code.isOpen(code.guard))
       openPasses += MOST_OPEN_PASSES;
     // An index that has run out of its array ends every cycle that gets this far.
     if (isOver() || code.stops.slice(stops).some((stop) => liesWithin(code.guard, stop.guard))) return false;

@@ -5,7 +5,7 @@ import { type Pou, qualifiedName, testRoutine, type Variable } from "../semantic
 import { type Type, UNKNOWN } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
 import { Overlaps, overlaid } from "./overlaps.ts";
-import { CLOCK, isCell, LONG_CLOCK, type Place, Places } from "./places.ts";
+import { CLOCK, isAddress, isCell, LONG_CLOCK, type Place, Places } from "./places.ts";
 import { Pointers } from "./pointers.ts";
 import {
   and,
@@ -13,8 +13,11 @@ import {
   converted,
   FALSE,
   type Frame,
+  foldGraph,
   type Inexact,
   liesWithin,
+  partsOf,
+  type Read,
   type Site,
   type Term,
   TRUE,
@@ -89,8 +92,8 @@ export class Lowering {
   readonly hazards: Hazard[] = [];
   readonly calls: Call[] = [];
   readonly writesTo = new Map<Place, Write[]>();
-  /** The tasks that read each lasting cell. */
-  readonly readers = new Map<Place, Set<string | undefined>>();
+  /** Each task's reads of lasting cells, in order. */
+  readonly reads = new Map<string | undefined, Read[]>();
   /** What the code has handed to each unseen instance by address. */
   readonly lent = new Map<Place, Set<Place>>();
   /** The variables of the calls that have not returned yet. */
@@ -107,6 +110,7 @@ export class Lowering {
   readonly spentOn = new Map<object, number>();
   private readonly starts = new Map<Place, Term>();
   private readonly summaries = new Map<Place, { task?: string; parts: Term[] }>();
+  private readonly openness = new Map<Term, boolean>();
   private readonly keys = new Map<string, number>();
 
   constructor(
@@ -148,14 +152,46 @@ export class Lowering {
   read(cell: Place, span: Span): Term {
     this.work++;
     const last = this.writesTo.get(cell)?.at(-1);
-    let value = last && liesWithin(this.guard, last.guard) ? last.value : this.latest(cell);
-    if (cell.life !== "call") this.readers.set(cell, (this.readers.get(cell) ?? new Set()).add(this.task));
-    const writers = this.setting.shared.get(cell);
-    if (writers && !this.isCold && (writers.size > 1 || (this.task !== undefined && !writers.has(this.task))))
-      value = this.unknown("other_task", cell.name, cell.type, [this.startOf(cell)], span);
+    const value = last ? (liesWithin(this.guard, last.guard) ? last.value : last.after) : this.startOf(cell);
     const site = this.siteOf(span);
-    const { known, isOpen } = value;
-    return { kind: "read", type: cell.type, known, isOpen, place: cell, at: this.writes.length, value, site };
+    const read: Read = {
+      kind: "read",
+      type: cell.type,
+      known: value.known,
+      place: cell,
+      at: this.writes.length,
+      value,
+      site,
+    };
+    if (cell.life === "call") return read;
+    addTo(this.reads, this.task, read);
+    if (this.isDisturbed(cell, this.task)) this.open(read);
+    return read;
+  }
+
+  /** Whether another task may change the cell while this one runs. */
+  isDisturbed(cell: Place, task: string | undefined): boolean {
+    const writers = this.setting.shared.get(cell);
+    return writers !== undefined && !this.isCold && (writers.size > 1 || (task !== undefined && !writers.has(task)));
+  }
+
+  /** Lets the read give any value. */
+  open(read: Read): void {
+    const { place, site } = read;
+    read.value = this.unknownAt(site as Site, "other_task", place.name, place.type, [this.startOf(place)]);
+    read.known = undefined;
+  }
+
+  /** Whether what the read gives may have shaped the layout. These are all the ways to look behind a read. */
+  hasReliedOn(read: Read): boolean {
+    return read.known !== undefined || isAddress(read.type) || this.openness.get(read) === false;
+  }
+
+  /** Whether the term rests on an unknown of this cycle. */
+  isOpen(root: Term): boolean {
+    const parts = (term: Term) => (term.known !== undefined || term.kind === "unknown" ? [] : partsOf(term));
+    const isOpen = (term: Term) => term.kind === "unknown" || parts(term).some((part) => this.openness.get(part));
+    return foldGraph(root, this.openness, parts, isOpen);
   }
 
   /** One term that rests on all that a variable holds. It grows with the writes, so a large one is read only once. */
@@ -220,20 +256,15 @@ export class Lowering {
   }
 
   unknown(cause: Inexact, name: string, type: Type, operands: Term[], span: Span): Term {
-    const { frame } = this.activation;
+    return this.unknownAt(this.siteOf(span), cause, name, type, operands);
+  }
+
+  private unknownAt(site: Site, cause: Inexact, name: string, type: Type, operands: Term[]): Term {
+    const { frame } = site;
     const stem = `${cause} ${name} in ${frame.instance?.key ?? ""} ${qualifiedName(frame.body.pou)}`.toLowerCase();
     const count = (this.keys.get(stem) ?? 0) + 1;
     this.keys.set(stem, count);
-    return {
-      kind: "unknown",
-      type,
-      isOpen: true,
-      cause,
-      name,
-      key: `${stem} ${count}`,
-      operands,
-      site: this.siteOf(span),
-    };
+    return { kind: "unknown", type, cause, name, key: `${stem} ${count}`, operands, site };
   }
 
   /** Gives every cell a value that rests on `source`, which is unknown. */

@@ -46,6 +46,8 @@ export class Pointers {
   private readonly roots = new Map<number, Place>();
   private readonly numbers = new Map<Place, number>();
   private readonly holders = new Map<bigint, Holder[]>();
+  /** The variables of calls that have a number. */
+  private ofCalls: Place[] = [];
   private found = new Map<Term, Targets>();
   private consulted = new Set<Place>();
   private exposedWhenAsked = Number.POSITIVE_INFINITY;
@@ -57,13 +59,23 @@ export class Pointers {
     let number = this.numbers.get(root);
     if (number === undefined) {
       // From the name, so that two versions of a project agree. The variables of calls only need to differ.
-      number = root.life === "call" ? 2 ** 30 + this.numbers.size : hashOf(root.key);
+      number = root.life === "call" ? 2 ** 30 + this.ofCalls.push(root) : hashOf(root.key);
       while (this.roots.has(number)) number++;
       this.roots.set(number, root);
       this.numbers.set(root, number);
     }
     this.exposed.add(place);
     return constant((BigInt(number) << 32n) + BigInt(this.places.offsetIn(root, place) >> 3), type, place.name);
+  }
+
+  /** Before each layout, so that the addresses in it do not depend on how many came before it. */
+  forgetCalls(): void {
+    for (const root of this.ofCalls) {
+      this.roots.delete(this.numbers.get(root) as number);
+      this.numbers.delete(root);
+    }
+    this.ofCalls = [];
+    this.holders.clear();
   }
 
   /** The places that hold the address, from the outermost to the cell. */
@@ -101,7 +113,7 @@ export class Pointers {
   targetsOf(pointer: Term): Targets {
     const parts = (term: Term): readonly Term[] => {
       if (term.known !== undefined) return [];
-      if (term.kind === "read") return [term.value];
+      if (term.kind === "read") return isAddress(term.type) ? [term.value] : [];
       if (term.kind !== "operation") return [];
       if (term.operator === "SEL" || term.operator === "MUX") return term.operands.slice(1);
       return isAddress(term.type) && isAddress(term.operands[0]?.type as Type) ? term.operands.slice(0, 1) : [];

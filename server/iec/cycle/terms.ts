@@ -24,8 +24,6 @@ interface Typed {
   type: Type;
   /** Set where the value is the same in every cycle in which the code gets here. */
   known?: Value;
-  /** It rests on an unknown of this cycle. */
-  isOpen?: boolean;
 }
 
 export interface Constant extends Typed {
@@ -121,9 +119,7 @@ export function operation(operator: Operator, type: Type, ...operands: Term[]): 
         operands.map((operand) => operand.known),
       )
     : undefined;
-  const isOpen = known === undefined && operands.some((operand) => operand.isOpen);
-  if (known === undefined || !operands.every(isLiteral))
-    return { kind: "operation", type, known, isOpen, operator, operands };
+  if (known === undefined || !operands.every(isLiteral)) return { kind: "operation", type, known, operator, operands };
   return known === true ? TRUE : known === false ? FALSE : constant(known, type);
 }
 
