@@ -36,14 +36,7 @@ export function termOf(code: Lowering, expression: Expression, type = expression
 
 function compute(code: Lowering, expression: Expression): Term {
   const { type } = expression;
-  if (!isCell(type)) {
-    const cells = regionOf(locate(code, expression)).flatMap((place) => code.places.cellsOf(place));
-    return unseenValue(
-      code,
-      cells.map((cell) => code.read(cell, expression)),
-      expression,
-    );
-  }
+  if (!isCell(type)) return unseenValue(code, readAll(code, locate(code, expression), expression), expression);
   switch (expression.kind) {
     case "constant": {
       const { value, symbol } = expression;
@@ -70,6 +63,11 @@ function compute(code: Lowering, expression: Expression): Term {
     default:
       return load(code, locate(code, expression), type, expression);
   }
+}
+
+function readAll(code: Lowering, location: Location, span: Span): Term[] {
+  const cells = regionOf(location).flatMap((place) => code.places.cellsOf(place));
+  return cells.map((cell) => code.read(cell, span));
 }
 
 /** The result of an operator on a value whose type only an unseen library knows. */
@@ -136,30 +134,26 @@ function rescaled(term: Term, to: TimeType): Term {
   return converted(unit === to.unit ? count : operation("/", ULINT, nanoseconds, constant(to.unit, ULINT)), to);
 }
 
+const is = (term: Term, value: Term): Term => operation("=", BOOL, term, value);
+
+/** The right side runs only where the left one leaves the result open. */
+function shortCircuit(code: Lowering, { operator, left, right }: Binary, type?: Type): Term {
+  const first = termOf(code, left, type);
+  const second = code.when(operator === "AND_THEN" ? first : not(first), () => termOf(code, right, type));
+  return operation(operator === "AND_THEN" ? "AND" : "OR", BOOL, first, second);
+}
+
+const LOGIC = new Set(["AND", "OR", "XOR", "AND_THEN", "OR_ELSE"]);
+
 function binary(code: Lowering, expression: Binary): Term {
   const { operator, type } = expression;
-  const isLogic = type.kind === "bool" && /^(AND|OR|XOR)/.test(operator);
-  const side = (operand: Expression) => termOf(code, operand, isLogic ? BOOL : operand.type);
-  const left = side(expression.left);
-  if (operator === "AND_THEN")
-    return operation(
-      "AND",
-      BOOL,
-      left,
-      code.when(left, () => side(expression.right)),
-    );
-  if (operator === "OR_ELSE")
-    return operation(
-      "OR",
-      BOOL,
-      left,
-      code.when(not(left), () => side(expression.right)),
-    );
-  const right = side(expression.right);
-  if ([left, right, expression].some((one) => one.type.kind === "unknown"))
+  const sides = type.kind === "bool" && LOGIC.has(operator) ? BOOL : undefined;
+  if (operator === "AND_THEN" || operator === "OR_ELSE") return shortCircuit(code, expression, sides);
+  const left = termOf(code, expression.left, sides);
+  const right = termOf(code, expression.right, sides);
+  if (left.type.kind === "unknown" || right.type.kind === "unknown" || type.kind === "unknown")
     return unseenValue(code, [left, right], expression, operator);
   const divisor = operator === "/" ? checkedDivisor(code, right, expression.right) : right;
-  const is = (term: Term, value: Term) => operation("=", BOOL, term, value);
   if (operator === "MOD")
     code.hazard(is(right, zeroOf(right.type)), expression.right, "may take MOD 0, on which processors differ");
   if (operator === "/") {
@@ -220,19 +214,9 @@ function storer(code: Lowering, target: Expression, span: Span): (value: Operand
 
 export function put(code: Lowering, location: Location, value: Operand, type: Type, span: Span): void {
   if (Array.isArray(value) && !isCell(type)) copy(code, location, value, type, span);
-  else if (Array.isArray(value)) {
-    const cells = regionOf(value).flatMap((place) => code.places.cellsOf(place));
-    store(
-      code,
-      location,
-      unseenValue(
-        code,
-        cells.map((cell) => code.read(cell, span)),
-        { ...span, type },
-      ),
-      span,
-    );
-  } else if (isCell(type)) store(code, location, value, span);
+  else if (Array.isArray(value))
+    store(code, location, unseenValue(code, readAll(code, value, span), { ...span, type }), span);
+  else if (isCell(type)) store(code, location, value, span);
   else copy(code, location, [vaguely("unseen_code", "a value", [], [value])], type, span);
 }
 

@@ -43,6 +43,8 @@ export interface CycleOptions {
    * Libraries behave so, but nothing forces them to, so no proof may rest on it. It saves most of the work.
    */
   modestLibraries?: boolean;
+  /** Leaves the `uses` of each frame empty, which saves memory. */
+  skipsUses?: boolean;
   /** In reads and writes, of which a million take a few seconds. Each call past this is a `not_modelled` stop. */
   mostWork?: number;
   /** Code that runs after the tasks, such as that of a proof. Its VAR_STAT variables last. */
@@ -68,7 +70,6 @@ export class Cycle {
   private readonly setting: Setting;
   private readonly code: Lowering;
   private readonly cold: Lowering;
-  private readCells: Set<Place> | undefined;
   private channels: Map<Place | string, Mapping> | undefined;
 
   /** Built once for each application. */
@@ -90,6 +91,7 @@ export class Cycle {
       shared: this.shared,
       trusts: options.trusts ?? setting.trusts,
       modestLibraries: options.modestLibraries,
+      skipsUses: options.skipsUses,
       mostWork: options.mostWork ?? setting.mostWork,
     };
     // Each attempt may find pointer targets, overlaps or shared variables that the code before them had to know of.
@@ -129,9 +131,9 @@ export class Cycle {
 
   /** The lasting cells that the code reads or writes. */
   get cells(): Place[] {
-    const cells = new Set(this.code.writesTo.keys());
-    for (const reads of this.code.reads.values()) for (const { place } of reads) cells.add(place);
-    return [...cells].filter(({ life }) => life !== "call");
+    const { writesTo, readers } = this.code;
+    const read = [...readers.values()].flatMap(({ cells }) => [...cells]);
+    return [...new Set([...writesTo.keys(), ...read])].filter(({ life }) => life !== "call");
   }
 
   /** What a routine without pins leaves in the cells that it writes, if it runs between two cycles. */
@@ -143,12 +145,8 @@ export class Cycle {
 
   /** Whether the tasks' code reads the cell. */
   isRead(cell: Place): boolean {
-    if (!this.readCells) {
-      this.readCells = new Set();
-      for (const [task, reads] of this.code.reads)
-        if (task !== undefined) for (const { place } of reads) this.readCells.add(place);
-    }
-    return this.readCells.has(cell);
+    for (const [task, { cells }] of this.code.readers) if (task !== undefined && cells.has(cell)) return true;
+    return false;
   }
 
   /** The variables whose address the code takes. */
@@ -187,18 +185,19 @@ export class Cycle {
         return keys.flatMap((key) => (key ? [[key, mapping] as const] : []));
       }),
     );
-    const keys = lineOf(place).flatMap((level) => [
-      level,
-      level.key,
-      level.variable?.address?.text.toLowerCase() ?? "",
-    ]);
-    return keys.map((key) => this.channels?.get(key)).find(Boolean);
+    const { channels } = this;
+    for (let level: Place | undefined = place; level && channels.size > 0; level = level.parent) {
+      const address = level.variable?.address?.text.toLowerCase();
+      const mapping = channels.get(level) ?? channels.get(level.key) ?? (address && channels.get(address));
+      if (mapping) return mapping;
+    }
+    return undefined;
   }
 
   /** Whether it belongs to the inputs or the outputs of the controller. */
   directionOf(place: Place): "input" | "output" | undefined {
     const areas = lineOf(place).map(
-      ({ key, variable }) => variable?.address?.area ?? /^%(.)/.exec(key)?.[1]?.toUpperCase(),
+      ({ key, variable }) => variable?.address?.area ?? (key[0] === "%" && key[1]?.toUpperCase()),
     );
     return areas.includes("I") ? "input" : areas.includes("Q") ? "output" : this.mappingOf(place)?.channel.direction;
   }

@@ -57,7 +57,8 @@ export function locate(code: Lowering, expression: Expression): Location {
   const { frame } = code.activation;
   code.work += location.length - 1;
   const place = location.length === 1 ? location[0]?.place : undefined;
-  if (place && !frame.body.pou.library) frame.uses.push({ start: expression.start, end: expression.end, place });
+  if (place && !code.setting.skipsUses && !frame.body.pou.library)
+    frame.uses.push({ start: expression.start, end: expression.end, place });
   return location;
 }
 
@@ -91,7 +92,7 @@ export function memberOf(code: Lowering, location: Location, variable: Variable)
   return location.map((one) => {
     if (one.vague) return deeper(one, [constant(variable.name.toLowerCase(), UNKNOWN)]);
     if (isCell(one.place.type)) return vaguely("unsupported", variable.name, [one.place], [], one.when);
-    return { ...one, place: code.places.static(variable) ?? code.places.member(one.place, variable) };
+    return { when: one.when, place: code.places.static(variable) ?? code.places.member(one.place, variable) };
   });
 }
 
@@ -168,45 +169,62 @@ function indexed(code: Lowering, expression: Index): Location {
     const distance = operation("*", LINT, converted(written[0] as Term, LINT), size);
     return followed(code, operation("+", base.type, base, distance), expression);
   }
-  return base.flatMap((one): Location => {
-    if (one.vague) return [deeper(one, written)];
-    const { place, when } = one;
-    const array = place.type;
-    const bounds = array.kind === "array" && array.bounds === "fixed" ? array.dimensions : [];
-    const indexes = written.map((index, dimension) => {
-      const range = bounds[dimension];
-      return range ? code.when(when, () => checkedIndex(code, index, range, expression)) : index;
-    });
-    const ranges = array.kind === "string" ? [{ low: 0, high: array.length }] : bounds;
-    for (const [dimension, range] of ranges.entries())
-      code.stop(
-        "bad_index",
-        and(when, outside(indexes[dimension] as Term, range)),
-        expression.indexes[dimension] as Span,
-      );
-    const cause = array.kind === "string" ? "string" : bounds.length > 0 ? "large_array" : "unseen_code";
-    if (isCell(array)) return [vaguely(cause, place.name, [place], indexes, when)];
-    let choices = [{ when, position: 0 }];
-    for (const [dimension, { low, high }] of bounds.entries()) {
-      const index = indexes[dimension] as Term;
-      const all =
-        index.known === undefined
-          ? Array.from({ length: high - low + 1 }, (_, step) => low + step)
-          : [Number(index.known)];
-      const possible = all.filter((value) => value >= low && value <= high && canHold(index, value));
-      const picks = possible.map((value) => ({
-        value,
-        when: index.known === undefined ? equals(index, BigInt(value)) : TRUE,
-      }));
-      choices = choices.flatMap((outer) =>
-        picks.map((pick) => ({
-          when: and(outer.when, pick.when),
-          position: outer.position * (high - low + 1) + pick.value - low,
-        })),
-      );
-    }
-    return choices.map((choice) => ({ when: choice.when, place: code.places.element(place, choice.position) }));
+  if (base.length === 1) return elementsOf(code, base[0] as Alternative, written, expression);
+  return base.flatMap((one) => elementsOf(code, one, written, expression));
+}
+
+function elementsOf(code: Lowering, one: Alternative, written: Term[], expression: Index): Location {
+  if (one.vague) return [deeper(one, written)];
+  const { place, when } = one;
+  const array = place.type;
+  const bounds = array.kind === "array" && array.bounds === "fixed" ? array.dimensions : [];
+  const indexes = written.map((index, dimension) => {
+    const range = bounds[dimension];
+    return range ? code.when(when, () => checkedIndex(code, index, range, expression)) : index;
   });
+  const ranges = array.kind === "string" ? [{ low: 0, high: array.length }] : bounds;
+  const position = knownPosition(indexes, bounds);
+  if (position !== undefined && !isCell(array)) return [{ when, place: code.places.element(place, position) }];
+  for (const [dimension, range] of ranges.entries())
+    code.stop(
+      "bad_index",
+      and(when, outside(indexes[dimension] as Term, range)),
+      expression.indexes[dimension] as Span,
+    );
+  const cause = array.kind === "string" ? "string" : bounds.length > 0 ? "large_array" : "unseen_code";
+  if (isCell(array)) return [vaguely(cause, place.name, [place], indexes, when)];
+  let choices = [{ when, position: 0 }];
+  for (const [dimension, { low, high }] of bounds.entries()) {
+    const index = indexes[dimension] as Term;
+    const all =
+      index.known === undefined
+        ? Array.from({ length: high - low + 1 }, (_, step) => low + step)
+        : [Number(index.known)];
+    const possible = all.filter((value) => value >= low && value <= high && canHold(index, value));
+    const picks = possible.map((value) => ({
+      value,
+      when: index.known === undefined ? equals(index, BigInt(value)) : TRUE,
+    }));
+    choices = choices.flatMap((outer) =>
+      picks.map((pick) => ({
+        when: and(outer.when, pick.when),
+        position: outer.position * (high - low + 1) + pick.value - low,
+      })),
+    );
+  }
+  return choices.map((choice) => ({ when: choice.when, place: code.places.element(place, choice.position) }));
+}
+
+/** Where all indexes are known and inside their bounds, as in most passes of a loop. */
+function knownPosition(indexes: Term[], bounds: readonly { low: number; high: number }[]): number | undefined {
+  let position = 0;
+  let dimension = 0;
+  for (const { low, high } of bounds) {
+    const value = Number(indexes[dimension++]?.known);
+    if (!(value >= low && value <= high)) return undefined;
+    position = position * (high - low + 1) + value - low;
+  }
+  return position;
 }
 
 const canHold = ({ type }: Term, value: number): boolean =>
@@ -231,24 +249,38 @@ function vagueValue(
   return code.unknown(cause, name, type, [...operands, ...extra, ...contents], span);
 }
 
+function valueAt(code: Lowering, { when, place, vague }: Alternative, type: Type, span: Span): Term {
+  if (vague?.pattern) return operation("PATTERN", type, code.read(vague.pattern, span));
+  const value = place ? code.read(place, span, and(code.guard, when)) : vagueValue(code, vague, type, span);
+  return code.fitted(value, type, span);
+}
+
 /** The value of a cell. */
 export function load(code: Lowering, location: Location, type: Type, span: Span): Term {
-  const values = location.map(({ when, place, vague }) => {
-    if (vague?.pattern) return { when, value: operation("PATTERN", type, code.read(vague.pattern, span)) };
-    const value = place ? code.when(when, () => code.read(place, span)) : vagueValue(code, vague, type, span);
-    return { when, value: code.fitted(value, type, span) };
-  });
+  return location.length === 1
+    ? valueAt(code, location[0] as Alternative, type, span)
+    : chosenFrom(code, location, type, span);
+}
+
+function chosenFrom(code: Lowering, location: Location, type: Type, span: Span): Term {
+  const values = location.map((one) => ({ when: one.when, value: valueAt(code, one, type, span) }));
+  return oneOf(values, type);
+}
+
+/** The last one also stands for none. */
+function oneOf(values: { when: Term; value: Term }[], type: Type): Term {
   const last = values.pop()?.value ?? zeroOf(type);
   return values.reduceRight((otherwise, { when, value }) => choose(when, value, otherwise), last);
 }
 
 export function store(code: Lowering, location: Location, value: Term, span: Span, bit?: number): void {
+  const { guard } = code;
   for (const { when, place, vague } of location) {
-    code.when(when, () => {
-      if (place) code.write(place, value, span, bit);
-      else blur(code, vague, [value], span);
-    });
+    code.guard = and(guard, when);
+    if (place) code.write(place, value, span, bit);
+    else blur(code, vague, [value], span);
   }
+  code.guard = guard;
 }
 
 function blur(code: Lowering, vague: Vague, values: Term[], span: Span): void {
@@ -261,7 +293,7 @@ export function copy(code: Lowering, to: Location, from: Location, type: Type, s
   const count = code.places.cellsOf(rootPlace("", type, "call")).length;
   const sources = from.map((one) => ({ ...one, cells: one.place && code.places.cellsOf(one.place) }));
   const whole = sources.map(({ vague }) => vague && vagueValue(code, vague, UNKNOWN, span));
-  const valueAt = (position: number, cellType: Type): Term => {
+  const cellAt = (position: number, cellType: Type): Term => {
     const parts = sources.map(({ when, cells }, index): Alternative => {
       const [cell, source] = [cells?.[position], whole[index]];
       if (cell) return { when, place: cell };
@@ -278,7 +310,7 @@ export function copy(code: Lowering, to: Location, from: Location, type: Type, s
   const shape = code.places
     .cellsOf(to.find(({ place }) => place)?.place ?? rootPlace("", type, "call"))
     .slice(0, count);
-  const values = shape.map((cell, position) => valueAt(position, cell.type));
+  const values = shape.map((cell, position) => cellAt(position, cell.type));
   for (const { when, place, vague } of to) {
     code.when(when, () => {
       if (vague) return blur(code, vague, values, span);
@@ -299,8 +331,7 @@ export function addressOf(code: Lowering, expression: Expression, type: Type): T
     const [only] = starts;
     return { when, value: only && starts.length === 1 ? operation("+", type, only, distance) : { ...distance, type } };
   });
-  const last = values.pop()?.value ?? zeroOf(type);
-  return values.reduceRight((otherwise, { when, value }) => choose(when, value, otherwise), last);
+  return oneOf(values, type);
 }
 
 /** What `REF=` stores: an address, or 0. */

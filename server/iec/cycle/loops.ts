@@ -29,14 +29,14 @@ const LEAST_WORK = 400;
 const MOST_EXTRA_WORK = 120_000;
 
 function goesOn(code: Lowering, statement: For): Term {
-  const { counter, to, by } = statement;
-  const [now, last, step] = [counter, to, by].map((part) => termOf(code, part)) as [Term, Term, Term];
-  if ([now, last, step].some(({ type }) => type.kind === "unknown"))
-    return unseenValue(code, [now, last, step], { ...to, type: BOOL });
-  const [up, down] = (["<=", ">="] as const).map((operator) =>
-    operation(operator, BOOL, converted(now, last.type), last),
-  ) as [Term, Term];
-  return choose(operation("<", BOOL, step, zeroOf(step.type)), down, up);
+  const now = termOf(code, statement.counter);
+  const last = termOf(code, statement.to);
+  const step = termOf(code, statement.by);
+  if (now.type.kind === "unknown" || last.type.kind === "unknown" || step.type.kind === "unknown")
+    return unseenValue(code, [now, last, step], { ...statement.to, type: BOOL });
+  const goesDown = operation("<", BOOL, step, zeroOf(step.type));
+  const up = operation("<=", BOOL, converted(now, last.type), last);
+  return goesDown === FALSE ? up : choose(goesDown, operation(">=", BOOL, converted(now, last.type), last), up);
 }
 
 function advance(code: Lowering, { counter, by }: For): void {

@@ -67,6 +67,7 @@ export interface Setting {
   trusts(pou: Pou): boolean;
   /** See `CycleOptions`. */
   modestLibraries?: boolean;
+  skipsUses?: boolean;
   /** In reads and writes. Past this, no more calls are followed. */
   mostWork: number;
   /** The text of an object's declaration, where it is at hand. */
@@ -85,6 +86,17 @@ export interface Activation {
   loop?: { exits: Term[]; continues: Term[] };
 }
 
+/** What one task reads of the lasting cells. */
+interface Reader {
+  cells: Set<Place>;
+  /** Those in which it has found a known value. */
+  known: Set<Place>;
+  /** The other reads, in order, unless they are open already. */
+  reads: Read[];
+}
+
+const isNumber = ({ kind }: Type): boolean => kind === "int" || kind === "enum";
+
 /** Runs code on terms in place of values, and keeps the record. */
 export class Lowering {
   readonly writes: Write[] = [];
@@ -92,8 +104,8 @@ export class Lowering {
   readonly hazards: Hazard[] = [];
   readonly calls: Call[] = [];
   readonly writesTo = new Map<Place, Write[]>();
-  /** Each task's reads of lasting cells, in order. */
-  readonly reads = new Map<string | undefined, Read[]>();
+  /** By task. */
+  readonly readers = new Map<string | undefined, Reader>();
   /** What the code has handed to each unseen instance by address. */
   readonly lent = new Map<Place, Set<Place>>();
   /** The variables of the calls that have not returned yet. */
@@ -149,10 +161,10 @@ export class Lowering {
     return this.writesTo.get(cell)?.at(-1)?.after ?? this.startOf(cell);
   }
 
-  read(cell: Place, span: Span): Term {
+  read(cell: Place, span: Span, guard = this.guard): Term {
     this.work++;
     const last = this.writesTo.get(cell)?.at(-1);
-    const value = last ? (liesWithin(this.guard, last.guard) ? last.value : last.after) : this.startOf(cell);
+    const value = last ? (liesWithin(guard, last.guard) ? last.value : last.after) : this.startOf(cell);
     const site = this.siteOf(span);
     const read: Read = {
       kind: "read",
@@ -164,8 +176,15 @@ export class Lowering {
       site,
     };
     if (cell.life === "call") return read;
-    addTo(this.reads, this.task, read);
+    let reader = this.readers.get(this.task);
+    if (!reader) {
+      reader = { cells: new Set(), known: new Set(), reads: [] };
+      this.readers.set(this.task, reader);
+    }
+    reader.cells.add(cell);
     if (this.isDisturbed(cell, this.task)) this.open(read);
+    else if (read.known === undefined) reader.reads.push(read);
+    else reader.known.add(cell);
     return read;
   }
 
@@ -182,9 +201,9 @@ export class Lowering {
     read.known = undefined;
   }
 
-  /** Whether what the read gives may have shaped the layout. These are all the ways to look behind a read. */
+  /** Whether the layout may have looked behind a read whose value is not known. Only pointers and loops do. */
   hasReliedOn(read: Read): boolean {
-    return read.known !== undefined || isAddress(read.type) || this.openness.get(read) === false;
+    return isAddress(read.type) || this.openness.get(read) === false;
   }
 
   /** Whether the term rests on an unknown of this cycle. */
@@ -209,20 +228,17 @@ export class Lowering {
 
   /** Whatever the guard, since the result is used again under other guards. */
   private cellValues(place: Place, span: Span): Term[] {
-    const { guard } = this;
-    this.guard = TRUE;
-    const values = this.places.cellsOf(place).map((cell) => this.read(cell, span));
-    this.guard = guard;
-    return values;
+    return this.places.cellsOf(place).map((cell) => this.read(cell, span, TRUE));
   }
 
   write(cell: Place, given: Term, span: Span, bit?: number): void {
     const value = this.fitted(given, cell.type, span);
     this.record(cell, value, span, bit);
     const shared = this.setting.overlaps.of(cell);
-    for (const other of shared?.others ?? []) {
+    if (!shared) return;
+    for (const other of shared.others) {
       const before = this.read(other.cell, span);
-      const after = shared && overlaid(shared.own, value, other, before);
+      const after = overlaid(shared.own, value, other, before);
       this.record(other.cell, after ?? this.unknown("overlap", cell.name, before.type, [value, before], span), span);
     }
   }
@@ -251,7 +267,6 @@ export class Lowering {
     }
     if (from.kind === "string" && type.kind === "string")
       return from.length > type.length ? converted(term, type) : term;
-    const isNumber = ({ kind }: Type) => kind === "int" || kind === "enum";
     return isNumber(from) && isNumber(type) ? converted(term, type) : term;
   }
 

@@ -22,9 +22,19 @@ export interface Place {
   position?: number;
 }
 
-export function rootPlace(name: string, type: Type, life: Place["life"], variable?: Variable): Place {
-  return { name, key: name.toLowerCase(), type, life, variable };
+function placeOf(
+  name: string,
+  type: Type,
+  life: Place["life"],
+  variable?: Variable,
+  parent?: Place,
+  position?: number,
+): Place {
+  return { name, key: name.toLowerCase(), type, life, variable, parent, position };
 }
+
+export const rootPlace = (name: string, type: Type, life: Place["life"], variable?: Variable): Place =>
+  placeOf(name, type, life, variable);
 
 /** What `TIME()` and `LTIME()` read. No code writes them. */
 export const CLOCK = rootPlace("TIME()", TIME, "hidden");
@@ -33,7 +43,10 @@ export const LONG_CLOCK = rootPlace("LTIME()", LTIME, "hidden");
 export const isAddress = ({ kind }: Type): boolean =>
   kind === "pointer" || kind === "reference" || kind === "interface";
 
-const hasMembers = (type: Type): type is Block | Struct => "variables" in type && type.kind !== "interface";
+function hasMembers(type: Type): type is Block | Struct {
+  const { kind } = type;
+  return kind === "function_block" || kind === "program" || kind === "struct" || kind === "union";
+}
 
 const sizes = new WeakMap<Type, number>();
 
@@ -74,19 +87,24 @@ export class Places {
   /** The lists and programs that were named so far. */
   readonly named = new Set<object>();
   private readonly roots = new Map<object | string, Place>();
-  private readonly parts = new WeakMap<Place, Place[]>();
-  private readonly children = new WeakMap<Place, Map<Variable | number | string, Place>>();
+  private readonly parts = new Map<Place, Place[]>();
+  private readonly children = new Map<Place, Map<Variable | number | string, Place>>();
 
-  private child(parent: Place, step: Variable | number | string, create: () => Place): Place {
-    const children = this.children.get(parent) ?? new Map();
-    const place = children.get(step) ?? create();
-    this.children.set(parent, children.set(step, place));
-    return place;
+  private child(parent: Place, step: Variable | number | string): Place | undefined {
+    return this.children.get(parent)?.get(step);
+  }
+
+  private adopt(step: Variable | number | string, child: Place): Place {
+    const parent = child.parent as Place;
+    this.children.set(parent, (this.children.get(parent) ?? new Map()).set(step, child));
+    return child;
   }
 
   /** The one place for `identity`. */
   root(identity: object | string, create: () => Place): Place {
-    const place = this.roots.get(identity) ?? create();
+    const known = this.roots.get(identity);
+    if (known) return known;
+    const place = create();
     this.roots.set(identity, place);
     return place;
   }
@@ -99,35 +117,38 @@ export class Places {
   /** A variable of a list or a program, or a VAR_STAT. Undefined for one that needs an instance or a call. */
   static(variable: Variable): Place | undefined {
     const { owner, section } = variable;
-    if (owner.kind === "list" || section === "VAR_STAT") {
-      this.named.add(owner);
-      const name = () => (variable.implicit || owner.kind === "test" ? variable.name : qualifiedName(variable));
-      const life = section === "VAR_STAT" && owner.kind !== "program" && owner.kind !== "test" ? "hidden" : "live";
-      return this.root(variable, () => rootPlace(name(), variable.type, life, variable));
-    }
+    if (owner.kind === "list" || section === "VAR_STAT") return this.roots.get(variable) ?? this.newStatic(variable);
     const block = section === "VAR_INST" && "owner" in owner ? owner.owner : owner;
     return block?.kind === "program" && section !== "VAR_TEMP" ? this.member(this.program(block), variable) : undefined;
   }
 
+  private newStatic(variable: Variable): Place {
+    const { owner, section } = variable;
+    this.named.add(owner);
+    const name = variable.implicit || owner.kind === "test" ? variable.name : qualifiedName(variable);
+    const life = section === "VAR_STAT" && owner.kind !== "program" && owner.kind !== "test" ? "hidden" : "live";
+    return this.root(variable, () => rootPlace(name, variable.type, life, variable));
+  }
+
   member(parent: Place, variable: Variable): Place {
-    return this.child(parent, variable, () => {
-      const ofMethod = variable.section === "VAR_INST";
-      const isInternal = variable.implicit
-        ? variable.name.startsWith("__")
-        : variable.library && variable.section === "VAR";
-      const within = ofMethod ? variable.owner.name : variable.qualifier;
-      const name = `${parent.name}.${within ? `${within}.` : ""}${variable.name}`;
-      const life = parent.life === "live" && (isInternal || ofMethod) ? "hidden" : parent.life;
-      return { ...rootPlace(name, storedType(variable), life, variable), parent };
-    });
+    const known = this.child(parent, variable);
+    if (known) return known;
+    const ofMethod = variable.section === "VAR_INST";
+    const isInternal = variable.implicit
+      ? variable.name.startsWith("__")
+      : variable.library && variable.section === "VAR";
+    const within = ofMethod ? variable.owner.name : variable.qualifier;
+    const name = `${parent.name}.${within ? `${within}.` : ""}${variable.name}`;
+    const life = parent.life === "live" && (isInternal || ofMethod) ? "hidden" : parent.life;
+    return this.adopt(variable, placeOf(name, storedType(variable), life, variable, parent));
   }
 
   element(parent: Place, position: number): Place {
-    return this.child(parent, position, () => {
-      const array = parent.type as ArrayType;
-      const name = `${parent.name}[${indexesAt(array, position)}]`;
-      return { ...rootPlace(name, array.element, parent.life, parent.variable), parent, position };
-    });
+    const known = this.child(parent, position);
+    if (known) return known;
+    const array = parent.type as ArrayType;
+    const name = `${parent.name}[${indexesAt(array, position)}]`;
+    return this.adopt(position, placeOf(name, array.element, parent.life, parent.variable, parent, position));
   }
 
   /** The cell that stands for all that code which we cannot see remembers: in an instance, or under a name. */
@@ -136,7 +157,7 @@ export class Places {
       return this.root(`unseen ${holder.toLowerCase()}`, () => rootPlace(holder, UNKNOWN, "hidden"));
     if (holder.type.kind === "unknown") return holder;
     const life = holder.life === "call" ? "call" : "hidden";
-    return this.child(holder, "unseen", () => ({ ...rootPlace(holder.name, UNKNOWN, life), parent: holder }));
+    return this.child(holder, "unseen") ?? this.adopt("unseen", placeOf(holder.name, UNKNOWN, life, undefined, holder));
   }
 
   /** Its members or elements, in storage order. */

@@ -4,16 +4,16 @@ import type { Place } from "./places.ts";
 import type { Write } from "./terms.ts";
 
 /** The lasting cells that one task writes and another one uses, with the tasks that write them. */
-function sharedIn({ writesTo, reads }: Lowering): Map<Place, Set<string>> {
+function sharedIn({ writesTo, readers }: Lowering): Map<Place, Set<string>> {
   const shared = new Map<Place, Set<string>>();
   const note = (cell: Place, user: string | undefined, writes: readonly Write[] | undefined) => {
-    // The epilogue belongs to no task, and comes last.
+    // The writes come task by task, and those of the epilogue, which has none, come last.
     const first = writes?.[0]?.task;
     if (first === undefined || user === undefined || user === first || cell.life === "call" || shared.has(cell)) return;
     shared.set(cell, new Set(writes?.flatMap(({ task }) => task ?? [])));
   };
-  for (const [cell, writes] of writesTo) for (const { task } of writes) note(cell, task, writes);
-  for (const [task, own] of reads) for (const { place } of own) note(place, task, writesTo.get(place));
+  for (const [cell, writes] of writesTo) note(cell, writes.findLast(({ task }) => task !== undefined)?.task, writes);
+  for (const [task, { cells }] of readers) for (const cell of cells) note(cell, task, writesTo.get(cell));
   return shared;
 }
 
@@ -26,10 +26,12 @@ export function learnShared(code: Lowering, shared: Map<Place, Set<string>>): bo
   // Unknowns are numbered in the order of the code, and a cell that was shared before has some already.
   const areAllNew = [...found.keys()].every((cell) => !shared.has(cell));
   for (const [cell, writers] of found) shared.set(cell, writers);
-  const disturbed = [...code.reads].flatMap(([task, reads]) =>
-    reads.filter(({ place }) => found.has(place) && code.isDisturbed(place, task)),
-  );
-  if (!areAllNew || disturbed.some((read) => code.hasReliedOn(read))) return false;
-  for (const read of disturbed) code.open(read);
+  if (!areAllNew) return false;
+  for (const [task, { known, reads }] of code.readers) {
+    const isDisturbed = (cell: Place) => found.has(cell) && code.isDisturbed(cell, task);
+    const disturbed = reads.filter(({ place }) => isDisturbed(place));
+    if ([...known].some(isDisturbed) || disturbed.some((read) => code.hasReliedOn(read))) return false;
+    for (const read of disturbed) code.open(read);
+  }
   return true;
 }

@@ -112,14 +112,15 @@ export function zeroOf(type: Type): Term {
 
 const isLiteral = (term: Term): boolean => term.kind === "constant" && term.name === undefined;
 
+const isKnown = (term: Term): boolean => term.known !== undefined;
+const knownOf = (term: Term): Value | undefined => term.known;
+
 export function operation(operator: Operator, type: Type, ...operands: Term[]): Term {
-  const known = operands.some((operand) => operand.known !== undefined)
-    ? compute(
-        { operator, type, operands },
-        operands.map((operand) => operand.known),
-      )
-    : undefined;
-  if (known === undefined || !operands.every(isLiteral)) return { kind: "operation", type, known, operator, operands };
+  const term: Operation = { kind: "operation", type, known: undefined, operator, operands, nesting: undefined };
+  if (!operands.some(isKnown)) return term;
+  const known = compute(term, operands.map(knownOf));
+  term.known = known;
+  if (known === undefined || !operands.every(isLiteral)) return term;
   return known === true ? TRUE : known === false ? FALSE : constant(known, type);
 }
 
@@ -152,21 +153,23 @@ interface Nesting {
   far: Term;
 }
 
+const nestingSoFar = (guard: Term): Nesting => (guard as Operation).nesting ?? { depth: 0, far: guard };
+
 function nestingOf(guard: Term): Nesting {
-  if (guard.kind === "operation" && guard.nesting) return guard.nesting;
+  if (!outerGuard(guard) || (guard as Operation).nesting) return nestingSoFar(guard);
   const pending: Operation[] = [];
   for (let level = guard; outerGuard(level) && !(level as Operation).nesting; level = outerGuard(level) as Term)
     pending.push(level as Operation);
-  const of = (term: Term): Nesting => (term as Operation).nesting ?? { depth: 0, far: term };
   for (const level of pending.reverse()) {
     const outer = level.operands[0] as Term;
-    const [near, far] = [of(outer), of(of(outer).far)];
+    const near = nestingSoFar(outer);
+    const far = nestingSoFar(near.far);
     level.nesting = {
       depth: near.depth + 1,
-      far: near.depth - far.depth === far.depth - of(far.far).depth ? far.far : outer,
+      far: near.depth - far.depth === far.depth - nestingSoFar(far.far).depth ? far.far : outer,
     };
   }
-  return of(guard);
+  return nestingSoFar(guard);
 }
 
 /** Whether `guard` was made by narrowing `outer`. Guards grow to the right: `(outer AND a) AND b`. */
@@ -218,6 +221,7 @@ export function foldGraph<Node, Result>(
   parts: (node: Node) => readonly Node[],
   result: (node: Node) => Result,
 ): Result {
+  if (results.has(root)) return results.get(root) as Result;
   const stack = [root];
   for (let node = stack.at(-1); node !== undefined; node = stack.at(-1)) {
     const height = stack.length;
