@@ -71,7 +71,9 @@ test.each([
 
 test("so it does for random programs", { tags: "slow", timeout: 600_000 }, () => {
   const split = (seed: number) =>
-    /^(.*)PROGRAM Main\nVAR(.*?)END_VAR(.*)END_PROGRAM/s.exec(randomProgram(seed, 1 + (seed % 2)).replace(/\boff\b/g, "late"))!;
+    /^(.*)PROGRAM Main\nVAR(.*?)END_VAR(.*)END_PROGRAM/s.exec(
+      randomProgram(seed, 1 + (seed % 2)).replace(/\boff\b/g, "late"),
+    )!;
   let spared = 0;
   for (let seed = 0; seed < 100; seed++) {
     const [, library, globals, body] = split(seed);

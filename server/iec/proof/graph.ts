@@ -21,15 +21,15 @@ export interface Node {
 /** Starts the name of an unknown that stands for many values. Operands that agree at one moment then show nothing. */
 export const BY_FORMULA = "!";
 
-const INTEGERS = [T.SINT, T.INT, T.DINT, T.LINT, T.USINT, T.UINT, T.UDINT, T.ULINT];
+const SIGNED: Record<number, T.Type> = { 8: T.SINT, 16: T.INT, 32: T.DINT, 64: T.LINT };
+const UNSIGNED: Record<number, T.Type> = { 8: T.USINT, 16: T.UINT, 32: T.UDINT, 64: T.ULINT };
 const COMMUTATIVE = new Set<NodeOperator>(["AND", "OR", "XOR", "=", "<>", "SAME", "+", "*"]);
 
 /** One type for all that compute alike. Addresses, and what is not followed, are 64-bit numbers. */
 export function sortOf(type: T.Type): T.Type {
   if (type.kind === "bool") return T.BOOL;
   if (type.kind === "enum") return sortOf(type.base);
-  if (type.kind === "int")
-    return INTEGERS.find(({ bits, signed }) => bits === type.bits && signed === type.signed) as T.Type;
+  if (type.kind === "int") return (type.signed ? SIGNED : UNSIGNED)[type.bits] as T.Type;
   return type.kind === "real" || type.kind === "time" || type.kind === "string" ? type : T.ULINT;
 }
 
@@ -39,19 +39,50 @@ export function valueOfNode(node: Omit<Node, "id">, values: readonly (Value | un
   return compute(node as Node & { operator: Operator }, values);
 }
 
+function mixed(number: number): number {
+  const product = Math.imul(number + 1, 0x9e3779b1);
+  return Math.imul(product ^ (product >>> 15), 0x85ebca6b) >>> 2;
+}
+
+function isFormula(node: Node, operator: NodeOperator, type: T.Type, operands: Node[], name?: string): boolean {
+  if (node.operator !== operator || node.name !== name || node.operands.length !== operands.length) return false;
+  for (let index = 0; index < operands.length; index++) if (node.operands[index] !== operands[index]) return false;
+  return node.type === type || T.typeName(node.type) === T.typeName(type);
+}
+
+const isConstant = ({ value }: Node): boolean => value !== undefined;
+const negates = (x: Node, y: Node): boolean => x.operator === "NOT" && x.operands[0] === y;
+
+/** An operand of a choice on `condition`, which need not test that again. */
+const side = (condition: Node, node: Node, index: number): Node =>
+  node.operator === "SEL" && node.operands[0] === condition ? (node.operands[index] as Node) : node;
+
 export class Graph {
-  private readonly nodes = new Map<string, Node>();
+  /** By hash. A node whose hash is taken lies under the next free number. */
+  private readonly nodes = new Map<number, Node>();
+  /** A number for each name and operator. */
+  private readonly labels = new Map<string, number>();
   readonly TRUE = this.constant(true, T.BOOL);
   readonly FALSE = this.constant(false, T.BOOL);
 
   private intern(operator: NodeOperator, type: T.Type, operands: Node[], name?: string, value?: Value): Node {
-    const key = `${operator} ${T.typeName(type)} ${operands.map(({ id }) => id)} ${name}`;
-    let node = this.nodes.get(key);
-    if (!node) {
-      node = { id: this.nodes.size, operator, type, operands, value, name };
-      this.nodes.set(key, node);
-    }
+    let hash = this.hashOf(name ?? operator, operands);
+    for (let known = this.nodes.get(hash); known; known = this.nodes.get(++hash))
+      if (isFormula(known, operator, type, operands, name)) return known;
+    const node = { id: this.nodes.size, operator, type, operands, value, name };
+    this.nodes.set(hash, node);
     return node;
+  }
+
+  /** Below 2^30, where numbers need no memory of their own. */
+  private hashOf(label: string, operands: Node[]): number {
+    let hash = this.labels.get(label);
+    if (hash === undefined) {
+      hash = mixed(this.labels.size);
+      this.labels.set(label, hash);
+    }
+    for (const { id } of operands) hash = mixed(hash + id);
+    return hash;
   }
 
   constant(value: Value, type: T.Type): Node {
@@ -77,8 +108,10 @@ export class Graph {
 
   apply(operator: NodeOperator, given: T.Type, written: Node[]): Node {
     const type = sortOf(given);
-    const operands = COMMUTATIVE.has(operator) ? written.toSorted((a, b) => a.id - b.id) : written;
-    if (operands.some(({ value }) => value !== undefined)) {
+    const isSwapped =
+      written.length === 2 && (written[0] as Node).id > (written[1] as Node).id && COMMUTATIVE.has(operator);
+    const operands = isSwapped ? [written[1] as Node, written[0] as Node] : written;
+    if (operands.some(isConstant)) {
       const value = valueOfNode(
         { operator, type, operands },
         operands.map((operand) => operand.value),
@@ -89,8 +122,7 @@ export class Graph {
   }
 
   private simplified(operator: NodeOperator, type: T.Type, operands: Node[]): Node | undefined {
-    const [a, b, c] = operands as [Node, Node, Node];
-    const negates = (x: Node, y: Node) => x.operator === "NOT" && x.operands[0] === y;
+    const { 0: a, 1: b, 2: c } = operands as [Node, Node, Node];
     switch (operator) {
       case "NOT":
         return a.operator === "NOT" ? a.operands[0] : undefined;
@@ -119,10 +151,8 @@ export class Graph {
   private simplifiedChoice(type: T.Type, condition: Node, otherwise: Node, then: Node): Node | undefined {
     if (condition.value !== undefined || then === otherwise) return condition.value ? then : otherwise;
     if (condition.operator === "NOT") return this.apply("SEL", type, [condition.operands[0] as Node, then, otherwise]);
-    const side = (node: Node, index: number) =>
-      node.operator === "SEL" && node.operands[0] === condition ? (node.operands[index] as Node) : node;
-    if (side(otherwise, 1) !== otherwise || side(then, 2) !== then)
-      return this.apply("SEL", type, [condition, side(otherwise, 1), side(then, 2)]);
+    if (side(condition, otherwise, 1) !== otherwise || side(condition, then, 2) !== then)
+      return this.apply("SEL", type, [condition, side(condition, otherwise, 1), side(condition, then, 2)]);
     if (type !== T.BOOL) return undefined;
     if (then.value !== undefined)
       return then.value ? this.or(condition, otherwise) : this.and(this.not(condition), otherwise);

@@ -4,6 +4,7 @@ import {
   compute,
   foldGraph,
   lineOf,
+  type Operation,
   type Place,
   readsIn,
   type Term,
@@ -85,6 +86,14 @@ function bitsSetBy(term: Term, word: Place): bigint {
   return value.operator === "OR" || value.operator === "XOR" ? bitsSetBy(a, word) | bitsSetBy(b, word) : EVERY_BIT;
 }
 
+const isOperation = ({ kind }: Term): boolean => kind === "operation";
+
+function readsOther({ operands }: Operation, word: Place): boolean {
+  const deeper = operands.filter((operand) => operand.kind !== "read" && operand.kind !== "constant");
+  const reads = deeper.length > 0 ? [...operands, ...readsIn(...deeper)] : operands;
+  return reads.some((read) => read.kind === "read" && read.place !== word);
+}
+
 const testedBits = new WeakMap<Cycle, Map<Place, bigint>>();
 
 /** For each word, the bits that the code picks out of it or of a copy, as by `w.3` or `w AND 16#0F`. */
@@ -97,17 +106,23 @@ function bitsTestedIn(cycle: Cycle): Map<Place, bigint> {
     tested.set(word, known | bits);
     for (const { value } of cycle.writersOf(word)) note(value, bits);
   };
-  const terms = new Set<Term>();
+  const seen = new Set<Term>();
+  const pending: Operation[] = [];
+  const visit = (term: Term) => {
+    if (term.kind !== "operation" || seen.has(term)) return;
+    // Terms share their parts. To look at the last level twice costs less than to remember it.
+    if (term.operands.some(isOperation)) seen.add(term);
+    pending.push(term);
+  };
   for (const { guard, value, target } of cycle.writes) {
-    terms.add(guard);
+    visit(guard);
     // A mask on the way back into the same word clears bits, and tests none.
-    const isMasked = value.type.kind === "int" && value.kind === "operation" && value.operator !== "WITH_BIT";
-    if (!isMasked || readsIn(value).some(({ place }) => place !== target)) terms.add(value);
+    const isMasked = value.kind === "operation" && value.type.kind === "int" && value.operator !== "WITH_BIT";
+    if (!isMasked || readsOther(value, target)) visit(value);
   }
-  for (const term of terms) {
-    if (term.kind !== "operation") continue;
-    for (const operand of term.operands) terms.add(operand);
-    const [a, b] = term.operands as [Term, Term];
+  for (let term = pending.pop(); term; term = pending.pop()) {
+    term.operands.forEach(visit);
+    const { 0: a, 1: b } = term.operands as [Term, Term];
     if (term.operator === "BIT" && typeof b.known === "bigint") note(a, 1n << b.known);
     if (term.operator === "AND" && typeof b.known === "bigint") note(a, b.known);
     if (term.operator === "AND" && typeof a.known === "bigint") note(b, a.known);
@@ -117,11 +132,15 @@ function bitsTestedIn(cycle: Cycle): Map<Place, bigint> {
 
 /** A word that the code shares with an HMI: it writes some bits, and tests others that it never sets. */
 export function hasBitsFromOutside(cycle: Cycle, word: Place): boolean {
+  if (word.type.kind !== "int") return false;
   const writes = cycle.writersOf(word);
-  if (word.type.kind !== "int" || writes.some(connectsPin)) return false;
+  let set = 0n;
+  for (const { value } of writes) {
+    set |= bitsSetBy(value, word);
+    if (set === EVERY_BIT) return false;
+  }
   const isPartial = ({ value }: Write) => readsIn(value).some(({ place }) => place === word);
-  const set = writes.reduce((bits, { value }) => bits | bitsSetBy(value, word), 0n);
-  if (set === EVERY_BIT || !writes.some(isPartial)) return false;
+  if (writes.some(connectsPin) || !writes.some(isPartial)) return false;
   if (!testedBits.has(cycle)) testedBits.set(cycle, bitsTestedIn(cycle));
   return ((testedBits.get(cycle)?.get(word) ?? 0n) & ~set) !== 0n;
 }

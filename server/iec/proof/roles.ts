@@ -23,8 +23,13 @@ export function publishedIn(objects: readonly ProjectObject[]): Map<string, bool
   return new Map(entries.map(({ name, access }) => [name.toLowerCase(), access.toLowerCase().includes("write")]));
 }
 
+const isSymbol = ({ name }: { name: string }): boolean => name === "symbol";
+
 /** Who may change each cell between two cycles. */
 export class Roles {
+  private readonly roles = new Map<Place, Role>();
+  private readonly leftToHmi = new Map<Place, boolean>();
+
   constructor(
     private readonly cycle: Cycle,
     private readonly harness: Harness,
@@ -32,6 +37,12 @@ export class Roles {
   ) {}
 
   of(cell: Place): Role {
+    const role = this.roles.get(cell) ?? this.find(cell);
+    this.roles.set(cell, role);
+    return role;
+  }
+
+  private find(cell: Place): Role {
     const isWritten = this.cycle.writersOf(cell).length > 0;
     const isConstant = lineOf(cell).some(
       ({ variable }) => variable?.constant && !variable.section.startsWith("VAR_IN"),
@@ -45,8 +56,13 @@ export class Roles {
 
   /** The code writes it, but only to clear or to limit what something outside has put there, or in other bits. */
   isLeftToHmi(cell: Place): boolean {
-    if (!this.isWithinReach(cell) || this.isOwnOfBlock(cell)) return false;
-    return isOnlyClearedOrLimited(this.cycle, cell) || hasBitsFromOutside(this.cycle, cell);
+    const isLeft =
+      this.leftToHmi.get(cell) ??
+      (this.isWithinReach(cell) &&
+        !this.isOwnOfBlock(cell) &&
+        (isOnlyClearedOrLimited(this.cycle, cell) || hasBitsFromOutside(this.cycle, cell)));
+    this.leftToHmi.set(cell, isLeft);
+    return isLeft;
   }
 
   /** A state of a program or a global list in which a value from an HMI would last. Nothing says that one comes. */
@@ -63,18 +79,19 @@ export class Roles {
 
   /** Whether a symbol configuration or a `symbol` attribute lets a client write it, or only read it. */
   accessTo(cell: Place): "write" | "read" | undefined {
-    const accesses = lineOf(cell).flatMap(({ key, variable }) => {
-      const attributes = [...(variable?.attributes ?? []), ...(variable?.owner.attributes ?? [])];
-      const symbol = attributes.find(({ name }) => name === "symbol");
-      const marked = symbol && symbol.value !== "none" ? symbol.value !== "read" : undefined;
-      return (
-        this.published.get(key) ??
-        (variable && this.published.get(qualifiedName(variable).toLowerCase())) ??
-        marked ??
-        []
-      );
-    });
-    return accesses.includes(true) ? "write" : accesses.length > 0 ? "read" : undefined;
+    const accesses = lineOf(cell).map((level) => this.isWritable(level));
+    return accesses.includes(true) ? "write" : accesses.includes(false) ? "read" : undefined;
+  }
+
+  /** Undefined where the place itself is not published. */
+  private isWritable({ key, variable }: Place): boolean | undefined {
+    const { published } = this;
+    const listed =
+      published.size === 0
+        ? undefined
+        : (published.get(key) ?? (variable && published.get(qualifiedName(variable).toLowerCase())));
+    const symbol = variable?.attributes.find(isSymbol) ?? variable?.owner.attributes.find(isSymbol);
+    return listed ?? (symbol && symbol.value !== "none" ? symbol.value !== "read" : undefined);
   }
 
   private isWrittenFromOutside(cell: Place): boolean {

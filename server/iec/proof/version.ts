@@ -39,7 +39,13 @@ export class Model {
     cautious: boolean,
   ) {
     const trusts = cautious ? (pou: Parameters<typeof unconfirmedIn>[0]) => unconfirmedIn(pou).length === 0 : undefined;
-    this.cycle = new Cycle(harness.application, { objects, interleaved: cautious, trusts, epilogue: harness.step });
+    this.cycle = new Cycle(harness.application, {
+      objects,
+      interleaved: cautious,
+      trusts,
+      epilogue: harness.step,
+      skipsUses: true,
+    });
     this.roles = new Roles(this.cycle, harness, publishedIn(objects));
   }
 
@@ -83,6 +89,8 @@ export class Version {
   private readonly states = new Map<Node, State>();
   private readonly setup: Map<Place, Term>;
   private readonly naming: Naming;
+  /** The task of each cell that says whether one is due. */
+  private readonly tasks: Map<Place, string>;
 
   constructor(
     readonly world: World,
@@ -97,6 +105,7 @@ export class Version {
       matchesUnknowns: false,
       ...naming,
     };
+    this.tasks = new Map([...model.cycle.due].map(([task, cell]) => [cell, task]));
     this.setup = model.cycle.effectOf(model.harness.setup);
   }
 
@@ -177,13 +186,14 @@ export class Version {
   }
 
   private cold(term: Term): Node {
+    if (term.known !== undefined) return this.world.graph.constant(term.known, term.type);
     return this.translate(term, new Map(), (cell) => this.world.graph.unknown("the clock at the start", cell.type));
   }
 
   private atStart(cell: Place): Node {
     const { graph, clocks, restart } = this.world;
     if (cell === CLOCK || cell === LONG_CLOCK) return (cell === CLOCK ? clocks.short : clocks.long).now;
-    const task = [...this.model.cycle.due].find(([, due]) => due === cell)?.[0];
+    const task = this.tasks.get(cell);
     if (task !== undefined) {
       const due = graph.variable(`due ${task.toLowerCase()}`, BOOL);
       this.due.set(due, task);
