@@ -91,3 +91,14 @@ test("a second read of a shared variable is not the same as a copy of the first"
   expect(lists.same).toContain("G.a");
   expect(lists.same).not.toContain("G.b");
 });
+
+test("a task that only writes is among the writers, whether it runs first, last or between", () => {
+  const { application, objects } = codeFrom(
+    inTasks("n, a, b : INT;", ["n := 1; a := a + 1;", "n := 2; b := 1;", "n := b;"]),
+  );
+  const { shared } = new Cycle(application, { objects, interleaved: true });
+  expect(Object.fromEntries([...shared].map(([{ name }, tasks]) => [name, [...tasks]]))).toEqual({
+    "G.n": ["Task0", "Task1", "Task2"],
+    "G.b": ["Task1"],
+  });
+});

@@ -19,7 +19,7 @@ import {
   type Stop,
   settingFor,
 } from "./lowering.ts";
-import { lineOf, type Place, type Places, rootPlace } from "./places.ts";
+import { isAddress, lineOf, type Place, type Places, rootPlace } from "./places.ts";
 import { learnShared } from "./sharing.ts";
 import { and, not, type Term, TRUE, type Write } from "./terms.ts";
 import { callUnseen } from "./unseen.ts";
@@ -100,10 +100,10 @@ export class Cycle {
       const started = this.started().length;
       pointers.forgetCalls();
       this.cold = this.startUp();
-      pointers.learn(finalValues(this.cold));
+      pointers.learn(pointersLeftBy(this.cold));
       this.code = this.runTasks();
       const learnt = [
-        pointers.learn(finalValues(this.code)),
+        pointers.learn(pointersLeftBy(this.code)),
         overlaps.found > found,
         this.started().length > started,
         this.due.size > 0 && !learnShared(this.code, this.shared),
@@ -131,16 +131,21 @@ export class Cycle {
 
   /** The lasting cells that the code reads or writes. */
   get cells(): Place[] {
-    const { writesTo, readers } = this.code;
-    const read = [...readers.values()].flatMap(({ cells }) => [...cells]);
-    return [...new Set([...writesTo.keys(), ...read])].filter(({ life }) => life !== "call");
+    const cells = new Set(this.written);
+    for (const reader of this.code.readers.values()) for (const cell of reader.cells) cells.add(cell);
+    return [...cells];
   }
 
-  /** What a routine without pins leaves in the cells that it writes, if it runs between two cycles. */
+  /** The lasting cells that the code writes. */
+  get written(): readonly Place[] {
+    return this.code.written;
+  }
+
+  /** What a routine without pins leaves in the lasting cells that it writes, if it runs between two cycles. */
   effectOf(routine: Routine): Map<Place, Term> {
     const code = inGlobalScope({ ...this.setting, shared: new Map() });
     enter(code, routine, undefined, new Map(), NOWHERE);
-    return new Map(finalValues(code));
+    return new Map(code.written.map((cell) => [cell, code.latest(cell)]));
   }
 
   /** Whether the tasks' code reads the cell. */
@@ -266,9 +271,8 @@ export class Cycle {
   }
 }
 
-function* finalValues(code: Lowering): Generator<[Place, Term]> {
-  for (const cell of code.writesTo.keys()) yield [cell, code.latest(cell)];
-}
+const pointersLeftBy = (code: Lowering): [Place, Term][] =>
+  code.written.filter(({ type }) => isAddress(type)).map((cell) => [cell, code.latest(cell)]);
 
 /** The VAR_STAT variables of a POU and of its methods. */
 function staticVariablesOf(symbol: IecSymbol): Variable[] {

@@ -1,4 +1,3 @@
-import { addTo } from "../../common/groups.ts";
 import { compiledObjects, type ProjectObject } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import { type Pou, qualifiedName, testRoutine, type Variable } from "../semantics/symbols.ts";
@@ -104,6 +103,8 @@ export class Lowering {
   readonly hazards: Hazard[] = [];
   readonly calls: Call[] = [];
   readonly writesTo = new Map<Place, Write[]>();
+  /** The lasting cells among those. */
+  readonly written: Place[] = [];
   /** By task. */
   readonly readers = new Map<string | undefined, Reader>();
   /** What the code has handed to each unseen instance by address. */
@@ -247,10 +248,13 @@ export class Lowering {
     const { guard, task } = this;
     if (guard === FALSE) return;
     this.work++;
-    const after = choose(guard, value, this.latest(target));
+    const earlier = this.writesTo.get(target);
+    const after = guard === TRUE ? value : choose(guard, value, earlier?.at(-1)?.after ?? this.startOf(target));
     const write = { order: this.writes.length, target, value, guard, after, site: this.siteOf(span), task, bit };
     this.writes.push(write);
-    addTo(this.writesTo, target, write);
+    if (earlier) earlier.push(write);
+    else this.writesTo.set(target, [write]);
+    if (!earlier && target.life !== "call") this.written.push(target);
     if (this.summaries.size > 0)
       for (let level: Place | undefined = target; level; level = level.parent)
         this.summaries.get(level)?.parts.push(guard, value);

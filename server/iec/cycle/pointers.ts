@@ -140,11 +140,10 @@ export class Pointers {
     return outermost ? variableAround(outermost.place) : "anywhere";
   }
 
-  /** Takes note of what cells hold between cycles. True when the cycle was laid out on too little of that. */
-  learn(values: Iterable<[Place, Term]>): boolean {
+  /** Takes note of what pointers hold between cycles. True when the cycle was laid out on too little of that. */
+  learn(pointers: readonly [Place, Term][]): boolean {
     const asked = this.consulted;
     this.consulted = new Set();
-    const pointers = [...values].filter(([{ type, life }]) => isAddress(type) && life !== "call");
     let isStale = this.lastingExposed() > this.exposedWhenAsked;
     for (let grew = true; grew; ) {
       grew = false;

@@ -1,19 +1,19 @@
 // Variables that tasks share. Which they are shows only when all tasks are laid out.
 import type { Lowering } from "./lowering.ts";
 import type { Place } from "./places.ts";
-import type { Write } from "./terms.ts";
 
 /** The lasting cells that one task writes and another one uses, with the tasks that write them. */
-function sharedIn({ writesTo, readers }: Lowering): Map<Place, Set<string>> {
+function sharedIn({ written, writesTo, readers }: Lowering): Map<Place, Set<string>> {
   const shared = new Map<Place, Set<string>>();
-  const note = (cell: Place, user: string | undefined, writes: readonly Write[] | undefined) => {
+  const note = (cell: Place, user: string | undefined) => {
+    const writes = writesTo.get(cell) ?? [];
     // The writes come task by task, and those of the epilogue, which has none, come last.
-    const first = writes?.[0]?.task;
-    if (first === undefined || user === undefined || user === first || cell.life === "call" || shared.has(cell)) return;
-    shared.set(cell, new Set(writes?.flatMap(({ task }) => task ?? [])));
+    const first = writes[0]?.task;
+    if (first !== undefined && user !== undefined && user !== first && !shared.has(cell))
+      shared.set(cell, new Set(writes.flatMap(({ task }) => task ?? [])));
   };
-  for (const [cell, writes] of writesTo) note(cell, writes.findLast(({ task }) => task !== undefined)?.task, writes);
-  for (const [task, { cells }] of readers) for (const cell of cells) note(cell, task, writesTo.get(cell));
+  for (const cell of written) note(cell, writesTo.get(cell)?.findLast(({ task }) => task !== undefined)?.task);
+  for (const [task, { cells }] of readers) for (const cell of cells) note(cell, task);
   return shared;
 }
 
