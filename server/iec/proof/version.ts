@@ -31,6 +31,7 @@ export class World {
 export class Model {
   readonly cycle: Cycle;
   readonly roles: Roles;
+  private simulated: Model | undefined;
 
   /** A `cautious` model leaves open what proofs must not rely on: the order of tasks, and guesses in library models. */
   constructor(
@@ -52,8 +53,9 @@ export class Model {
   /** The model as the simulator runs it. */
   asSimulated(): Model {
     const { due, calls } = this.cycle;
-    const differs = due.size > 0 || calls.some(({ callee }) => unconfirmedIn(callee).length > 0);
-    return differs ? new Model(this.harness, this.objects, false) : this;
+    const differs = () => due.size > 0 || calls.some(({ callee }) => unconfirmedIn(callee).length > 0);
+    this.simulated ??= differs() ? new Model(this.harness, this.objects, false) : this;
+    return this.simulated;
   }
 
   cellOf(variable: Variable): Place {
