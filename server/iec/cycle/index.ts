@@ -19,7 +19,8 @@ import {
   type Stop,
   settingFor,
 } from "./lowering.ts";
-import { lineOf, type Place, type Places, rootPlace } from "./places.ts";
+import { isAddress, lineOf, type Place, type Places, rootPlace } from "./places.ts";
+import { learnShared } from "./sharing.ts";
 import { and, not, type Term, TRUE, type Write } from "./terms.ts";
 import { callUnseen } from "./unseen.ts";
 
@@ -42,6 +43,8 @@ export interface CycleOptions {
    * Libraries behave so, but nothing forces them to, so no proof may rest on it. It saves most of the work.
    */
   modestLibraries?: boolean;
+  /** Leaves the `uses` of each frame empty, which saves memory. */
+  skipsUses?: boolean;
   /** In reads and writes, of which a million take a few seconds. Each call past this is a `not_modelled` stop. */
   mostWork?: number;
   /** Code that runs after the tasks, such as that of a proof. Its VAR_STAT variables last. */
@@ -88,20 +91,22 @@ export class Cycle {
       shared: this.shared,
       trusts: options.trusts ?? setting.trusts,
       modestLibraries: options.modestLibraries,
+      skipsUses: options.skipsUses,
       mostWork: options.mostWork ?? setting.mostWork,
     };
     // Each attempt may find pointer targets, overlaps or shared variables that the code before them had to know of.
     for (;;) {
       const { found } = overlaps;
       const started = this.started().length;
+      pointers.forgetCalls();
       this.cold = this.startUp();
-      pointers.learn(finalValues(this.cold));
+      pointers.learn(pointersLeftBy(this.cold));
       this.code = this.runTasks();
       const learnt = [
-        pointers.learn(finalValues(this.code)),
+        pointers.learn(pointersLeftBy(this.code)),
         overlaps.found > found,
         this.started().length > started,
-        this.findShared(),
+        this.due.size > 0 && !learnShared(this.code, this.shared),
       ];
       if (!learnt.includes(true)) break;
     }
@@ -126,21 +131,27 @@ export class Cycle {
 
   /** The lasting cells that the code reads or writes. */
   get cells(): Place[] {
-    return [...new Set([...this.code.writesTo.keys(), ...this.code.readers.keys()])].filter(
-      ({ life }) => life !== "call",
-    );
+    const cells = new Set(this.written);
+    for (const reader of this.code.readers.values()) for (const cell of reader.cells) cells.add(cell);
+    return [...cells];
   }
 
-  /** What a routine without pins leaves in the cells that it writes, if it runs between two cycles. */
+  /** The lasting cells that the code writes. */
+  get written(): readonly Place[] {
+    return this.code.written;
+  }
+
+  /** What a routine without pins leaves in the lasting cells that it writes, if it runs between two cycles. */
   effectOf(routine: Routine): Map<Place, Term> {
     const code = inGlobalScope({ ...this.setting, shared: new Map() });
     enter(code, routine, undefined, new Map(), NOWHERE);
-    return new Map(finalValues(code));
+    return new Map(code.written.map((cell) => [cell, code.latest(cell)]));
   }
 
   /** Whether the tasks' code reads the cell. */
   isRead(cell: Place): boolean {
-    return [...(this.code.readers.get(cell) ?? [])].some((task) => task !== undefined);
+    for (const [task, { cells }] of this.code.readers) if (task !== undefined && cells.has(cell)) return true;
+    return false;
   }
 
   /** The variables whose address the code takes. */
@@ -179,18 +190,19 @@ export class Cycle {
         return keys.flatMap((key) => (key ? [[key, mapping] as const] : []));
       }),
     );
-    const keys = lineOf(place).flatMap((level) => [
-      level,
-      level.key,
-      level.variable?.address?.text.toLowerCase() ?? "",
-    ]);
-    return keys.map((key) => this.channels?.get(key)).find(Boolean);
+    const { channels } = this;
+    for (let level: Place | undefined = place; level && channels.size > 0; level = level.parent) {
+      const address = level.variable?.address?.text.toLowerCase();
+      const mapping = channels.get(level) ?? channels.get(level.key) ?? (address && channels.get(address));
+      if (mapping) return mapping;
+    }
+    return undefined;
   }
 
   /** Whether it belongs to the inputs or the outputs of the controller. */
   directionOf(place: Place): "input" | "output" | undefined {
     const areas = lineOf(place).map(
-      ({ key, variable }) => variable?.address?.area ?? /^%(.)/.exec(key)?.[1]?.toUpperCase(),
+      ({ key, variable }) => variable?.address?.area ?? (key[0] === "%" && key[1]?.toUpperCase()),
     );
     return areas.includes("I") ? "input" : areas.includes("Q") ? "output" : this.mappingOf(place)?.channel.direction;
   }
@@ -257,26 +269,10 @@ export class Cycle {
     code.write(memory, signal, NOWHERE);
     return rises;
   }
-
-  /** True when it found more than was known. */
-  private findShared(): boolean {
-    if (this.due.size === 0) return false;
-    let grew = false;
-    for (const [cell, writes] of this.code.writesTo) {
-      const writers = new Set(writes.flatMap(({ task }) => task ?? []));
-      const users = new Set([...writers, ...(this.code.readers.get(cell) ?? [])]);
-      users.delete(undefined);
-      if (cell.life === "call" || users.size < 2 || writers.size <= (this.shared.get(cell)?.size ?? 0)) continue;
-      this.shared.set(cell, writers);
-      grew = true;
-    }
-    return grew;
-  }
 }
 
-function* finalValues(code: Lowering): Generator<[Place, Term]> {
-  for (const cell of code.writesTo.keys()) yield [cell, code.latest(cell)];
-}
+const pointersLeftBy = (code: Lowering): [Place, Term][] =>
+  code.written.filter(({ type }) => isAddress(type)).map((cell) => [cell, code.latest(cell)]);
 
 /** The VAR_STAT variables of a POU and of its methods. */
 function staticVariablesOf(symbol: IecSymbol): Variable[] {

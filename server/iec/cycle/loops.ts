@@ -29,14 +29,14 @@ const LEAST_WORK = 400;
 const MOST_EXTRA_WORK = 120_000;
 
 function goesOn(code: Lowering, statement: For): Term {
-  const { counter, to, by } = statement;
-  const [now, last, step] = [counter, to, by].map((part) => termOf(code, part)) as [Term, Term, Term];
-  if ([now, last, step].some(({ type }) => type.kind === "unknown"))
-    return unseenValue(code, [now, last, step], { ...to, type: BOOL });
-  const [up, down] = (["<=", ">="] as const).map((operator) =>
-    operation(operator, BOOL, converted(now, last.type), last),
-  ) as [Term, Term];
-  return choose(operation("<", BOOL, step, zeroOf(step.type)), down, up);
+  const now = termOf(code, statement.counter);
+  const last = termOf(code, statement.to);
+  const step = termOf(code, statement.by);
+  if (now.type.kind === "unknown" || last.type.kind === "unknown" || step.type.kind === "unknown")
+    return unseenValue(code, [now, last, step], { ...statement.to, type: BOOL });
+  const goesDown = operation("<", BOOL, step, zeroOf(step.type));
+  const up = operation("<=", BOOL, converted(now, last.type), last);
+  return goesDown === FALSE ? up : choose(goesDown, operation(">=", BOOL, converted(now, last.type), last), up);
 }
 
 function advance(code: Lowering, { counter, by }: For): void {
@@ -59,7 +59,7 @@ export function loop(code: Lowering, statement: Loop): void {
   let openPasses = 0;
   const continueIf = (condition: Term) => {
     // Laying out more passes cannot make a loop exact whose test is unknown.
-    if (condition.known === undefined) openPasses += condition.isOpen ? MOST_OPEN_PASSES : 1;
+    if (condition.known === undefined) openPasses += code.isOpen(condition) ? MOST_OPEN_PASSES : 1;
     const holds = condition.known === undefined ? condition : condition.known ? TRUE : FALSE;
     if (holds !== TRUE) ways.exits.push(and(code.guard, not(holds)));
     code.guard = and(code.guard, holds);
@@ -76,7 +76,7 @@ export function loop(code: Lowering, statement: Loop): void {
     code.guard = ways.continues.reduceRight(joinGuards, code.guard);
     if (statement.kind !== "for" && activation.departures > before) openPasses++;
     // The same holds for a function that searches what is unknown, such as a text.
-    if (code.guard.isOpen && code.guard !== guard && activation.frame.body.pou.kind === "function")
+    if (code.guard !== guard && activation.frame.body.pou.kind === "function" && code.isOpen(code.guard))
       openPasses += MOST_OPEN_PASSES;
     // An index that has run out of its array ends every cycle that gets this far.
     if (isOver() || code.stops.slice(stops).some((stop) => liesWithin(code.guard, stop.guard))) return false;

@@ -1,11 +1,10 @@
-import { addTo } from "../../common/groups.ts";
 import { compiledObjects, type ProjectObject } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import { type Pou, qualifiedName, testRoutine, type Variable } from "../semantics/symbols.ts";
 import { type Type, UNKNOWN } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
 import { Overlaps, overlaid } from "./overlaps.ts";
-import { CLOCK, isCell, LONG_CLOCK, type Place, Places } from "./places.ts";
+import { CLOCK, isAddress, isCell, LONG_CLOCK, type Place, Places } from "./places.ts";
 import { Pointers } from "./pointers.ts";
 import {
   and,
@@ -13,8 +12,11 @@ import {
   converted,
   FALSE,
   type Frame,
+  foldGraph,
   type Inexact,
   liesWithin,
+  partsOf,
+  type Read,
   type Site,
   type Term,
   TRUE,
@@ -64,6 +66,7 @@ export interface Setting {
   trusts(pou: Pou): boolean;
   /** See `CycleOptions`. */
   modestLibraries?: boolean;
+  skipsUses?: boolean;
   /** In reads and writes. Past this, no more calls are followed. */
   mostWork: number;
   /** The text of an object's declaration, where it is at hand. */
@@ -82,6 +85,17 @@ export interface Activation {
   loop?: { exits: Term[]; continues: Term[] };
 }
 
+/** What one task reads of the lasting cells. */
+interface Reader {
+  cells: Set<Place>;
+  /** Those in which it has found a known value. */
+  known: Set<Place>;
+  /** The other reads, in order, unless they are open already. */
+  reads: Read[];
+}
+
+const isNumber = ({ kind }: Type): boolean => kind === "int" || kind === "enum";
+
 /** Runs code on terms in place of values, and keeps the record. */
 export class Lowering {
   readonly writes: Write[] = [];
@@ -89,8 +103,10 @@ export class Lowering {
   readonly hazards: Hazard[] = [];
   readonly calls: Call[] = [];
   readonly writesTo = new Map<Place, Write[]>();
-  /** The tasks that read each lasting cell. */
-  readonly readers = new Map<Place, Set<string | undefined>>();
+  /** The lasting cells among those. */
+  readonly written: Place[] = [];
+  /** By task. */
+  readonly readers = new Map<string | undefined, Reader>();
   /** What the code has handed to each unseen instance by address. */
   readonly lent = new Map<Place, Set<Place>>();
   /** The variables of the calls that have not returned yet. */
@@ -107,6 +123,7 @@ export class Lowering {
   readonly spentOn = new Map<object, number>();
   private readonly starts = new Map<Place, Term>();
   private readonly summaries = new Map<Place, { task?: string; parts: Term[] }>();
+  private readonly openness = new Map<Term, boolean>();
   private readonly keys = new Map<string, number>();
 
   constructor(
@@ -145,17 +162,56 @@ export class Lowering {
     return this.writesTo.get(cell)?.at(-1)?.after ?? this.startOf(cell);
   }
 
-  read(cell: Place, span: Span): Term {
+  read(cell: Place, span: Span, guard = this.guard): Term {
     this.work++;
     const last = this.writesTo.get(cell)?.at(-1);
-    let value = last && liesWithin(this.guard, last.guard) ? last.value : this.latest(cell);
-    if (cell.life !== "call") this.readers.set(cell, (this.readers.get(cell) ?? new Set()).add(this.task));
-    const writers = this.setting.shared.get(cell);
-    if (writers && !this.isCold && (writers.size > 1 || (this.task !== undefined && !writers.has(this.task))))
-      value = this.unknown("other_task", cell.name, cell.type, [this.startOf(cell)], span);
+    const value = last ? (liesWithin(guard, last.guard) ? last.value : last.after) : this.startOf(cell);
     const site = this.siteOf(span);
-    const { known, isOpen } = value;
-    return { kind: "read", type: cell.type, known, isOpen, place: cell, at: this.writes.length, value, site };
+    const read: Read = {
+      kind: "read",
+      type: cell.type,
+      known: value.known,
+      place: cell,
+      at: this.writes.length,
+      value,
+      site,
+    };
+    if (cell.life === "call") return read;
+    let reader = this.readers.get(this.task);
+    if (!reader) {
+      reader = { cells: new Set(), known: new Set(), reads: [] };
+      this.readers.set(this.task, reader);
+    }
+    reader.cells.add(cell);
+    if (this.isDisturbed(cell, this.task)) this.open(read);
+    else if (read.known === undefined) reader.reads.push(read);
+    else reader.known.add(cell);
+    return read;
+  }
+
+  /** Whether another task may change the cell while this one runs. */
+  isDisturbed(cell: Place, task: string | undefined): boolean {
+    const writers = this.setting.shared.get(cell);
+    return writers !== undefined && !this.isCold && (writers.size > 1 || (task !== undefined && !writers.has(task)));
+  }
+
+  /** Lets the read give any value. */
+  open(read: Read): void {
+    const { place, site } = read;
+    read.value = this.unknownAt(site as Site, "other_task", place.name, place.type, [this.startOf(place)]);
+    read.known = undefined;
+  }
+
+  /** Whether the layout may have looked behind a read whose value is not known. Only pointers and loops do. */
+  hasReliedOn(read: Read): boolean {
+    return isAddress(read.type) || this.openness.get(read) === false;
+  }
+
+  /** Whether the term rests on an unknown of this cycle. */
+  isOpen(root: Term): boolean {
+    const parts = (term: Term) => (term.known !== undefined || term.kind === "unknown" ? [] : partsOf(term));
+    const isOpen = (term: Term) => term.kind === "unknown" || parts(term).some((part) => this.openness.get(part));
+    return foldGraph(root, this.openness, parts, isOpen);
   }
 
   /** One term that rests on all that a variable holds. It grows with the writes, so a large one is read only once. */
@@ -173,20 +229,17 @@ export class Lowering {
 
   /** Whatever the guard, since the result is used again under other guards. */
   private cellValues(place: Place, span: Span): Term[] {
-    const { guard } = this;
-    this.guard = TRUE;
-    const values = this.places.cellsOf(place).map((cell) => this.read(cell, span));
-    this.guard = guard;
-    return values;
+    return this.places.cellsOf(place).map((cell) => this.read(cell, span, TRUE));
   }
 
   write(cell: Place, given: Term, span: Span, bit?: number): void {
     const value = this.fitted(given, cell.type, span);
     this.record(cell, value, span, bit);
     const shared = this.setting.overlaps.of(cell);
-    for (const other of shared?.others ?? []) {
+    if (!shared) return;
+    for (const other of shared.others) {
       const before = this.read(other.cell, span);
-      const after = shared && overlaid(shared.own, value, other, before);
+      const after = overlaid(shared.own, value, other, before);
       this.record(other.cell, after ?? this.unknown("overlap", cell.name, before.type, [value, before], span), span);
     }
   }
@@ -195,10 +248,13 @@ export class Lowering {
     const { guard, task } = this;
     if (guard === FALSE) return;
     this.work++;
-    const after = choose(guard, value, this.latest(target));
+    const earlier = this.writesTo.get(target);
+    const after = guard === TRUE ? value : choose(guard, value, earlier?.at(-1)?.after ?? this.startOf(target));
     const write = { order: this.writes.length, target, value, guard, after, site: this.siteOf(span), task, bit };
     this.writes.push(write);
-    addTo(this.writesTo, target, write);
+    if (earlier) earlier.push(write);
+    else this.writesTo.set(target, [write]);
+    if (!earlier && target.life !== "call") this.written.push(target);
     if (this.summaries.size > 0)
       for (let level: Place | undefined = target; level; level = level.parent)
         this.summaries.get(level)?.parts.push(guard, value);
@@ -215,25 +271,19 @@ export class Lowering {
     }
     if (from.kind === "string" && type.kind === "string")
       return from.length > type.length ? converted(term, type) : term;
-    const isNumber = ({ kind }: Type) => kind === "int" || kind === "enum";
     return isNumber(from) && isNumber(type) ? converted(term, type) : term;
   }
 
   unknown(cause: Inexact, name: string, type: Type, operands: Term[], span: Span): Term {
-    const { frame } = this.activation;
+    return this.unknownAt(this.siteOf(span), cause, name, type, operands);
+  }
+
+  private unknownAt(site: Site, cause: Inexact, name: string, type: Type, operands: Term[]): Term {
+    const { frame } = site;
     const stem = `${cause} ${name} in ${frame.instance?.key ?? ""} ${qualifiedName(frame.body.pou)}`.toLowerCase();
     const count = (this.keys.get(stem) ?? 0) + 1;
     this.keys.set(stem, count);
-    return {
-      kind: "unknown",
-      type,
-      isOpen: true,
-      cause,
-      name,
-      key: `${stem} ${count}`,
-      operands,
-      site: this.siteOf(span),
-    };
+    return { kind: "unknown", type, cause, name, key: `${stem} ${count}`, operands, site };
   }
 
   /** Gives every cell a value that rests on `source`, which is unknown. */
