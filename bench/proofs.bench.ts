@@ -34,7 +34,7 @@ function codeOf(project: Project): ComparedCode {
 
 async function timed(old: ComparedCode, fresh: ComparedCode, ms: number, assume: string[] = [], isOnline = true) {
   const start = performance.now();
-  const comparison = await compare(old, fresh, { assume, isOnline }, resourcesFor(ms));
+  const comparison = await compare(old, fresh, { assume, isOnline, mostExamples: 1 }, resourcesFor(ms));
   return { ...comparison, ms: performance.now() - start };
 }
 

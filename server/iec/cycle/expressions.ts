@@ -21,7 +21,7 @@ import type { Lowering } from "./lowering.ts";
 import type { Operator } from "./operators.ts";
 import { bitsOf, withBits } from "./overlaps.ts";
 import { isAddress, isCell, rootPlace } from "./places.ts";
-import { and, constant, converted, FALSE, not, operation, type Term, TRUE, zeroOf } from "./terms.ts";
+import { and, choose, constant, converted, FALSE, not, operation, type Term, TRUE, zeroOf } from "./terms.ts";
 import { unseenExpression } from "./unseen.ts";
 
 /** The value of a cell, or where an array, a struct or an instance is. */
@@ -178,7 +178,14 @@ function timeArithmetic(operator: Operator, left: Term, right: Term, type: TimeT
     return rescaled(operation(operator, own, left, right), type);
   }
   // A factor or divisor keeps its sign and its width.
-  const isSigned = right.type.kind === "int" && right.type.signed && (own.bits === 32 || operator === "*");
+  const isSigned = right.type.kind === "int" && right.type.signed;
+  if (isSigned && own.bits === 64 && operator === "/") {
+    // No type holds both an LTIME and a negative number.
+    const divisor = converted(right, LINT);
+    const size = operation("/", ULINT, converted(left, ULINT), converted(operation("ABS", LINT, divisor), ULINT));
+    const isNegative = operation("<", BOOL, divisor, constant(0n, LINT));
+    return converted(choose(isNegative, operation("NEGATE", ULINT, size), size), type);
+  }
   const common = right.type.kind === "real" ? LREAL : isSigned ? LINT : ULINT;
   return converted(operation(operator, common, converted(left, common), converted(right, common)), type);
 }

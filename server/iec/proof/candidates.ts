@@ -34,7 +34,7 @@ function thresholdsOf({ nodes, states }: System): Map<Node, Set<Node>> {
 }
 
 /** `tickMs` is the length of a cycle in milliseconds, where it is fixed. */
-export function atomsOf(system: System, tickMs = 0): Atoms {
+export function atomsOf(system: System, tickMs = 0, hasFewHubs = false): Atoms {
   const { graph, states } = system;
   const conditions = new Set<Node>();
   const facts = new Set<Node>();
@@ -68,7 +68,7 @@ export function atomsOf(system: System, tickMs = 0): Atoms {
     for (const b of numbers.slice(0, index)) if (a.type === b.type) related.push(graph.same(a, b));
   const useful = (nodes: Iterable<Node>) => [...new Set(nodes)].filter(({ value }) => value === undefined);
   return {
-    conditions: useful(conditions).slice(0, MOST_CONDITIONS),
+    conditions: useful(conditions).slice(0, hasFewHubs ? MOST_FACTS : MOST_CONDITIONS),
     facts: useful([...facts, ...related]).slice(0, MOST_FACTS),
   };
 }

@@ -1,9 +1,9 @@
 import type { Value } from "../semantics/bound.ts";
 import { BOOL, typeName } from "../semantics/types.ts";
-import { Explorer, type StateValues } from "./explorer.ts";
+import { Explorer } from "./explorer.ts";
 import { conjunctsOf, type Node } from "./graph.ts";
 import { withoutRealArithmetic } from "./reals.ts";
-import { type Resources, timeLeft, unrolled } from "./solver.ts";
+import { type Resources, share, timeLeft, unrolled } from "./solver.ts";
 import { type State, type System, systemOf } from "./system.ts";
 
 /** States that start alike and are guessed to stay equal. A class may start with a constant. */
@@ -38,14 +38,22 @@ export function statesThatStartAlike({ states }: System): Classes {
  * Finds those of the `guesses` that are always equal. Gives what each state can be replaced by, or nothing if the time
  * runs out.
  */
-export async function correspondences(system: System, guesses: Classes, resources: Resources): Promise<Map<Node, Node> | undefined> {
+export async function correspondences(
+  system: System,
+  guesses: Classes,
+  resources: Resources,
+): Promise<Map<Node, Node> | undefined> {
   const { graph, states } = system;
   let classes = guesses;
-  const explorer = new Explorer({ ...system, bad: graph.FALSE });
-  const refine = (state: StateValues) => {
-    classes = split(classes, (member) => member.value ?? state.get(member));
+  const variables = [...states.keys()];
+  const positions = new Map(variables.map((variable, index) => [variable, index]));
+  const visit = (values: (Value | undefined)[]): boolean => {
+    const before = classes;
+    classes = split(classes, (member) => member.value ?? values[positions.get(member) as number]);
+    return classes.length !== before.length || classes.some((members, index) => members !== before[index]);
   };
-  explorer.fromStart(4, resources, refine);
+  const explorer = new Explorer({ ...system, bad: graph.FALSE }, { watched: variables, visit });
+  explorer.fromStart(share(resources, 0.3));
 
   // An input that is assumed to be TRUE or FALSE can be replaced as well.
   const fixed = conjunctsOf(system.assumed).flatMap((part): [Node, Node][] => {
@@ -80,15 +88,14 @@ export async function correspondences(system: System, guesses: Classes, resource
       steps.check(`(and ${steps.at(step.assumed, 0)} ${steps.at(step.bad, 0)})`, resources, (values) => {
         const differs = values(flags.map((flag) => [flag, 0]));
         const leaving = new Set(differences.filter((_, index) => differs[index]).map(([member]) => member));
-        const variables = [...states.keys()];
         const sources = variables.map((variable) => replacements.get(variable) ?? variable);
         const chosen = values(sources.map((source) => [source, 0]));
         classes = split(classes, (member) => leaving.has(member));
         // Whatever follows a state in which all guesses hold also keeps those that will be left in the end.
-        const state = new Map<Node, Value | undefined>(
-          variables.map((variable, index) => [variable, sources[index]?.value ?? chosen[index]]),
+        explorer.from(
+          sources.map((source, index) => source.value ?? chosen[index]),
+          resources,
         );
-        explorer.from(state, explorer.steps, refine);
       }),
     );
     if (answer === "unsat") return replacements;

@@ -105,7 +105,7 @@ export async function decide<Found>(
     );
   const strengthening = (attempts: Attempt[], part: number) =>
     proving("Looking for invariants", attempts, part, async (attempt, own) => {
-      attempt.facts ??= await invariantOf(attempt.system, own, attempt.cycleMs);
+      attempt.facts ??= await invariantOf(attempt.system, own, { tickMs: attempt.cycleMs });
       return attempt.facts ? byInduction(attempt.system, attempt.facts, 6, own) : "open";
     });
   const asHorn = proving("Asking the Horn engine", rough, 0.3, async ({ system, facts = TRUE }, own) => {

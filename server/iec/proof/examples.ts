@@ -1,7 +1,7 @@
 import type { Place } from "../cycle/index.ts";
 import { type Difference, differenceOf } from "./difference.ts";
-import type { Node } from "./graph.ts";
 import { Frontier } from "./frontier.ts";
+import type { Node } from "./graph.ts";
 import { landmarksBefore } from "./landmarks.ts";
 import { pinsOf } from "./library-calls.ts";
 import { type Aspect, Product } from "./product.ts";

@@ -144,7 +144,10 @@ export class Frontier {
   /** Up to `most` of those at which the versions differ, with each kind of difference among the first. */
   partedPositions(most: number): Position[] {
     const ways = this.all.filter(({ trait }) => trait.isDifference);
-    return [...new Set([...ways.map(({ shortest }) => shortest), ...ways.flatMap(({ positions }) => positions)])].slice(0, most);
+    return [...new Set([...ways.map(({ shortest }) => shortest), ...ways.flatMap(({ positions }) => positions)])].slice(
+      0,
+      most,
+    );
   }
 
   /** One at which the versions differ in a number, mostly near the goals. */

@@ -15,7 +15,7 @@ export function cellsBehind(cycle: Cycle, outputs: Place[]): Set<Place> {
 
 /** The cells through which a version acts on the world. */
 export function outputsOf({ cycle, roles, harness }: Model): Place[] {
-  const written = [...new Set(cycle.writes.map(({ target }) => target))].filter(({ life }) => life !== "call");
+  const written = cycle.written;
   const rootOf = (cell: Place) => lineOf(cell).at(-1) as Place;
   const own = written.filter((cell) => rootOf(cell).variable?.owner !== harness.step);
   const declared = cycle.application.lists

@@ -1,8 +1,10 @@
 // Most conditions do not depend on what reals come to, and the solver is slow at them.
-import type { Node } from "./graph.ts";
+import type { Graph, Node } from "./graph.ts";
 import { type System, substituted } from "./system.ts";
 
 const isReal = (node: Node | undefined): boolean => node?.type.kind === "real";
+
+const isQuantity = (node: Node): boolean => isReal(node) || node.type.kind === "time";
 
 function leavingOpen(system: System, isOpen: (node: Node) => boolean): System | undefined {
   if (!system.nodes.some(isOpen)) return undefined;
@@ -16,6 +18,12 @@ const isArithmetic = (node: Node): boolean =>
 
 /** Any result may come of arithmetic. Undefined where there is none. */
 export const withoutRealArithmetic = (system: System): System | undefined => leavingOpen(system, isArithmetic);
+
+/** Gives what leaves only the logic of a formula: a comparison of reals or of times may then go either way. */
+export const logicOf = (graph: Graph): ((node: Node) => Node) =>
+  graph.substitution((node) =>
+    !isQuantity(node) && node.operands.some(isQuantity) ? graph.unknown(`quantity ${node.id}`, node.type) : undefined,
+  );
 
 /** Comparisons may go either way too, so that no real is left. Undefined where there is no arithmetic. */
 export const withoutReals = (system: System): System | undefined =>

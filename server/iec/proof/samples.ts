@@ -1,8 +1,9 @@
 import type { Value } from "../semantics/bound.ts";
 import { normalize } from "../semantics/fold.ts";
 import type { Type } from "../semantics/types.ts";
+import { interpreter, type Valuation } from "./evaluator.ts";
 import { conjunctsOf, type Node, nodesBelow } from "./graph.ts";
-import { interpreter, isFree, type System, type Valuation } from "./system.ts";
+import { isFree, type System } from "./system.ts";
 
 export const millisecondsOf = (type: Type, value: Value | undefined): number =>
   type.kind === "time" ? (Number(value) * Number(type.unit)) / 1e6 : 0;

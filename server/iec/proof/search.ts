@@ -1,5 +1,6 @@
 import type { Value } from "../semantics/bound.ts";
 import type { Searches } from "./decide.ts";
+import { interpreter } from "./evaluator.ts";
 import type { Frontier } from "./frontier.ts";
 import type { Node } from "./graph.ts";
 import { findPath, type Path } from "./induction.ts";
@@ -17,7 +18,7 @@ import {
   withInputsKept,
 } from "./schedule.ts";
 import type { Resources, Unrolling } from "./solver.ts";
-import { initialState, interpreter, nextState, type System } from "./system.ts";
+import { initialState, nextState, type System } from "./system.ts";
 import type { World } from "./version.ts";
 
 /** The most nodes times cycles that are computed to show that a run does not rest on unseen code. */

@@ -1,5 +1,6 @@
 import type { Value } from "../semantics/bound.ts";
-import { type Graph, type Node, nodesBelow, valueOfNode } from "./graph.ts";
+import type { Valuation } from "./evaluator.ts";
+import { type Graph, type Node, nodesBelow } from "./graph.ts";
 
 export interface State {
   /** A constant. Without one, it starts with any value. */
@@ -52,28 +53,6 @@ export function substituted(system: System, replacement: (node: Node) => Node | 
 
 export const isFree = (system: System, node: Node): boolean =>
   node.operator === "UNKNOWN" || (node.operator === "VARIABLE" && !system.states.has(node));
-
-export type Valuation = (node: Node) => Value | undefined;
-
-/** The value of a variable, or of an unknown with these operands. */
-type Leaves = (node: Node, operands?: (Value | undefined)[]) => Value | undefined;
-
-/** Gives a function that computes `nodes`, which are in order. */
-export function interpreter(nodes: readonly Node[]): (leaves: Leaves) => Valuation {
-  const positions = new Map(nodes.map((node, position) => [node, position]));
-  const operands = nodes.map((node) => node.operands.map((operand) => positions.get(operand) as number));
-  return (leaves) => {
-    const values: (Value | undefined)[] = [];
-    const valueAt = (position: number) => values[position];
-    for (const node of nodes) {
-      const given = (operands[values.length] as number[]).map(valueAt);
-      if (node.operator === "CONSTANT") values.push(node.value);
-      else if (node.operator === "VARIABLE") values.push(leaves(node));
-      else values.push(node.operator === "UNKNOWN" ? leaves(node, given) : valueOfNode(node, given));
-    }
-    return (node) => node.value ?? values[positions.get(node) as number];
-  };
-}
 
 export function nextState(system: System, values: Valuation): Map<Node, Value | undefined> {
   return new Map([...system.states].map(([variable, { next }]) => [variable, values(next)]));

@@ -21,13 +21,13 @@ async function proofsAround({ cwd }: JobContext): Promise<ProofBlock[]> {
 }
 
 /** A proof that does not fit the old code either is another project's, or was broken before. */
-async function proofSentences(
+async function checkProofs(
   blocks: ProofBlock[],
   old: ComparedCode,
   fresh: ComparedCode,
   deadline: number,
-): Promise<string[]> {
-  const [broken, open]: [string[], string[]] = [[], []];
+): Promise<Record<"broken" | "open", ProofBlock[]>> {
+  const [broken, open]: [ProofBlock[], ProofBlock[]] = [[], []];
   for (const [index, block] of blocks.entries()) {
     // The solver takes a moment to load, so the first proof gets more than an even share.
     const ms = () => Math.max(0, deadline - performance.now()) / Math.min(2, blocks.length - index);
@@ -36,10 +36,14 @@ async function proofSentences(
     if (verdict === "proved") continue;
     const before = verdict === "undecided" ? undefined : await verdictOn(block, old, ms());
     const wasBroken = before && ("error" in before ? verdict === "error" : before.verdict === "violated");
-    if (!wasBroken) (verdict === "undecided" ? open : broken).push(`'${block.claim.name}'`);
+    if (!wasBroken) (verdict === "undecided" ? open : broken).push(block);
   }
-  const proofs = (names: string[]) => `the ${names.length === 1 ? "proof" : "proofs"} ${listed(names, 2)}`;
-  return [broken.length > 0 ? `BREAKS ${proofs(broken)}.` : "", open.length > 0 ? `Not decided: ${proofs(open)}.` : ""];
+  return { broken, open };
+}
+
+function named(blocks: ProofBlock[]): string {
+  const names = blocks.map(({ claim }) => `'${claim.name}'`);
+  return `the ${names.length === 1 ? "proof" : "proofs"} ${listed(names, 2)}`;
 }
 
 /** Runs in a thread of its own. */
@@ -52,14 +56,18 @@ export async function statementJob(
     await codeIn(context, { project: change.old }, app),
     await codeIn(context, { project: change.new }, app),
   ];
+  // Most proofs are quick, and then leave the comparison nearly all the time. The others get what that leaves.
   const blocks = await proofsAround(context);
-  const part = blocks.length > 0 ? 0.6 : 1;
-  const comparison = await compare(
-    old,
-    fresh,
-    { assume: [], isOnline },
-    resourcesFor((deadline - performance.now()) * part),
-  );
-  const [broken, open] = await proofSentences(blocks, old, fresh, deadline);
-  return [broken, statementOf(comparison), open].filter(Boolean).join(" ");
+  const first = await checkProofs(blocks, old, fresh, deadline - (deadline - performance.now()) * 0.6);
+  const options = { assume: [], isOnline, mostExamples: 1 };
+  const comparison = await compare(old, fresh, options, resourcesFor(deadline - performance.now()));
+  const { open, ...second } = await checkProofs(first.open, old, fresh, deadline);
+  const broken = [...first.broken, ...second.broken];
+  return [
+    broken.length > 0 && `BREAKS ${named(broken)}.`,
+    statementOf(comparison),
+    open.length > 0 && `Not decided: ${named(open)}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

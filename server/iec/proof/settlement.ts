@@ -1,0 +1,168 @@
+import { counted } from "../../common/wording.ts";
+import { type Classes, statesThatStartAlike } from "./correspondence.ts";
+import { decide } from "./decide.ts";
+import { Examples } from "./examples.ts";
+import { deviceNames, isCall } from "./library-calls.ts";
+import type { Aspect, Product } from "./product.ts";
+import { obstacleIn, prepared, timingOf } from "./question.ts";
+import { isPlain } from "./roles.ts";
+import type { Search } from "./search.ts";
+import { type Resources, share, timeLeft } from "./solver.ts";
+import { isShieldedByLogic } from "./speculation.ts";
+import type { System } from "./system.ts";
+
+const OTHER_CALL = "It is library code that is not followed, and it may now be called with other values.";
+const SHORT_TURN_MS = 1500;
+/** In less time the solver gets nowhere. */
+const LEAST_TURN_MS = 300;
+
+/** Whether it is a variable that an engineer can watch. */
+export function isNamed(product: Product, { kind, name }: Aspect): boolean {
+  const cell = kind === "value" ? product.findNew(name) : undefined;
+  return cell !== undefined && isPlain(cell);
+}
+
+/** Gives each aspect of two versions a verdict: it is the same, it has an example, or there is a reason why it has none. */
+export class Settlement {
+  readonly same = new Set<Aspect>();
+  readonly reasons = new Map<Aspect, string>();
+  readonly examples: Examples;
+  /** Those whose formulas differ. */
+  readonly affected: Aspect[];
+  /** Set where a proof holds only for cycles of that length. */
+  cycleMs: number | undefined;
+  private readonly devices: Map<Aspect, string>;
+  private announced = "";
+
+  constructor(
+    private readonly product: Product,
+    aspects: Aspect[],
+    isOnline: boolean,
+    private readonly resources: Resources,
+  ) {
+    product.mergeUnchanged(aspects);
+    this.affected = aspects.filter((aspect) => this.mayDiffer(aspect));
+    this.examples = new Examples(product, isOnline, this.affected, resources);
+    this.devices = deviceNames(product, this.affected);
+  }
+
+  /** The simulator and the solver take turns, each a short one before a long one. */
+  async run(): Promise<void> {
+    const { product, resources, examples } = this;
+    const stops = () => this.open().filter(({ kind }) => kind !== "value");
+    const named = () => this.open().filter((aspect) => isNamed(product, aspect));
+    const hasOutputs = () => this.open().length > stops().length;
+    this.simulate(3000, share(resources, 0.2));
+    this.simulate(60_000, share(resources, 0.2));
+    // Versions that have parted inside are far more likely to differ than to be the same.
+    if (examples.haveParted && hasOutputs()) this.simulate(400_000, share(resources, 0.6));
+    if (this.open().length === 0) return;
+    // Loading the solver would use up a short turn.
+    if (timeLeft(resources) > 0) (await resources.openSession()).close();
+    // No output counts as the same before these are settled.
+    if (stops().length > 0) await this.settle(stops(), share(resources, hasOutputs() ? 0.25 : 0.6), false);
+    await this.settleByLogic(share(resources, 0.8));
+    await this.merge(
+      (system) => [...examples.unpartedIn(system)].map((pair) => pair.reverse()),
+      share(resources, 0.08, SHORT_TURN_MS),
+    );
+    if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.1, SHORT_TURN_MS), false);
+    const found = examples.found.size;
+    this.simulate(2_000_000, share(resources, examples.haveParted ? 0.7 : 0.4));
+    if (examples.found.size > found) await this.settleByLogic(share(resources, 0.8));
+    await this.merge(statesThatStartAlike, share(resources, 0.4));
+    for (const aspect of stops()) await this.settle([aspect], share(resources, 0.3));
+    // Only a proof could settle such a call, and beside outputs that differ there seldom is one.
+    for (const aspect of examples.found.size > 0 ? this.open() : [])
+      if (isCall(product, aspect) && !examples.canShow(aspect)) this.reasons.set(aspect, OTHER_CALL);
+    while (named().length > 1 && (await this.settle(named(), share(resources, 0.4))));
+    for (let open = this.open(); open.length > 0; open = this.open()) {
+      const own = share(resources, 1.5 / (open.length + 0.5));
+      if (timeLeft(own) < LEAST_TURN_MS) break;
+      await this.settle(open.slice(0, 1), own);
+    }
+    this.simulate(Number.MAX_SAFE_INTEGER, resources);
+    for (const aspect of this.open()) this.giveUp(aspect, product.question([aspect]), false);
+  }
+
+  nameOf(aspect: Aspect): string {
+    return this.devices.get(aspect) ?? aspect.name;
+  }
+
+  /** A call counts as differing once any call on its device does. */
+  differs(aspect: Aspect): boolean {
+    const { found } = this.examples;
+    const device = this.devices.get(aspect);
+    return device ? [...found.keys()].some((other) => this.devices.get(other) === device) : found.has(aspect);
+  }
+
+  /** What has no verdict yet. What has become the same formula in both versions gets one on the way. */
+  private open(): Aspect[] {
+    const hasVerdict = (aspect: Aspect) => this.same.has(aspect) || this.reasons.has(aspect) || this.differs(aspect);
+    return this.affected.filter((aspect) => !hasVerdict(aspect) && this.mayDiffer(aspect));
+  }
+
+  private mayDiffer(aspect: Aspect): boolean {
+    const isSame = this.product.differenceIn(aspect) === this.product.world.graph.FALSE;
+    if (isSame) this.same.add(aspect);
+    return !isSame;
+  }
+
+  /** Goes on for as long as runs of that many cycles keep finding differences. */
+  private simulate(effort: number, resources: Resources): void {
+    for (let open = this.open(); open.length > 0 && timeLeft(resources) > 0; open = this.open()) {
+      const schedule = this.examples.searchFor(open).atRandom(effort, resources);
+      if (!schedule || !this.examples.record(open, schedule)) return;
+    }
+  }
+
+  private async merge(guess: (system: System) => Classes, resources: Resources): Promise<void> {
+    const open = this.open();
+    if (open.length > 0 && timeLeft(resources) > 0) await this.product.mergeEquivalent(open, guess, resources);
+  }
+
+  private async settleByLogic(resources: Resources): Promise<void> {
+    const open = this.open();
+    if (open.length === 0 || timeLeft(resources) <= 0) return;
+    this.announce();
+    const system = this.product.prepared(open);
+    if (await isShieldedByLogic(system, this.examples.unpartedIn(system), resources))
+      for (const aspect of open) this.same.add(aspect);
+  }
+
+  /** Whether it gave any of them a verdict. A single aspect always gets one in its last turn. */
+  private async settle(aspects: Aspect[], resources: Resources, isLastTurn = true): Promise<boolean> {
+    const { product, examples } = this;
+    const question = product.question(aspects);
+    this.announce();
+    const system = prepared(question, product.versions);
+    let search: Search | undefined;
+    const searching = () => {
+      search ??= examples.searchFor(aspects);
+      return search;
+    };
+    const { cycleMs } = timingOf(question, product.versions);
+    const decision = await decide(system, product.world.clocks, cycleMs, searching, { ...resources, progress() {} });
+    if (decision.verdict === "proved") {
+      for (const aspect of aspects) this.same.add(aspect);
+      this.cycleMs ??= decision.cycleMs;
+      return true;
+    }
+    if (decision.verdict === "violated" && examples.record(aspects, decision.found)) return true;
+    const [only, second] = aspects;
+    if (only && !second && isLastTurn)
+      this.giveUp(only, system, decision.verdict === "violated" || decision.isReachable);
+    return false;
+  }
+
+  private giveUp(aspect: Aspect, system: System, isReachable: boolean): void {
+    const { product } = this;
+    this.reasons.set(aspect, isCall(product, aspect) ? OTHER_CALL : obstacleIn(system, product.versions, isReachable));
+  }
+
+  private announce(): void {
+    const text = `Comparing, with ${counted(this.open().filter(({ kind }) => kind === "value").length, "output")} left`;
+    if (text !== this.announced) this.resources.progress(text);
+    this.announced = text;
+  }
+}
