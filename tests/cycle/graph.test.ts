@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { Graph, type Node, type NodeOperator } from "../../server/iec/proof/graph.ts";
-import { DINT, DWORD, LINT, STRING, UDINT } from "../../server/iec/semantics/types.ts";
+import { interpreter } from "../../server/iec/proof/evaluator.ts";
+import { Graph, type Node, type NodeOperator, nodesBelow, valueOfNode } from "../../server/iec/proof/graph.ts";
+import { BOOL, DINT, DWORD, LINT, LREAL, REAL, STRING, UDINT } from "../../server/iec/semantics/types.ts";
 
 test("formulas are one node just when operator, type, name and operands agree", () => {
   const graph = new Graph();
@@ -35,4 +36,35 @@ test("so many formulas that their hashes collide stay apart", () => {
   const nodes = [...all("-"), ...all("/")];
   expect(new Set(nodes).size).toBe(2 * variables.length ** 2);
   expect(all("-").every((node, index) => node === nodes[index])).toBe(true);
+});
+
+test.each([
+  [REAL, 2 ** -149],
+  [LREAL, Number.MIN_VALUE],
+])("a quotient by a constant is zero for the same dividends as before it is simplified (%#)", (type, least) => {
+  const graph = new Graph();
+  const dividend = graph.variable("x", type);
+  for (const divisor of [0.25, 1, 2, -3, 3.5, 1000, 3600]) {
+    const quotient = graph.apply("/", type, [dividend, graph.constant(divisor, type)]);
+    const isZero = graph.compare("=", quotient, graph.constant(0, type));
+    expect(nodesBelow([isZero])).not.toContain(quotient);
+    const run = interpreter(nodesBelow([isZero]));
+    const tiny = Array.from({ length: 4000 }, (_, count) => (count - 2000) * least);
+    const wrong = [...tiny, 1, Number.POSITIVE_INFINITY, Number.NaN].filter(
+      (value) => run(() => value)(isZero) !== (valueOfNode(quotient, [value, divisor]) === 0),
+    );
+    expect(wrong).toEqual([]);
+  }
+});
+
+test("the evaluator's quick way through logic gives what each operator gives, for unknown values too", () => {
+  const graph = new Graph();
+  const variables = ["a", "b", "c"].map((name) => graph.variable(name, BOOL));
+  const [a, b, c] = variables;
+  const nodes = [graph.not(a), graph.and(a, b), graph.or(a, b), graph.choose(a, b, c)];
+  const run = interpreter(nodesBelow(nodes));
+  for (let count = 0; count < 27; count++) {
+    const given = (node) => [true, false, undefined][Math.floor(count / 3 ** variables.indexOf(node)) % 3];
+    expect(nodes.map(run(given))).toEqual(nodes.map((node) => valueOfNode(node, node.operands.map(given))));
+  }
 });

@@ -110,6 +110,14 @@ describe("verdicts", { timeout: 60_000 }, () => {
     );
   });
 
+  test("an LTIME that is divided by a negative number keeps the sign of the divisor", { tags: "slow" }, async () => {
+    const source = program("t, u : LTIME; d : DINT;", "u := LTIME#10ns; t := u / (d OR 2);");
+    const dividing = (value) => ({ assume: [`d = ${value}`] });
+    expect((await proofOf(source, "t = LTIME#0ns", dividing(-2))).verdict).toBe("violated");
+    expect((await proofOf(source, "t + LTIME#5ns = LTIME#0ns", dividing(-2))).verdict).toBe("proved");
+    expect((await proofOf(source, "t = LTIME#5ns", dividing(2))).verdict).toBe("proved");
+  });
+
   test("a computed pointer or a MOD by zero leaves runtime errors undecided, unless it cannot happen", async () => {
     const source = (body) => program("n, m : INT; list : ARRAY[0..3] OF INT; p : POINTER TO INT;", body);
     expect(await verdictOf(source("p := ADR(list); p[n AND 7] := 1;"), undefined)).toBe("undecided");

@@ -1,0 +1,80 @@
+import { describe, expect, test } from "vitest";
+import { readSource } from "../../server/common/source.ts";
+import { statementOf } from "../../server/tools/proofs/text.ts";
+import { comparisonOf } from "./support.ts";
+
+const machine = (io, variables, body) => ({
+  "IO.st": `VAR_GLOBAL ${io} END_VAR`,
+  "Main.st": `PROGRAM Main VAR ${variables} END_VAR ${body} END_PROGRAM`,
+});
+const changed = (files, from, to) =>
+  Object.fromEntries(Object.entries<string>(files).map(([file, text]) => [file, text.replace(from, to)]));
+
+describe("differences that plain random inputs do not show", { timeout: 60_000, tags: "slow" }, () => {
+  const tank = machine(
+    "flow AT %ID0 : LREAL; high AT %QX0.0 : BOOL;",
+    "level : LREAL; once : BOOL;",
+    "IF NOT once THEN level := 0.5; once := TRUE; END_IF level := level + SIN(0.0) + flow / 977.0; high := level > 12345.0;",
+  );
+
+  test("a tiny difference in a real shows at a limit far away", async () => {
+    const { lists } = await comparisonOf(tank, changed(tank, "0.5", "0.500001"));
+    expect(lists).toEqual({ same: [], differs: ["IO.high"], undecided: [] });
+  });
+
+  test("another command to an axis is one difference, told by the input of its block", async () => {
+    const { files } = await readSource("examples/demo-line");
+    const comparison = await comparisonOf(files, changed(files, "xRaise AND xReady", "xRaise OR xReady"));
+    expect(comparison.lists.undecided).toEqual([]);
+    expect(statementOf(comparison)).toMatch(
+      /^Changes PRG_Washer\.fbLift\.stAxis: for example .*fbUp\.Execute on .*The other 5 outputs behave as before\.$/,
+    );
+    expect(comparison.assumptions.join(" ")).toContain("our model of CXA_PLCopen");
+  });
+
+  test("a new stop is a verdict, also where no output is left to be the same", async () => {
+    const old = machine("n AT %IW0 : INT; out AT %QW0 : INT;", "", "out := n;");
+    const { lists } = await comparisonOf(old, changed(old, "out := n", "out := 100 / n"));
+    expect(lists).toEqual({ same: [], differs: ["IO.out", "the application"], undecided: [] });
+  });
+});
+
+describe("changes that other outputs are shielded from", { timeout: 60_000, tags: "slow" }, () => {
+  // A ring of steps reports once that it is ready, and a second drive waits for that.
+  const STEPS = Array.from({ length: 12 }, (_, index) => index);
+  const ring = STEPS.toReversed().map(
+    (index) =>
+      `IF s${index} AND go = ${index % 2 === 0} THEN s${index} := FALSE; n${index === 11 ? 3 : index + 1} := TRUE; END_IF`,
+  );
+  const handshake = machine(
+    "go AT %IX0.0 : BOOL; skip AT %IX0.1 : BOOL; first AT %QX0.0 : BOOL; second AT %QX0.1 : BOOL;",
+    `s0 : BOOL := TRUE; ready, ${STEPS.slice(1).map((index) => `s${index}`)} : BOOL;`,
+    `${ring.join(" ").replaceAll(/\bn(\d)/g, "s$1")} IF s0 THEN ready := FALSE; END_IF IF s3 THEN ready := TRUE; END_IF
+     first := s8; second := ready;`,
+  );
+
+  test("a change late in a sequence leaves alone what only waits for its start", async () => {
+    const { lists } = await comparisonOf(handshake, changed(handshake, "IF s7 AND go", "IF s7 AND skip"), {
+      isOnline: true,
+    });
+    expect(lists).toEqual({ same: ["IO.second"], differs: ["IO.first"], undecided: [] });
+  });
+
+  test("but not one that leads back to before that start", async () => {
+    const { lists } = await comparisonOf(handshake, changed(handshake, "s11 := FALSE; s3 :=", "s11 := FALSE; s0 :="));
+    expect(lists.differs).toEqual(["IO.first", "IO.second"]);
+  });
+
+  test("a division that is guarded by a limit cannot stop, unless the limit lets a tiny divisor through", async () => {
+    const rate = (least) =>
+      machine(
+        "run AT %IX0.0 : BOOL; step AT %ID4 : REAL; rate AT %QD4 : REAL; lamp AT %QX0.0 : BOOL;",
+        "seconds : REAL;",
+        `IF run THEN seconds := step; END_IF IF seconds > ${least} THEN rate := 1.0 / (seconds / 3600.0); END_IF lamp := run;`,
+      );
+    const compared = async (least) =>
+      (await comparisonOf(rate(least), changed(rate(least), "IF run", "IF NOT run"))).lists;
+    expect(await compared("1.0")).toEqual({ same: ["IO.lamp"], differs: ["IO.rate"], undecided: [] });
+    expect((await compared("0.0")).differs).toContain("the application");
+  });
+});
