@@ -7,7 +7,7 @@ import { projectOf } from "../sim/support.ts";
 import { expectAgreement } from "./agreement.ts";
 import { randomProgram } from "./random-program.ts";
 
-const PROGRAMS = Number(process.env.CTRLX_MCP_RANDOM_PROGRAMS ?? 12);
+const PROGRAMS = Number(process.env.CTRLX_MCP_RANDOM_PROGRAMS ?? 100);
 
 test("random programs give the same values in the model as on the simulator", {
   tags: "slow",

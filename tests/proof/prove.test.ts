@@ -110,6 +110,14 @@ describe("verdicts", { timeout: 60_000 }, () => {
     );
   });
 
+  test.each([
+    "IF TRUE AND a THEN JMP inside; END_IF IF b THEN n := 1; inside: out := TRUE; END_IF",
+    "IF b THEN n := 1; ELSIF TRUE AND a THEN n := 2; ELSE RETURN; END_IF out := TRUE;",
+    "IF TRUE AND a THEN n := 2; ELSIF NOT b THEN RETURN; END_IF out := TRUE;",
+  ])("a condition that starts with TRUE does not always hold: %s", async (body) => {
+    await violation(program("a, b, out : BOOL; n : INT;", `out := FALSE; ${body}`), "out");
+  });
+
   test("an LTIME that is divided by a negative number keeps the sign of the divisor", { tags: "slow" }, async () => {
     const source = program("t, u : LTIME; d : DINT;", "u := LTIME#10ns; t := u / (d OR 2);");
     const dividing = (value) => ({ assume: [`d = ${value}`] });

@@ -187,7 +187,8 @@ export function joinGuards(a: Term, b: Term): Term {
   if (a.known === false || b.known === false) return a.known === false ? b : a;
   let shared: Term | undefined = nestingOf(a).depth < nestingOf(b).depth ? a : b;
   while (shared && !(liesWithin(a, shared) && liesWithin(b, shared))) shared = outerGuard(shared);
-  if (shared === TRUE) return TRUE;
+  // All guards lie within TRUE, which a condition such as `TRUE AND x` starts with.
+  if (shared === TRUE) return or(a, b);
   const beyond = (guard: Term): Term => {
     const conditions: Term[] = [];
     for (let level = guard; level !== shared; level = outerGuard(level) as Term)
