@@ -12,8 +12,10 @@ import { MOST_WATCHED, type Watch } from "./watch.ts";
 const MOST_BYTES = 150_000_000;
 const BYTES_AROUND = 1500;
 const MOST_PER_TRAIT = 200;
+const TRIES_EACH = 12;
 const FAR = 5;
 const SHORTER = 0.8;
+const FARTHER = 1.05;
 
 /** A run so far. Runs that start alike share their beginning. */
 export interface Trail {
@@ -42,6 +44,9 @@ export interface Position {
 interface Way {
   positions: Position[];
   shortest: Position;
+  /** The one at which the rest of the machine has got farthest, and how far. */
+  farthest: Position;
+  progress: number;
   trait: Trait;
   isMinor: boolean;
   tries: number;
@@ -64,6 +69,8 @@ export interface Influence {
 export class Frontier {
   readonly novelty: Novelty;
   readonly influences = new Map<string, Influence>();
+  /** For each switch, how often a change of it alone was tried, and how often that threw the machine back. */
+  readonly setbacks = new Map<Lever, { tried: number; harmed: number }>();
   /** Of all runs so far, in cycles. */
   effort = 0;
   /** For each watched variable, how far it is from the goals. */
@@ -74,6 +81,7 @@ export class Frontier {
   private readonly all: Way[] = [];
   /** Those on which the versions differ in a number. */
   private readonly gaps: Way[] = [];
+  private readonly pending: Position[] = [];
   private onParting: (() => void) | undefined;
   private inputs = new Map<string, number>();
   private bytes = 0;
@@ -119,19 +127,34 @@ export class Frontier {
   keep({ fresh, changed, combined }: News, { length }: Trail, take: () => Position): void {
     const joined: Way[] = [];
     const shortened: Way[] = [];
+    const advanced: Way[] = [];
+    for (const trait of fresh) if (trait.row >= 0 && this.all.length > 0) trait.depth = Math.log2(1 + length / 16);
+    const progress = changed.length > 0 ? this.novelty.progress() : 0;
     for (const trait of changed) {
       const way = this.ways.get(trait);
       if (way && length < SHORTER * (way.shortest.trail?.length ?? 0)) shortened.push(way);
+      if (way && progress > FARTHER * way.progress) advanced.push(way);
       if (way && way.positions.length < MOST_PER_TRAIT && combined.includes(trait)) joined.push(way);
     }
-    if (fresh.length + joined.length + shortened.length === 0 || this.bytes > MOST_BYTES) return;
+    if (fresh.length + joined.length + shortened.length + advanced.length === 0 || this.bytes > MOST_BYTES) return;
     const position = take();
     this.bytes += position.snapshot.size + BYTES_AROUND;
+    if (combined.length > 0) this.pending.push(position);
     for (const { positions } of joined) positions.push(position);
     for (const way of shortened) way.shortest = position;
+    for (const way of advanced) [way.farthest, way.progress] = [position, progress];
     for (const trait of fresh) {
       const isMinor = trait.row < 0 || !position.trail?.isNewActive;
-      const way = { positions: [position], shortest: position, trait, isMinor, tries: 1, price: 0 };
+      const way = {
+        positions: [position],
+        shortest: position,
+        farthest: position,
+        progress,
+        trait,
+        isMinor,
+        tries: 1,
+        price: 0,
+      };
       way.price = this.priceOf(way);
       this.ways.set(trait, way);
       this.all.push(way);
@@ -159,12 +182,19 @@ export class Frontier {
   }
 
   /** One with the trait that was gone on from least. */
-  next(sampler: Sampler): Position | undefined {
+  next(sampler: Sampler, mayGoDeep: boolean): Position | undefined {
+    const { pending } = this;
+    // Each new pair of traits gets a few tries of its own, the newest first.
+    if (mayGoDeep && pending.length > 0 && sampler.below(2) === 0) {
+      const index = pending.length - 1 - sampler.below(Math.min(pending.length, 8));
+      return sampler.below(TRIES_EACH) === 0 ? pending.splice(index, 1)[0] : pending[index];
+    }
     let least = this.all[0];
     for (const way of this.all) if (way.tries * way.price <= (least as Way).tries * (least as Way).price) least = way;
     if (!least) return undefined;
     least.tries++;
-    if (sampler.below(3) === 0) return least.shortest;
+    const kind = sampler.below(3);
+    if (kind < 2) return kind === 0 ? least.shortest : least.farthest;
     const [one, other] = [sampler.pick(least.positions), sampler.pick(least.positions)];
     return (one.trail?.length ?? 0) < (other.trail?.length ?? 0) ? one : other;
   }

@@ -9,7 +9,10 @@ function isTelling(cycle: Cycle, cell: Place): boolean {
   return cycle.writersOf(cell).some(({ value, guard }) => {
     const isCopy =
       value.kind === "read" && isPlain(value.place) && (guard === TRUE || cycle.writersOf(value.place).length === 0);
-    return !isCopy && !(isPin && (value.kind === "read" || value.known !== undefined));
+    return (
+      !isCopy &&
+      !(isPin && (value.kind === "read" || (value.known !== undefined && cell.variable?.library !== undefined)))
+    );
   });
 }
 

@@ -14,6 +14,8 @@ export interface Trait {
   isDifference: boolean;
   /** Its row in the table of pairs, where it has one. */
   row: number;
+  /** How hard it was to reach. */
+  depth: number;
 }
 
 export interface News {
@@ -113,6 +115,13 @@ export class Novelty {
     }
   }
 
+  /** How far the machine had got at the last look, in all its parts together. */
+  progress(): number {
+    let sum = 0;
+    for (const trait of this.traits) if (trait) sum += trait.depth;
+    return sum;
+  }
+
   private note(slot: number, key: number, isDifference: boolean, isPaired: boolean): void {
     if (key === this.keys[slot]) return;
     this.keys[slot] = key;
@@ -120,7 +129,7 @@ export class Novelty {
     let trait = known.get(key);
     if (!trait && key !== NONE) {
       const row = isPaired && this.paired < MOST_PAIRED ? this.paired++ : NONE;
-      trait = { variable: Math.floor(slot / SLOTS), isDifference, row };
+      trait = { variable: Math.floor(slot / SLOTS), isDifference, row, depth: 0 };
       known.set(key, trait);
       this.fresh.push(trait);
       if (isDifference) this.differed.add(trait.variable);

@@ -2,6 +2,7 @@ import type { Value } from "../semantics/bound.ts";
 import { approachEdge } from "./edges.ts";
 import { type Frontier, type Position, scheduleOf } from "./frontier.ts";
 import type { Node } from "./graph.ts";
+import { rush } from "./rush.ts";
 import type { Sampler } from "./samples.ts";
 import type { Bench, Lever, Schedule, ScheduleStep } from "./schedule.ts";
 import { type Resources, timeLeft } from "./solver.ts";
@@ -11,6 +12,7 @@ interface Pace {
   longest: number;
   part: number;
   seeksEdge?: true;
+  rushes?: true;
   /** Restarts and online changes, which are slow on the simulator. */
   hasEvents?: true;
 }
@@ -18,6 +20,7 @@ interface Pace {
 /** The kinds of run, each with its longest wait in cycles and its part of the effort. */
 const PACES: Pace[] = [
   { longest: 4, part: 8 },
+  { longest: 4, part: 4, rushes: true },
   { longest: 64, part: 2 },
   { longest: 512, part: 5 },
   { longest: 4096, part: 3 },
@@ -30,7 +33,7 @@ const PACES: Pace[] = [
 /** In cycles. */
 const REWARD = 3000;
 /** In cycles. Plain runs come first, since their examples are easier to follow. */
-const PLAIN_EFFORT = 50_000;
+const PLAIN_EFFORT = 20_000;
 
 /** What random runs may do to the machines. */
 export interface Range {
@@ -53,7 +56,7 @@ export class RandomRuns {
   private readonly byVariable: Map<Node, Lever>;
   private readonly flags: Set<Node | undefined>;
   private readonly restricted: Lever[];
-  private readonly switches: Lever[];
+  readonly switches: Lever[];
 
   constructor(readonly range: Range) {
     const { sampler, bench, levers, restart } = range;
@@ -81,10 +84,11 @@ export class RandomRuns {
       const pace = paces.reduce((a, b) => (dueAt(b) < dueAt(a) ? b : a));
       const [before, known] = [walker.effort, frontier.traits];
       const gap = pace.seeksEdge && sampler.below(4) > 0 ? frontier.withGap(sampler) : undefined;
-      const start = gap || (sampler.below(16) > 0 && frontier.next(sampler)) || cold;
+      const start = gap || (sampler.below(16) > 0 && frontier.next(sampler, frontier.effort > PLAIN_EFFORT)) || cold;
       walker.jumpTo(start);
       const { longest } = pace;
       if (pace.seeksEdge && walker.trail?.isNewActive) approachEdge(walker, this, start, longest);
+      else if (pace.rushes && walker.trail?.isNewActive) rush(walker, this, start);
       else this.wander(walker, longest, pace.hasEvents === true);
       // A kind of run that has just found something new goes on.
       const cost = walker.effort - before - (frontier.traits > known ? REWARD : 0);
@@ -154,7 +158,7 @@ export class RandomRuns {
   }
 
   /** Also changes the inputs that would break an assumption. */
-  private allowed(changes: Map<Lever, Value>, { held, trail }: Walker): Map<Lever, Value> {
+  allowed(changes: Map<Lever, Value>, { held, trail }: Walker): Map<Lever, Value> {
     const {
       range: { sampler },
       restricted: levers,

@@ -61,15 +61,17 @@ export class Settlement {
     if (timeLeft(resources) > 0) (await resources.openSession()).close();
     // No output counts as the same before these are settled.
     if (stops().length > 0) await this.settle(stops(), share(resources, hasOutputs() ? 0.25 : 0.6), false);
-    await this.settleByLogic(share(resources, 0.8));
+    await this.settleByLogic(false, share(resources, 0.1));
     await this.merge(
       (system) => [...examples.unpartedIn(system)].map((pair) => pair.reverse()),
       share(resources, 0.08, SHORT_TURN_MS),
     );
-    if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.1, SHORT_TURN_MS), false);
+    if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.08, SHORT_TURN_MS), false);
+    this.simulate(400_000, share(resources, 0.4));
+    await this.settleByLogic(true, share(resources, 0.75));
     const found = examples.found.size;
     this.simulate(2_000_000, share(resources, examples.haveParted ? 0.7 : 0.4));
-    if (examples.found.size > found) await this.settleByLogic(share(resources, 0.8));
+    if (examples.found.size > found) await this.settleByLogic(true, share(resources, 0.8));
     await this.merge(statesThatStartAlike, share(resources, 0.4));
     for (const aspect of stops()) await this.settle([aspect], share(resources, 0.3));
     // Only a proof could settle such a call, and beside outputs that differ there seldom is one.
@@ -121,12 +123,12 @@ export class Settlement {
     if (open.length > 0 && timeLeft(resources) > 0) await this.product.mergeEquivalent(open, guess, resources);
   }
 
-  private async settleByLogic(resources: Resources): Promise<void> {
+  private async settleByLogic(seeksInvariants: boolean, resources: Resources): Promise<void> {
     const open = this.open();
     if (open.length === 0 || timeLeft(resources) <= 0) return;
     this.announce();
     const system = this.product.prepared(open);
-    if (await isShieldedByLogic(system, this.examples.unpartedIn(system), resources))
+    if (await isShieldedByLogic(system, this.examples.unpartedIn(system), seeksInvariants, resources))
       for (const aspect of open) this.same.add(aspect);
   }
 

@@ -56,6 +56,7 @@ function logicWithPairsMerged(
 export async function isShieldedByLogic(
   system: System,
   likely: ReadonlyMap<Node, Node>,
+  seeksInvariants: boolean,
   resources: Resources,
 ): Promise<boolean> {
   const pairs = new Map(likely);
@@ -63,6 +64,7 @@ export async function isShieldedByLogic(
     const { logic, partings } = logicWithPairsMerged(system, pairs);
     const known = pairs.size;
     if ((await byInduction(logic, logic.graph.TRUE, 0, resources)) === "proved") return true;
+    if (!seeksInvariants) return false;
     const fail = (values: Valuation) => {
       for (const [state, when] of partings) if (values(when)) pairs.delete(state);
     };
