@@ -65,6 +65,19 @@ describe("changes that other outputs are shielded from", { timeout: 60_000, tags
     expect(lists.differs).toEqual(["IO.first", "IO.second"]);
   });
 
+  test("the same arithmetic on a value that is chosen in other words is the same, and other arithmetic is not", async () => {
+    const scaled = (choice, factor) =>
+      machine(
+        "n AT %IW0 : INT; a AT %IL1 : LREAL; b AT %IL2 : LREAL; out AT %QL0 : LREAL;",
+        "x : LREAL;",
+        `IF ${choice} THEN x := a; ELSE x := b; END_IF out := (x * ${factor} + a) / 7.3 * x;`,
+      );
+    expect((await comparisonOf(scaled("n > 3", "b"), scaled("n >= 4", "b"), { ms: 10_000 })).lists.same).toEqual([
+      "IO.out",
+    ]);
+    expect((await comparisonOf(scaled("n > 3", "b"), scaled("n >= 4", "a"))).lists.differs).toEqual(["IO.out"]);
+  });
+
   test("a division that is guarded by a limit cannot stop, unless the limit lets a tiny divisor through", async () => {
     const rate = (least) =>
       machine(

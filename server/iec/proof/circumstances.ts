@@ -1,7 +1,7 @@
 // The few words that say when an output differs.
 import { shown } from "../cycle/readings.ts";
 import type { Value } from "../semantics/bound.ts";
-import { type Node, nodesBelow } from "./graph.ts";
+import type { Node } from "./graph.ts";
 import type { Aspect } from "./product.ts";
 import { wiringOf } from "./renames.ts";
 import { Sampler } from "./samples.ts";
@@ -27,10 +27,9 @@ export function circumstancesOf(
   example: Example,
   resources: Resources,
 ): string {
-  const [before, after] = product.sidesOf(aspect).map((roots, side) => {
-    const version = product.versions[side];
-    return new Set(nodesBelow(roots, (variable) => [version?.stateOf(variable)?.next ?? []].flat()));
-  }) as [Set<Node>, Set<Node>];
+  const [before, after] = product
+    .sidesOf(aspect)
+    .map((roots, side) => new Set(product.versions[side]?.behind(roots))) as [Set<Node>, Set<Node>];
   const ofOneVersion = levers.filter(({ variable }) => before.has(variable) !== after.has(variable));
   const moved = ofOneVersion.find((one) =>
     ofOneVersion.some((other) => other !== one && other.name === one.name),

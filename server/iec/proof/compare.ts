@@ -12,7 +12,7 @@ import { type Aspect, Product } from "./product.ts";
 import { checkAssumptions } from "./prove.ts";
 import { assumptionsOf, hmiSuspectsIn } from "./question.ts";
 import { wiringOf } from "./renames.ts";
-import { isNamed, Settlement } from "./settlement.ts";
+import { isNamed, NEW_STOP, Settlement } from "./settlement.ts";
 import { type Resources, share } from "./solver.ts";
 import type { System } from "./system.ts";
 import { Model, World } from "./version.ts";
@@ -164,7 +164,7 @@ function doubtAbout({ versions }: Product, settlement: Settlement): string | und
   const { reasons } = settlement;
   const [before, after] = versions.map(({ model }) => schedulingOf(model.harness.application));
   if (before !== after) return "The tasks run at other times or in another order, and that is not compared.";
-  if (settlement.differs(NEW_STOPS)) return "The new version can stop with an error, and then drives no output.";
+  if (settlement.differs(NEW_STOPS)) return NEW_STOP;
   if (reasons.has(GAP) || !reasons.has(NEW_STOPS)) return reasons.get(GAP);
   return `It is open whether the new version can stop where the old one runs. ${reasons.get(NEW_STOPS)}`;
 }

@@ -7,6 +7,7 @@ import { pinsOf } from "./library-calls.ts";
 import { type Aspect, Product } from "./product.ts";
 import { leversOf, timingOf } from "./question.ts";
 import { isPlain } from "./roles.ts";
+import { millisecondsOf } from "./samples.ts";
 import type { Bench, Schedule } from "./schedule.ts";
 import { Search } from "./search.ts";
 import { SideBySide, type Simulation } from "./side-by-side.ts";
@@ -25,6 +26,16 @@ interface Example {
   schedule: Schedule;
 }
 
+/** In milliseconds: the spans of time that the aspects depend on in one version only. */
+function delaysOfOneIn(product: Product, aspects: Aspect[]): number[] {
+  const [before, after] = product.versions.map((version, side) => {
+    const roots = aspects.flatMap((aspect) => product.sidesOf(aspect)[side] ?? []);
+    const nodes = version.behind(roots);
+    return new Set(nodes.map(({ type, value }) => (value === undefined ? 0 : millisecondsOf(type, value))));
+  }) as [Set<number>, Set<number>];
+  return [...before, ...after].filter((ms) => before.has(ms) !== after.has(ms));
+}
+
 /** The runs on the simulator in which two versions differ, and the search for more. */
 export class Examples {
   readonly found = new Map<Aspect, Example>();
@@ -32,6 +43,7 @@ export class Examples {
   private searches = 0;
   /** The variables in which the versions can part first. */
   private origins: Place[] = [];
+  private changedDelays: number[] = [];
   private frontier: Frontier | undefined;
   private simulated: Simulation | undefined;
 
@@ -49,6 +61,11 @@ export class Examples {
   /** Whether any run has left a variable with another value in each version. */
   get haveParted(): boolean {
     return (this.frontier?.novelty.differed.size ?? 0) > 0;
+  }
+
+  /** In cycles: how long random runs have found nothing new. */
+  get idle(): number {
+    return this.frontier?.idle ?? 0;
   }
 
   /** Whether a run could show a difference in it. */
@@ -147,6 +164,7 @@ export class Examples {
       levers,
       bench,
       frontier: this.frontier,
+      changedDelays: this.changedDelays,
       cyclesPerStep,
       onlineChange: changeNow,
       skipsCode: machines.skipsCode,
@@ -164,6 +182,7 @@ export class Examples {
     const { product, machines } = this.simulation();
     const { old, fresh, renames, findOld } = product;
     this.origins = [...partingsIn(system).keys()].flatMap((state) => fresh.cells.get(state) ?? []);
+    this.changedDelays = delaysOfOneIn(product, witnesses);
     const goals = [...this.origins, ...this.cellsOf(witnesses)];
     const former = goals.flatMap((cell) => findOld(renames.otherName(cell)) ?? []);
     const landmarks = ({ model }: Version, cells: Place[]) => [

@@ -73,6 +73,8 @@ export class Frontier {
   readonly setbacks = new Map<Lever, { tried: number; harmed: number }>();
   /** Of all runs so far, in cycles. */
   effort = 0;
+  /** The part of it since anything new was found. */
+  idle = 0;
   /** For each watched variable, how far it is from the goals. */
   distances: number[] = [];
   /** In cycles, on each kind of run. */

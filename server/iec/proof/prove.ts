@@ -152,6 +152,7 @@ export async function prove(
       levers: leversOf([exact]),
       bench,
       frontier: frontierFor(hunted, exact, runner),
+      changedDelays: [],
       cyclesPerStep,
       skipsCode: runner.skipsCode,
     };

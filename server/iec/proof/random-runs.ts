@@ -30,6 +30,8 @@ const PACES: Pace[] = [
   { longest: 512, part: 2, seeksEdge: true },
   { longest: 4, part: 1, hasEvents: true },
 ];
+/** Its waits are the long delays that have changed. */
+const WAITING_OUT: Pace = { longest: 512, part: 12 };
 /** In cycles. */
 const REWARD = 3000;
 /** In cycles. Plain runs come first, since their examples are easier to follow. */
@@ -44,6 +46,8 @@ export interface Range {
   /** The variable that says when a restart comes, where that matters. */
   restart: Node | undefined;
   mayChangeOnline: boolean;
+  /** In milliseconds: those that only one version has. */
+  changedDelays: number[];
   /** How many cycles of the bench it takes for every task that matters to run. */
   cyclesPerStep: number;
 }
@@ -77,6 +81,10 @@ export class RandomRuns {
     bench.start();
     const cold: Position = walker.position();
     const paces = PACES.filter(({ seeksEdge, longest }) => longest < effort && (!seeksEdge || effort > PLAIN_EFFORT));
+    const delays = this.range.changedDelays
+      .map((ms) => Math.ceil(ms / bench.tickMs) + 2)
+      .filter((cycles) => cycles > WAITING_OUT.longest && cycles < 10 * effort);
+    if (delays.length > 0) paces.push(WAITING_OUT);
     const { spent } = frontier;
     // A kind of run starts once the others have had as much effort as one of its runs may take.
     const dueAt = (pace: Pace) => ((spent.get(pace) ?? 0) + pace.longest / 2) / pace.part;
@@ -89,18 +97,21 @@ export class RandomRuns {
       const { longest } = pace;
       if (pace.seeksEdge && walker.trail?.isNewActive) approachEdge(walker, this, start, longest);
       else if (pace.rushes && walker.trail?.isNewActive) rush(walker, this, start);
-      else this.wander(walker, longest, pace.hasEvents === true);
+      else
+        this.wander(walker, pace === WAITING_OUT ? sampler.pick(delays) : this.wait(longest), pace.hasEvents === true);
       // A kind of run that has just found something new goes on.
       const cost = walker.effort - before - (frontier.traits > known ? REWARD : 0);
       spent.set(pace, (spent.get(pace) ?? 0) + Math.max(0, cost));
       frontier.effort += walker.effort - before;
+      if (frontier.traits > known || walker.failed) frontier.idle = 0;
+      else frontier.idle += walker.effort - before;
       const { failed } = walker;
       walker.failed = undefined;
       if (failed) yield scheduleOf(failed);
     }
   }
 
-  private wander(walker: Walker, longest: number, hasEvents: boolean): void {
+  private wander(walker: Walker, wait: number, hasEvents: boolean): void {
     const { sampler, restart, frontier } = this.range;
     let length = sampler.pick([1, 2, 4, 8]);
     // What counts parts or edges needs the same input again and again.
@@ -114,7 +125,7 @@ export class RandomRuns {
         restart: hasEvents && restart !== undefined && walker.trail !== undefined && sampler.below(4) === 0,
         // From a cold start there is nothing to take over, so that is quick.
         onlineChange: !walker.isNewActive && (walker.trail ? hasEvents : sampler.below(4) > 0),
-        cycles: index === waitAt ? this.wait(longest) : this.wait(0),
+        cycles: index === waitAt ? wait : this.wait(0),
       };
       if (!walker.take(step, sampler.below(32) > 0 && this.range.cyclesPerStep === 1)) return;
       if (frontier.traits > known) [length, known] = [index + 8, frontier.traits];

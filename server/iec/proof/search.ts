@@ -34,6 +34,8 @@ export interface Hunt {
   levers: Lever[];
   bench: Bench;
   frontier: Frontier;
+  /** In milliseconds: the delays that only one of two versions has. */
+  changedDelays: number[];
   /** For other random runs than an earlier search has tried. */
   seed?: number;
   /** How many cycles of the bench it takes for every task that matters to run. */

@@ -11,7 +11,10 @@ import { type Resources, share, timeLeft } from "./solver.ts";
 import { isShieldedByLogic } from "./speculation.ts";
 import type { System } from "./system.ts";
 
+export const NEW_STOP = "The new version can stop with an error, and then drives no output.";
 const OTHER_CALL = "It is library code that is not followed, and it may now be called with other values.";
+/** In cycles. */
+const PATIENCE = 300_000;
 const SHORT_TURN_MS = 1500;
 /** In less time the solver gets nowhere. */
 const LEAST_TURN_MS = 300;
@@ -32,6 +35,7 @@ export class Settlement {
   /** Set where a proof holds only for cycles of that length. */
   cycleMs: number | undefined;
   private readonly devices: Map<Aspect, string>;
+  private openAtLastInvariants = 0;
   private announced = "";
 
   constructor(
@@ -55,23 +59,25 @@ export class Settlement {
     this.simulate(3000, share(resources, 0.2));
     this.simulate(60_000, share(resources, 0.2));
     // Versions that have parted inside are far more likely to differ than to be the same.
-    if (examples.haveParted && hasOutputs()) this.simulate(400_000, share(resources, 0.6));
+    if (examples.haveParted && hasOutputs()) this.exhaust(share(resources, 0.6));
+    // Then no output can be the same, so there is nothing to prove.
+    if (this.affected.some((aspect) => aspect.kind === "new_stops" && this.differs(aspect)))
+      for (const aspect of this.open()) this.reasons.set(aspect, NEW_STOP);
     if (this.open().length === 0) return;
     // Loading the solver would use up a short turn.
     if (timeLeft(resources) > 0) (await resources.openSession()).close();
     // No output counts as the same before these are settled.
     if (stops().length > 0) await this.settle(stops(), share(resources, hasOutputs() ? 0.25 : 0.6), false);
-    await this.settleByLogic(false, share(resources, 0.1));
+    await this.settleByLogic(examples.idle >= PATIENCE, share(resources, 0.85));
     await this.merge(
       (system) => [...examples.unpartedIn(system)].map((pair) => pair.reverse()),
       share(resources, 0.08, SHORT_TURN_MS),
     );
     if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.08, SHORT_TURN_MS), false);
-    this.simulate(400_000, share(resources, 0.4));
-    await this.settleByLogic(true, share(resources, 0.75));
-    const found = examples.found.size;
+    this.exhaust(share(resources, 0.5));
+    await this.settleByLogic(true, share(resources, 0.85));
     this.simulate(2_000_000, share(resources, examples.haveParted ? 0.7 : 0.4));
-    if (examples.found.size > found) await this.settleByLogic(true, share(resources, 0.8));
+    await this.settleByLogic(true, share(resources, 0.8));
     await this.merge(statesThatStartAlike, share(resources, 0.4));
     for (const aspect of stops()) await this.settle([aspect], share(resources, 0.3));
     // Only a proof could settle such a call, and beside outputs that differ there seldom is one.
@@ -118,6 +124,17 @@ export class Settlement {
     }
   }
 
+  /** Goes on for as long as runs keep reaching states of a new kind. */
+  private exhaust(resources: Resources): void {
+    for (
+      let idle = -1;
+      this.open().length > 0 && timeLeft(resources) > 0 && this.examples.idle !== idle && this.examples.idle < PATIENCE;
+    ) {
+      idle = this.examples.idle;
+      this.simulate(PATIENCE / 4, resources);
+    }
+  }
+
   private async merge(guess: (system: System) => Classes, resources: Resources): Promise<void> {
     const open = this.open();
     if (open.length > 0 && timeLeft(resources) > 0) await this.product.mergeEquivalent(open, guess, resources);
@@ -125,7 +142,8 @@ export class Settlement {
 
   private async settleByLogic(seeksInvariants: boolean, resources: Resources): Promise<void> {
     const open = this.open();
-    if (open.length === 0 || timeLeft(resources) <= 0) return;
+    if (open.length === 0 || open.length === this.openAtLastInvariants || timeLeft(resources) <= 0) return;
+    if (seeksInvariants) this.openAtLastInvariants = open.length;
     this.announce();
     const system = this.product.prepared(open);
     if (await isShieldedByLogic(system, this.examples.unpartedIn(system), seeksInvariants, resources))

@@ -14,7 +14,7 @@ import { unconfirmedIn } from "../semantics/reliance.ts";
 import type { Variable } from "../semantics/symbols.ts";
 import { BOOL, UNKNOWN } from "../semantics/types.ts";
 import { Clocks } from "./clock.ts";
-import { BY_FORMULA, Graph, type Node } from "./graph.ts";
+import { BY_FORMULA, Graph, type Node, nodesBelow } from "./graph.ts";
 import type { Harness } from "./harness.ts";
 import { isRetained, publishedIn, type Role, Roles } from "./roles.ts";
 import type { State } from "./system.ts";
@@ -157,6 +157,11 @@ export class Version {
     const variable = this.world.graph.variable(`state ${this.naming.stateName(cell)}`, cell.type);
     this.cells.set(variable, cell);
     return variable;
+  }
+
+  /** All that the nodes are computed from, in this cycle or an earlier one. */
+  behind(roots: Node[]): Node[] {
+    return nodesBelow(roots, (variable) => [this.stateOf(variable)?.next ?? []].flat());
   }
 
   /** The cell whose history this is, if it is one. */
