@@ -52,14 +52,16 @@ export async function compare(
   options: CompareOptions,
   resources: Resources,
 ): Promise<Comparison> {
+  const start = performance.now();
   const modelOf = ({ application, objects }: ComparedCode, assume: string[]) =>
     new Model(harnessFor(application, { name: "", always: [], assume }), objects, true);
   const product = new Product(new World(), modelOf(old, []), modelOf(fresh, options.assume), options.isOnline);
   const { values, evident } = outputsIn(product);
   const settlement = new Settlement(product, [GAP, NEW_STOPS, OLD_STOPS, ...values], options.isOnline, resources);
+  const layoutMs = performance.now() - start;
   const canBeMet = await checkAssumptions(product.fresh, options.assume, share(resources, 0.3));
   const system = product.prepared(settlement.affected);
-  await settlement.run();
+  await settlement.run(layoutMs);
 
   const shown = differencesIn(product, settlement, options.mostExamples);
   const doubt = canBeMet ? doubtAbout(product, settlement) : "It was not found whether the assumptions can be met.";

@@ -73,7 +73,7 @@ export function replay(
       afterCycle?.();
       if (outcome === "bad")
         return [...schedule.slice(0, index), { ...(schedule[index] as ScheduleStep), cycles: count }];
-      if (outcome === "excluded" || (count % 4096 === 0 && timeLeft(resources) < 0)) return undefined;
+      if (outcome === "excluded" || (count % 256 === 0 && timeLeft(resources) < 0)) return undefined;
     }
     index++;
     afterStep?.();

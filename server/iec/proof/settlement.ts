@@ -9,12 +9,14 @@ import { isPlain } from "./roles.ts";
 import type { Search } from "./search.ts";
 import { type Resources, share, timeLeft } from "./solver.ts";
 import { isShieldedByLogic } from "./speculation.ts";
-import type { System } from "./system.ts";
+import { type System, systemOf } from "./system.ts";
 
 export const NEW_STOP = "The new version can stop with an error, and then drives no output.";
 const OTHER_CALL = "It is library code that is not followed, and it may now be called with other values.";
 /** In cycles. */
 const PATIENCE = 300_000;
+/** For finding what each undecided output depends on, after the deadline. */
+const EXPLAINING_MS = 300;
 const SHORT_TURN_MS = 1500;
 /** In less time the solver gets nowhere. */
 const LEAST_TURN_MS = 300;
@@ -50,8 +52,21 @@ export class Settlement {
     this.devices = deviceNames(product, this.affected);
   }
 
-  /** The simulator and the solver take turns, each a short one before a long one. */
-  async run(): Promise<void> {
+  /**
+   * `layoutMs` is how long it took to get here. Setting the simulator up takes about as long and cannot be interrupted,
+   * so with less time than that, the verdicts that are known by now are all there will be.
+   */
+  async run(layoutMs = 0): Promise<void> {
+    const { product, resources } = this;
+    if (timeLeft(resources) > layoutMs) await this.takeTurns();
+    const [{ graph }, late] = [product.world, performance.now() + EXPLAINING_MS];
+    const nothing = systemOf(graph, () => undefined, graph.TRUE, graph.FALSE);
+    for (const aspect of this.open())
+      this.giveUp(aspect, performance.now() < late ? product.question([aspect]) : nothing, false);
+  }
+
+  /** The simulator and the solver each get a short turn before a long one. */
+  private async takeTurns(): Promise<void> {
     const { product, resources, examples } = this;
     const stops = () => this.open().filter(({ kind }) => kind !== "value");
     const named = () => this.open().filter((aspect) => isNamed(product, aspect));
@@ -90,7 +105,6 @@ export class Settlement {
       await this.settle(open.slice(0, 1), own);
     }
     this.simulate(Number.MAX_SAFE_INTEGER, resources);
-    for (const aspect of this.open()) this.giveUp(aspect, product.question([aspect]), false);
   }
 
   nameOf(aspect: Aspect): string {
@@ -152,6 +166,7 @@ export class Settlement {
 
   /** Whether it gave any of them a verdict. A single aspect always gets one in its last turn. */
   private async settle(aspects: Aspect[], resources: Resources, isLastTurn = true): Promise<boolean> {
+    if (timeLeft(resources) <= 0) return false;
     const { product, examples } = this;
     const question = product.question(aspects);
     this.announce();

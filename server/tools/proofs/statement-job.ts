@@ -31,7 +31,8 @@ async function checkProofs(
   for (const [index, block] of blocks.entries()) {
     // The solver takes a moment to load, so the first proof gets more than an even share.
     const ms = () => Math.max(0, deadline - performance.now()) / Math.min(2, blocks.length - index);
-    const now = await verdictOn(block, fresh, ms());
+    // Laying a large project out takes long even with no time to prove anything.
+    const now = ms() > 0 ? await verdictOn(block, fresh, ms()) : ({ verdict: "undecided" } as const);
     const verdict = "error" in now ? "error" : now.verdict;
     if (verdict === "proved") continue;
     const before = verdict === "undecided" ? undefined : await verdictOn(block, old, ms());
