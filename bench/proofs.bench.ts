@@ -24,7 +24,7 @@ const CHANGES_EACH = Number(process.env.CTRLX_MCP_RUNS ?? 25);
 const PPU = "VerifAPS+verifaps-lib/aps-rvt/examples/ppumod";
 const CONVEYORS = "yatharthMogra+Mini-Conveyors-Automation/plc";
 /** The solver alone may never finish, so its figure can be a lower bound. */
-const WHOLE_PROGRAM_MS = 10_000;
+const WHOLE_PROGRAM_MS = 20_000;
 
 const projectAt = async (path: string): Promise<Project> => loadSource(await readSource(path)).project;
 

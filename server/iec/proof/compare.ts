@@ -192,6 +192,8 @@ async function provisosFor(
     isOnline,
     resources,
   );
+  // The solver is loaded by now, and mostly answers as it did before.
+  await again.settleByLogic(false, share(resources, 0.2));
   await again.run();
   const runs = [...again.examples.found.keys()].map((aspect) => again.examples.shortest(aspect).schedule);
   const written = runs.flat().flatMap(({ changes }) => [...changes.keys()].map(({ name }) => name));

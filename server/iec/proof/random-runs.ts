@@ -32,6 +32,8 @@ const PACES: Pace[] = [
 ];
 /** Its waits are the long delays that have changed. */
 const WAITING_OUT: Pace = { longest: 512, part: 12 };
+/** In cycles. The first event takes long to prepare. */
+const EVENTS_AFTER = 2500;
 /** In cycles. */
 const REWARD = 3000;
 /** In cycles. Plain runs come first, since their examples are easier to follow. */
@@ -87,7 +89,8 @@ export class RandomRuns {
     if (delays.length > 0) paces.push(WAITING_OUT);
     const { spent } = frontier;
     // A kind of run starts once the others have had as much effort as one of its runs may take.
-    const dueAt = (pace: Pace) => ((spent.get(pace) ?? 0) + pace.longest / 2) / pace.part;
+    const dueAt = (pace: Pace) =>
+      ((spent.get(pace) ?? 0) + (pace.hasEvents ? EVENTS_AFTER : pace.longest / 2)) / pace.part;
     while (walker.effort < effort && timeLeft(resources) > 0) {
       const pace = paces.reduce((a, b) => (dueAt(b) < dueAt(a) ? b : a));
       const [before, known] = [walker.effort, frontier.traits];
@@ -128,7 +131,7 @@ export class RandomRuns {
         cycles: index === waitAt ? wait : this.wait(0),
       };
       if (!walker.take(step, sampler.below(32) > 0 && this.range.cyclesPerStep === 1)) return;
-      if (frontier.traits > known) [length, known] = [index + 8, frontier.traits];
+      if (frontier.traits > known && !hasEvents) [length, known] = [index + 8, frontier.traits];
     }
   }
 

@@ -72,7 +72,7 @@ export class Settlement {
     const named = () => this.open().filter((aspect) => isNamed(product, aspect));
     const hasOutputs = () => this.open().length > stops().length;
     this.simulate(3000, share(resources, 0.2));
-    this.simulate(60_000, share(resources, 0.2));
+    this.simulate(30_000, share(resources, 0.2));
     // Versions that have parted inside are far more likely to differ than to be the same.
     if (examples.haveParted && hasOutputs()) this.exhaust(share(resources, 0.6));
     // Then no output can be the same, so there is nothing to prove.
@@ -84,10 +84,7 @@ export class Settlement {
     // No output counts as the same before these are settled.
     if (stops().length > 0) await this.settle(stops(), share(resources, hasOutputs() ? 0.25 : 0.6), false);
     await this.settleByLogic(examples.idle >= PATIENCE, share(resources, 0.85));
-    await this.merge(
-      (system) => [...examples.unpartedIn(system)].map((pair) => pair.reverse()),
-      share(resources, 0.08, SHORT_TURN_MS),
-    );
+    await this.merge((system) => this.likelyClassesIn(system), share(resources, 0.08, SHORT_TURN_MS));
     if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.08, SHORT_TURN_MS), false);
     this.exhaust(share(resources, 0.5));
     await this.settleByLogic(true, share(resources, 0.85));
@@ -149,12 +146,21 @@ export class Settlement {
     }
   }
 
+  /** Where each state has a partner of its name, it is far quicker to look at those pairs alone. */
+  private likelyClassesIn(system: System): Classes {
+    const { fresh } = this.product;
+    const hasSingles = [...system.states].some(([state, { partner }]) => fresh.cells.has(state) && !partner);
+    return hasSingles
+      ? statesThatStartAlike(system)
+      : [...this.examples.unpartedIn(system)].map((pair) => pair.reverse());
+  }
+
   private async merge(guess: (system: System) => Classes, resources: Resources): Promise<void> {
     const open = this.open();
     if (open.length > 0 && timeLeft(resources) > 0) await this.product.mergeEquivalent(open, guess, resources);
   }
 
-  private async settleByLogic(seeksInvariants: boolean, resources: Resources): Promise<void> {
+  async settleByLogic(seeksInvariants: boolean, resources: Resources): Promise<void> {
     const open = this.open();
     if (open.length === 0 || open.length === this.openAtLastInvariants || timeLeft(resources) <= 0) return;
     if (seeksInvariants) this.openAtLastInvariants = open.length;
