@@ -2,7 +2,7 @@
 // Random numbers never get there, but halving the distance between two of them does.
 import type { Value } from "../semantics/bound.ts";
 import type { Position } from "./frontier.ts";
-import { isNumber, type RandomRuns } from "./random-runs.ts";
+import { isNumber, type Moves } from "./moves.ts";
 import { asValue } from "./samples.ts";
 import type { Walker } from "./walker.ts";
 
@@ -11,8 +11,8 @@ const MOST_HALVINGS = 64;
 const PROBES = 10;
 
 /** Looks for two neighbouring values of one input, after which a watched variable ends up differently. */
-export function approachEdge(walker: Walker, runs: RandomRuns, start: Position, longest: number): void {
-  const { sampler, frontier, levers } = runs.range;
+export function approachEdge(walker: Walker, moves: Moves, start: Position, longest: number): void {
+  const { sampler, frontier, levers } = moves.range;
   const { watch, novelty, influences } = frontier;
   const numbers = levers.filter(isNumber);
   if (numbers.length === 0) return;
@@ -26,9 +26,9 @@ export function approachEdge(walker: Walker, runs: RandomRuns, start: Position, 
     sampler.below(2) === 0
       ? nearest([...influences.values()].filter((one) => isWanted(one) && one.cycles <= longest))
       : undefined;
-  const lever = known?.lever ?? runs.among(numbers);
-  const cycles = known?.cycles ?? runs.wait(longest);
-  let near = walker.held.get(lever) ?? lever.initial ?? runs.draw(lever, walker);
+  const lever = known?.lever ?? moves.among(numbers);
+  const cycles = known?.cycles ?? moves.wait(longest);
+  let near = walker.held.get(lever) ?? lever.initial ?? moves.draw(lever, walker);
 
   const values = sampler.pick(watch.values);
   const before = values.slice();
@@ -51,7 +51,7 @@ export function approachEdge(walker: Walker, runs: RandomRuns, start: Position, 
         ? known.value
         : sampler.below(2) === 0
           ? sampler.large(lever.type)
-          : runs.draw(lever, walker);
+          : moves.draw(lever, walker);
     if (!reaches(value)) {
       if (walker.failed) return;
       continue;

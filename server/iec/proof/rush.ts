@@ -1,7 +1,7 @@
 // Several sequences that wait for each other get on only if all their sensors answer and nothing resets them.
 import type { Value } from "../semantics/bound.ts";
 import type { Position } from "./frontier.ts";
-import type { RandomRuns } from "./random-runs.ts";
+import type { Moves } from "./moves.ts";
 import type { Lever } from "./schedule.ts";
 import type { Walker } from "./walker.ts";
 
@@ -9,13 +9,13 @@ const PROBES = 4;
 const STEPS = 24;
 
 /** Learns which switches undo what a run has achieved, and then sets all the others at random, cycle after cycle. */
-export function rush(walker: Walker, runs: RandomRuns, start: Position): void {
-  const { sampler, frontier, cyclesPerStep } = runs.range;
+export function rush(walker: Walker, moves: Moves, start: Position): void {
+  const { sampler, frontier, cyclesPerStep } = moves.range;
   const { novelty, setbacks } = frontier;
-  const { switches } = runs;
+  const { switches } = moves;
   const flip = (levers: Lever[], cycles: number) => {
-    const changes = new Map<Lever, Value>(levers.map((lever) => [lever, runs.draw(lever, walker)]));
-    return walker.take({ changes: runs.allowed(changes, walker), cycles: cycles * cyclesPerStep });
+    const changes = new Map<Lever, Value>(levers.map((lever) => [lever, moves.draw(lever, walker)]));
+    return walker.take({ changes: moves.allowed(changes, walker), cycles: cycles * cyclesPerStep });
   };
   const progress = novelty.progress();
   for (let count = 0; count < PROBES && switches.length > 0 && progress > 0; count++) {

@@ -4,7 +4,7 @@ import { interpreter } from "./evaluator.ts";
 import type { Frontier } from "./frontier.ts";
 import type { Node } from "./graph.ts";
 import { findPath, type Path } from "./induction.ts";
-import { RandomRuns } from "./random-runs.ts";
+import { failingRuns } from "./random-runs.ts";
 import { withoutReals } from "./reals.ts";
 import { millisecondsOf, Sampler } from "./samples.ts";
 import {
@@ -92,14 +92,8 @@ export class Search implements Searches<Schedule> {
     const { hunt, sampler, levers } = this;
     if (hunt.system.bad === hunt.system.graph.FALSE) return undefined;
     const restart = this.matters(hunt.world.restart) ? hunt.world.restart : undefined;
-    const runs = new RandomRuns({
-      ...hunt,
-      sampler,
-      levers,
-      restart,
-      mayChangeOnline: this.matters(hunt.onlineChange),
-    });
-    for (const schedule of runs.failures(effort, resources)) {
+    const range = { ...hunt, sampler, levers, restart, mayChangeOnline: this.matters(hunt.onlineChange) };
+    for (const schedule of failingRuns(range, effort, resources)) {
       const found = this.confirm(schedule, resources);
       if (found) return found;
     }
