@@ -17,7 +17,7 @@ import type { System } from "./system.ts";
 import type { Version } from "./version.ts";
 import { MOST_WATCHED, Watch } from "./watch.ts";
 
-const SHORTENING_MS = 400;
+const [LEAST_SHORTENING_MS, MOST_SHORTENING_MS] = [400, 1500];
 const MOST_LOOKS = 1000;
 
 interface Example {
@@ -129,8 +129,9 @@ export class Examples {
   /** Time for an example, also after the deadline. The first example is the one that a statement tells. */
   private finishing(aspect: Aspect): Resources {
     const isFirst = aspect === [...this.found.keys()][0];
-    const ms = isFirst ? SHORTENING_MS : Math.max(timeLeft(this.resources), SHORTENING_MS) / this.found.size;
-    return { ...this.resources, deadline: performance.now() + Math.min(SHORTENING_MS, ms) };
+    const least = isFirst ? LEAST_SHORTENING_MS : LEAST_SHORTENING_MS / this.found.size;
+    const ms = Math.max(least, Math.min(timeLeft(this.resources) / this.found.size, MOST_SHORTENING_MS));
+    return { ...this.resources, deadline: performance.now() + ms };
   }
 
   private witnessesOf(aspects: Iterable<Aspect>): Aspect[] {

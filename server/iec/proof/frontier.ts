@@ -71,6 +71,8 @@ export class Frontier {
   readonly influences = new Map<string, Influence>();
   /** For each switch, how often a change of it alone was tried, and how often that threw the machine back. */
   readonly setbacks = new Map<Lever, { tried: number; harmed: number }>();
+  /** How many traits runs have shown, without the classes of numbers. */
+  traits = 0;
   /** Of all runs so far, in cycles. */
   effort = 0;
   /** The part of it since anything new was found. */
@@ -83,8 +85,10 @@ export class Frontier {
   private readonly all: Way[] = [];
   /** Those on which the versions differ in a number. */
   private readonly gaps: Way[] = [];
+  /** Those with a new pair of traits that have not had their tries yet. */
   private readonly pending: Position[] = [];
   private onParting: (() => void) | undefined;
+  /** By name, how far each variable is from the goals. */
   private inputs = new Map<string, number>();
   private bytes = 0;
 
@@ -97,9 +101,6 @@ export class Frontier {
       nodes.flatMap(({ type, value }) => (type.kind === "int" && value !== undefined ? Number(value) : [])),
     );
   }
-
-  /** How many it has, without the classes of numbers. */
-  traits = 0;
 
   /**
    * Prefers the states that say something about the goals, or about what they are computed from. Until the versions have
@@ -183,7 +184,7 @@ export class Frontier {
     return sampler.pick(some.reduce((a, b) => (distanceOf(b) < distanceOf(a) ? b : a)).positions);
   }
 
-  /** One with the trait that was gone on from least. */
+  /** Mostly one with the trait that was gone on from least. Going deep makes for longer examples. */
   next(sampler: Sampler, mayGoDeep: boolean): Position | undefined {
     const { pending } = this;
     // Each new pair of traits gets a few tries of its own, the newest first.

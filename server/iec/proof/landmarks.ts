@@ -16,7 +16,7 @@ function isTelling(cycle: Cycle, cell: Place): boolean {
   });
 }
 
-/** The goals, and the telling variables that they are computed from, each with how many lie on the way. The nearest come first. */
+/** The goals, and the telling variables that they are computed from, each with how many lie on the way. The nearest come first. `inputs` has that count for every variable on the way, by name. */
 export function landmarksBefore(
   cycle: Cycle,
   goals: Place[],
