@@ -56,6 +56,8 @@ export class Guesses {
 
   /** Drops the guesses that fail where the atoms have these values, and gives whether there were any. */
   visit(truths: Truths): boolean {
+    // `essential` leaves out what other guesses imply, which is right only if all were put to the same tests.
+    if (truths.includes(undefined)) return false;
     const failing = this.failingIn(truths);
     let dropped = drop(this.certain, failing);
     for (const { hub, row } of this.rows) if (has(failing, hub) && drop(row, failing)) dropped = true;
@@ -64,8 +66,7 @@ export class Guesses {
 
   private failingIn(truths: Truths): Int32Array {
     const failing = this.failing.fill(0);
-    for (let index = 0; index < truths.length; index++)
-      if (truths[index] !== undefined) add(failing, 2 * index + (truths[index] ? 1 : 0));
+    for (let index = 0; index < truths.length; index++) add(failing, 2 * index + (truths[index] ? 1 : 0));
     return failing;
   }
 
