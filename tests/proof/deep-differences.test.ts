@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readSource } from "../../server/common/source.ts";
 import { statementOf } from "../../server/tools/proofs/text.ts";
-import { comparisonOf } from "./support.ts";
+import { comparisonOf, proofOf } from "./support.ts";
 
 const machine = (io, variables, body) => ({
   "IO.st": `VAR_GLOBAL ${io} END_VAR`,
@@ -30,6 +30,35 @@ describe("differences that plain random inputs do not show", { timeout: 60_000, 
       /^Changes PRG_Washer\.fbLift\.stAxis: for example .*fbUp\.Execute on .*The other 5 outputs behave as before\.$/,
     );
     expect(comparison.assumptions.join(" ")).toContain("our model of CXA_PLCopen");
+  });
+
+  test("another preset of a counter differs, and the diagram marks what it leaves out", async () => {
+    const old = machine(
+      "part AT %IX0.0 : BOOL; full AT %QX0.0 : BOOL;",
+      "c : CTU;",
+      "c(CU := part, PV := 150); full := c.Q;",
+    );
+    const { differs } = await comparisonOf(old, changed(old, "150", "160"));
+    expect(differs).toMatchObject([{ name: "IO.full", example: { cycles: 299 } }]);
+    expect(differs[0].example.diagram.filter((line) => !line.includes("…"))).toEqual([]);
+  });
+
+  test("an assumption is judged on the new version, and the statement says so", async () => {
+    const old = machine(
+      "n AT %IW0 : INT; run AT %QX0.0 : BOOL;",
+      "fault : BOOL;",
+      "fault := n > 100; run := NOT fault;",
+    );
+    expect(statementOf(await comparisonOf(old, changed(old, "100", "50"), { assume: ["NOT Main.fault"] }))).toBe(
+      "IO.run behaves as before, as long as NOT Main.fault holds in the new version.",
+    );
+  });
+
+  test("a layout that passes the deadline ends as undecided", async () => {
+    const { lists, undecided } = await comparisonOf(tank, tank, { ms: -5000 });
+    expect(lists).toEqual({ same: [], differs: [], undecided: ["the application"] });
+    expect(undecided[0].reason).toContain("Raise timeout_s");
+    expect((await proofOf(tank, "NOT high", {}, -5000)).verdict).toBe("undecided");
   });
 
   test("a new stop is a verdict, also where no output is left to be the same", async () => {

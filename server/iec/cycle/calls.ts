@@ -19,6 +19,7 @@ import { assignTo, inRange, type Operand, operandOf, put, termOf } from "./expre
 import { initialise } from "./initial.ts";
 import { at, type Location, locate, narrowed, pointedAt, referenceTo, vaguely } from "./locations.ts";
 import { activationOf, type Lowering } from "./lowering.ts";
+import { OutOfTime } from "./out-of-time.ts";
 import { isCell, type Place, rootPlace, storedType } from "./places.ts";
 import { runBody } from "./statements.ts";
 import { converted, type Frame, type Inexact, type Term, TRUE } from "./terms.ts";
@@ -168,6 +169,8 @@ export function enter(
   span: Span,
 ): Map<Variable, Place> {
   const { activation: caller, guard, task } = code;
+  const { deadline } = code.setting;
+  if (deadline !== undefined && performance.now() > deadline) throw new OutOfTime();
   const body = code.setting.application.body(pou);
   const site = code.siteOf(span);
   const instance = self ?? ("owner" in pou && pou.owner?.kind === "function_block" ? caller.frame.instance : undefined);

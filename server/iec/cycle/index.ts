@@ -27,6 +27,7 @@ import { callUnseen } from "./unseen.ts";
 export { evaluator } from "./evaluate.ts";
 export type { Call, Stop } from "./lowering.ts";
 export { compute, type Operator } from "./operators.ts";
+export { OutOfTime } from "./out-of-time.ts";
 export { CLOCK, isCell, LONG_CLOCK, lineOf, type Place } from "./places.ts";
 export type * from "./terms.ts";
 export { foldGraph, partsOf, readsIn, TRUE } from "./terms.ts";
@@ -45,6 +46,8 @@ export interface CycleOptions {
   modestLibraries?: boolean;
   /** Leaves the `uses` of each frame empty, which saves memory. */
   skipsUses?: boolean;
+  /** As `performance.now()` counts. Past it, the layout ends with `OutOfTime`. */
+  deadline?: number;
   /** In reads and writes, of which a million take a few seconds. Each call past this is a `not_modelled` stop. */
   mostWork?: number;
   /** Code that runs after the tasks, such as that of a proof. Its VAR_STAT variables last. */
@@ -92,6 +95,7 @@ export class Cycle {
       trusts: options.trusts ?? setting.trusts,
       modestLibraries: options.modestLibraries,
       skipsUses: options.skipsUses,
+      deadline: options.deadline,
       mostWork: options.mostWork ?? setting.mostWork,
     };
     // Each attempt may find pointer targets, overlaps or shared variables that the code before them had to know of.
@@ -112,6 +116,8 @@ export class Cycle {
     }
     ({ writes: this.writes, stops: this.stops, hazards: this.hazards, calls: this.calls } = this.code);
     this.initialStops = this.cold.stops;
+    // Later questions lay out only a little, and may come at any time.
+    this.setting.deadline = undefined;
   }
 
   /** The writes to a cell, in order. */

@@ -67,6 +67,7 @@ export interface Setting {
   /** See `CycleOptions`. */
   modestLibraries?: boolean;
   skipsUses?: boolean;
+  deadline?: number;
   /** In reads and writes. Past this, no more calls are followed. */
   mostWork: number;
   /** The text of an object's declaration, where it is at hand. */

@@ -1,8 +1,10 @@
 import { groupedBy } from "../../common/groups.ts";
+import { OutOfTime } from "../cycle/index.ts";
 import type { ProjectObject, Task } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import { relianceLines, relianceOn } from "../semantics/reliance.ts";
 import { typeName } from "../semantics/types.ts";
+import { APPLICATION } from "./application.ts";
 import type { Difference } from "./difference.ts";
 import { sortOf } from "./graph.ts";
 import { harnessFor } from "./harness.ts";
@@ -36,11 +38,12 @@ export interface Comparison {
   undecided: { name: string; reason: string }[];
   /** Variables that the code writes. If something outside writes one too, outputs in `same` may differ. */
   sameUnlessWritten: string[];
+  /** The conditions that the caller gave. They are judged on the new version. */
+  assumed: string[];
   renamed: { from: string; to: string }[];
   assumptions: string[];
 }
 
-const APPLICATION = "the application";
 const GAP: Aspect = { kind: "gap", name: APPLICATION };
 const NEW_STOPS: Aspect = { kind: "new_stops", name: APPLICATION };
 const OLD_STOPS: Aspect = { kind: "old_stops", name: APPLICATION };
@@ -52,9 +55,32 @@ export async function compare(
   options: CompareOptions,
   resources: Resources,
 ): Promise<Comparison> {
+  try {
+    return await compareInTime(old, fresh, options, resources);
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    const undecided = [{ name: APPLICATION, reason: error.message }];
+    return {
+      same: [],
+      differs: [],
+      undecided,
+      sameUnlessWritten: [],
+      assumed: options.assume,
+      renamed: [],
+      assumptions: [],
+    };
+  }
+}
+
+async function compareInTime(
+  old: ComparedCode,
+  fresh: ComparedCode,
+  options: CompareOptions,
+  resources: Resources,
+): Promise<Comparison> {
   const start = performance.now();
   const modelOf = ({ application, objects }: ComparedCode, assume: string[]) =>
-    new Model(harnessFor(application, { name: "", always: [], assume }), objects, true);
+    new Model(harnessFor(application, { name: "", always: [], assume }), objects, true, resources.deadline);
   const product = new Product(new World(), modelOf(old, []), modelOf(fresh, options.assume), options.isOnline);
   const { values, evident } = outputsIn(product);
   const settlement = new Settlement(product, [GAP, NEW_STOPS, OLD_STOPS, ...values], options.isOnline, resources);
@@ -82,9 +108,10 @@ export async function compare(
       ...(doubt ? doubted.map(({ name }) => ({ name, reason: doubt })) : []),
     ],
     sameUnlessWritten: isReasoned ? await provisosFor(product, settlement, system, options, resources) : [],
+    assumed: options.assume,
     renamed: product.renames.found,
     assumptions: [
-      ...options.assume.map((text) => `At the end of every cycle: ${text}`),
+      ...options.assume.map((text) => `At the end of every cycle of the new version: ${text}`),
       options.isOnline
         ? "The new version starts cold, or takes over from the old one before any cycle, as in an online change."
         : "Both versions start cold.",

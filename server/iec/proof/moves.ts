@@ -5,6 +5,8 @@ import type { Sampler } from "./samples.ts";
 import type { Bench, Lever, ScheduleStep } from "./schedule.ts";
 import type { Walker } from "./walker.ts";
 
+const MOST_PULSES = 2000;
+
 /** What random runs may do to the machines. */
 export interface Range {
   bench: Bench;
@@ -61,6 +63,17 @@ export class Moves {
       };
       if (!walker.take(step, sampler.below(32) > 0 && this.range.cyclesPerStep === 1)) return;
       if (frontier.traits > known && !hasEvents) [length, known] = [index + 8, frontier.traits];
+    }
+  }
+
+  /** Pulses one input as often as a number in the code says, which may be a counter's preset. */
+  count(walker: Walker): void {
+    const { sampler, cyclesPerStep } = this.range;
+    const presets = sampler.numbers.filter((number) => Number.isInteger(number) && number > 3 && number <= MOST_PULSES);
+    const [preset, lever] = [sampler.pick(presets), this.switches.length > 0 && this.among(this.switches)];
+    for (let count = 0; lever && count < 2 * preset + 4; count++) {
+      const value = lever.isWritten ? count % 2 === 0 : this.draw(lever, walker);
+      if (!walker.take({ changes: this.allowed(new Map([[lever, value]]), walker), cycles: cyclesPerStep })) return;
     }
   }
 

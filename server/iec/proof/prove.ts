@@ -1,4 +1,5 @@
 import { Failure } from "../../common/failure.ts";
+import { OutOfTime } from "../cycle/index.ts";
 import type { ProjectObject } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
 import { relianceLines, relianceOn } from "../semantics/reliance.ts";
@@ -23,7 +24,7 @@ import { isPlain } from "./roles.ts";
 import { Runner } from "./runner.ts";
 import type { Bench, Schedule } from "./schedule.ts";
 import { Search } from "./search.ts";
-import { type Resources, share } from "./solver.ts";
+import { type Resources, share, timeLeft } from "./solver.ts";
 import { type Story, type StoryVariable, storyOf, testFor } from "./story.ts";
 import { type System, systemOf } from "./system.ts";
 import { Model, Version, World } from "./version.ts";
@@ -127,9 +128,21 @@ export async function prove(
   claim: Claim,
   resources: Resources,
 ): Promise<Proof> {
-  const harness = harnessFor(application, claim);
+  try {
+    return await proveOn(
+      new Model(harnessFor(application, claim), objects, true, resources.deadline),
+      claim,
+      resources,
+    );
+  } catch (error) {
+    if (error instanceof OutOfTime) return { verdict: "undecided", assumptions: [], reason: error.message };
+    throw error;
+  }
+}
+
+async function proveOn(model: Model, claim: Claim, resources: Resources): Promise<Proof> {
+  const { harness } = model;
   const world = new World();
-  const model = new Model(harness, objects, true);
   const version = new Version(world, model);
   const question = questionOf(version, claim);
   const { tickMs, cyclesPerStep, cycleMs } = timingOf(question, [version]);
@@ -165,7 +178,11 @@ export async function prove(
     ...assumptionsOf(system, [version], decision.verdict === "proved" ? decision.cycleMs : undefined),
   ].filter((sentence) => !(claim.runtimeErrors && sentence.includes("runtime_errors")));
   if (decision.verdict === "undecided")
-    return { verdict: "undecided", assumptions, reason: obstacleIn(system, [version], decision.isReachable) };
+    return {
+      verdict: "undecided",
+      assumptions,
+      reason: obstacleIn(system, [version], decision.isReachable, timeLeft(resources) > 0),
+    };
   if (decision.verdict === "proved") {
     const reason = canBeMet
       ? claim.runtimeErrors && (await openHazard(version, question, resources))

@@ -147,15 +147,14 @@ function leftOpenIn(system: System, versions: Version[]): string[] {
 }
 
 /** Why there is no verdict. */
-export function obstacleIn(system: System, versions: Version[], isReachable: boolean): string {
+export function obstacleIn(system: System, versions: Version[], isReachable: boolean, hasTime = false): string {
+  const ending = hasTime ? "Neither a proof nor an example was found." : "The time ran out.";
   const stops = versions.flatMap(({ model }) => [...model.cycle.stops, ...model.cycle.initialStops]);
   const gap = stops.find(({ code }) => code === "not_modelled");
   if (gap) return `At ${placeText(gap.site)}: ${gap.message}`;
   const open = leftOpenIn(system, versions);
-  if (open.length > 0) return `${isReachable ? "" : "The time ran out. "}It depends on ${open.join(", and on ")}.`;
-  return isReachable
-    ? "The solver found a run that goes wrong, but the simulator did not repeat it."
-    : "The time ran out.";
+  if (open.length > 0) return `${isReachable ? "" : `${ending} `}It depends on ${open.join(", and on ")}.`;
+  return isReachable ? "The solver found a run that goes wrong, but the simulator did not repeat it." : ending;
 }
 
 /** What a verdict rests on, in sentences. */

@@ -11,6 +11,7 @@ interface Pace {
   part: number;
   seeksEdge?: true;
   rushes?: true;
+  counts?: true;
   /** Restarts and online changes, which are slow on the simulator. */
   hasEvents?: true;
 }
@@ -19,6 +20,7 @@ interface Pace {
 const PACES: Pace[] = [
   { longest: 4, part: 8 },
   { longest: 4, part: 4, rushes: true },
+  { longest: 512, part: 1, counts: true },
   { longest: 64, part: 2 },
   { longest: 512, part: 5 },
   { longest: 4096, part: 3 },
@@ -61,6 +63,7 @@ export function* failingRuns(range: Range, effort: number, resources: Resources)
     walker.jumpTo(start);
     const { longest } = pace;
     if (pace.seeksEdge && walker.trail?.isNewActive) approachEdge(walker, moves, start, longest);
+    else if (pace.counts && walker.trail?.isNewActive) moves.count(walker);
     else if (pace.rushes && walker.trail?.isNewActive) rush(walker, moves, start);
     else
       moves.wander(walker, pace === WAITING_OUT ? sampler.pick(delays) : moves.wait(longest), pace.hasEvents === true);

@@ -1,6 +1,6 @@
 // Most conditions do not depend on what reals come to, and the solver is slow at them.
 import { groupedBy } from "../../common/groups.ts";
-import { typeName } from "../semantics/types.ts";
+import { typeName, ULINT } from "../semantics/types.ts";
 import type { Graph, Node } from "./graph.ts";
 import { type System, substituted } from "./system.ts";
 
@@ -55,11 +55,16 @@ export function withoutRealArithmetic(system: System): System | undefined {
   return substituted(system, (node) => replacements.get(node));
 }
 
-/** Gives what leaves only the logic of a formula: a comparison of reals or of times may then go either way. */
+/**
+ * Gives what leaves only the logic of a formula: a comparison of reals or of times may then go either way. Code that is
+ * not followed gets a token for each of those, so that it still answers the same call alike.
+ */
 export const logicOf = (graph: Graph): ((node: Node) => Node) =>
-  graph.substitution((node) =>
-    !isQuantity(node) && node.operands.some(isQuantity) ? graph.unknown(`quantity ${node.id}`, node.type) : undefined,
-  );
+  graph.substitution((node) => {
+    if (isQuantity(node)) return graph.unknown(`quantity ${node.id}`, ULINT);
+    const isOpen = node.operator !== "UNKNOWN" && node.operands.some(isQuantity);
+    return isOpen ? graph.unknown(`quantity ${node.id}`, node.type) : undefined;
+  });
 
 /** Comparisons may go either way too, so that no real is left. Undefined where there is no arithmetic. */
 export const withoutReals = (system: System): System | undefined =>

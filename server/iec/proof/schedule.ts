@@ -126,13 +126,13 @@ export function shortened(
   if (best.some(({ onlineChange }) => onlineChange)) attempt((step, index) => ({ ...step, onlineChange: index === 0 }));
   for (let before = ""; before !== size() && timeLeft(resources) > 0; ) {
     before = size();
-    for (let span = best.length >> 1; span >= 1; span >>= 1)
-      for (let end = best.length - 1; end >= span; end -= span)
-        if (end < best.length)
-          attempt((step, index) => (index >= end - span && index < end ? { ...step, cycles: 0 } : step));
     for (const lever of new Set(best.flatMap(({ changes }) => [...changes.keys()])))
       attempt((step) => ({ ...step, changes: without(step, lever) }));
-    for (let at = best.length - 1; at >= 0; at--) {
+    for (let span = best.length >> 1; span >= 1; span >>= 1)
+      for (let end = best.length - 1; end >= span && timeLeft(resources) > 0; end -= span)
+        if (end < best.length)
+          attempt((step, index) => (index >= end - span && index < end ? { ...step, cycles: 0 } : step));
+    for (let at = best.length - 1; at >= 0 && timeLeft(resources) > 0; at--) {
       if (best[at]?.restart) only(at, { restart: false });
       for (const lever of best[at]?.changes.keys() ?? [])
         if (best[at]?.changes.has(lever)) only(at, { changes: without(best[at] as ScheduleStep, lever) });

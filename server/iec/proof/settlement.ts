@@ -199,8 +199,13 @@ export class Settlement {
   }
 
   private giveUp(aspect: Aspect, system: System, isReachable: boolean): void {
-    const { product } = this;
-    this.reasons.set(aspect, isCall(product, aspect) ? OTHER_CALL : obstacleIn(system, product.versions, isReachable));
+    const { product, resources } = this;
+    const hasTime = timeLeft(resources) > SHORT_TURN_MS;
+    const call = `${OTHER_CALL}${hasTime ? "" : " The time ran out."}`;
+    this.reasons.set(
+      aspect,
+      isCall(product, aspect) ? call : obstacleIn(system, product.versions, isReachable, hasTime),
+    );
   }
 
   private announce(): void {

@@ -6,6 +6,8 @@ import { type Bench, cyclesIn, type Lever, replay, type Schedule, withInputsKept
 import type { Resources } from "./solver.ts";
 
 const MOST_COLUMNS = 14;
+/** The column at which a longer diagram leaves some out. */
+const CUT_AT = 5;
 const MOST_ROWS = 16;
 
 /** A run from a cold start, as it went on the simulator. */
@@ -46,18 +48,20 @@ export function storyOf(bench: Bench, schedule: Schedule, signals: StoryVariable
   const rows = signals.slice(-MOST_ROWS);
   const starts = new Set([1, cycle - 1, ...events.map((event) => event.cycle)]);
   const columns: { cycle: number; values: (Value | undefined)[] }[] = [];
-  let count = 0;
+  let [count, isCut] = [0, false];
   const afterCycle = () => {
     const last = columns.at(-1)?.values;
-    const isEnd = ++count === cycle - 1;
+    count++;
     // A command that the code clears at once would never show.
-    const shownOf = ({ name, read }: StoryVariable) => (isEnd ? undefined : given.get(`${count} ${name}`)) ?? read();
+    const shownOf = ({ name, read }: StoryVariable) => given.get(`${count} ${name}`) ?? read();
     // A number that counts would open a column in every cycle.
     const isNew =
       starts.has(count) ||
       rows.some(({ type, read }, row) => (type.kind === "bool" || type.kind === "enum") && read() !== last?.[row]);
     if (isNew) columns.push({ cycle: count, values: rows.map(shownOf) });
-    if (columns.length > MOST_COLUMNS) columns.splice(MOST_COLUMNS / 2 - 2, 1);
+    if (columns.length <= MOST_COLUMNS) return;
+    columns.splice(CUT_AT, 1);
+    isCut = true;
   };
   replay(bench, schedule, { ...resources, deadline: Number.POSITIVE_INFINITY }, { afterCycle });
   const text = (value: Value | undefined, type: Type) => (value === undefined ? "?" : shown(value, type));
@@ -70,6 +74,7 @@ export function storyOf(bench: Bench, schedule: Schedule, signals: StoryVariable
       ),
     ]),
   ];
+  if (isCut) for (const row of cells) row.splice(1 + CUT_AT, 0, "…");
   const values = Object.fromEntries(signals.map(({ name, type, read }) => [name, text(read(), type)]));
   return {
     cycles: cyclesIn(schedule),
@@ -77,7 +82,7 @@ export function storyOf(bench: Bench, schedule: Schedule, signals: StoryVariable
     time: timeText(count * bench.tickMs),
     events,
     values,
-    diagram: drawn(cells),
+    diagram: rows.length > 0 ? drawn(cells) : [],
   };
 }
 

@@ -19,6 +19,9 @@ import type { Harness } from "./harness.ts";
 import { isRetained, publishedIn, type Role, Roles } from "./roles.ts";
 import type { State } from "./system.ts";
 
+/** Much is known as soon as the code is laid out, so that may take a little longer than the time for the question. */
+const LAYOUT_GRACE_MS = 1500;
+
 /** What all versions of the code in one question share. */
 export class World {
   readonly graph = new Graph();
@@ -38,11 +41,13 @@ export class Model {
     readonly harness: Harness,
     readonly objects: readonly ProjectObject[],
     cautious: boolean,
+    deadline?: number,
   ) {
     const trusts = cautious ? (pou: Parameters<typeof unconfirmedIn>[0]) => unconfirmedIn(pou).length === 0 : undefined;
     this.cycle = new Cycle(harness.application, {
       objects,
       interleaved: cautious,
+      deadline: deadline && deadline + LAYOUT_GRACE_MS,
       trusts,
       epilogue: harness.step,
       skipsUses: true,

@@ -50,7 +50,7 @@ export class Walker {
     for (let count = 1, isAtRest = false; count <= step.cycles && !isAtRest; count++) {
       const outcome = bench.cycle();
       this.effort++;
-      if (outcome === "excluded" || (count % 64 === 0 && timeLeft(this.resources) < 0)) return false;
+      if (outcome === "excluded" || (this.effort % 64 === 0 && timeLeft(this.resources) < 0)) return false;
       if (outcome === "fine" && count < step.cycles && !frontier.watch.hasSwitched()) {
         if (count === RESTING_AFTER) frontier.watch.hasMoved();
         isAtRest = count === 2 * RESTING_AFTER && mayRest && !frontier.watch.hasMoved();

@@ -13,12 +13,8 @@ const GRACE_MS = 60_000;
 const assumeArgument = word.max(20_000).optional().describe("An ST condition that holds in every cycle");
 const timeoutArgument = z.number().positive().max(3600).default(30);
 
-function deadlineFor(seconds: number) {
-  const failure = new Failure(
-    "undecided",
-    `The verdict is undecided: the solver did not answer in ${seconds} s.`,
-    "Raise timeout_s, or ask about one block.",
-  );
+function deadlineFor(seconds: number, remedy: string) {
+  const failure = new Failure("undecided", `The verdict is undecided: no answer came in ${seconds} s.`, remedy);
   return { ms: seconds * 1000 + GRACE_MS, failure };
 }
 
@@ -47,7 +43,12 @@ export const prove = defineTool({
     if ((args.always === undefined) !== args.runtime_errors)
       throw new Failure("invalid_arguments", "prove takes either always or runtime_errors.", "Give one of the two.");
     const project = args.source === undefined ? await readProject(context) : undefined;
-    return runInThread("prove", { ...args, project }, context, deadlineFor(args.timeout_s));
+    return runInThread(
+      "prove",
+      { ...args, project },
+      context,
+      deadlineFor(args.timeout_s, "Raise timeout_s, or ask about one block."),
+    );
   },
   render: proofText,
   failed: ({ verdict }) => verdict !== "proved",
@@ -76,7 +77,7 @@ export const compareBehavior = defineTool({
       isOnline: args.online_change ?? args.old === undefined,
       ms: timeout_s * 1000,
     };
-    return runInThread("compare", input, context, deadlineFor(timeout_s));
+    return runInThread("compare", input, context, deadlineFor(timeout_s, "Raise timeout_s."));
   },
   render: comparisonText,
   failed: ({ differs, undecided }) => differs.length + undecided.length > 0,

@@ -1,4 +1,5 @@
 import { capped, counted, listed } from "../../common/wording.ts";
+import { APPLICATION } from "../../iec/proof/application.ts";
 import type { Comparison } from "../../iec/proof/compare.ts";
 import type { Difference } from "../../iec/proof/difference.ts";
 import type { Story } from "../../iec/proof/story.ts";
@@ -31,7 +32,8 @@ export function eventLines({ events }: Story): readonly string[] {
 }
 
 const storyLines = (story: Story): string[] => [...indented(eventLines(story)), "", ...indented(story.diagram)];
-const assumptionLines = (assumptions: string[]): string[] => ["Assumed:", ...indented(assumptions)];
+const assumptionLines = (assumptions: string[]): string[] =>
+  assumptions.length > 0 ? ["Assumed:", ...indented(assumptions)] : [];
 
 export function proofText({ verdict, always, assumptions, reason, example, test = "", error }: ProofReport): string {
   const claim = always
@@ -53,7 +55,7 @@ export function proofText({ verdict, always, assumptions, reason, example, test 
 }
 
 /** What a change does, in a few sentences. It names at most `most` outputs of each kind. */
-export function statementOf({ same, differs, undecided, sameUnlessWritten }: Comparison, most = 2): string {
+export function statementOf({ same, differs, undecided, sameUnlessWritten, assumed }: Comparison, most = 2): string {
   const change = ({ name, summary, example }: Difference) =>
     `Changes ${name}: ${example ? "for example " : ""}${summary}.`;
   const names = (outputs: { name: string }[]) =>
@@ -62,11 +64,13 @@ export function statementOf({ same, differs, undecided, sameUnlessWritten }: Com
       most,
     );
   const others = differs.length + undecided.length > 0 ? "The other" : "All";
-  const unchanged =
-    same.length === 1 ? `${same[0]?.name} behaves as before.` : `${others} ${same.length} outputs behave as before.`;
+  const condition = assumed.length > 0 ? `, as long as ${assumed.join(" and ")} holds in the new version` : "";
+  const unchanged = `${same.length === 1 ? `${same[0]?.name} behaves` : `${others} ${same.length} outputs behave`} as before${condition}.`;
   const [first, ...rest] = differs;
-  // Where nothing is decided, the reason is all that there is to tell.
-  const reason = differs.length + same.length === 0 && undecided[0]?.reason;
+  // Where nothing is decided, the reason is all that there is to tell. The application's name alone says nothing.
+  const reason = (
+    differs.length + same.length === 0 ? undecided[0] : undecided.find(({ name }) => name === APPLICATION)
+  )?.reason;
   const sentences = [
     first && change(first),
     rest.length > 0 && `Also changes ${names(rest)}.`,
@@ -95,7 +99,7 @@ export function comparisonText(comparison: Comparison): string {
     ...(open.length > 0 ? [`Undecided (${undecided.length}):`, ...indented(capped(open, 10, more))] : []),
     ...(same.length > 0
       ? [
-          `Same for all inputs and all time (${counted(same.length, "output")}): ${listed(
+          `Same for all ${comparison.assumed.length > 0 ? "assumed " : ""}inputs and all time (${counted(same.length, "output")}): ${listed(
             same.map(({ name }) => name),
             SHOWN_OUTPUTS,
           )}`,
