@@ -54,7 +54,7 @@ describe("compare", { timeout: 60_000 }, () => {
     const statement = async (from, to) =>
       statementOf(await comparisonOf(await demo(), await demo(from, to), { ms: 5000 }));
     expect(await statement('"timeMs": 100', '"timeMs": 900')).toBe(
-      "Changes MainTask: its watchdog goes from 100 ms with sensitivity 1 to 900 ms with sensitivity 1. The other 5 outputs behave as before.",
+      "Changes MainTask: its watchdog goes from 100 ms with sensitivity 1 to 900 ms with sensitivity 1. The other 6 outputs behave as before.",
     );
     expect(await statement("GVL_IO.xGuardClosed ->", "GVL_IO.xGuardClosd ->")).toMatch(
       /^Not decided: .*\(network 1\).*xGuardClosd/,

@@ -14,7 +14,7 @@ import { type Aspect, Product } from "./product.ts";
 import { checkAssumptions } from "./prove.ts";
 import { assumptionsOf, hmiSuspectsIn } from "./question.ts";
 import { wiringOf } from "./renames.ts";
-import { isNamed, NEW_STOP, Settlement } from "./settlement.ts";
+import { NEW_STOP, Settlement } from "./settlement.ts";
 import { type Resources, share } from "./solver.ts";
 import type { System } from "./system.ts";
 import { Model, World } from "./version.ts";
@@ -91,7 +91,7 @@ async function compareInTime(
 
   const shown = differencesIn(product, settlement, options.mostExamples);
   const doubt = canBeMet ? doubtAbout(product, settlement) : "It was not found whether the assumptions can be met.";
-  const same = [...settlement.same].flatMap((aspect) => (isNamed(product, aspect) ? { name: aspect.name } : []));
+  const same = settlement.sameNames().map((name) => ({ name }));
   // With no output to carry the doubt, the application does, unless it is known to stop.
   const doubted = same.length > 0 || settlement.differs(NEW_STOPS) ? same : [{ name: APPLICATION }];
   const open = new Map(

@@ -22,7 +22,7 @@ const SHORT_TURN_MS = 1500;
 const LEAST_TURN_MS = 300;
 
 /** Whether it is a variable that an engineer can watch. */
-export function isNamed(product: Product, { kind, name }: Aspect): boolean {
+function isNamed(product: Product, { kind, name }: Aspect): boolean {
   const cell = kind === "value" ? product.findNew(name) : undefined;
   return cell !== undefined && isPlain(cell);
 }
@@ -49,7 +49,7 @@ export class Settlement {
     product.mergeUnchanged(aspects);
     this.affected = aspects.filter((aspect) => this.mayDiffer(aspect));
     this.examples = new Examples(product, isOnline, this.affected, resources);
-    this.devices = deviceNames(product, this.affected);
+    this.devices = deviceNames(product, aspects);
   }
 
   /**
@@ -108,6 +108,14 @@ export class Settlement {
 
   nameOf(aspect: Aspect): string {
     return this.devices.get(aspect) ?? aspect.name;
+  }
+
+  /** The outputs that are the same. A device is if all calls on it are. */
+  sameNames(): string[] {
+    const { product, devices, same } = this;
+    const others = new Set([...devices].flatMap(([aspect, device]) => (same.has(aspect) ? [] : device)));
+    const named = [...same].filter((aspect) => isNamed(product, aspect)).map(({ name }) => name);
+    return [...named, ...new Set([...devices.values()].filter((device) => !others.has(device)))];
   }
 
   /** A call counts as differing once any call on its device does. */

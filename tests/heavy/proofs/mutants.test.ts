@@ -57,7 +57,7 @@ test.each(["examples/demo-line", "examples/heat-pump/plc"])(
         mutant.project,
         Object.values(lists)
           .flat()
-          .filter((name) => !/^the application|\.fb[A-Z]\w*$/.test(name)),
+          .filter((name) => !/^the application|\.(fb[A-Z]\w*|stAxis)$/.test(name)),
       );
       expect(
         lists.same.filter((name) => differing.includes(name)),
