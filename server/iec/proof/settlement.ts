@@ -71,8 +71,8 @@ export class Settlement {
     const stops = () => this.open().filter(({ kind }) => kind !== "value");
     const named = () => this.open().filter((aspect) => isNamed(product, aspect));
     const hasOutputs = () => this.open().length > stops().length;
-    // Invariants of a long sequence need most of a transfer's time, but must not take most of a longer one.
-    const forLogic = () => share(resources, 0.85, Math.max(3 * SHORT_TURN_MS, timeLeft(resources) / 4));
+    // A long sequence needs most of a transfer's time, but must not take most of a longer one.
+    const longTurn = () => share(resources, 0.85, Math.max(3 * SHORT_TURN_MS, timeLeft(resources) / 4));
     this.simulate(3000, share(resources, 0.2));
     this.simulate(30_000, share(resources, 0.2));
     // Versions that have parted inside are far more likely to differ than to be the same.
@@ -85,13 +85,13 @@ export class Settlement {
     if (timeLeft(resources) > 0) (await resources.openSession()).close();
     // No output counts as the same before these are settled.
     if (stops().length > 0) await this.settle(stops(), share(resources, hasOutputs() ? 0.25 : 0.6), false);
-    await this.settleByLogic(examples.idle >= PATIENCE, forLogic());
+    await this.settleByLogic(examples.idle >= PATIENCE, longTurn());
     await this.merge((system) => this.likelyClassesIn(system), share(resources, 0.08, SHORT_TURN_MS));
     if (this.open().length > 0) await this.settle(this.open(), share(resources, 0.08, SHORT_TURN_MS), false);
-    this.exhaust(share(resources, 0.5));
-    await this.settleByLogic(true, forLogic());
+    this.exhaust(longTurn());
+    await this.settleByLogic(true, longTurn());
     this.simulate(2_000_000, share(resources, examples.haveParted ? 0.7 : 0.4));
-    await this.settleByLogic(true, forLogic());
+    await this.settleByLogic(true, longTurn());
     await this.merge(statesThatStartAlike, share(resources, 0.4));
     for (const aspect of stops()) await this.settle([aspect], share(resources, 0.3));
     // Only a proof could settle such a call, and beside outputs that differ there seldom is one.
