@@ -21,6 +21,7 @@ import { casesIn } from "./proof-cases.ts";
 
 const { CTRLX_MCP_CORPUS: corpus, CTRLX_MCP_PUBLIC: published } = process.env;
 const CHANGES_EACH = Number(process.env.CTRLX_MCP_RUNS ?? 25);
+const SEED = Number(process.env.CTRLX_MCP_FUZZ_SEED ?? 1);
 const PPU = "VerifAPS+verifaps-lib/aps-rvt/examples/ppumod";
 const CONVEYORS = "yatharthMogra+Mini-Conveyors-Automation/plc";
 /** The solver alone may never finish, so its figure can be a lower bound. */
@@ -77,21 +78,26 @@ function wholeProgram(old: ComparedCode, fresh: ComparedCode): Promise<number> {
   });
 }
 
+async function oneLineChangesTo(
+  name: string,
+  project: Project,
+): Promise<{ figure: Figure; open: number; total: number }> {
+  const old = codeOf(project);
+  const results = [];
+  for (const mutant of mutantsOf(project, CHANGES_EACH, SEED))
+    results.push(await timed(old, codeOf(mutant.project), STATEMENT_MS));
+  const [open, total] = [results.filter((result) => result.undecided.length > 0).length, results.length];
+  const label = `One-line change to ${name}, median (${open} of ${total} not fully decided)`;
+  return { figure: { name: label, unit: "ms", ours: median(results.map(({ ms }) => ms)) }, open, total };
+}
+
 async function oneLineChanges(machines: Record<string, Project>): Promise<Figure[]> {
   const figures: Figure[] = [];
   let [open, total] = [0, 0];
   for (const [name, project] of Object.entries(machines)) {
-    const old = codeOf(project);
-    const results = [];
-    for (const mutant of mutantsOf(project, CHANGES_EACH))
-      results.push(await timed(old, codeOf(mutant.project), STATEMENT_MS));
-    const undecided = results.filter((result) => result.undecided.length > 0).length;
-    [open, total] = [open + undecided, total + results.length];
-    figures.push({
-      name: `One-line change to ${name}, median (${undecided} of ${results.length} not fully decided)`,
-      unit: "ms",
-      ours: median(results.map(({ ms }) => ms)),
-    });
+    const result = await oneLineChangesTo(name, project);
+    figures.push(result.figure);
+    [open, total] = [open + result.open, total + result.total];
   }
   return [
     ...figures,
@@ -174,10 +180,12 @@ export default async function (): Promise<Figure[]> {
     const { "global_vars.st": globals = "", ...files } = (await readSource(join(published, CONVEYORS))).files;
     machines["Mini-Conveyors"] = loadSource({ name: "Conveyors", files: { ...files, "GVL.st": globals } }).project;
   }
+  const largest = published && (await projectAt(join(published, PPU, "12_13/Scenario13_Final.xml")));
   return [
     ...(published ? await pickAndPlace(published) : []),
     ...(corpus ? await publishedCases(corpus) : []),
     ...(await oneLineChanges(machines)),
+    ...(largest ? [(await oneLineChangesTo("the unit's largest scenario", largest)).figure] : []),
     ...(await growth(demo)),
   ];
 }
