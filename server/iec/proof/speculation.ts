@@ -51,7 +51,7 @@ function logicWithPairsMerged(
 
 /**
  * Tries to show that the versions cannot differ, from the logic alone. It suits a change to one sequence that others
- * only wait for, or one to a condition that never matters. `pairs` are the states that seem to stay equal.
+ * only wait for, or one to a condition that never matters. `likely` are the states that seem to stay equal.
  */
 export async function isShieldedByLogic(
   system: System,
