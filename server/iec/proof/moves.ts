@@ -2,7 +2,7 @@ import type { Value } from "../semantics/bound.ts";
 import type { Frontier } from "./frontier.ts";
 import type { Node } from "./graph.ts";
 import type { Sampler } from "./samples.ts";
-import type { Bench, Lever, ScheduleStep } from "./schedule.ts";
+import { type Bench, cyclesToOutlast, type Lever, type ScheduleStep } from "./schedule.ts";
 import type { Walker } from "./walker.ts";
 
 const MOST_PULSES = 2000;
@@ -36,7 +36,7 @@ export class Moves {
     const { sampler, bench, levers, restart } = range;
     // A number in the code may be a count of cycles.
     const spans = [...sampler.delays.map((ms) => ms / bench.tickMs), ...sampler.numbers, 10, 300];
-    this.waits = [...new Set(spans.map((span) => Math.ceil(span) + 2))].filter((cycles) => cycles > 3);
+    this.waits = [...new Set(spans.map((span) => cyclesToOutlast(span)))].filter((cycles) => cycles > 3);
     this.byVariable = new Map(levers.map((lever) => [lever.variable, lever]));
     this.flags = new Set([restart, ...levers.map(({ isWritten }) => isWritten)]);
     const { restricted } = sampler;

@@ -2,7 +2,7 @@ import { approachEdge } from "./edges.ts";
 import { type Position, scheduleOf } from "./frontier.ts";
 import { Moves, type Range } from "./moves.ts";
 import { rush } from "./rush.ts";
-import type { Schedule } from "./schedule.ts";
+import { cyclesToOutlast, type Schedule } from "./schedule.ts";
 import { type Resources, timeLeft } from "./solver.ts";
 import { Walker } from "./walker.ts";
 
@@ -48,7 +48,7 @@ export function* failingRuns(range: Range, effort: number, resources: Resources)
   const cold: Position = walker.position();
   const paces = PACES.filter(({ seeksEdge, longest }) => longest < effort && (!seeksEdge || effort > PLAIN_EFFORT));
   const delays = range.changedDelays
-    .map((ms) => Math.ceil(ms / bench.tickMs) + 2)
+    .map((ms) => cyclesToOutlast(ms, bench.tickMs))
     .filter((cycles) => cycles > WAITING_OUT.longest && cycles < 10 * effort);
   if (delays.length > 0) paces.push(WAITING_OUT);
   const { spent } = frontier;

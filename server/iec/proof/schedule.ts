@@ -37,6 +37,9 @@ export interface Bench {
   cycle(): "fine" | "bad" | "excluded";
 }
 
+/** How many cycles it takes until a delay has surely run out and been seen. */
+export const cyclesToOutlast = (delay: number, cycle = 1): number => Math.ceil(delay / cycle) + 2;
+
 export const cyclesIn = (schedule: Schedule): number => schedule.reduce((sum, { cycles }) => sum + cycles, 0);
 
 /** The steps as they have to be carried out: a restart also resets the inputs, so they are set again after it. */

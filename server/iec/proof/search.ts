@@ -10,6 +10,7 @@ import { millisecondsOf, Sampler } from "./samples.ts";
 import {
   type Bench,
   cyclesIn,
+  cyclesToOutlast,
   type Lever,
   replay,
   type Schedule,
@@ -77,7 +78,7 @@ export class Search implements Searches<Schedule> {
     const delays = short.flatMap(({ changes }) => [...changes.keys()].filter(isDelay));
     if (delays.length === 0) return short;
     const longestMs = Math.max(...delays.map(({ type, initial }) => millisecondsOf(type, initial)));
-    const wait = Math.min(Math.ceil(longestMs / this.hunt.bench.tickMs) + 2, LONGEST_PATIENCE);
+    const wait = Math.min(cyclesToOutlast(longestMs, this.hunt.bench.tickMs), LONGEST_PATIENCE);
     const waiting = (isSlow: (index: number) => boolean) =>
       short.map((step, index) => ({
         ...step,
@@ -118,7 +119,7 @@ export class Search implements Searches<Schedule> {
       return `(or ${steps.at(isOneCycle, step)} (and true ${held.join(" ")}))`;
     };
     const longest = graph.constant(
-      BigInt(Math.ceil(Math.max(0, ...this.sampler.delays) / stepMs) + 2),
+      BigInt(cyclesToOutlast(Math.max(0, ...this.sampler.delays), stepMs)),
       clocks.cycles.type,
     );
     const isBrief = graph.compare("<=", clocks.cycles, longest);
