@@ -5,24 +5,26 @@ import { isOpaque } from "../semantics/reliance.ts";
 import {
   type Block,
   findMember,
+  handlesText,
+  isPin,
   type Pou,
   type Property,
   qualifiedName,
   type Routine,
   type Variable,
 } from "../semantics/symbols.ts";
-import { isBlock, type Type } from "../semantics/types.ts";
+import { isBlock, type Type, UNKNOWN } from "../semantics/types.ts";
 import { callVariables, pinsOf } from "../sim/routines.ts";
 import { hasEffects } from "../sim/tree.ts";
 import type { Span } from "../syntax/ast.ts";
 import { assignTo, inRange, type Operand, operandOf, put, termOf } from "./expressions.ts";
 import { initialise } from "./initial.ts";
-import { at, type Location, locate, narrowed, pointedAt, referenceTo, vaguely } from "./locations.ts";
+import { at, type Location, locate, narrowed, pointedAt, referenceTo, regionOf, vaguely } from "./locations.ts";
 import { activationOf, type Lowering } from "./lowering.ts";
 import { OutOfTime } from "./out-of-time.ts";
 import { isCell, type Place, rootPlace, storedType } from "./places.ts";
 import { runBody } from "./statements.ts";
-import { converted, type Frame, type Inexact, type Term, TRUE } from "./terms.ts";
+import { constant, converted, type Frame, type Inexact, type Term, TRUE } from "./terms.ts";
 import { callUnseen } from "./unseen.ts";
 
 const DEEPEST_RECURSION = 12;
@@ -150,9 +152,6 @@ export function accessProperty(code: Lowering, use: PropertyUse, value?: Operand
   return forEachInstance(code, instance, owner, (self) => access(code, property, self, virtual, use, value));
 }
 
-const handlesText = (pou: Pou): boolean =>
-  pou.kind === "function" && pou.library !== undefined && pou.variables.some(({ type }) => type.kind === "string");
-
 /** Why the code of a POU is not followed, if it is not. */
 function hiddenBy(code: Lowering, pou: Pou): Inexact | undefined {
   if (!code.setting.application.body(pou)) return "unseen_code";
@@ -200,8 +199,10 @@ export function enter(
   code.calls.push(record);
   const cause = hiddenBy(code, pou);
   const obstacle = obstacleTo(code, pou, caller.frame);
+  const reads = self && code.setting.seals?.(self);
   if (obstacle) code.stop("not_modelled", TRUE, span, obstacle);
-  else if (cause) enterUnseen(code, cause, pou, instance, activation.locals, span);
+  else if (self && reads) enterSealed(code, pou, self, reads, activation.locals, given, span);
+  else if (cause) enterUnseen(code, cause, pou, instance, activation.locals, given, span);
   else if (body && (guard.known !== false || !pou.library)) {
     code.activation = activation;
     for (const local of activation.locals.values()) code.running.add(local);
@@ -246,6 +247,40 @@ function aliasesOf(code: Lowering, given: Given): Map<Variable, Place> {
   return aliases;
 }
 
+/** An input that a call leaves out has its default, which need not be the zero that its place holds. */
+function omittedIn(locals: Map<Variable, Place>, given: Given): Term[] {
+  const omitted = [...locals.keys()].filter((pin) => pin.section === "VAR_INPUT" && !given.has(pin));
+  return omitted.map(({ name }) => constant(name.toLowerCase(), UNKNOWN));
+}
+
+/** The call adds all that it is given to the instance's record. Its results are unknown, and it writes nothing else. */
+function enterSealed(
+  code: Lowering,
+  pou: Pou,
+  self: Place,
+  reads: readonly Expression[],
+  locals: Map<Variable, Place>,
+  given: Given,
+  span: Span,
+): void {
+  const { places } = code;
+  const state = places.unseenState(self);
+  code.sealed.set(self, state);
+  const pins = places.partsOf(self).filter(({ variable }) => variable && isPin(variable));
+  const passed = [...locals].flatMap(([variable, local]) => (given.has(variable) ? local : []));
+  const known = new Set([...pins, ...passed, ...reads.flatMap((read) => regionOf(locate(code, read)))]);
+  const values = [...known].flatMap((place) => places.cellsOf(place)).map((cell) => code.read(cell, span));
+  const outputs = [...pins, ...locals.values()].filter(({ variable }) =>
+    ["VAR_OUTPUT", "RESULT"].includes(variable?.section as string),
+  );
+  const name = `${self.name} (${qualifiedName(pou)})`;
+  callUnseen(
+    code,
+    { cause: "sealed", name, state, values: [...values, ...omittedIn(locals, given)], lent: [], outputs },
+    span,
+  );
+}
+
 /** Of a library's POU we know the pins: it reads its inputs, and may write its outputs and what its in-outs refer to. */
 function enterUnseen(
   code: Lowering,
@@ -253,6 +288,7 @@ function enterUnseen(
   pou: Pou,
   self: Place | undefined,
   locals: Map<Variable, Place>,
+  given: Given,
   span: Span,
 ): void {
   const isInput = ({ variable }: Place) => variable?.section === "VAR_INPUT" || variable?.section === "VAR_IN_OUT";
@@ -262,6 +298,7 @@ function enterUnseen(
   const pins = [...own, ...locals.values()];
   const inputs = pins.filter((pin) => isInput(pin) || (isSetter && pin.life === "call"));
   const values: Term[] = inputs.flatMap((pin) => code.places.cellsOf(pin)).map((cell) => code.read(cell, span));
+  values.push(...omittedIn(locals, given));
   const name = qualifiedName(pou);
   const state = cause === "string" ? undefined : code.places.unseenState(self ?? name);
   const outputs = pins.filter((pin) => !inputs.includes(pin) && !pin.variable?.constant);

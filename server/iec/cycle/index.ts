@@ -28,7 +28,7 @@ export { evaluator } from "./evaluate.ts";
 export type { Call, Stop } from "./lowering.ts";
 export { compute, type Operator } from "./operators.ts";
 export { OutOfTime } from "./out-of-time.ts";
-export { CLOCK, isCell, LONG_CLOCK, lineOf, type Place } from "./places.ts";
+export { CLOCK, isAddress, isCell, LONG_CLOCK, lineOf, type Place, storedType } from "./places.ts";
 export type * from "./terms.ts";
 export { foldGraph, partsOf, readsIn, TRUE } from "./terms.ts";
 
@@ -44,6 +44,11 @@ export interface CycleOptions {
    * Libraries behave so, but nothing forces them to, so no proof may rest on it. It saves most of the work.
    */
   modestLibraries?: boolean;
+  /**
+   * For an instance whose code is not to be followed in the cycle: what that code reads outside it. The code must write
+   * nothing outside it. Of such an instance, only the pins have meaningful values.
+   */
+  seals?(instance: Place): readonly Expression[] | undefined;
   /** Leaves the `uses` of each frame empty, which saves memory. */
   skipsUses?: boolean;
   /** As `performance.now()` counts. Past it, the layout ends with `OutOfTime`. */
@@ -68,6 +73,8 @@ export class Cycle {
   readonly due = new Map<string, Place>();
   /** With `interleaved`: the cells that one task writes and another one uses, with the tasks that write them. */
   readonly shared = new Map<Place, Set<string>>();
+  /** With `seals`: the sealed instances that are called, each with the cell that records its calls. */
+  readonly sealed: ReadonlyMap<Place, Place>;
   /** What may go wrong while the initial values are set. */
   readonly initialStops: readonly Stop[];
   private readonly setting: Setting;
@@ -114,7 +121,13 @@ export class Cycle {
       ];
       if (!learnt.includes(true)) break;
     }
-    ({ writes: this.writes, stops: this.stops, hazards: this.hazards, calls: this.calls } = this.code);
+    ({
+      writes: this.writes,
+      stops: this.stops,
+      hazards: this.hazards,
+      calls: this.calls,
+      sealed: this.sealed,
+    } = this.code);
     this.initialStops = this.cold.stops;
     // Later questions lay out only a little, and may come at any time.
     this.setting.deadline = undefined;
@@ -241,7 +254,7 @@ export class Cycle {
   }
 
   private runTasks(): Lowering {
-    const code = inGlobalScope(this.setting);
+    const code = inGlobalScope({ ...this.setting, seals: this.options.seals });
     const tasks = this.application.tasks.toSorted((a, b) => a.task.priority - b.task.priority);
     for (const task of tasks) {
       code.task = task.name;

@@ -1,5 +1,6 @@
 import { compiledObjects, type ProjectObject } from "../model.ts";
 import type { Application } from "../semantics/analysis.ts";
+import type { Expression } from "../semantics/bound.ts";
 import { type Pou, qualifiedName, testRoutine, type Variable } from "../semantics/symbols.ts";
 import { type Type, UNKNOWN } from "../semantics/types.ts";
 import type { Span } from "../syntax/ast.ts";
@@ -65,6 +66,7 @@ export interface Setting {
   /** Whether the code of a library may be relied on. */
   trusts(pou: Pou): boolean;
   /** See `CycleOptions`. */
+  seals?(instance: Place): readonly Expression[] | undefined;
   modestLibraries?: boolean;
   skipsUses?: boolean;
   deadline?: number;
@@ -110,6 +112,8 @@ export class Lowering {
   readonly readers = new Map<string | undefined, Reader>();
   /** What the code has handed to each unseen instance by address. */
   readonly lent = new Map<Place, Set<Place>>();
+  /** The sealed instances that were called, each with the cell that records its calls. */
+  readonly sealed = new Map<Place, Place>();
   /** The variables of the calls that have not returned yet. */
   readonly running = new Set<Place>();
   /** When the statement that is being laid out runs. */

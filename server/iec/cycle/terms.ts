@@ -62,6 +62,7 @@ export interface Operation extends Typed {
 export type Inexact =
   | "unseen_code" // a library without code, or a name that only such a library declares
   | "unconfirmed_model" // a library model, where the caller asked not to rely on those
+  | "sealed" // an instance whose code the caller asked not to follow
   | "other_task" // another task may change the variable at any moment
   | "pointer" // a pointer that is computed, or that reads memory as another type
   | "overlap" // memory that is shared with a variable that is no integer

@@ -77,6 +77,7 @@ export const causeOf = ({ kind }: Reason): Cause => CAUSES[kind];
 const NOT_MODELLED: Record<Inexact, (name: string) => string> = {
   unseen_code: (name) => `comes from ${name || "a library"}, whose code cannot be seen`,
   unconfirmed_model: (name) => `comes from ${name}, whose code cannot be seen`,
+  sealed: (name) => `comes from ${name}, which is not followed`,
   other_task: () => "is written by another task",
   pointer: () => "is reached through a pointer whose target is not known",
   overlap: (name) => `shares its memory with ${name}`,

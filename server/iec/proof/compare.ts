@@ -6,16 +6,18 @@ import { relianceLines, relianceOn } from "../semantics/reliance.ts";
 import { typeName } from "../semantics/types.ts";
 import { APPLICATION } from "./application.ts";
 import type { Difference } from "./difference.ts";
+import { Focus, LIMITS, type Limits } from "./focus.ts";
+import { Footprints } from "./footprints.ts";
 import { sortOf } from "./graph.ts";
 import { harnessFor } from "./harness.ts";
 import { isCall } from "./library-calls.ts";
 import { outputsOf } from "./outputs.ts";
 import { type Aspect, Product } from "./product.ts";
 import { checkAssumptions } from "./prove.ts";
-import { assumptionsOf, hmiSuspectsIn } from "./question.ts";
+import { assumptionsOf, hmiSuspectsIn, unknownsIn } from "./question.ts";
 import { wiringOf } from "./renames.ts";
 import { NEW_STOP, Settlement } from "./settlement.ts";
-import { type Resources, share } from "./solver.ts";
+import { type Resources, share, timeLeft } from "./solver.ts";
 import type { System } from "./system.ts";
 import { Model, World } from "./version.ts";
 
@@ -30,6 +32,8 @@ export interface CompareOptions {
   isOnline: boolean;
   /** Working out an example takes time. Differences past this many only get their names. */
   mostExamples?: number;
+  /** When unchanged blocks are sealed. */
+  limits?: Limits;
 }
 
 export interface Comparison {
@@ -44,6 +48,10 @@ export interface Comparison {
   assumptions: string[];
 }
 
+const WIDENING = 8;
+/** Large projects need this long to get anywhere. */
+const LEAST_ATTEMPT_MS = 8000;
+
 const GAP: Aspect = { kind: "gap", name: APPLICATION };
 const NEW_STOPS: Aspect = { kind: "new_stops", name: APPLICATION };
 const OLD_STOPS: Aspect = { kind: "old_stops", name: APPLICATION };
@@ -55,38 +63,57 @@ export async function compare(
   options: CompareOptions,
   resources: Resources,
 ): Promise<Comparison> {
+  let { limits = LIMITS } = options;
+  let best: Comparison | undefined;
   try {
-    return await compareInTime(old, fresh, options, resources);
+    // What sealed blocks leave undecided is tried again with more of them open.
+    for (; ; limits = { ...limits, near: limits.near * WIDENING }) {
+      const { comparison, restsOnSealed } = await compareWithin(old, fresh, { ...options, limits }, resources);
+      if (!best || comparison.undecided.length < best.undecided.length) best = comparison;
+      if (best.undecided.length === 0 || !restsOnSealed || timeLeft(resources) < LEAST_ATTEMPT_MS) return best;
+    }
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
     const undecided = [{ name: APPLICATION, reason: error.message }];
-    return {
-      same: [],
-      differs: [],
-      undecided,
-      sameUnlessWritten: [],
-      assumed: options.assume,
-      renamed: [],
-      assumptions: [],
-    };
+    const nothing = { same: [], differs: [], sameUnlessWritten: [], renamed: [], assumptions: [] };
+    return best ?? { ...nothing, undecided, assumed: options.assume };
   }
 }
 
-async function compareInTime(
+/** Both versions side by side, with as many blocks sealed as may be. */
+export function laidOut(old: ComparedCode, fresh: ComparedCode, options: CompareOptions, resources: Resources) {
+  const { assume, isOnline, limits = LIMITS } = options;
+  const focus = new Focus(new Footprints(old.application, fresh.application), limits);
+  const before = harnessFor(old.application, { name: "", always: [], assume: [] });
+  const after = harnessFor(fresh.application, { name: "", always: [], assume });
+  for (;;) {
+    const seals = focus.sealing();
+    const product = new Product(
+      new World(),
+      new Model(before, old.objects, true, resources.deadline, seals),
+      new Model(after, fresh.objects, true, resources.deadline, seals),
+      isOnline,
+    );
+    const { values, evident } = outputsIn(product);
+    const aspects = [GAP, NEW_STOPS, OLD_STOPS, ...values, ...focus.callsIn(product)];
+    const settlement = new Settlement(product, aspects, isOnline, resources);
+    if (!seals || !focus.widen(product, settlement.affected)) return { product, settlement, evident };
+  }
+}
+
+async function compareWithin(
   old: ComparedCode,
   fresh: ComparedCode,
   options: CompareOptions,
   resources: Resources,
-): Promise<Comparison> {
+): Promise<{ comparison: Comparison; restsOnSealed: boolean }> {
   const start = performance.now();
-  const modelOf = ({ application, objects }: ComparedCode, assume: string[]) =>
-    new Model(harnessFor(application, { name: "", always: [], assume }), objects, true, resources.deadline);
-  const product = new Product(new World(), modelOf(old, []), modelOf(fresh, options.assume), options.isOnline);
-  const { values, evident } = outputsIn(product);
-  const settlement = new Settlement(product, [GAP, NEW_STOPS, OLD_STOPS, ...values], options.isOnline, resources);
+  const { product, settlement, evident } = laidOut(old, fresh, options, resources);
   const layoutMs = performance.now() - start;
   const canBeMet = await checkAssumptions(product.fresh, options.assume, share(resources, 0.3));
   const system = product.prepared(settlement.affected);
+  const restsOnSealed = unknownsIn(system, product.versions).some(({ cause }) => cause === "sealed");
+  if (restsOnSealed && timeLeft(resources) > 2 * LEAST_ATTEMPT_MS) settlement.shorten(0.5);
   await settlement.run(layoutMs);
 
   const shown = differencesIn(product, settlement, options.mostExamples);
@@ -100,7 +127,7 @@ async function compareInTime(
       .map(([aspect, reason]) => [settlement.nameOf(aspect), reason]),
   );
   const isReasoned = !doubt && same.length > 0;
-  return {
+  const comparison: Comparison = {
     same: doubt ? [] : same,
     differs: [...shown, ...evident, ...watchdogChanges(old.application, fresh.application)],
     undecided: [
@@ -124,6 +151,7 @@ async function compareInTime(
         : []),
     ],
   };
+  return { comparison, restsOnSealed };
 }
 
 const watchdogText = ({ watchdog }: Task): string =>

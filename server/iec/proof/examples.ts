@@ -45,7 +45,9 @@ export class Examples {
   private origins: Place[] = [];
   private changedDelays: number[] = [];
   private frontier: Frontier | undefined;
+  /** Where the search runs. It may skip the code of sealed blocks. */
   private simulated: Simulation | undefined;
+  private whole: Simulation | undefined;
 
   /** `affected` are all the aspects that may differ. */
   constructor(
@@ -98,9 +100,12 @@ export class Examples {
     return new Map(equal.map((index) => pairs[index] as [Node, Node]));
   }
 
-  /** Takes the run, which has just ended, as the example of each aspect in which it shows a difference. */
-  record(aspects: Aspect[], schedule: Schedule): boolean {
-    const { machines } = this.simulation();
+  /** Takes the run, which has just ended, as the example of each aspect in which the whole code shows a difference. */
+  record(aspects: Aspect[], run: Schedule): boolean {
+    const schedule = this.simulation().machines.skipsSealed ? this.repeatedWhole(aspects, run) : run;
+    if (!schedule) return false;
+    const whole = this.wholeSimulation();
+    const { machines } = whole;
     const differing = aspects.flatMap((aspect) => {
       const witness = this.witnessesOf([aspect]).find((one) => machines.detector(one)());
       return witness ? { aspect, witness } : [];
@@ -108,7 +113,8 @@ export class Examples {
     const unhurried = { ...this.resources, deadline: Number.POSITIVE_INFINITY };
     const isCertain = this.witnessesOf(aspects).length === 1 || !machines.skipsCode;
     const confirmed = differing.filter(
-      ({ aspect, witness }) => isCertain || this.searchAmong([witness], [aspect]).search.confirm(schedule, unhurried),
+      ({ aspect, witness }) =>
+        isCertain || this.searchAmong([witness], [aspect], whole).search.confirm(schedule, unhurried),
     );
     for (const { aspect, witness } of confirmed) this.found.set(aspect, { witness, schedule });
     return confirmed.length > 0;
@@ -117,13 +123,24 @@ export class Examples {
   told(aspect: Aspect): Difference {
     const { witness } = this.found.get(aspect) as Example;
     const { bench, schedule } = this.shortest(aspect);
-    return differenceOf(this.simulation(), witness, bench, schedule, this.finishing(aspect));
+    return differenceOf(this.wholeSimulation(), witness, bench, schedule, this.finishing(aspect));
   }
 
   shortest(aspect: Aspect): { bench: Bench; schedule: Schedule } {
     const { witness, schedule } = this.found.get(aspect) as Example;
-    const { search, bench } = this.searchAmong([witness], [aspect]);
+    const { search, bench } = this.searchAmong([witness], [aspect], this.wholeSimulation());
     return { bench, schedule: search.shortest(schedule, this.finishing(aspect)) };
+  }
+
+  /** If the skipped code makes the difference go away, the search goes on with that code. */
+  private repeatedWhole(aspects: Aspect[], run: Schedule): Schedule | undefined {
+    const witnesses = this.witnessesOf(aspects);
+    const briefly = { ...this.resources, deadline: performance.now() + LEAST_SHORTENING_MS };
+    const short = this.searchAmong(witnesses, aspects).search.shortest(run, briefly);
+    const { search } = this.searchAmong(witnesses, aspects, this.wholeSimulation());
+    const repeated = search.confirm(short, this.resources) ?? search.confirm(run, this.resources);
+    if (!repeated) [this.simulated, this.frontier] = [this.whole, undefined];
+    return repeated;
   }
 
   /** Time for an example, also after the deadline. The first example is the one that a statement tells. */
@@ -147,13 +164,22 @@ export class Examples {
     const witnesses = this.witnessesOf(this.witnesses.keys());
     if (!isExact) product.mergeUnchanged(witnesses);
     const values = witnesses.filter((aspect) => aspect.kind === "value");
-    const machines = new SideBySide(product, this.isOnline, values);
+    const machines = new SideBySide(product, this.isOnline, values, after.cycle.sealed.size > 0);
     this.simulated = { product, machines, levers: leversOf(product.versions) };
     return this.simulated;
   }
 
-  private searchAmong(witnesses: Aspect[], aspects: Aspect[]): { search: Search; bench: Bench } {
-    const { product, machines, levers } = this.simulation();
+  private wholeSimulation(): Simulation {
+    const simulation = this.simulation();
+    this.whole ??= { ...simulation, machines: simulation.machines.whole() };
+    return this.whole;
+  }
+
+  private searchAmong(
+    witnesses: Aspect[],
+    aspects: Aspect[],
+    { product, machines, levers } = this.simulation(),
+  ): { search: Search; bench: Bench } {
     const { tickMs, cyclesPerStep } = timingOf(this.product.question(aspects), this.product.versions);
     const [system, bench] = [product.prepared(witnesses), machines.benchFor(witnesses, tickMs)];
     const { world, changeNow } = product;

@@ -17,7 +17,8 @@ export function cellsBehind(cycle: Cycle, outputs: Place[]): Set<Place> {
 export function outputsOf({ cycle, roles, harness }: Model): Place[] {
   const written = cycle.written;
   const rootOf = (cell: Place) => lineOf(cell).at(-1) as Place;
-  const own = written.filter((cell) => rootOf(cell).variable?.owner !== harness.step);
+  const records = new Set(cycle.sealed.values());
+  const own = written.filter((cell) => rootOf(cell).variable?.owner !== harness.step && !records.has(cell));
   const declared = cycle.application.lists
     .filter(({ library }) => !library)
     .flatMap(({ variables }) => variables)

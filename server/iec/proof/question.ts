@@ -21,7 +21,7 @@ const among = <Item>(system: System, entries: Iterable<[Node, Item]>[]): [Node, 
   return entries.flatMap((some) => [...some]).filter(([node]) => nodes.has(node));
 };
 
-const unknownsIn = ({ nodes }: System, versions: Version[]): Unknown[] =>
+export const unknownsIn = ({ nodes }: System, versions: Version[]): Unknown[] =>
   nodes.flatMap(({ operator, name = "" }) =>
     operator === "UNKNOWN" ? versions.flatMap(({ unknowns }) => unknowns.get(name) ?? []) : [],
   );
@@ -124,6 +124,7 @@ export function placeText({ frame, start }: Site): string {
 const OPEN_BECAUSE: Record<Inexact, string> = {
   unseen_code: "library code that is not available",
   unconfirmed_model: "library models with unconfirmed parts",
+  sealed: "unchanged blocks far from the change",
   other_task: "variables that another task may change at any moment",
   pointer: "computed pointers",
   overlap: "memory that variables of different kinds share",

@@ -44,7 +44,7 @@ export class Settlement {
     private readonly product: Product,
     aspects: Aspect[],
     isOnline: boolean,
-    private readonly resources: Resources,
+    private resources: Resources,
   ) {
     product.mergeUnchanged(aspects);
     this.affected = aspects.filter((aspect) => this.mayDiffer(aspect));
@@ -63,6 +63,11 @@ export class Settlement {
     const nothing = systemOf(graph, () => undefined, graph.TRUE, graph.FALSE);
     for (const aspect of this.open())
       this.giveUp(aspect, performance.now() < late ? product.question([aspect]) : nothing, false);
+  }
+
+  /** Keeps to that part of the time that is left. */
+  shorten(part: number): void {
+    this.resources = share(this.resources, part);
   }
 
   /** The simulator and the solver each get a short turn before a long one. */

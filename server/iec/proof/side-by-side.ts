@@ -26,12 +26,18 @@ export class SideBySide {
     private readonly product: Product,
     private readonly isOnline: boolean,
     private readonly values: ValueAspect[],
+    readonly skipsSealed = false,
   ) {
-    [this.old, this.fresh] = [new Runner(product.old.model), new Runner(product.fresh.model)];
+    [this.old, this.fresh] = [new Runner(product.old.model, skipsSealed), new Runner(product.fresh.model, skipsSealed)];
     this.outputs = [
       this.old.gauge(values.map(({ oldName }) => oldName)),
       this.fresh.gauge(values.map(({ name }) => name)),
     ];
+  }
+
+  /** The same machines with all their code. */
+  whole(): SideBySide {
+    return this.skipsSealed ? new SideBySide(this.product, this.isOnline, this.values) : this;
   }
 
   get skipsCode(): boolean {

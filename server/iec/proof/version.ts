@@ -1,6 +1,7 @@
 import {
   CLOCK,
   Cycle,
+  type CycleOptions,
   foldGraph,
   LONG_CLOCK,
   type Place,
@@ -42,6 +43,7 @@ export class Model {
     readonly objects: readonly ProjectObject[],
     cautious: boolean,
     deadline?: number,
+    readonly seals?: CycleOptions["seals"],
   ) {
     const trusts = cautious ? (pou: Parameters<typeof unconfirmedIn>[0]) => unconfirmedIn(pou).length === 0 : undefined;
     this.cycle = new Cycle(harness.application, {
@@ -49,6 +51,7 @@ export class Model {
       interleaved: cautious,
       deadline: deadline && deadline + LAYOUT_GRACE_MS,
       trusts,
+      seals,
       epilogue: harness.step,
       skipsUses: true,
     });
@@ -59,7 +62,7 @@ export class Model {
   asSimulated(): Model {
     const { due, calls } = this.cycle;
     const differs = () => due.size > 0 || calls.some(({ callee }) => unconfirmedIn(callee).length > 0);
-    this.simulated ??= differs() ? new Model(this.harness, this.objects, false) : this;
+    this.simulated ??= differs() ? new Model(this.harness, this.objects, false, undefined, this.seals) : this;
     return this.simulated;
   }
 
@@ -82,6 +85,9 @@ export interface Input {
   /** Where the code writes the cell too: whether it is written from outside before this cycle. */
   isWritten?: Node;
 }
+
+/** `Focus` makes sure that both versions call the instance alike, so its results need no operands to be matched. */
+const isSealedResult = ({ cause, type }: Unknown): boolean => cause === "sealed" && type.kind !== "unknown";
 
 /** Translates a model into formulas, as far as they are asked for. */
 export class Version {
@@ -238,7 +244,8 @@ export class Version {
     const { graph } = this.world;
     const { matchesUnknowns } = this.naming;
     const parts = (term: Term) => {
-      const isCut = term.kind === "unknown" && (!matchesUnknowns || term.cause === "other_task");
+      const isCut =
+        term.kind === "unknown" && (!matchesUnknowns || term.cause === "other_task" || isSealedResult(term));
       return term.known !== undefined || isCut ? [] : partsOf(term);
     };
     return foldGraph(root, nodes, parts, (term) => {

@@ -20,6 +20,13 @@ const NAMES = new Set(Object.keys(INPUT_COUNTS).map((name) => name.toLowerCase()
 
 const isImplicitCheck = ({ kind, name }: Pou): boolean => kind === "function" && NAMES.has(name.toLowerCase());
 
+/** Those that the compiler may call in the project's code. */
+export const implicitChecksIn = (application: Application): Routine[] =>
+  [...NAMES].flatMap((name) => {
+    const symbol = application.lookup(name);
+    return symbol?.kind === "function" && symbol.library === undefined ? symbol : [];
+  });
+
 /** The project's function of that name, if the compiler calls it in the body of `pou`. */
 export function implicitCheck(application: Application, name: ImplicitCheck, pou: Pou): Routine | undefined {
   const check = application.lookup(name);

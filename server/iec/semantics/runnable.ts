@@ -7,13 +7,17 @@ import { analyze, type ProjectAnalysis } from "./index.ts";
 /**
  * The analysis to run, simulate or prove: models take the place of declarations, which have no code, and a source
  * that lists no libraries gets the models whose names it uses. The names in `tests` count too.
- * Where that changes nothing, it is the same analysis.
+ * Where that changes nothing, it is the same analysis. Else it reuses what it can of `previous`.
  */
-export function runnable(analysis: ProjectAnalysis, tests: readonly { text: string }[] = []): ProjectAnalysis {
+export function runnable(
+  analysis: ProjectAnalysis,
+  tests: readonly { text: string }[] = [],
+  previous = analysis,
+): ProjectAnalysis {
   const running = (models: readonly LibraryModel[]) => {
     const names = [...new Set([...(analysis.options.models ?? []), ...models.map(({ name }) => name)])];
     if (names.length === (analysis.options.models?.length ?? 0)) return analysis;
-    return analyze(analysis.project, { ...analysis.options, models: names, previous: analysis });
+    return analyze(analysis.project, { ...analysis.options, models: names, previous });
   };
   if (analysis.applications.every(({ binding }) => binding.globals.surroundings.listed)) {
     const declared = referencesIn(analysis.project).flatMap(

@@ -180,6 +180,10 @@ export const isOutput = ({ section }: Variable): boolean => section === "VAR_OUT
 export const isPin = (symbol: IecSymbol): boolean =>
   symbol.kind === "variable" && (isInput(symbol) || isOutput(symbol));
 
+/** A string function of a library, such as CONCAT. It only computes. */
+export const handlesText = (pou: Pou): boolean =>
+  pou.kind === "function" && pou.library !== undefined && pou.variables.some(({ type }) => type.kind === "string");
+
 /** The methods that the runtime calls by name, on each level of inheritance. */
 export const isLifecycle = (name: string): boolean => /^FB_(?:Init|Reinit|Exit)$/i.test(name);
 

@@ -3,6 +3,7 @@
 import type { Project } from "../../iec/model.ts";
 import { type ComparedCode, type Comparison, compare } from "../../iec/proof/compare.ts";
 import { type Proof, prove } from "../../iec/proof/prove.ts";
+import type { ProjectAnalysis } from "../../iec/semantics/index.ts";
 import { runnable } from "../../iec/semantics/runnable.ts";
 import { onlyApplication } from "../../iec/sim/index.ts";
 import { partLabel } from "../../iec/syntax/diagnostic.ts";
@@ -39,11 +40,22 @@ export interface CompareInput {
   ms: number;
 }
 
-export async function codeIn(context: JobContext, version: CodeVersion, app: string | undefined) {
+/** What the code shares with an `earlier` version gets the same symbols. */
+async function codeIn(context: JobContext, version: CodeVersion, app: string | undefined, earlier?: ProjectAnalysis) {
   const read = "source" in version ? await readCodeAt(context, version.source) : codeOf(context, version.project);
-  const analysis = runnable(await read.analyze(app));
+  const analysis = runnable(await read.analyze(app), [], earlier);
   const code: ComparedCode = { application: onlyApplication(analysis), objects: analysis.project.objects };
-  return { ...code, locate: read.locate };
+  return { ...code, analysis, locate: read.locate };
+}
+
+export async function bothVersionsIn(
+  context: JobContext,
+  old: CodeVersion,
+  fresh: CodeVersion,
+  app: string | undefined,
+): Promise<[ComparedCode, ComparedCode]> {
+  const before = await codeIn(context, old, app);
+  return [before, await codeIn(context, fresh, app, before.analysis)];
 }
 
 export async function proveJob(
@@ -73,6 +85,6 @@ export async function proveJob(
 }
 
 export async function compareJob(input: CompareInput, context: JobContext): Promise<Comparison> {
-  const [old, fresh] = [await codeIn(context, input.old, input.app), await codeIn(context, input.new, input.app)];
+  const [old, fresh] = await bothVersionsIn(context, input.old, input.new, input.app);
   return compare(old, fresh, input, resourcesFor(input.ms, context.progress));
 }

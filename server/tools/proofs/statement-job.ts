@@ -5,7 +5,7 @@ import { isTestFile } from "../../iec/folder/read-file.ts";
 import { type ProofBlock, proofsIn } from "../../iec/proof/blocks.ts";
 import { type ComparedCode, compare } from "../../iec/proof/compare.ts";
 import type { JobContext } from "../threads/jobs.ts";
-import { codeIn } from "./jobs.ts";
+import { bothVersionsIn } from "./jobs.ts";
 import { verdictOn } from "./proof-results.ts";
 import type { Change } from "./statement.ts";
 import { statementOf } from "./text.ts";
@@ -53,10 +53,7 @@ export async function statementJob(
   context: JobContext,
 ): Promise<string> {
   const deadline = performance.now() + ms;
-  const [old, fresh] = [
-    await codeIn(context, { project: change.old }, app),
-    await codeIn(context, { project: change.new }, app),
-  ];
+  const [old, fresh] = await bothVersionsIn(context, { project: change.old }, { project: change.new }, app);
   // Most proofs are quick, and then leave the comparison nearly all the time. The others get what that leaves.
   const blocks = await proofsAround(context);
   const first = await checkProofs(blocks, old, fresh, deadline - (deadline - performance.now()) * 0.6);
