@@ -101,7 +101,7 @@ describe("changes that other outputs are shielded from", { timeout: 60_000, tags
         "x : LREAL;",
         `IF ${choice} THEN x := a; ELSE x := b; END_IF out := (x * ${factor} + a) / 7.3 * x;`,
       );
-    expect((await comparisonOf(scaled("n > 3", "b"), scaled("n >= 4", "b"), { ms: 10_000 })).lists.same).toEqual([
+    expect((await comparisonOf(scaled("n > 3", "b"), scaled("n >= 4", "b"), { ms: 30_000 })).lists.same).toEqual([
       "IO.out",
     ]);
     expect((await comparisonOf(scaled("n > 3", "b"), scaled("n >= 4", "a"))).lists.differs).toEqual(["IO.out"]);

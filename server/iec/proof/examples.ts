@@ -147,7 +147,10 @@ export class Examples {
   private finishing(aspect: Aspect): Resources {
     const isFirst = aspect === [...this.found.keys()][0];
     const least = isFirst ? LEAST_SHORTENING_MS : LEAST_SHORTENING_MS / this.found.size;
-    const ms = Math.max(least, Math.min(timeLeft(this.resources) / this.found.size, MOST_SHORTENING_MS));
+    const left = timeLeft(this.resources);
+    // With time to spare, a busy computer tells the same first example as an idle one.
+    const most = Math.max(MOST_SHORTENING_MS, isFirst ? left / 5 : 0);
+    const ms = Math.max(least, Math.min(left / this.found.size, most));
     return { ...this.resources, deadline: performance.now() + ms };
   }
 
