@@ -127,13 +127,15 @@ export class Workspace {
 
   protected async refresh(request: ReadRequest): Promise<View> {
     const { access } = this;
-    const read = () => access.state(replicaOf).refresh(access, request, !this.thorough);
+    const read = (asked = request) => access.state(replicaOf).refresh(access, asked, !this.thorough);
     let view = await read();
     if (!this.latest && (await filesIn(join(projectFolder(access.home, view.file), "pending"))).length > 0) {
       // Loaded late, since settling an edit reads the project in its turn.
       const { recover } = await import("./edit/journal.ts");
       if (await recover(access, view.file)) view = await read();
     }
+    // A bridge that has just restarted knows only what this request named, and not what the call had checked before.
+    if (this.latest?.file === view.file && this.latest.epoch !== view.epoch) view = await read({ kinds: "all" });
     if (this.latest && this.latest.file !== view.file) {
       throw new Failure("project_changed", `The IDE has just opened ${view.file}.`, "Call again if you mean that one.");
     }

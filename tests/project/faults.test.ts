@@ -1,7 +1,8 @@
 /** @module-tag slow */
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { IdeClient } from "../../server/ide/client.ts";
 import { projectFolder } from "../../server/project/store.ts";
 import { command } from "../fresh/support.ts";
 import { behindTunnel } from "../support/remote.ts";
@@ -160,4 +161,20 @@ test("an edit that was reported as not applied is not applied when it arrives af
   });
   expect(await server.text("set_pou", { path: "Stop", implementation: "// late" })).toContain("(duplicate_id)");
   expect([told, inIde(rig, "Stop").implementation]).toEqual(["not_applied", "xWanted := FALSE;"]);
+});
+
+test("a bridge that restarts between two reads of one call hides no object", async () => {
+  const rig = await startLine();
+  const send = IdeClient.prototype.call;
+  let readsLeft = 0;
+  vi.spyOn(IdeClient.prototype, "call").mockImplementation(async function (op, ...rest) {
+    if (op === "tree.read" && --readsLeft === 0) await rig.virtual.runScript();
+    return send.call(this, op, ...rest);
+  });
+  let before = 0;
+  do {
+    readsLeft = ++before;
+    expect(await rig.text("ladder_export", { paths: ["PRG_Lamp"] }), `read ${before}`).toContain("PROGRAM PRG_Lamp");
+  } while (readsLeft <= 0);
+  expect(before).toBeGreaterThan(2);
 });
