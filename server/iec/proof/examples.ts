@@ -9,7 +9,7 @@ import { leversOf, timingOf } from "./question.ts";
 import { isPlain } from "./roles.ts";
 import { millisecondsOf } from "./samples.ts";
 import type { Bench, Schedule } from "./schedule.ts";
-import { Search } from "./search.ts";
+import { Search, SHORTENING_MS, shorteningMs } from "./search.ts";
 import { SideBySide, type Simulation } from "./side-by-side.ts";
 import { type Resources, timeLeft } from "./solver.ts";
 import { pairsIn, partingsIn } from "./speculation.ts";
@@ -17,7 +17,7 @@ import type { System } from "./system.ts";
 import type { Version } from "./version.ts";
 import { MOST_WATCHED, Watch } from "./watch.ts";
 
-const [LEAST_SHORTENING_MS, MOST_SHORTENING_MS] = [400, 1500];
+const LEAST_SHORTENING_MS = 400;
 const MOST_LOOKS = 1000;
 
 interface Example {
@@ -147,10 +147,8 @@ export class Examples {
   private finishing(aspect: Aspect): Resources {
     const isFirst = aspect === [...this.found.keys()][0];
     const least = isFirst ? LEAST_SHORTENING_MS : LEAST_SHORTENING_MS / this.found.size;
-    const left = timeLeft(this.resources);
-    // With time to spare, a busy computer tells the same first example as an idle one.
-    const most = Math.max(MOST_SHORTENING_MS, isFirst ? left / 5 : 0);
-    const ms = Math.max(least, Math.min(left / this.found.size, most));
+    const most = isFirst ? shorteningMs(this.resources) : SHORTENING_MS;
+    const ms = Math.max(least, Math.min(timeLeft(this.resources) / this.found.size, most));
     return { ...this.resources, deadline: performance.now() + ms };
   }
 

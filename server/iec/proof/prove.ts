@@ -23,15 +23,12 @@ import {
 import { isPlain } from "./roles.ts";
 import { Runner } from "./runner.ts";
 import type { Bench, Schedule } from "./schedule.ts";
-import { Search } from "./search.ts";
+import { Search, shorteningMs } from "./search.ts";
 import { type Resources, share, timeLeft } from "./solver.ts";
 import { type Story, type StoryVariable, storyOf, testFor } from "./story.ts";
 import { type System, systemOf } from "./system.ts";
 import { Model, Version, World } from "./version.ts";
 import { MOST_WATCHED, Watch } from "./watch.ts";
-
-/** For making a violation short, after it was found. */
-const SHORTENING_MS = 1500;
 
 export interface Proof {
   verdict: "proved" | "violated" | "undecided";
@@ -191,7 +188,7 @@ async function proveOn(model: Model, claim: Claim, resources: Resources): Promis
   }
 
   const { runner, bench, search } = replaying();
-  const finishing = { ...resources, deadline: performance.now() + SHORTENING_MS };
+  const finishing = { ...resources, deadline: performance.now() + shorteningMs(resources) };
   const schedule = search.shortest(decision.found, finishing);
   const example = storyOf(bench, schedule, signalsOf(runner, model, schedule, harness.watched), resources);
   const advances = !harness.runsAlone || world.clocks.in(system).length > 0;

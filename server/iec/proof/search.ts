@@ -18,7 +18,7 @@ import {
   shortened,
   withInputsKept,
 } from "./schedule.ts";
-import type { Resources, Unrolling } from "./solver.ts";
+import { type Resources, timeLeft, type Unrolling } from "./solver.ts";
 import { initialState, nextState, type System } from "./system.ts";
 import type { World } from "./version.ts";
 
@@ -27,6 +27,12 @@ const MOST_CHECKED = 5_000_000;
 
 /** The most cycles that an example would rather wait than change a setting. */
 const LONGEST_PATIENCE = 30_000;
+
+/** For making an example short, after it was found. */
+export const SHORTENING_MS = 1500;
+
+/** With time to spare it is more, so that a busy computer tells the same example as an idle one. */
+export const shorteningMs = (resources: Resources): number => Math.max(SHORTENING_MS, timeLeft(resources) / 5);
 
 export interface Hunt {
   world: World;
