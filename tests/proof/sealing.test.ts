@@ -161,9 +161,12 @@ describe("an example beside sealed blocks", { timeout: 60_000 }, () => {
     expect((await comparisonOf(old, fresh, { limits: SEAL_ALL, ms: 1500 })).lists.differs).toEqual([]);
   });
 
-  test("does not count if their code stops first", async () => {
-    const [old, fresh] = gated(latch("n := 10 / BOOL_TO_INT(NOT x);", "VAR n : INT; END_VAR"), "TRUE");
-    expect((await comparisonOf(old, fresh, { limits: SEAL_ALL, ms: 1500 })).lists.differs).toEqual([]);
+  test("says that it ran without them where it does not depend on them", async () => {
+    const { lists, assumptions } = await comparisonOf(...(gated(latch(), "TRUE") as [never, never]), {
+      limits: SEAL_ALL,
+    });
+    expect(lists).toEqual(MOTOR_DIFFERS);
+    expect(assumptions.join(" ")).toContain("were not run for its example");
   });
 
   test("is found although it needs their code", async () => {

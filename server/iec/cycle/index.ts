@@ -173,6 +173,11 @@ export class Cycle {
     return false;
   }
 
+  /** With `interleaved`: whether the `undisturbed` values give all that a layout without it would. */
+  get holdsPlainCycle(): boolean {
+    return !this.code.restsOnSharing;
+  }
+
   /** The variables whose address the code takes. */
   get exposed(): ReadonlySet<Place> {
     return this.setting.pointers.exposed;

@@ -21,6 +21,7 @@ import {
   type Site,
   type Term,
   TRUE,
+  type Unknown,
   type Write,
   zeroOf,
 } from "./terms.ts";
@@ -119,6 +120,8 @@ export class Lowering {
   /** When the statement that is being laid out runs. */
   guard = TRUE;
   task: string | undefined;
+  /** Whether a read was open already when the code after it was laid out. */
+  restsOnSharing = false;
   /** How many loops are around the statement, in all calls. */
   loops = 0;
   /** A measure of the effort so far. */
@@ -188,8 +191,10 @@ export class Lowering {
       this.readers.set(this.task, reader);
     }
     reader.cells.add(cell);
-    if (this.isDisturbed(cell, this.task)) this.open(read);
-    else if (read.known === undefined) reader.reads.push(read);
+    if (this.isDisturbed(cell, this.task)) {
+      this.open(read);
+      this.restsOnSharing = true;
+    } else if (read.known === undefined) reader.reads.push(read);
     else reader.known.add(cell);
     return read;
   }
@@ -203,7 +208,9 @@ export class Lowering {
   /** Lets the read give any value. */
   open(read: Read): void {
     const { place, site } = read;
-    read.value = this.unknownAt(site as Site, "other_task", place.name, place.type, [this.startOf(place)]);
+    const unknown = this.unknownAt(site as Site, "other_task", place.name, place.type, [this.startOf(place)]);
+    unknown.undisturbed = read.value;
+    read.value = unknown;
     read.known = undefined;
   }
 
@@ -283,7 +290,7 @@ export class Lowering {
     return this.unknownAt(this.siteOf(span), cause, name, type, operands);
   }
 
-  private unknownAt(site: Site, cause: Inexact, name: string, type: Type, operands: Term[]): Term {
+  private unknownAt(site: Site, cause: Inexact, name: string, type: Type, operands: Term[]): Unknown {
     const { frame } = site;
     const stem = `${cause} ${name} in ${frame.instance?.key ?? ""} ${qualifiedName(frame.body.pou)}`.toLowerCase();
     const count = (this.keys.get(stem) ?? 0) + 1;

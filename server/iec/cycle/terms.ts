@@ -81,6 +81,8 @@ export interface Unknown extends Typed {
   /** All that it depends on in the project's own code. */
   operands: Term[];
   site: Site;
+  /** For `other_task`: the value if no task interrupts another. */
+  undisturbed?: Term;
 }
 
 /** An assignment to one cell, at its place in the cycle. It takes effect while `guard` holds. */

@@ -48,6 +48,11 @@ export function atomsOf(system: System, tickMs = 0, hasFewHubs = false): Atoms {
     if (partner && states.has(partner)) facts.add(graph.same(variable, partner));
     if (type === BOOL) conditions.add(variable);
     if (!numbers.includes(variable)) continue;
+    const spare = spareBitsOf(variable, next, initial);
+    if (spare)
+      facts.add(
+        graph.same(graph.apply("AND", type, [variable, graph.constant(spare, type)]), graph.constant(0n, type)),
+      );
     const sources = sourcesOf(next).filter((source) => source !== variable);
     const values = new Set([...(initial ? [initial] : []), ...sources.filter(({ value }) => value !== undefined)]);
     const limits = [...values, ...(thresholds.get(variable) ?? [])].flatMap((limit) => valuesNear(limit, type));
@@ -71,6 +76,23 @@ export function atomsOf(system: System, tickMs = 0, hasFewHubs = false): Atoms {
     conditions: useful(conditions).slice(0, hasFewHubs ? MOST_FACTS : MOST_CONDITIONS),
     facts: useful([...facts, ...related]).slice(0, MOST_FACTS),
   };
+}
+
+/** Of a status word, which the code assigns bit by bit: the bits that it never sets. */
+function spareBitsOf(word: Node, next: Node, initial: Node | undefined): bigint | undefined {
+  if (word.type.kind !== "int" || typeof initial?.value !== "bigint") return undefined;
+  let [used, hasBits] = [initial.value, false];
+  const parts = new Set([next]);
+  for (const part of parts) {
+    const [whole, second, third] = part.operands as [Node, Node, Node];
+    if (part.operator === "SEL") parts.add(second).add(third);
+    else if (part.operator === "WITH_BIT" && typeof second.value === "bigint") {
+      [used, hasBits] = [used | (1n << second.value), true];
+      parts.add(whole);
+    } else if (typeof part.value === "bigint") used |= part.value;
+    else if (part !== word) return undefined;
+  }
+  return hasBits ? wrap(~used, word.type) : undefined;
 }
 
 function valuesNear({ value }: Node, type: Type): (bigint | number)[] {

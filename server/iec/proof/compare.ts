@@ -14,7 +14,7 @@ import { isCall } from "./library-calls.ts";
 import { outputsOf } from "./outputs.ts";
 import { type Aspect, Product } from "./product.ts";
 import { checkAssumptions } from "./prove.ts";
-import { assumptionsOf, hmiSuspectsIn, unknownsIn } from "./question.ts";
+import { assumptionsOf, hmiSuspectsIn, restsOnSealed } from "./question.ts";
 import { wiringOf } from "./renames.ts";
 import { NEW_STOP, Settlement } from "./settlement.ts";
 import { type Resources, share, timeLeft } from "./solver.ts";
@@ -68,9 +68,9 @@ export async function compare(
   try {
     // What sealed blocks leave undecided is tried again with more of them open.
     for (; ; limits = { ...limits, near: limits.near * WIDENING }) {
-      const { comparison, restsOnSealed } = await compareWithin(old, fresh, { ...options, limits }, resources);
+      const { comparison, mayWiden } = await compareWithin(old, fresh, { ...options, limits }, resources);
       if (!best || comparison.undecided.length < best.undecided.length) best = comparison;
-      if (best.undecided.length === 0 || !restsOnSealed || timeLeft(resources) < LEAST_ATTEMPT_MS) return best;
+      if (best.undecided.length === 0 || !mayWiden || timeLeft(resources) < LEAST_ATTEMPT_MS) return best;
     }
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
@@ -106,14 +106,14 @@ async function compareWithin(
   fresh: ComparedCode,
   options: CompareOptions,
   resources: Resources,
-): Promise<{ comparison: Comparison; restsOnSealed: boolean }> {
+): Promise<{ comparison: Comparison; mayWiden: boolean }> {
   const start = performance.now();
   const { product, settlement, evident } = laidOut(old, fresh, options, resources);
   const layoutMs = performance.now() - start;
   const canBeMet = await checkAssumptions(product.fresh, options.assume, share(resources, 0.3));
   const system = product.prepared(settlement.affected);
-  const restsOnSealed = unknownsIn(system, product.versions).some(({ cause }) => cause === "sealed");
-  if (restsOnSealed && timeLeft(resources) > 2 * LEAST_ATTEMPT_MS) settlement.shorten(0.5);
+  const mayWiden = restsOnSealed(system, product.versions);
+  if (mayWiden && timeLeft(resources) > 2 * LEAST_ATTEMPT_MS) settlement.shorten(0.5);
   await settlement.run(layoutMs);
 
   const shown = differencesIn(product, settlement, options.mostExamples);
@@ -146,12 +146,17 @@ async function compareWithin(
       ...assumptionsOf(system, product.versions, settlement.cycleMs).filter(
         (sentence) => !sentence.includes("runtime_errors"),
       ),
+      ...([...settlement.examples.found.values()].some(({ simulation }) => simulation.machines.skipsSealed)
+        ? [
+            "Unchanged blocks that an output does not depend on were not run for its example. None of them stops the application.",
+          ]
+        : []),
       ...(shown.length > 0
         ? relianceLines(relianceOn(new Set(product.fresh.model.cycle.calls.map(({ callee }) => callee))))
         : []),
     ],
   };
-  return { comparison, restsOnSealed };
+  return { comparison, mayWiden };
 }
 
 const watchdogText = ({ watchdog }: Task): string =>

@@ -5,7 +5,7 @@ import type { Node } from "./graph.ts";
 import { landmarksBefore } from "./landmarks.ts";
 import { pinsOf } from "./library-calls.ts";
 import { type Aspect, Product } from "./product.ts";
-import { leversOf, timingOf } from "./question.ts";
+import { leversOf, restsOnSealed, timingOf } from "./question.ts";
 import { isPlain } from "./roles.ts";
 import { millisecondsOf } from "./samples.ts";
 import type { Bench, Schedule } from "./schedule.ts";
@@ -18,13 +18,19 @@ import type { Version } from "./version.ts";
 import { MOST_WATCHED, Watch } from "./watch.ts";
 
 const LEAST_SHORTENING_MS = 400;
+/** About how many times longer it takes to set the simulator up with the code of sealed blocks. It cannot be interrupted. */
+const WHOLE_SET_UP = 2;
 const MOST_LOOKS = 1000;
 
 interface Example {
   /** Where the simulator shows the difference: in the aspect itself, or in an input of a call. */
   witness: Aspect;
   schedule: Schedule;
+  /** The one that it ran on. */
+  simulation: Simulation;
 }
+
+type Shown = { aspect: Aspect; witness: Aspect };
 
 /** In milliseconds: the spans of time that the aspects depend on in one version only. */
 function delaysOfOneIn(product: Product, aspects: Aspect[]): number[] {
@@ -41,6 +47,7 @@ export class Examples {
   readonly found = new Map<Aspect, Example>();
   private readonly witnesses: Map<Aspect, Aspect[]>;
   private searches = 0;
+  private setUpMs = 0;
   /** The variables in which the versions can part first. */
   private origins: Place[] = [];
   private changedDelays: number[] = [];
@@ -100,47 +107,71 @@ export class Examples {
     return new Map(equal.map((index) => pairs[index] as [Node, Node]));
   }
 
-  /** Takes the run, which has just ended, as the example of each aspect in which the whole code shows a difference. */
-  record(aspects: Aspect[], run: Schedule): boolean {
-    const schedule = this.simulation().machines.skipsSealed ? this.repeatedWhole(aspects, run) : run;
-    if (!schedule) return false;
-    const whole = this.wholeSimulation();
-    const { machines } = whole;
-    const differing = aspects.flatMap((aspect) => {
+  /** Takes the run, which has just ended, as the example of each aspect in which it shows a difference. */
+  record(aspects: Aspect[], schedule: Schedule): boolean {
+    const simulation = this.simulation();
+    const shown = this.shownBy(simulation, aspects);
+    const doubtful = shown.filter(({ witness }) => simulation.machines.skipsSealed && this.needsSealedCode(witness));
+    const { size } = this.found;
+    this.keep(
+      simulation,
+      shown.filter((one) => !doubtful.includes(one)),
+      schedule,
+      this.witnessesOf(aspects).length === 1,
+    );
+    if (doubtful.length > 0)
+      this.repeatWhole(
+        doubtful.map(({ aspect }) => aspect),
+        schedule,
+      );
+    return this.found.size > size;
+  }
+
+  /** The aspects in which the machines differ just now. */
+  private shownBy({ machines }: Simulation, aspects: Aspect[]): Shown[] {
+    return aspects.flatMap((aspect) => {
       const witness = this.witnessesOf([aspect]).find((one) => machines.detector(one)());
       return witness ? { aspect, witness } : [];
     });
+  }
+
+  private keep(simulation: Simulation, shown: Shown[], schedule: Schedule, isConfirmed: boolean): void {
     const unhurried = { ...this.resources, deadline: Number.POSITIVE_INFINITY };
-    const isCertain = this.witnessesOf(aspects).length === 1 || !machines.skipsCode;
-    const confirmed = differing.filter(
-      ({ aspect, witness }) =>
-        isCertain || this.searchAmong([witness], [aspect], whole).search.confirm(schedule, unhurried),
-    );
-    for (const { aspect, witness } of confirmed) this.found.set(aspect, { witness, schedule });
-    return confirmed.length > 0;
+    const isCertain = isConfirmed || !simulation.machines.skipsCode;
+    for (const { aspect, witness } of shown)
+      if (isCertain || this.searchAmong([witness], [aspect], simulation).search.confirm(schedule, unhurried))
+        this.found.set(aspect, { witness, schedule, simulation });
   }
 
-  told(aspect: Aspect): Difference {
-    const { witness } = this.found.get(aspect) as Example;
-    const { bench, schedule } = this.shortest(aspect);
-    return differenceOf(this.wholeSimulation(), witness, bench, schedule, this.finishing(aspect));
-  }
-
-  shortest(aspect: Aspect): { bench: Bench; schedule: Schedule } {
-    const { witness, schedule } = this.found.get(aspect) as Example;
-    const { search, bench } = this.searchAmong([witness], [aspect], this.wholeSimulation());
-    return { bench, schedule: search.shortest(schedule, this.finishing(aspect)) };
+  private needsSealedCode(witness: Aspect): boolean {
+    const { product } = this.simulation();
+    return restsOnSealed(product.question([witness]), product.versions);
   }
 
   /** If the skipped code makes the difference go away, the search goes on with that code. */
-  private repeatedWhole(aspects: Aspect[], run: Schedule): Schedule | undefined {
+  private repeatWhole(aspects: Aspect[], run: Schedule): void {
+    if (!this.whole && timeLeft(this.resources) < this.setUpMs * WHOLE_SET_UP) return;
     const witnesses = this.witnessesOf(aspects);
     const briefly = { ...this.resources, deadline: performance.now() + LEAST_SHORTENING_MS };
     const short = this.searchAmong(witnesses, aspects).search.shortest(run, briefly);
-    const { search } = this.searchAmong(witnesses, aspects, this.wholeSimulation());
+    const simulation = this.simulation();
+    this.whole ??= { ...simulation, machines: simulation.machines.whole() };
+    const { search } = this.searchAmong(witnesses, aspects, this.whole);
     const repeated = search.confirm(short, this.resources) ?? search.confirm(run, this.resources);
-    if (!repeated) [this.simulated, this.frontier] = [this.whole, undefined];
-    return repeated;
+    if (repeated) this.keep(this.whole, this.shownBy(this.whole, aspects), repeated, witnesses.length === 1);
+    else [this.simulated, this.frontier] = [this.whole, undefined];
+  }
+
+  told(aspect: Aspect): Difference {
+    const { witness, simulation } = this.found.get(aspect) as Example;
+    const { bench, schedule } = this.shortest(aspect);
+    return differenceOf(simulation, witness, bench, schedule, this.finishing(aspect));
+  }
+
+  shortest(aspect: Aspect): { bench: Bench; schedule: Schedule } {
+    const { witness, schedule, simulation } = this.found.get(aspect) as Example;
+    const { search, bench } = this.searchAmong([witness], [aspect], simulation);
+    return { bench, schedule: search.shortest(schedule, this.finishing(aspect)) };
   }
 
   /** Time for an example, also after the deadline. The first example is the one that a statement tells. */
@@ -165,15 +196,11 @@ export class Examples {
     const witnesses = this.witnessesOf(this.witnesses.keys());
     if (!isExact) product.mergeUnchanged(witnesses);
     const values = witnesses.filter((aspect) => aspect.kind === "value");
+    const start = performance.now();
     const machines = new SideBySide(product, this.isOnline, values, after.cycle.sealed.size > 0);
+    this.setUpMs = performance.now() - start;
     this.simulated = { product, machines, levers: leversOf(product.versions) };
     return this.simulated;
-  }
-
-  private wholeSimulation(): Simulation {
-    const simulation = this.simulation();
-    this.whole ??= { ...simulation, machines: simulation.machines.whole() };
-    return this.whole;
   }
 
   private searchAmong(

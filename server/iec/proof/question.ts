@@ -21,10 +21,13 @@ const among = <Item>(system: System, entries: Iterable<[Node, Item]>[]): [Node, 
   return entries.flatMap((some) => [...some]).filter(([node]) => nodes.has(node));
 };
 
-export const unknownsIn = ({ nodes }: System, versions: Version[]): Unknown[] =>
+const unknownsIn = ({ nodes }: System, versions: Version[]): Unknown[] =>
   nodes.flatMap(({ operator, name = "" }) =>
     operator === "UNKNOWN" ? versions.flatMap(({ unknowns }) => unknowns.get(name) ?? []) : [],
   );
+
+export const restsOnSealed = (system: System, versions: Version[]): boolean =>
+  unknownsIn(system, versions).some(({ cause }) => cause === "sealed");
 
 /** Leaves out restarts and tasks where they cannot matter, and says what inputs can be. */
 export function prepared(given: System, versions: Version[]): System {

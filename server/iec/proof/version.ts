@@ -35,6 +35,8 @@ export class World {
 export class Model {
   readonly cycle: Cycle;
   readonly roles: Roles;
+  /** Whether to read an interleaved cycle as one in which each task runs once, and to its end. */
+  readonly takesTurns: boolean = false;
   private simulated: Model | undefined;
 
   /** A `cautious` model leaves open what proofs must not rely on: the order of tasks, and guesses in library models. */
@@ -60,10 +62,15 @@ export class Model {
 
   /** The model as the simulator runs it. */
   asSimulated(): Model {
-    const { due, calls } = this.cycle;
-    const differs = () => due.size > 0 || calls.some(({ callee }) => unconfirmedIn(callee).length > 0);
-    this.simulated ??= differs() ? new Model(this.harness, this.objects, false, undefined, this.seals) : this;
+    this.simulated ??= this.withoutCaution();
     return this.simulated;
+  }
+
+  private withoutCaution(): Model {
+    const { due, calls, holdsPlainCycle } = this.cycle;
+    if (!holdsPlainCycle || calls.some(({ callee }) => unconfirmedIn(callee).length > 0))
+      return new Model(this.harness, this.objects, false, undefined, this.seals);
+    return due.size > 0 ? Object.assign(Object.create(this), { takesTurns: true }) : this;
   }
 
   cellOf(variable: Variable): Place {
@@ -128,8 +135,8 @@ export class Version {
 
   /** What the cell holds after the cycle. Where two tasks write it, either may have been the last. */
   end(cell: Place): Node {
-    const { cycle } = this.model;
-    if ((cycle.shared.get(cell)?.size ?? 0) < 2) return this.node(cycle.endOf(cell));
+    const { cycle, takesTurns } = this.model;
+    if (takesTurns || (cycle.shared.get(cell)?.size ?? 0) < 2) return this.node(cycle.endOf(cell));
     return this.world.graph.unknown(`${BY_FORMULA}end`, cell.type, [this.history(cell)]);
   }
 
@@ -213,6 +220,7 @@ export class Version {
     if (cell === CLOCK || cell === LONG_CLOCK) return (cell === CLOCK ? clocks.short : clocks.long).now;
     const task = this.tasks.get(cell);
     if (task !== undefined) {
+      if (this.model.takesTurns) return graph.TRUE;
       const due = graph.variable(`due ${task.toLowerCase()}`, BOOL);
       this.due.set(due, task);
       return due;
@@ -243,7 +251,11 @@ export class Version {
   private translate(root: Term, nodes: Map<Term, Node>, start: (cell: Place) => Node): Node {
     const { graph } = this.world;
     const { matchesUnknowns } = this.naming;
+    const undisturbed = (term: Term) =>
+      this.model.takesTurns && term.kind === "unknown" ? term.undisturbed : undefined;
     const parts = (term: Term) => {
+      const plain = undisturbed(term);
+      if (plain) return [plain];
       const isCut =
         term.kind === "unknown" && (!matchesUnknowns || term.cause === "other_task" || isSealedResult(term));
       return term.known !== undefined || isCut ? [] : partsOf(term);
@@ -253,7 +265,7 @@ export class Version {
       const operands = parts(term).map((part) => nodes.get(part) as Node);
       if (term.kind === "start") return start(term.place);
       if (term.kind === "operation") return graph.apply(term.operator, term.type, operands);
-      return term.kind === "unknown" ? this.unknown(term, operands) : (operands[0] as Node);
+      return term.kind === "unknown" && !undisturbed(term) ? this.unknown(term, operands) : (operands[0] as Node);
     });
   }
 
