@@ -227,3 +227,14 @@ export function generateProject(size: Size): Project {
   const device = node("Device", "device", { children: [node("Plc Logic", "plc_logic", { children: [application] })] });
   return { name: "Plant", objects: withPaths([device], "") };
 }
+
+/** The project with a generated plant beside its own code, which its first task also runs. */
+export function withPlantAround(given: Project, size: Size): Project {
+  const project = structuredClone(given);
+  const [own, added] = [allObjects(project.objects), allObjects(generateProject(size).objects)];
+  const application = own.find(({ kind }) => kind === "application") as ProjectObject;
+  const folder = node("Generated", "folder", { children: added.filter(({ kind }) => kind === "folder") });
+  application.children.push(...withPaths([folder], `${application.path}/`));
+  own.find(({ task }) => task)?.task?.calls.push(...added.flatMap(({ task }) => task?.calls ?? []));
+  return project;
+}

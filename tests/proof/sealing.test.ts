@@ -166,7 +166,7 @@ describe("an example beside sealed blocks", { timeout: 60_000 }, () => {
       limits: SEAL_ALL,
     });
     expect(lists).toEqual(MOTOR_DIFFERS);
-    expect(assumptions.join(" ")).toContain("were not run for its example");
+    expect(assumptions.join(" ")).toContain("ran without the code");
   });
 
   test("is found although it needs their code", async () => {

@@ -146,9 +146,9 @@ async function compareWithin(
       ...assumptionsOf(system, product.versions, settlement.cycleMs).filter(
         (sentence) => !sentence.includes("runtime_errors"),
       ),
-      ...([...settlement.examples.found.values()].some(({ simulation }) => simulation.machines.skipsSealed)
+      ...(shown.length > 0 && product.fresh.model.cycle.sealed.size > 0
         ? [
-            "Unchanged blocks that an output does not depend on were not run for its example. None of them stops the application.",
+            "An example ran without the code that its output does not depend on. That code does not stop the application.",
           ]
         : []),
       ...(shown.length > 0

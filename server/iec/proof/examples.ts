@@ -4,13 +4,14 @@ import { Frontier } from "./frontier.ts";
 import type { Node } from "./graph.ts";
 import { landmarksBefore } from "./landmarks.ts";
 import { pinsOf } from "./library-calls.ts";
-import { type Aspect, Product } from "./product.ts";
-import { leversOf, restsOnSealed, timingOf } from "./question.ts";
+import type { Aspect, Product } from "./product.ts";
+import { timingOf } from "./question.ts";
 import { isPlain } from "./roles.ts";
 import { millisecondsOf } from "./samples.ts";
 import type { Bench, Schedule } from "./schedule.ts";
 import { Search, SHORTENING_MS, shorteningMs } from "./search.ts";
-import { SideBySide, type Simulation } from "./side-by-side.ts";
+import type { Simulation } from "./side-by-side.ts";
+import { Simulations } from "./simulations.ts";
 import { type Resources, timeLeft } from "./solver.ts";
 import { pairsIn, partingsIn } from "./speculation.ts";
 import type { System } from "./system.ts";
@@ -18,8 +19,6 @@ import type { Version } from "./version.ts";
 import { MOST_WATCHED, Watch } from "./watch.ts";
 
 const LEAST_SHORTENING_MS = 400;
-/** About how many times longer it takes to set the simulator up with the code of sealed blocks. It cannot be interrupted. */
-const WHOLE_SET_UP = 2;
 const MOST_LOOKS = 1000;
 
 interface Example {
@@ -47,14 +46,15 @@ export class Examples {
   readonly found = new Map<Aspect, Example>();
   private readonly witnesses: Map<Aspect, Aspect[]>;
   private searches = 0;
+  /** To set up the whole simulation takes at least as long again, and cannot be interrupted. */
   private setUpMs = 0;
   /** The variables in which the versions can part first. */
   private origins: Place[] = [];
   private changedDelays: number[] = [];
   private frontier: Frontier | undefined;
-  /** Where the search runs. It may skip the code of sealed blocks. */
-  private simulated: Simulation | undefined;
-  private whole: Simulation | undefined;
+  private simulations: Simulations | undefined;
+  /** The one on which the search runs. */
+  private searched: Simulation | undefined;
 
   /** `affected` are all the aspects that may differ. */
   constructor(
@@ -111,7 +111,9 @@ export class Examples {
   record(aspects: Aspect[], schedule: Schedule): boolean {
     const simulation = this.simulation();
     const shown = this.shownBy(simulation, aspects);
-    const doubtful = shown.filter(({ witness }) => simulation.machines.skipsSealed && this.needsSealedCode(witness));
+    const simulations = this.simulations as Simulations;
+    const isWhole = simulations.hasWhole && simulation === simulations.whole;
+    const doubtful = shown.filter(({ witness }) => !isWhole && !simulations.isNearEnoughFor(witness));
     const { size } = this.found;
     this.keep(
       simulation,
@@ -121,6 +123,7 @@ export class Examples {
     );
     if (doubtful.length > 0)
       this.repeatWhole(
+        simulations,
         doubtful.map(({ aspect }) => aspect),
         schedule,
       );
@@ -143,23 +146,17 @@ export class Examples {
         this.found.set(aspect, { witness, schedule, simulation });
   }
 
-  private needsSealedCode(witness: Aspect): boolean {
-    const { product } = this.simulation();
-    return restsOnSealed(product.question([witness]), product.versions);
-  }
-
   /** If the skipped code makes the difference go away, the search goes on with that code. */
-  private repeatWhole(aspects: Aspect[], run: Schedule): void {
-    if (!this.whole && timeLeft(this.resources) < this.setUpMs * WHOLE_SET_UP) return;
+  private repeatWhole(simulations: Simulations, aspects: Aspect[], run: Schedule): void {
+    if (!simulations.hasWhole && timeLeft(this.resources) < this.setUpMs) return;
     const witnesses = this.witnessesOf(aspects);
     const briefly = { ...this.resources, deadline: performance.now() + LEAST_SHORTENING_MS };
     const short = this.searchAmong(witnesses, aspects).search.shortest(run, briefly);
-    const simulation = this.simulation();
-    this.whole ??= { ...simulation, machines: simulation.machines.whole() };
-    const { search } = this.searchAmong(witnesses, aspects, this.whole);
+    const { whole } = simulations;
+    const { search } = this.searchAmong(witnesses, aspects, whole);
     const repeated = search.confirm(short, this.resources) ?? search.confirm(run, this.resources);
-    if (repeated) this.keep(this.whole, this.shownBy(this.whole, aspects), repeated, witnesses.length === 1);
-    else [this.simulated, this.frontier] = [this.whole, undefined];
+    if (repeated) this.keep(whole, this.shownBy(whole, aspects), repeated, witnesses.length === 1);
+    else [this.searched, this.frontier] = [whole, undefined];
   }
 
   told(aspect: Aspect): Difference {
@@ -188,19 +185,12 @@ export class Examples {
   }
 
   private simulation(): Simulation {
-    if (this.simulated) return this.simulated;
-    const { old, fresh, world, alsoWritten } = this.product;
-    const [before, after] = [old.model.asSimulated(), fresh.model.asSimulated()];
-    const isExact = before === old.model && after === fresh.model;
-    const product = isExact ? this.product : new Product(world, before, after, this.isOnline, alsoWritten);
-    const witnesses = this.witnessesOf(this.witnesses.keys());
-    if (!isExact) product.mergeUnchanged(witnesses);
-    const values = witnesses.filter((aspect) => aspect.kind === "value");
+    if (this.searched) return this.searched;
     const start = performance.now();
-    const machines = new SideBySide(product, this.isOnline, values, after.cycle.sealed.size > 0);
+    this.simulations = new Simulations(this.product, this.isOnline, this.witnessesOf(this.witnesses.keys()));
     this.setUpMs = performance.now() - start;
-    this.simulated = { product, machines, levers: leversOf(product.versions) };
-    return this.simulated;
+    this.searched = this.simulations.near;
+    return this.searched;
   }
 
   private searchAmong(

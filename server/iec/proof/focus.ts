@@ -38,7 +38,8 @@ export class Focus {
     private readonly footprints: Footprints,
     private readonly limits: Limits,
   ) {
-    const types = footprints.fresh.symbols.flatMap((symbol): Type[] =>
+    const own = footprints.fresh.symbols.filter(({ library }) => !library);
+    const types = own.flatMap((symbol): Type[] =>
       symbol.kind === "list" ? symbol.variables.map(({ type }) => type) : symbol.kind === "program" ? [symbol] : [],
     );
     const whole = types.reduce((sum, type) => sum + footprints.sizeOf(type), 0);
@@ -69,7 +70,7 @@ export class Focus {
       ...this.unlikeIn(old, fresh),
       ...[old, fresh].flatMap(reachedIntoIn),
       ...reached.flatMap(({ parent }, at) => (parent && fresh.cycle.sealed.get(parent) === reached[at] ? parent : [])),
-      ...(affected.length > 0 && !this.hasOpenedNear ? this.near(fresh, reached) : []),
+      ...(affected.length > 0 && !this.hasOpenedNear ? this.near(fresh, [...product.changedCells(1), ...reached]) : []),
     ];
     this.hasOpenedNear ||= affected.length > 0;
     for (const { key } of opening) this.opened.add(key);
@@ -111,12 +112,11 @@ export class Focus {
     return [...unlike, ...before.values()];
   }
 
-  /** The sealed instances that the changed code and the cells depend on, the nearest first. */
+  /** The sealed instances that the cells depend on, the nearest first. */
   private near({ cycle }: Model, cells: Place[]): Place[] {
-    const changed = cycle.writes.filter(({ site, task }) => task && !this.footprints.isUnchanged(site.frame.body.pou));
     const near: Place[] = [];
     let left = this.limits.near;
-    for (const cell of cellsBehind(cycle, [...new Set(changed.map(({ target }) => target)), ...cells])) {
+    for (const cell of cellsBehind(cycle, cells)) {
       if (!cell.parent || cycle.sealed.get(cell.parent) !== cell) continue;
       left -= this.footprints.sizeOf(cell.parent.type);
       if (left < 0) break;

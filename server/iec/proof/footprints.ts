@@ -163,23 +163,23 @@ const holdsInstance = (type: Type): boolean => {
 };
 const holdsInstanceIn = ({ type }: Variable): boolean => holdsInstance(type);
 
+/** It has to be one symbol in both versions, which it is if one was analysed with the other as its predecessor. */
+export function isUnchanged(pou: Pou, old: Application, fresh: Application): boolean {
+  const [before, after] = [old.body(pou), fresh.body(pou)];
+  // Each version binds the code of a library for itself.
+  return before !== undefined && after !== undefined && (before === after || pou.library !== undefined);
+}
+
 export class Footprints {
   private readonly reads = new Map<Block, Expression[] | undefined>();
   private readonly sizes = new Map<Type, number>();
   private readonly checks: Pou[];
 
-  /** An unchanged POU is one symbol in both, which it is if `fresh` was analysed with `old` as its predecessor. */
   constructor(
     private readonly old: Application,
     readonly fresh: Application,
   ) {
     this.checks = [old, fresh].flatMap(implicitChecksIn);
-  }
-
-  isUnchanged(pou: Pou): boolean {
-    const [before, after] = [this.old.body(pou), this.fresh.body(pou)];
-    // Each version binds the code of a library for itself.
-    return before !== undefined && after !== undefined && (before === after || pou.library !== undefined);
   }
 
   /**
@@ -240,7 +240,7 @@ export class Footprints {
   }
 
   private trustedConductOf(pou: Pou): Conduct | undefined {
-    if (!this.isUnchanged(pou) || hasAttribute(pou, "external_name")) return undefined;
+    if (!isUnchanged(pou, this.old, this.fresh) || hasAttribute(pou, "external_name")) return undefined;
     if (handlesText(pou)) return new ConductReader();
     const body = this.fresh.body(pou) as Body;
     if (body.problem || isOpaque(pou) || unconfirmedIn(pou).length > 0) return undefined;

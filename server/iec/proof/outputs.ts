@@ -1,11 +1,11 @@
-import { type Cycle, lineOf, type Place, partsOf } from "../cycle/index.ts";
+import { type Cycle, lineOf, type Place, partsOf, type Term } from "../cycle/index.ts";
 import { isPlain } from "./roles.ts";
 import type { Model } from "./version.ts";
 
-/** The cells whose values may reach `outputs`, in this cycle or a later one, the nearest first. */
-export function cellsBehind(cycle: Cycle, outputs: Place[]): Set<Place> {
+/** The cells whose values may reach `outputs` or `guards`, in this cycle or a later one, the nearest first. */
+export function cellsBehind(cycle: Cycle, outputs: Place[], guards: Term[] = []): Set<Place> {
   const cells = new Set<Place>();
-  const terms = new Set(outputs.map((output) => cycle.endOf(output)));
+  const terms = new Set([...outputs.map((output) => cycle.endOf(output)), ...guards]);
   for (const term of terms) {
     if (term.kind === "read") cells.add(term.place);
     for (const part of term.kind === "start" ? [cycle.endOf(term.place)] : partsOf(term)) terms.add(part);

@@ -1,8 +1,9 @@
 // Two versions of the code, side by side on the same inputs.
 import { addTo } from "../../common/groups.ts";
-import { lineOf, type Place } from "../cycle/index.ts";
+import { type Frame, lineOf, type Place, type Stop } from "../cycle/index.ts";
 import { BOOL, typeName } from "../semantics/types.ts";
 import { type Classes, correspondences } from "./correspondence.ts";
+import { isUnchanged } from "./footprints.ts";
 import { type Node, nodesBelow } from "./graph.ts";
 import { prepared, RUNTIME_ERRORS, stopsWithin } from "./question.ts";
 import { Renames, wiringOf } from "./renames.ts";
@@ -155,6 +156,21 @@ export class Product {
       return [this.old.stops(...RUNTIME_ERRORS, "watchdog"), this.fresh.stops(...RUNTIME_ERRORS, "watchdog")];
     const [old, fresh] = [this.findOld(aspect.oldName), this.findNew(aspect.name)];
     return [old ? [this.old.end(old)] : [], fresh ? [this.fresh.end(fresh)] : []];
+  }
+
+  /** The stops of one version that the other does not have in the very same form. The old one is `side` 0. */
+  ownStops(side: number): Stop[] {
+    const [own, other] = side === 0 ? [this.old, this.fresh] : [this.fresh, this.old];
+    const shared = new Set(other.model.cycle.stops.map(({ guard }) => this.merge(other.node(guard))));
+    return own.model.cycle.stops.filter(({ guard }) => !shared.has(this.merge(own.node(guard))));
+  }
+
+  /** What the code of one version writes that the other does not have unchanged. */
+  changedCells(side: number): Place[] {
+    const [{ cycle }, other] = side === 0 ? [this.old.model, this.fresh.model] : [this.fresh.model, this.old.model];
+    const isChanged = ({ pou }: Frame["body"]) => !isUnchanged(pou, cycle.application, other.cycle.application);
+    const writes = cycle.writes.filter(({ site, task }) => task !== undefined && isChanged(site.frame.body));
+    return [...new Set(writes.map(({ target }) => target))];
   }
 
   private assumed(): Node {

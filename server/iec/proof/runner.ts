@@ -1,6 +1,4 @@
 import { Failure } from "../../common/failure.ts";
-import type { Call, Cycle } from "../cycle/index.ts";
-import type { Application } from "../semantics/analysis.ts";
 import type { Value } from "../semantics/bound.ts";
 import { Compilation, type Compiled } from "../sim/compilation.ts";
 import { type Gauge, gaugeFor } from "../sim/gauge.ts";
@@ -9,16 +7,6 @@ import { Simulator } from "../sim/machine.ts";
 import { functionOf } from "../sim/routines.ts";
 import { compileTasks } from "../sim/tasks.ts";
 import type { Model } from "./version.ts";
-
-/** The application with an empty body for each POU that is called only on sealed instances. */
-function withoutSealedCode({ application, calls, sealed }: Cycle): Application {
-  const isSealed = ({ instance }: Call) => instance !== undefined && sealed.has(instance);
-  const skipped = new Set(calls.filter(isSealed).map(({ callee }) => callee));
-  for (const call of calls) if (!isSealed(call)) skipped.delete(call.callee);
-  const body: Application["body"] = (pou) =>
-    skipped.has(pou) ? { pou, source: "", statements: [] } : application.body(pou);
-  return Object.assign(Object.create(application), { body });
-}
 
 /** One version of the code on the simulator, with its harness. */
 export class Runner {
@@ -29,9 +17,8 @@ export class Runner {
   private readonly holdsHandle: Handle;
   private readonly assumedHandle: Handle;
 
-  /** With `skipsSealed`, it runs much faster, but the outputs of sealed blocks may keep their initial values. */
-  constructor({ harness, objects, cycle }: Model, skipsSealed = false) {
-    const compilation = new Compilation(skipsSealed ? withoutSealedCode(cycle) : harness.application, objects);
+  constructor({ harness, objects, cycle }: Model, application = harness.application) {
+    const compilation = new Compilation(application, objects);
     // The model says what rests on a library without code, so the rest can run. Code with errors may do anything.
     compilation.skipsUnseenCode = cycle.stops.every(({ code }) => code !== "not_modelled");
     for (const variable of harness.step.variables) if (variable.section === "VAR_STAT") compilation.addressOf(variable);

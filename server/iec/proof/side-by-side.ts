@@ -1,7 +1,7 @@
 import type { Gauge } from "../sim/gauge.ts";
 import type { Aspect, Product } from "./product.ts";
 import { RUNTIME_ERRORS } from "./question.ts";
-import { Runner } from "./runner.ts";
+import type { Runner } from "./runner.ts";
 import type { Bench, Lever } from "./schedule.ts";
 
 /** The versions as the simulator runs them. */
@@ -26,18 +26,13 @@ export class SideBySide {
     private readonly product: Product,
     private readonly isOnline: boolean,
     private readonly values: ValueAspect[],
-    readonly skipsSealed = false,
+    runners: [Runner, Runner],
   ) {
-    [this.old, this.fresh] = [new Runner(product.old.model, skipsSealed), new Runner(product.fresh.model, skipsSealed)];
+    [this.old, this.fresh] = runners;
     this.outputs = [
       this.old.gauge(values.map(({ oldName }) => oldName)),
       this.fresh.gauge(values.map(({ name }) => name)),
     ];
-  }
-
-  /** The same machines with all their code. */
-  whole(): SideBySide {
-    return this.skipsSealed ? new SideBySide(this.product, this.isOnline, this.values) : this;
   }
 
   get skipsCode(): boolean {

@@ -15,6 +15,7 @@ import { unconfirmedIn } from "../semantics/reliance.ts";
 import type { Variable } from "../semantics/symbols.ts";
 import { BOOL, UNKNOWN } from "../semantics/types.ts";
 import { Clocks } from "./clock.ts";
+import { excerptOf, isLeftOut } from "./excerpts.ts";
 import { BY_FORMULA, Graph, type Node, nodesBelow } from "./graph.ts";
 import type { Harness } from "./harness.ts";
 import { isRetained, publishedIn, type Role, Roles } from "./roles.ts";
@@ -60,14 +61,18 @@ export class Model {
     this.roles = new Roles(this.cycle, harness, publishedIn(objects));
   }
 
-  /** The model as the simulator runs it. */
-  asSimulated(): Model {
-    this.simulated ??= this.withoutCaution();
+  /** The model as the simulator runs it, with only those `programs`. Later calls must ask for no more than the first. */
+  asSimulated(programs?: ReadonlySet<string>): Model {
+    this.simulated ??= this.withoutCaution(programs);
     return this.simulated;
   }
 
-  private withoutCaution(): Model {
+  private withoutCaution(programs?: ReadonlySet<string>): Model {
     const { due, calls, holdsPlainCycle } = this.cycle;
+    if (programs && calls.some(({ callee }) => isLeftOut(callee, programs))) {
+      const application = excerptOf(this.harness.application, programs);
+      return new Model({ ...this.harness, application }, this.objects, false, undefined, this.seals);
+    }
     if (!holdsPlainCycle || calls.some(({ callee }) => unconfirmedIn(callee).length > 0))
       return new Model(this.harness, this.objects, false, undefined, this.seals);
     return due.size > 0 ? Object.assign(Object.create(this), { takesTurns: true }) : this;
