@@ -9,12 +9,12 @@ import { outputsOf } from "../server/iec/proof/outputs.ts";
 import { Product } from "../server/iec/proof/product.ts";
 import { prove } from "../server/iec/proof/prove.ts";
 import { Model, World } from "../server/iec/proof/version.ts";
-import { analyze } from "../server/iec/semantics/index.ts";
+import { analyze, type ProjectAnalysis } from "../server/iec/semantics/index.ts";
 import { runnable } from "../server/iec/semantics/runnable.ts";
 import { onlyApplication } from "../server/iec/sim/index.ts";
 import { STATEMENT_MS } from "../server/tools/proofs/statement.ts";
 import { resourcesFor } from "../server/tools/proofs/z3.ts";
-import { generateProject } from "./generate.ts";
+import { generateProject, withPlantAround } from "./generate.ts";
 import { type Figure, median, time } from "./measure.ts";
 import { mutantsOf } from "./mutants.ts";
 import { casesIn } from "./proof-cases.ts";
@@ -29,8 +29,10 @@ const WHOLE_PROGRAM_MS = 20_000;
 
 const projectAt = async (path: string): Promise<Project> => loadSource(await readSource(path)).project;
 
-function codeOf(project: Project): ComparedCode {
-  return { application: onlyApplication(runnable(analyze(project, { anyLibrary: true }))), objects: project.objects };
+/** As in the tools, a version is analysed with the one before it. */
+function codeOf(project: Project, previous?: ProjectAnalysis): ComparedCode & { analysis: ProjectAnalysis } {
+  const analysis = runnable(analyze(project, { anyLibrary: true, previous }), [], previous);
+  return { application: onlyApplication(analysis), objects: project.objects, analysis };
 }
 
 async function timed(old: ComparedCode, fresh: ComparedCode, ms: number, assume: string[] = [], isOnline = true) {
@@ -81,16 +83,18 @@ function wholeProgram(old: ComparedCode, fresh: ComparedCode): Promise<number> {
 async function oneLineChangesTo(
   name: string,
   project: Project,
+  grown = (one: Project) => one,
 ): Promise<{ figure: Figure; open: number; total: number }> {
-  const old = codeOf(project);
+  const old = codeOf(grown(project));
   const results = [];
   for (const mutant of mutantsOf(project, CHANGES_EACH, SEED))
-    results.push(await timed(old, codeOf(mutant.project), STATEMENT_MS));
+    results.push(await timed(old, codeOf(grown(mutant.project), old.analysis), STATEMENT_MS));
   const [open, total] = [results.filter((result) => result.undecided.length > 0).length, results.length];
   const label = `One-line change to ${name}, median (${open} of ${total} not fully decided)`;
   return { figure: { name: label, unit: "ms", ours: median(results.map(({ ms }) => ms)) }, open, total };
 }
 
+/** The first figure is that of the first machine. */
 async function oneLineChanges(machines: Record<string, Project>): Promise<Figure[]> {
   const figures: Figure[] = [];
   let [open, total] = [0, 0];
@@ -110,25 +114,34 @@ async function oneLineChanges(machines: Record<string, Project>): Promise<Figure
   ];
 }
 
-/** A run that ends undecided would only measure its time limit, so the demo line gets the walkthrough's change. */
-async function growth(demo: Project): Promise<Figure[]> {
+/** The same changes to the demo line, alone and among 3,000 more objects. `alone` is the median of the seeded ones. */
+async function growth(demo: Project, alone: number): Promise<Figure[]> {
   const tidied = structuredClone(demo);
   const motor = allObjects(tidied.objects).find(({ name }) => name === "FB_Motor") as ProjectObject;
   motor.implementation = motor.implementation?.replace("xOn AND xPermit AND tDelay.Q", "tDelay.Q");
-  const generated = generateProject({ objects: 3000 });
-  const small = [codeOf(demo), codeOf(tidied)] as const;
-  const large = [codeOf(generated), codeOf([...mutantsOf(generated, 1)][0]?.project as Project)] as const;
-  const [onDemo, onLarge] = [(await timed(...small, 30_000)).ms, (await timed(...large, 30_000)).ms];
+  const grown = (project: Project) => withPlantAround(project, { objects: 3000 });
+  const pairOf = (before: Project, after: Project) => {
+    const old = codeOf(before);
+    return [old, codeOf(after, old.analysis)] as const;
+  };
+  const small = pairOf(demo, tidied);
+  const onDemo = (await timed(...small, 30_000)).ms;
+  const onLarge = (await timed(...pairOf(grown(demo), grown(tidied)), 30_000)).ms;
+  const { figure } = await oneLineChangesTo("the demo line among 3,000 objects", demo, grown);
+  const generated = await oneLineChangesTo("a generated plant of 3,000 objects", generateProject({ objects: 3000 }));
+  const target = { within: 2 };
   return [
+    { ...figure, other: { name: "the demo line alone", value: alone }, target },
+    { ...generated.figure, other: { name: "the demo line", value: alone }, target },
     {
-      name: "One-line change at 3,000 objects",
+      name: "The walkthrough's change among 3,000 objects",
       unit: "ms",
       ours: onLarge,
-      other: { name: "the demo line", value: onDemo },
-      target: { within: 2 },
+      other: { name: "the demo line alone", value: onDemo },
+      target,
     },
     {
-      name: "One-line change to the demo line",
+      name: "The walkthrough's change to the demo line",
       unit: "ms",
       ours: onDemo,
       other: {
@@ -181,11 +194,12 @@ export default async function (): Promise<Figure[]> {
     machines["Mini-Conveyors"] = loadSource({ name: "Conveyors", files: { ...files, "GVL.st": globals } }).project;
   }
   const largest = published && (await projectAt(join(published, PPU, "12_13/Scenario13_Final.xml")));
+  const known = [...(published ? await pickAndPlace(published) : []), ...(corpus ? await publishedCases(corpus) : [])];
+  const seeded = await oneLineChanges(machines);
   return [
-    ...(published ? await pickAndPlace(published) : []),
-    ...(corpus ? await publishedCases(corpus) : []),
-    ...(await oneLineChanges(machines)),
+    ...known,
+    ...seeded,
     ...(largest ? [(await oneLineChangesTo("the unit's largest scenario", largest)).figure] : []),
-    ...(await growth(demo)),
+    ...(await growth(demo, (seeded[0] as Figure).ours)),
   ];
 }

@@ -39,15 +39,19 @@ export function smallPlant(seed: number) {
 
   const files = (parts: string[][]) => {
     const [first, last, instances, ...bodies] = parts as [string[], string[], string[], ...string[][]];
-    const tasks = (hasTwoTasks ? [["Main"], ["Second"]] : [["Main", "Second"]]).map((calls, priority) => ({
-      name: `Task${priority}`,
-      kind: "task",
-      task: { kind: "cyclic", intervalMs: 10, priority, calls },
-    }));
+    const tasks = (hasTwoTasks ? [["Main", "Middle"], ["Second"]] : [["Main", "Middle", "Second"]]).map(
+      (calls, priority) => ({
+        name: `Task${priority}`,
+        kind: "task",
+        task: { kind: "cyclic", intervalMs: 10, priority, calls },
+      }),
+    );
     return {
       "IO.st": `VAR_GLOBAL a AT %IX0.0 : BOOL; b AT %IX0.1 : BOOL; o0 AT %QX0.0 : BOOL; o1 AT %QX0.1 : BOOL;
         o2 AT %QX0.2 : BOOL; g0, g1 : BOOL; row : ARRAY[0..1] OF BOOL; END_VAR`,
-      "Main.st": `PROGRAM Main VAR_INPUT ${instances.join("; ")}; END_VAR\n${first.join("\n")}\nEND_PROGRAM`,
+      "Main.st": `PROGRAM Main VAR_INPUT ${instances.join("; ")}; END_VAR\n${first.slice(0, 3).join("\n")}\nInner();\nEND_PROGRAM`,
+      "Inner.st": `PROGRAM Inner VAR END_VAR\n${first.slice(3, 5).join("\n")}\nEND_PROGRAM`,
+      "Middle.st": `PROGRAM Middle VAR END_VAR\n${first.slice(5).join("\n")}\nEND_PROGRAM`,
       "Second.st": `PROGRAM Second VAR END_VAR\n${last.join("\n")}\nEND_PROGRAM`,
       ...Object.fromEntries(
         bodies.map((body, index) => [
