@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { readSource } from "../../server/common/source.ts";
 import { statementOf } from "../../server/tools/proofs/text.ts";
+import { listing } from "../libraries/support.ts";
+import { program } from "../sim/support.ts";
 import { comparisonOf } from "./support.ts";
 
 const IO = "start AT %IX0.0, stop AT %IX0.1, door AT %IX0.2 : BOOL; motor AT %QX0.0, lamp AT %QX0.1 : BOOL;".replaceAll(
@@ -179,6 +181,31 @@ describe("compare", { timeout: 60_000 }, () => {
     const old = driven(variables.replace("6", "5"), "drive(Enable := start);");
     expect((await listsOf(old, driven(variables, call), { ms: 1000 })).same).toEqual(["IO.lamp"]);
     expect(await listsOf(old, old)).toEqual(ALL_SAME);
+  });
+
+  test.each([
+    ["another property", "drive.Speed := 1;", "drive.Torque := 1;"],
+    ["an input that now has its default", "drive.Go(Fast := FALSE);", "drive.Go();"],
+    ["a function of another library", "drive.Go(Lib.Ready());", "drive.Go(Other.Ready());"],
+  ])("a declared block of a library with %s is not the same", async (_, ...calls) => {
+    const object = (name, kind, declaration, children = []) => ({
+      name,
+      path: `Lib/${name}`,
+      kind,
+      declaration,
+      children,
+    });
+    const property = (name) => object(name, "property", `PROPERTY ${name} : INT`, [object("Set", "accessor", "")]);
+    const go = object("Go", "method", "METHOD Go VAR_INPUT Fast : BOOL := TRUE; END_VAR");
+    const ready = object("Ready", "pou", "FUNCTION Ready : BOOL");
+    const api = [object("Drive", "pou", "FUNCTION_BLOCK Drive", [property("Speed"), property("Torque"), go]), ready];
+    const libraries = [
+      { name: "Lib", api },
+      { name: "Other", api: [ready] },
+    ];
+    const [old, fresh] = calls.map((call) => listing(libraries, program("drive : Drive;", call)));
+    expect((await listsOf(old, old)).undecided).toEqual([]);
+    expect((await listsOf(old, fresh, { ms: 1000 })).undecided).toContain("Main.drive");
   });
 
   test("a large table with another entry is not the same", async () => {

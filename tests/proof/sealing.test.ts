@@ -120,10 +120,13 @@ describe("a difference that arises inside an unchanged block", { timeout: 60_000
 
   const METHODS = `${latch("y := held;")}
     METHOD Put VAR_INPUT v : BOOL := TRUE; END_VAR held := v; END_METHOD
-    METHOD Flip VAR_INPUT v : BOOL; END_VAR held := NOT v; END_METHOD`;
+    METHOD Flip VAR_INPUT v : BOOL; END_VAR held := NOT v; END_METHOD
+    PROPERTY Plain : BOOL SET held := Plain; END_SET END_PROPERTY
+    PROPERTY Negated : BOOL SET held := NOT Negated; END_SET END_PROPERTY`;
   test.each([
     ["another method", "one.Put(a);", "one.Flip(a);"],
     ["another order of methods", "one.Put(a); one.Flip(a);", "one.Flip(a); one.Put(a);"],
+    ["another property", "one.Plain := a;", "one.Negated := a;"],
     ["an input that now has its default", "one.Put(v := FALSE);", "one.Put();"],
   ])("from %s", async (_, ...calls) => {
     const [old, fresh] = calls.map((call) => plant(`${call} one(y => motor); lamp := b;`, METHODS));

@@ -13,7 +13,7 @@ import {
   type Routine,
   type Variable,
 } from "../semantics/symbols.ts";
-import { isBlock, type Type, UNKNOWN } from "../semantics/types.ts";
+import { isBlock, type Type } from "../semantics/types.ts";
 import { callVariables, pinsOf } from "../sim/routines.ts";
 import { hasEffects } from "../sim/tree.ts";
 import type { Span } from "../syntax/ast.ts";
@@ -24,7 +24,7 @@ import { activationOf, type Lowering } from "./lowering.ts";
 import { OutOfTime } from "./out-of-time.ts";
 import { isCell, type Place, rootPlace, storedType } from "./places.ts";
 import { runBody } from "./statements.ts";
-import { constant, converted, type Frame, type Inexact, type Term, TRUE } from "./terms.ts";
+import { converted, type Frame, type Inexact, type Term, TRUE } from "./terms.ts";
 import { callUnseen } from "./unseen.ts";
 
 const DEEPEST_RECURSION = 12;
@@ -247,10 +247,14 @@ function aliasesOf(code: Lowering, given: Given): Map<Variable, Place> {
   return aliases;
 }
 
-/** An input that a call leaves out has its default, which need not be the zero that its place holds. */
-function omittedIn(locals: Map<Variable, Place>, given: Given): Term[] {
+/**
+ * What tells two calls apart beside their values. Two libraries may use one name, all accessors are called Get or Set,
+ * and an input that is left out has its default, which need not be the zero that its place holds.
+ */
+function formOf(pou: Pou, locals: Map<Variable, Place>, given: Given): string {
   const omitted = [...locals.keys()].filter((pin) => pin.section === "VAR_INPUT" && !given.has(pin));
-  return omitted.map(({ name }) => constant(name.toLowerCase(), UNKNOWN));
+  const property = pou.kind === "accessor" ? pou.result?.name : "";
+  return `${pou.library ?? ""} ${qualifiedName(pou)} ${property} ${omitted.map(({ name }) => name)}`.toLowerCase();
 }
 
 /** The call adds all that it is given to the instance's record. Its results are unknown, and it writes nothing else. */
@@ -273,12 +277,8 @@ function enterSealed(
   const outputs = [...pins, ...locals.values()].filter(({ variable }) =>
     ["VAR_OUTPUT", "RESULT"].includes(variable?.section as string),
   );
-  const name = `${self.name} (${qualifiedName(pou)})`;
-  callUnseen(
-    code,
-    { cause: "sealed", name, state, values: [...values, ...omittedIn(locals, given)], lent: [], outputs },
-    span,
-  );
+  const form = formOf(pou, locals, given);
+  callUnseen(code, { cause: "sealed", name: self.name, form, state, values, lent: [], outputs }, span);
 }
 
 /** Of a library's POU we know the pins: it reads its inputs, and may write its outputs and what its in-outs refer to. */
@@ -298,9 +298,8 @@ function enterUnseen(
   const pins = [...own, ...locals.values()];
   const inputs = pins.filter((pin) => isInput(pin) || (isSetter && pin.life === "call"));
   const values: Term[] = inputs.flatMap((pin) => code.places.cellsOf(pin)).map((cell) => code.read(cell, span));
-  values.push(...omittedIn(locals, given));
-  const name = qualifiedName(pou);
+  const [name, form] = [qualifiedName(pou), formOf(pou, locals, given)];
   const state = cause === "string" ? undefined : code.places.unseenState(self ?? name);
   const outputs = pins.filter((pin) => !inputs.includes(pin) && !pin.variable?.constant);
-  callUnseen(code, { cause, name, state, isInstance: self !== undefined, values, lent: [], outputs }, span);
+  callUnseen(code, { cause, name, form, state, isInstance: self !== undefined, values, lent: [], outputs }, span);
 }

@@ -286,7 +286,7 @@ export class Lowering {
     return isNumber(from) && isNumber(type) ? converted(term, type) : term;
   }
 
-  unknown(cause: Inexact, name: string, type: Type, operands: Term[], span: Span): Term {
+  unknown(cause: Inexact, name: string, type: Type, operands: Term[], span: Span): Unknown {
     return this.unknownAt(this.siteOf(span), cause, name, type, operands);
   }
 

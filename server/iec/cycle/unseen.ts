@@ -11,6 +11,8 @@ import { constant, type Inexact, type Term } from "./terms.ts";
 export interface UnseenCall {
   cause: Inexact;
   name: string;
+  /** Calls in two versions match only if this is equal too. */
+  form?: string;
   /** The cell for what it remembers. A function without one only computes. */
   state?: Place;
   /** Whether `state` is that of an instance, and not of a function. */
@@ -39,7 +41,7 @@ function reachedFrom(code: Lowering, values: Term[]): Place[] {
 /** Gives a term on which all that the call changes or returns rests. */
 export function callUnseen(
   code: Lowering,
-  { cause, name, state, isInstance, values, lent, outputs }: UnseenCall,
+  { cause, name, form, state, isInstance, values, lent, outputs }: UnseenCall,
   span: Span,
 ): Term {
   const cells = new Set<Place>();
@@ -62,6 +64,7 @@ export function callUnseen(
     }
   }
   const effect = code.unknown(cause, name, UNKNOWN, operands, span);
+  if (form) effect.key += ` ${form}`;
   if (state) code.write(state, effect, span);
   code.scramble([...cells, ...outputs.flatMap((place) => code.places.cellsOf(place))], effect, span);
   return effect;

@@ -31,13 +31,14 @@ export class Focus {
   /** By key. What lies inside them is open too. */
   private readonly opened = new Set<string>();
   private readonly checked = new Set<string>();
-  private hasOpenedNear = false;
+  private nearLeft: number;
   private roundsLeft: number;
 
   constructor(
     private readonly footprints: Footprints,
     private readonly limits: Limits,
   ) {
+    this.nearLeft = limits.near;
     const own = footprints.fresh.symbols.filter(({ library }) => !library);
     const types = own.flatMap((symbol): Type[] =>
       symbol.kind === "list" ? symbol.variables.map(({ type }) => type) : symbol.kind === "program" ? [symbol] : [],
@@ -70,9 +71,8 @@ export class Focus {
       ...this.unlikeIn(old, fresh),
       ...[old, fresh].flatMap(reachedIntoIn),
       ...reached.flatMap(({ parent }, at) => (parent && fresh.cycle.sealed.get(parent) === reached[at] ? parent : [])),
-      ...(affected.length > 0 && !this.hasOpenedNear ? this.near(fresh, [...product.changedCells(1), ...reached]) : []),
+      ...(affected.length > 0 && this.nearLeft > 0 ? this.near(fresh, [...product.changedCells(1), ...reached]) : []),
     ];
-    this.hasOpenedNear ||= affected.length > 0;
     for (const { key } of opening) this.opened.add(key);
     this.roundsLeft--;
     return opening.length > 0;
@@ -112,14 +112,14 @@ export class Focus {
     return [...unlike, ...before.values()];
   }
 
-  /** The sealed instances that the cells depend on, the nearest first. */
-  private near({ cycle }: Model, cells: Place[]): Place[] {
+  /** The sealed instances that the cells and the assumptions depend on, the nearest first. */
+  private near(model: Model, cells: Place[]): Place[] {
+    const { cycle, harness } = model;
     const near: Place[] = [];
-    let left = this.limits.near;
-    for (const cell of cellsBehind(cycle, cells)) {
+    for (const cell of cellsBehind(cycle, [model.cellOf(harness.assumed), ...cells])) {
       if (!cell.parent || cycle.sealed.get(cell.parent) !== cell) continue;
-      left -= this.footprints.sizeOf(cell.parent.type);
-      if (left < 0) break;
+      this.nearLeft -= this.footprints.sizeOf(cell.parent.type);
+      if (this.nearLeft < 0) break;
       near.push(cell.parent);
     }
     return near;
