@@ -154,7 +154,7 @@ describe("a difference that arises inside an unchanged block", { timeout: 60_000
   });
 });
 
-describe("an example beside sealed blocks", { timeout: 60_000 }, () => {
+describe("an example beside sealed blocks", { timeout: 60_000, tags: "slow" }, () => {
   const gated = (block, gate) =>
     ["a", "b"].map((input) => plant(`one(x := TRUE); motor := ${gate} AND ${input}; lamp := b;`, block));
 
@@ -165,7 +165,7 @@ describe("an example beside sealed blocks", { timeout: 60_000 }, () => {
   });
 
   test("says that it ran without them where it does not depend on them", async () => {
-    const { lists, assumptions } = await comparisonOf(...(gated(latch(), "TRUE") as [never, never]), {
+    const { lists, assumptions } = await comparisonOf(...gated(latch(), "TRUE"), {
       limits: SEAL_ALL,
     });
     expect(lists).toEqual(MOTOR_DIFFERS);
@@ -173,10 +173,89 @@ describe("an example beside sealed blocks", { timeout: 60_000 }, () => {
   });
 
   test("is found although it needs their code", async () => {
-    expect(await listsOf(...(gated(latch(), "one.y") as [never, never]))).toEqual(MOTOR_DIFFERS);
+    expect(await listsOf(...gated(latch(), "one.y"))).toEqual(MOTOR_DIFFERS);
   });
 
   test("gives way to a proof that needs their code", async () => {
-    expect((await listsOf(...(gated(latch(), "NOT one.y") as [never, never]))).same).toEqual(["IO.lamp", "IO.motor"]);
+    expect((await listsOf(...gated(latch(), "NOT one.y"))).same).toEqual(["IO.lamp", "IO.motor"]);
+  });
+});
+
+describe("an example that runs only a part of the programs", { timeout: 60_000, tags: "slow" }, () => {
+  const programs = (bodies: Record<string, string>, more = {}) =>
+    plant(
+      `two(x := b, y => lamp); ${Object.keys(bodies)
+        .map((name) => `${name}();`)
+        .join(" ")}`,
+      latch(),
+      undefined,
+      {
+        ...Object.fromEntries(
+          Object.entries(bodies).map(([name, body]) => [
+            `${name}.st`,
+            `PROGRAM ${name} VAR_INPUT n : INT; END_VAR VAR_OUTPUT q AT %Q* : BOOL; END_VAR\n${body}\nEND_PROGRAM`,
+          ]),
+        ),
+        ...more,
+      },
+    );
+
+  test("has those without which the others would stop", async () => {
+    const [old, fresh] = ["a", "NOT a"].map((value) =>
+      programs({ Setup: "Drive.n := 5;", Drive: `n := 10 / n; motor := ${value};` }),
+    );
+    expect((await listsOf(old, fresh)).differs).toEqual(["IO.motor"]);
+  });
+
+  test.each([
+    ["an index", "Drive.n := 1;", "table[0] := VALUE; table[1] := b; motor := table[n];"],
+    [
+      "a condition in a loop",
+      "Drive.n := 1;",
+      "motor := b; FOR i := 0 TO 1 DO IF n = 0 THEN motor := VALUE; END_IF END_FOR",
+    ],
+  ])("has the one that sets %s to a constant", async (_, setup, body) => {
+    const more = { "Count.st": "VAR_GLOBAL i : INT; END_VAR" };
+    const [old, fresh] = ["a", "NOT a"].map((value, version) => {
+      const drive = `${body.replace("VALUE", value)} motor := motor ${version ? "AND (a OR NOT (a AND b))" : ""};`;
+      return programs({ Setup: setup, Drive: drive }, more);
+    });
+    const { same, differs } = await listsOf(old, fresh);
+    expect([same.includes("IO.motor"), differs.includes("IO.motor")]).toEqual([true, false]);
+  });
+
+  test("has a variable that only one version writes", async () => {
+    const [old, fresh] = [";", "Other.q := a AND b AND NOT (a OR b);"].map((body) =>
+      programs({ Drive: body, Other: ";" }),
+    );
+    expect((await listsOf(old, fresh)).differs).toEqual([]);
+  });
+
+  test("has the initial values that come from another list, or from an FB_init", async () => {
+    const more = {
+      "First.st": "VAR_GLOBAL base : BOOL := TRUE; END_VAR",
+      "Second.st": "VAR_GLOBAL copied : BOOL := base; signed : BOOL; END_VAR",
+      "Signer.st": `FUNCTION_BLOCK Signer\nMETHOD FB_init : BOOL VAR_INPUT bInitRetains, bInCopyCode : BOOL; END_VAR
+        signed := TRUE; END_METHOD\nEND_FUNCTION_BLOCK`,
+      "Idle.st": "PROGRAM Idle VAR s1 : Signer; END_VAR ; END_PROGRAM",
+    };
+    const [old, fresh] = ["a", "NOT a"].map((value) =>
+      programs(
+        {
+          Drive: `Idle(); copied S= a AND b AND q; signed S= a AND b AND q; q := FALSE; motor := copied AND signed AND ${value};`,
+        },
+        more,
+      ),
+    );
+    expect((await listsOf(old, fresh)).differs).toEqual(["IO.motor"]);
+  });
+
+  test("is repeated with the far ones that it depends on", async () => {
+    const counters = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`P${at}`, "Sum.n := Sum.n + 1;"]));
+    const [old, fresh] = ["a", "NOT a"].map((value) =>
+      programs({ Clear: "Sum.n := 0;", ...counters, Sum: `motor := ${value}; q := n < 60 AND ${value};` }),
+    );
+    const { differs } = await listsOf(old, fresh);
+    expect(differs).toEqual(["IO.motor"]);
   });
 });

@@ -21,7 +21,7 @@ import {
 } from "./lowering.ts";
 import { isAddress, lineOf, type Place, type Places, rootPlace } from "./places.ts";
 import { learnShared } from "./sharing.ts";
-import { and, not, type Term, TRUE, type Write } from "./terms.ts";
+import { and, not, type Read, type Term, TRUE, type Write } from "./terms.ts";
 import { callUnseen } from "./unseen.ts";
 
 export { evaluator } from "./evaluate.ts";
@@ -178,6 +178,11 @@ export class Cycle {
     return !this.code.restsOnSharing;
   }
 
+  /** The layout may have used these without a term that shows it, to pick an element or to leave code out. */
+  get knownReads(): readonly Read[] {
+    return this.code.knownReads;
+  }
+
   /** The variables whose address the code takes. */
   get exposed(): ReadonlySet<Place> {
     return this.setting.pointers.exposed;
@@ -235,7 +240,8 @@ export class Cycle {
   private started(): IecSymbol[] {
     const { application, places } = this;
     const reached = application.reachable();
-    const isOwn = (symbol: IecSymbol) => (symbol.kind === "list" ? !symbol.library : reached.has(symbol.path));
+    const lists = new Set<IecSymbol>(application.lists.filter(({ library }) => !library));
+    const isOwn = (symbol: IecSymbol) => (symbol.kind === "list" ? lists.has(symbol) : reached.has(symbol.path));
     return application.symbols.filter(
       (symbol) => (symbol.kind === "list" || symbol.kind === "program") && (isOwn(symbol) || places.named.has(symbol)),
     );

@@ -1,8 +1,10 @@
 // The parts of a large application that the simulator has to run to show a difference.
-import type { Call, Cycle, Frame, Place, Stop } from "../cycle/index.ts";
+import { groupedBy } from "../../common/groups.ts";
+import { type Call, type Cycle, type Frame, lineOf, type Place, type Site, type Stop } from "../cycle/index.ts";
 import type { Application } from "../semantics/analysis.ts";
 import { unconfirmedIn } from "../semantics/reliance.ts";
-import { hasAttribute, holding, type Pou } from "../semantics/symbols.ts";
+import { hasAttribute, holding, type Pou, type VariableList } from "../semantics/symbols.ts";
+import { hasComputedStart } from "./footprints.ts";
 import { cellsBehind } from "./outputs.ts";
 
 /** A variable that more programs write, such as an alarm count, says nothing about which of them are near. */
@@ -15,52 +17,67 @@ function programsIn(frames: Iterable<Frame>): Set<string> {
   return new Set([...running].flatMap(({ body: { pou } }) => (pou.kind === "program" ? keyOf(pou) : [])));
 }
 
-const keyOf = ({ name }: Pou): string => name.toLowerCase();
+const keyOf = ({ name }: { name: string }): string => name.toLowerCase();
+
+/** The key of the list or program that holds the cell. */
+function ownerOf(cell: Place): string[] {
+  const { variable, type } = lineOf(cell).at(-1) as Place;
+  const owner = variable?.owner ?? type;
+  return owner.kind === "list" || owner.kind === "program" ? [keyOf(owner)] : [];
+}
+
 const framesWriting = (cycle: Cycle, cell: Place): Frame[] => cycle.writersOf(cell).map(({ site }) => site.frame);
 
 export const programsWriting = (cycle: Cycle, cells: Iterable<Place>): Set<string> =>
   programsIn([...cells].flatMap((cell) => framesWriting(cycle, cell)));
 
-/** The programs that decide the cells and the stops, and those without which they could stop where they do not. */
-export function programsBehind(cycle: Cycle, cells: Place[], stops: readonly Stop[]): Set<string> {
+export interface Cone {
+  cells: Set<Place>;
+  /** The keys of the programs that write those, and of the lists and programs that hold them. */
+  parts: Set<string>;
+}
+
+/**
+ * All that decides the `goals` and the `stops`. With `canRun`, also all that keeps those programs from stopping where
+ * they do not.
+ */
+export function coneOf(cycle: Cycle, goals: Place[], stops: readonly Stop[], canRun: boolean): Cone {
   // A library's model may connect its blocks in ways that the layout does not show, as through the name of an axis.
   const hidden = cycle.calls.filter(({ callee }) => unconfirmedIn(callee).length > 0);
   const records = hidden.flatMap(({ from, to }) => cycle.writes.slice(from, to).map(({ target }) => target));
-  let [roots, guarded] = [cells, stops];
+  const known = groupedBy(cycle.knownReads, ({ site }) => (site as Site).frame);
+  let [roots, guarded] = [goals, stops];
   for (let size = -1; ; ) {
-    const behind = new Set([
-      ...roots,
-      ...cellsBehind(
-        cycle,
-        roots,
-        guarded.map(({ guard }) => guard),
-      ),
+    const guards = guarded.map(({ guard }) => guard);
+    const cells = new Set([...roots, ...cellsBehind(cycle, roots, guards)]);
+    const parts = new Set([
+      ...programsWriting(cycle, cells),
+      ...programsIn(guarded.map(({ site }) => site.frame)),
+      ...[...cells].flatMap(ownerOf),
     ]);
-    const programs = programsIn([
-      ...[...behind].flatMap((cell) => framesWriting(cycle, cell)),
-      ...guarded.map(({ site }) => site.frame),
-    ]);
-    if (behind.size + programs.size === size) return programs;
-    size = behind.size + programs.size;
-    guarded = cycle.stops.filter(({ site }) => [...programsIn([site.frame])].every((key) => programs.has(key)));
-    if (records.some((record) => behind.has(record))) roots = [...cells, ...records];
+    if (cells.size + parts.size === size) return { cells, parts };
+    size = cells.size + parts.size;
+    const runs = (frame: Frame) => [...programsIn([frame])].every((key) => parts.has(key));
+    if (canRun) guarded = cycle.stops.filter(({ site }) => runs(site.frame));
+    const settings = [...known].flatMap(([frame, reads]) => (runs(frame) ? reads.map(({ place }) => place) : []));
+    roots = [...goals, ...settings, ...(records.some((record) => cells.has(record)) ? records : [])];
   }
 }
 
-/** About `most` of the programs that the cells depend on, the nearest first. */
-export function programsNear(cycle: Cycle, cells: Place[], most: number): Set<string> {
+/** Those that hold the `goals`, and about `most` of the programs that the `origins` and the goals depend on. */
+export function partsNear(cycle: Cycle, origins: Place[], goals: Place[], most: number): Set<string> {
   const near = new Set<string>();
-  for (const cell of new Set([...cells, ...cellsBehind(cycle, cells)])) {
-    const frames = new Set(framesWriting(cycle, cell));
-    if (programsIn(frames).size > MOST_WRITERS * depthOf(frames)) continue;
-    for (const key of programsIn(frames)) near.add(key);
+  const roots = [...origins, ...goals];
+  for (const cell of new Set([...roots, ...cellsBehind(cycle, roots)])) {
+    const frames = framesWriting(cycle, cell);
+    const programs = programsIn(frames);
+    // Each writer comes with the programs that call it.
+    if (programs.size > MOST_WRITERS * programsIn(frames.slice(0, 1)).size) continue;
+    for (const key of programs) near.add(key);
     if (near.size >= most) break;
   }
-  return near;
+  return new Set([...near, ...goals.flatMap(ownerOf)]);
 }
-
-/** How many programs call each other on the way to the first frame. */
-const depthOf = ([first]: Set<Frame>): number => (first ? programsIn([first]).size : 0);
 
 /** The POUs that are called only on sealed instances. */
 export function sealedCodeOf({ calls, sealed }: Cycle): Set<Pou> {
@@ -77,24 +94,28 @@ const startsWithCode = holding(
       [...symbol.members].some(([key, member]) => key === "fb_init" || hasAttribute(member, "call_after_init"))),
 );
 
-export const isLeftOut = (pou: Pou, programs: ReadonlySet<string>): boolean =>
-  pou.kind === "program" && !pou.library && !programs.has(keyOf(pou));
+export const isLeftOut = (pou: Pou, parts: ReadonlySet<string>): boolean =>
+  pou.kind === "program" && !pou.library && !parts.has(keyOf(pou));
 
-/** The application with only those programs, and with an empty body for each of the `skipped` POUs. */
+/** The application with only those programs and lists, and with an empty body for each of the `skipped` POUs. */
 export function excerptOf(
   application: Application,
-  programs: ReadonlySet<string>,
+  parts: ReadonlySet<string>,
   skipped: ReadonlySet<Pou> = new Set(),
 ): Application {
   const reachable = new Set(application.reachable());
   // An FB_init may write globals, so such a program still gets its initial values.
   for (const symbol of application.symbols)
-    if (symbol.kind === "program" && isLeftOut(symbol, programs) && !startsWithCode(symbol))
-      reachable.delete(symbol.path);
+    if (symbol.kind === "program" && isLeftOut(symbol, parts) && !startsWithCode(symbol)) reachable.delete(symbol.path);
+  const { lists } = application;
+  const isOrdered = lists.some(({ library, variables }) => !library && variables.some(hasComputedStart));
+  const reachesOthers = (list: VariableList) => startsWithCode(list) || list.variables.some(({ address }) => address);
   const overrides: Partial<Application> = {
     body: (pou) =>
-      isLeftOut(pou, programs) || skipped.has(pou) ? { pou, source: "", statements: [] } : application.body(pou),
+      isLeftOut(pou, parts) || skipped.has(pou) ? { pou, source: "", statements: [] } : application.body(pou),
     reachable: () => reachable,
+    // The others get their initial values when code names them, but then in another order.
+    lists: isOrdered ? lists : lists.filter((list) => parts.has(keyOf(list)) || list.library || reachesOthers(list)),
   };
   return Object.assign(Object.create(application), overrides);
 }

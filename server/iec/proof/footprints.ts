@@ -149,12 +149,13 @@ const routinesOf = ({ members }: Block): Pou[] =>
 
 const isComputed = ({ kind }: { kind: string }): boolean => ["variable", "call", "property"].includes(kind);
 
+export const hasComputedStart = ({ initial, initArguments }: Variable): boolean =>
+  Boolean(findNode(initial, isComputed) || findNode(initArguments, isComputed));
+
 function isPlainStorage(variable: Variable): boolean {
-  const { section, address, initial, initArguments } = variable;
   const type = innermostElement(variable.type);
-  if (section === "VAR_STAT" || address || isAddress(type) || type.kind === "unknown" || type.kind === "any")
-    return false;
-  return !findNode(initial, isComputed) && !findNode(initArguments, isComputed);
+  if (isAddress(type) || type.kind === "unknown" || type.kind === "any") return false;
+  return variable.section !== "VAR_STAT" && !variable.address && !hasComputedStart(variable);
 }
 
 const holdsInstance = (type: Type): boolean => {

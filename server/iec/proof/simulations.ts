@@ -1,6 +1,5 @@
 import type { Place } from "../cycle/index.ts";
-import { excerptOf, programsBehind, programsNear, programsWriting, sealedCodeOf } from "./excerpts.ts";
-import { cellsBehind } from "./outputs.ts";
+import { coneOf, excerptOf, partsNear, programsWriting, sealedCodeOf } from "./excerpts.ts";
 import { type Aspect, Product } from "./product.ts";
 import { leversOf } from "./question.ts";
 import { Runner } from "./runner.ts";
@@ -19,7 +18,7 @@ export class Simulations {
   readonly near: Simulation;
   private readonly product: Product;
   private readonly values: ValueAspect[];
-  private nearPrograms = new Set<string>();
+  private nearParts = new Set<string>();
   private complete: Simulation | undefined;
 
   constructor(
@@ -28,13 +27,13 @@ export class Simulations {
     witnesses: Aspect[],
   ) {
     const { old, fresh, world, alsoWritten } = cautious;
-    const programs = fresh.model.cycle.sealed.size > 0 ? programsFor(cautious, witnesses) : undefined;
-    const [before, after] = [old.model.asSimulated(programs), fresh.model.asSimulated(programs)];
+    const parts = fresh.model.cycle.sealed.size > 0 ? partsFor(cautious, witnesses) : undefined;
+    const [before, after] = [old.model.asSimulated(parts), fresh.model.asSimulated(parts)];
     const isExact = before === old.model && after === fresh.model;
     this.product = isExact ? cautious : new Product(world, before, after, isOnline, alsoWritten);
     if (!isExact) this.product.mergeUnchanged(witnesses);
     this.values = witnesses.filter((aspect) => aspect.kind === "value");
-    this.near = (programs && this.nearOne(programs)) ?? this.whole;
+    this.near = (parts && this.nearOne(parts)) ?? this.whole;
   }
 
   get hasWhole(): boolean {
@@ -52,24 +51,26 @@ export class Simulations {
     if (witness.kind !== "value") return false;
     return this.product.versions.every(({ model }, side) => {
       const { cycle } = model;
-      const roots = cellsOf(this.product, [witness], side);
-      const cells = new Set([...roots, ...cellsBehind(cycle, roots)]);
-      if ([...cycle.sealed.values()].some((record) => cells.has(record))) return false;
-      return [...programsWriting(cycle, cells)].every((key) => this.nearPrograms.has(key));
+      const { cells, parts } = coneOf(cycle, cellsOf(this.product, [witness], side), [], false);
+      const needsSealed = [...cycle.sealed.values()].some((record) => cells.has(record));
+      return !needsSealed && [...parts].every((key) => this.nearParts.has(key));
     });
   }
 
   /** Undefined where it would leave nothing out, or where it stops at once for want of that. */
-  private nearOne(programs: Set<string>): Simulation | undefined {
+  private nearOne(parts: Set<string>): Simulation | undefined {
     const { product } = this;
-    const nearest = product.versions.flatMap(({ model }, side) => {
-      const roots = [...product.changedCells(side), ...cellsOf(product, this.values, side)];
-      return [...programsNear(model.cycle, roots, MOST_PROGRAMS)];
-    });
-    this.nearPrograms = programs.size > MOST_PROGRAMS ? new Set(nearest) : programs;
-    if (this.nearPrograms === programs && product.fresh.model.cycle.sealed.size === 0) return undefined;
+    const nearest = product.versions.flatMap(({ model }, side) => [
+      ...partsNear(model.cycle, product.changedCells(side), cellsOf(product, this.values, side), MOST_PROGRAMS),
+    ]);
+    const { cycle } = product.fresh.model;
+    const far = programsWriting(cycle, cycle.written);
+    for (const key of nearest) far.delete(key);
+    if (far.size < MOST_PROGRAMS) far.clear();
+    if (far.size === 0 && cycle.sealed.size === 0) return undefined;
+    this.nearParts = new Set([...parts].filter((key) => !far.has(key)));
     const near = this.simulationOf(
-      (model) => new Runner(model, excerptOf(model.harness.application, this.nearPrograms, sealedCodeOf(model.cycle))),
+      (model) => new Runner(model, excerptOf(model.harness.application, this.nearParts, sealedCodeOf(model.cycle))),
     );
     const { old } = near.machines;
     old.start();
@@ -99,10 +100,10 @@ function cellsOf(product: Product, aspects: Aspect[], side: number): Place[] {
   return [...named, model.cellOf(model.harness.assumed)];
 }
 
-function programsFor(product: Product, witnesses: Aspect[]): Set<string> {
+function partsFor(product: Product, witnesses: Aspect[]): Set<string> {
   const seeksStops = witnesses.some(({ kind }) => kind !== "value");
-  const programs = product.versions.flatMap(({ model }, side) => [
-    ...programsBehind(model.cycle, cellsOf(product, witnesses, side), seeksStops ? product.ownStops(side) : []),
+  const parts = product.versions.flatMap(({ model }, side) => [
+    ...coneOf(model.cycle, cellsOf(product, witnesses, side), seeksStops ? product.ownStops(side) : [], true).parts,
   ]);
-  return new Set(programs);
+  return new Set(parts);
 }

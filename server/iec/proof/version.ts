@@ -61,16 +61,16 @@ export class Model {
     this.roles = new Roles(this.cycle, harness, publishedIn(objects));
   }
 
-  /** The model as the simulator runs it, with only those `programs`. Later calls must ask for no more than the first. */
-  asSimulated(programs?: ReadonlySet<string>): Model {
-    this.simulated ??= this.withoutCaution(programs);
+  /** The model as the simulator runs it, with only those programs and lists. Later calls must ask for no more than the first. */
+  asSimulated(parts?: ReadonlySet<string>): Model {
+    this.simulated ??= this.withoutCaution(parts);
     return this.simulated;
   }
 
-  private withoutCaution(programs?: ReadonlySet<string>): Model {
+  private withoutCaution(parts?: ReadonlySet<string>): Model {
     const { due, calls, holdsPlainCycle } = this.cycle;
-    if (programs && calls.some(({ callee }) => isLeftOut(callee, programs))) {
-      const application = excerptOf(this.harness.application, programs);
+    if (parts && calls.some(({ callee }) => isLeftOut(callee, parts))) {
+      const application = excerptOf(this.harness.application, parts);
       return new Model({ ...this.harness, application }, this.objects, false, undefined, this.seals);
     }
     if (!holdsPlainCycle || calls.some(({ callee }) => unconfirmedIn(callee).length > 0))

@@ -20,12 +20,13 @@ export function smallPlant(seed: number) {
           `Put(${inner()});`,
         ]);
   const member = () => `${dice.pick(INSTANCES)}.${dice.below(15) === 0 ? "held" : dice.pick(["y", "z"])}`;
-  const outer = () => formula(["a", "b", "g0", "g1", `Main.${member()}`, `Main.${member()}`], 1);
+  const outer = () => formula(["a", "b", "g0", "g1", "row[k MOD 2]", `Main.${member()}`, `Main.${member()}`], 1);
   const call = (instance: string) => `Main.${instance}(p := ${outer()}${dice.pick(["", `, q := ${outer()}`])});`;
   const ofMain = () =>
     dice.pick([
       `${dice.pick(["g0", "g1", "row[0]", "row[1]"])} := ${outer()};`,
       `${dice.pick(["o0", "o1", "o2"])} := ${outer()};`,
+      `k := ${dice.below(2)};`,
       `IF ${outer()} THEN ${call(dice.pick(INSTANCES))} END_IF`,
       `Main.${dice.pick(INSTANCES)}.Put(${dice.pick(["", `v := ${outer()}`])});`,
     ]);
@@ -48,7 +49,7 @@ export function smallPlant(seed: number) {
     );
     return {
       "IO.st": `VAR_GLOBAL a AT %IX0.0 : BOOL; b AT %IX0.1 : BOOL; o0 AT %QX0.0 : BOOL; o1 AT %QX0.1 : BOOL;
-        o2 AT %QX0.2 : BOOL; g0, g1 : BOOL; row : ARRAY[0..1] OF BOOL; END_VAR`,
+        o2 AT %QX0.2 : BOOL; g0, g1 : BOOL; k : USINT; row : ARRAY[0..1] OF BOOL; END_VAR`,
       "Main.st": `PROGRAM Main VAR_INPUT ${instances.join("; ")}; END_VAR\n${first.slice(0, 3).join("\n")}\nInner();\nEND_PROGRAM`,
       "Inner.st": `PROGRAM Inner VAR END_VAR\n${first.slice(3, 5).join("\n")}\nEND_PROGRAM`,
       "Middle.st": `PROGRAM Middle VAR END_VAR\n${first.slice(5).join("\n")}\nEND_PROGRAM`,
