@@ -1,8 +1,9 @@
 import { loadSource } from "../../server/iec/load.ts";
 import type { Project } from "../../server/iec/model.ts";
-import { compare, laidOut } from "../../server/iec/proof/compare.ts";
+import { compare } from "../../server/iec/proof/compare.ts";
 import { LIMITS, type Limits } from "../../server/iec/proof/focus.ts";
 import type { Claim } from "../../server/iec/proof/harness.ts";
+import { laidOut } from "../../server/iec/proof/pairing.ts";
 import { prove } from "../../server/iec/proof/prove.ts";
 import { analyze, type ProjectAnalysis } from "../../server/iec/semantics/index.ts";
 import { runnable } from "../../server/iec/semantics/runnable.ts";

@@ -110,23 +110,13 @@ export class Examples {
   /** Takes the run, which has just ended, as the example of each aspect in which it shows a difference. */
   record(aspects: Aspect[], schedule: Schedule): boolean {
     const simulation = this.simulation();
-    const shown = this.shownBy(simulation, aspects);
     const simulations = this.simulations as Simulations;
-    const isWhole = simulations.hasWhole && simulation === simulations.whole;
-    const doubtful = shown.filter(({ witness }) => !isWhole && !simulations.isNearEnoughFor(witness));
+    const shown = this.shownBy(simulation, aspects);
+    const sure = shown.filter(({ witness }) => simulations.isEnough(simulation, witness));
+    const doubtful = shown.flatMap((one) => (sure.includes(one) ? [] : one.aspect));
     const { size } = this.found;
-    this.keep(
-      simulation,
-      shown.filter((one) => !doubtful.includes(one)),
-      schedule,
-      this.witnessesOf(aspects).length === 1,
-    );
-    if (doubtful.length > 0)
-      this.repeatWhole(
-        simulations,
-        doubtful.map(({ aspect }) => aspect),
-        schedule,
-      );
+    this.keep(simulation, sure, schedule, this.witnessesOf(aspects).length === 1);
+    if (doubtful.length > 0) this.repeatWhole(simulations, doubtful, schedule);
     return this.found.size > size;
   }
 

@@ -46,8 +46,9 @@ export class Simulations {
     return this.complete;
   }
 
-  /** Whether the `near` one has all the code that the witness depends on. */
-  isNearEnoughFor(witness: Aspect): boolean {
+  /** Whether the simulation has all the code that the witness depends on. */
+  isEnough(simulation: Simulation, witness: Aspect): boolean {
+    if (simulation === this.complete) return true;
     if (witness.kind !== "value") return false;
     return this.product.versions.every(({ model }, side) => {
       const { cycle } = model;

@@ -1,7 +1,8 @@
 // These run in a thread of their own.
 
 import type { Project } from "../../iec/model.ts";
-import { type ComparedCode, type Comparison, compare } from "../../iec/proof/compare.ts";
+import { type Comparison, compare } from "../../iec/proof/compare.ts";
+import type { ComparedCode } from "../../iec/proof/pairing.ts";
 import { type Proof, prove } from "../../iec/proof/prove.ts";
 import type { ProjectAnalysis } from "../../iec/semantics/index.ts";
 import { runnable } from "../../iec/semantics/runnable.ts";

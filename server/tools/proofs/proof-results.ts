@@ -1,6 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import type { ProofBlock } from "../../iec/proof/blocks.ts";
-import type { ComparedCode } from "../../iec/proof/compare.ts";
+import type { ComparedCode } from "../../iec/proof/pairing.ts";
 import { type Proof, prove } from "../../iec/proof/prove.ts";
 import type { ReportedTest } from "../insight/test-report.ts";
 import { endOf, eventLines } from "./text.ts";
