@@ -41,6 +41,8 @@ function hashOf(text: string): number {
 export class Pointers {
   /** The variables whose address the code takes. */
   readonly exposed = new Set<Place>();
+  /** The cells whose address from an earlier cycle the last layout has used. */
+  remembered: ReadonlySet<Place> = new Set();
   /** What each cell may point to when a cycle starts. */
   private readonly atStart = new Map<Place, Targets>();
   private readonly roots = new Map<number, Place>();
@@ -132,6 +134,15 @@ export class Pointers {
     });
   }
 
+  /** Whether the cell may hold an address within `whole` when a cycle starts. */
+  mayLeadInto(cell: Place, whole: Place): boolean {
+    return [...(this.atStart.get(cell) ?? [])].some((target) => {
+      if (target === "anywhere") return [...this.exposed].some((place) => lineOf(place).includes(whole));
+      const line = typeof target === "bigint" ? this.placesAt(target).map(({ place }) => place) : lineOf(target);
+      return line.includes(whole);
+    });
+  }
+
   /** The variable around an address. */
   loosened(target: bigint | Place | "anywhere"): bigint | Place | "anywhere" {
     if (typeof target !== "bigint" || target === 0n) return target;
@@ -143,6 +154,7 @@ export class Pointers {
   /** Takes note of what pointers hold between cycles. True when the cycle was laid out on too little of that. */
   learn(pointers: readonly [Place, Term][]): boolean {
     const asked = this.consulted;
+    this.remembered = asked;
     this.consulted = new Set();
     let isStale = this.lastingExposed() > this.exposedWhenAsked;
     for (let grew = true; grew; ) {

@@ -7,6 +7,7 @@ import { APPLICATION } from "./application.ts";
 import type { Difference } from "./difference.ts";
 import { LIMITS } from "./focus.ts";
 import { isCall } from "./library-calls.ts";
+import { doubtAboutChange } from "./online-change.ts";
 import { type ComparedCode, GAP, laidOut, NEW_STOPS, type Pairing } from "./pairing.ts";
 import { type Aspect, Product } from "./product.ts";
 import { checkAssumptions } from "./prove.ts";
@@ -33,7 +34,7 @@ export interface Comparison {
 }
 
 const WIDENING = 8;
-/** Large projects need this long to get anywhere. */
+/** The time is shared between two attempts only if each gets this much. */
 const LEAST_ATTEMPT_MS = 8000;
 
 /** Sorts the outputs of two versions into those that are the same for all inputs and all time, and the others. */
@@ -50,7 +51,7 @@ export async function compare(
     for (; ; limits = { ...limits, near: limits.near * WIDENING }) {
       const { comparison, mayWiden } = await compareWithin(old, fresh, { ...options, limits }, resources);
       if (!best || comparison.undecided.length < best.undecided.length) best = comparison;
-      if (best.undecided.length === 0 || !mayWiden || timeLeft(resources) < LEAST_ATTEMPT_MS) return best;
+      if (best.undecided.length === 0 || !mayWiden) return best;
     }
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
@@ -71,12 +72,14 @@ async function compareWithin(
   const layoutMs = performance.now() - start;
   const canBeMet = await checkAssumptions(product.fresh, options.assume, share(resources, 0.3));
   const system = product.prepared(settlement.affected);
-  const mayWiden = restsOnSealed(system, product.versions);
-  if (mayWiden && timeLeft(resources) > 2 * LEAST_ATTEMPT_MS) settlement.shorten(0.5);
+  const hasSealed = restsOnSealed(system, product.versions);
+  if (hasSealed && timeLeft(resources) > 2 * LEAST_ATTEMPT_MS) settlement.shorten(0.5);
   await settlement.run(layoutMs);
 
   const shown = differencesIn(product, settlement, options.mostExamples);
-  const doubt = canBeMet ? doubtAbout(product, settlement) : "It was not found whether the assumptions can be met.";
+  const doubt = canBeMet
+    ? doubtAbout(product, settlement, options)
+    : "It was not found whether the assumptions can be met.";
   const same = settlement.sameNames().map((name) => ({ name }));
   // With no output to carry the doubt, the application does, unless it is known to stop.
   const doubted = same.length > 0 || settlement.differs(NEW_STOPS) ? same : [{ name: APPLICATION }];
@@ -115,7 +118,8 @@ async function compareWithin(
         : []),
     ],
   };
-  return { comparison, mayWiden };
+  // Another attempt lays out more, and then has to set the simulator up.
+  return { comparison, mayWiden: hasSealed && timeLeft(resources) > 3 * layoutMs };
 }
 
 const watchdogText = ({ watchdog }: Task): string =>
@@ -157,11 +161,17 @@ function differencesIn(
 }
 
 /** Why no output can be called the same. */
-function doubtAbout({ versions }: Product, settlement: Settlement): string | undefined {
+function doubtAbout(
+  { versions, old, fresh }: Product,
+  settlement: Settlement,
+  { isOnline }: Pairing,
+): string | undefined {
   const { reasons } = settlement;
   const [before, after] = versions.map(({ model }) => schedulingOf(model.harness.application));
   if (before !== after) return "The tasks run at other times or in another order, and that is not compared.";
   if (settlement.differs(NEW_STOPS)) return NEW_STOP;
+  const ofChange = isOnline && doubtAboutChange(old.model.cycle, fresh.model.cycle);
+  if (ofChange) return ofChange;
   if (reasons.has(GAP) || !reasons.has(NEW_STOPS)) return reasons.get(GAP);
   return `It is open whether the new version can stop where the old one runs. ${reasons.get(NEW_STOPS)}`;
 }

@@ -165,7 +165,7 @@ const holdsInstance = (type: Type): boolean => {
 const holdsInstanceIn = ({ type }: Variable): boolean => holdsInstance(type);
 
 /** It has to be one symbol in both versions, which it is if one was analysed with the other as its predecessor. */
-export function isUnchanged(pou: Pou, old: Application, fresh: Application): boolean {
+function isUnchanged(pou: Pou, old: Application, fresh: Application): boolean {
   const [before, after] = [old.body(pou), fresh.body(pou)];
   // Each version binds the code of a library for itself.
   return before !== undefined && after !== undefined && (before === after || pou.library !== undefined);

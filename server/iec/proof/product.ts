@@ -1,9 +1,9 @@
 // Two versions of the code, side by side on the same inputs.
 import { addTo } from "../../common/groups.ts";
-import { type Frame, lineOf, type Place, type Stop } from "../cycle/index.ts";
+import { lineOf, type Place, type Stop } from "../cycle/index.ts";
 import { BOOL, typeName } from "../semantics/types.ts";
 import { type Classes, correspondences } from "./correspondence.ts";
-import { isUnchanged } from "./footprints.ts";
+import { cellsNearEdits } from "./edits.ts";
 import { type Node, nodesBelow } from "./graph.ts";
 import { prepared, RUNTIME_ERRORS, stopsWithin } from "./question.ts";
 import { Renames, wiringOf } from "./renames.ts";
@@ -165,12 +165,10 @@ export class Product {
     return own.model.cycle.stops.filter(({ guard }) => !shared.has(this.merge(own.node(guard))));
   }
 
-  /** What the code of one version writes that the other does not have unchanged. */
+  /** What one version writes at and near the lines in which it differs from the other. */
   changedCells(side: number): Place[] {
-    const [{ cycle }, other] = side === 0 ? [this.old.model, this.fresh.model] : [this.fresh.model, this.old.model];
-    const isChanged = ({ pou }: Frame["body"]) => !isUnchanged(pou, cycle.application, other.cycle.application);
-    const writes = cycle.writes.filter(({ site, task }) => task !== undefined && isChanged(site.frame.body));
-    return [...new Set(writes.map(({ target }) => target))];
+    const [own, other] = side === 0 ? [this.old.model, this.fresh.model] : [this.fresh.model, this.old.model];
+    return cellsNearEdits(own.cycle, other.cycle);
   }
 
   private assumed(): Node {
@@ -235,6 +233,9 @@ function sharedRole(own: Model, cell: Place, other: Model, partner: Place | unde
   const role = own.roles.of(cell);
   if (!partner) return role;
   const otherRole = other.roles.of(partner);
+  // An output of the controller that only one version drives keeps its value in the other.
+  const isOutput = own.cycle.directionOf(cell) === "output" && own.roles.accessTo(cell) !== "write";
+  if (isOutput && [role, otherRole].toSorted().join() === "input,state") return "state";
   if (role === "input" && otherRole === "input")
     return Object.is(own.cycle.initialOf(cell).known, other.cycle.initialOf(partner).known) ? role : "both";
   const isReadInput = role === "input" ? own.cycle.isRead(cell) : otherRole === "input" && other.cycle.isRead(partner);

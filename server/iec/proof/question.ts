@@ -127,7 +127,7 @@ export function placeText({ frame, start }: Site): string {
 const OPEN_BECAUSE: Record<Inexact, string> = {
   unseen_code: "library code that is not available",
   unconfirmed_model: "library models with unconfirmed parts",
-  sealed: "unchanged blocks far from the change",
+  sealed: "unchanged blocks that were not followed",
   other_task: "variables that another task may change at any moment",
   pointer: "computed pointers",
   overlap: "memory that variables of different kinds share",
@@ -150,6 +150,9 @@ function leftOpenIn(system: System, versions: Version[]): string[] {
   return [...names].map(([cause, some]) => `${OPEN_BECAUSE[cause]} (${listed([...some], 4)})`);
 }
 
+const NOT_REPEATED =
+  "It cannot be ruled out, but no run on the simulator has shown it. It may need cycles of unusual length, or a very long run.";
+
 /** Why there is no verdict. */
 export function obstacleIn(system: System, versions: Version[], isReachable: boolean, hasTime = false): string {
   const ending = hasTime ? "Neither a proof nor an example was found." : "The time ran out.";
@@ -157,8 +160,9 @@ export function obstacleIn(system: System, versions: Version[], isReachable: boo
   const gap = stops.find(({ code }) => code === "not_modelled");
   if (gap) return `At ${placeText(gap.site)}: ${gap.message}`;
   const open = leftOpenIn(system, versions);
-  if (open.length > 0) return `${isReachable ? "" : `${ending} `}It depends on ${open.join(", and on ")}.`;
-  return isReachable ? "The solver found a run that goes wrong, but the simulator did not repeat it." : ending;
+  const remedy = restsOnSealed(system, versions) ? " With a longer timeout_s, more of those blocks are followed." : "";
+  if (open.length > 0) return `${isReachable ? "" : `${ending} `}It depends on ${open.join(", and on ")}.${remedy}`;
+  return isReachable ? NOT_REPEATED : ending;
 }
 
 /** What a verdict rests on, in sentences. */

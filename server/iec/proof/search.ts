@@ -79,7 +79,14 @@ export class Search implements Searches<Schedule> {
   /** A run that sets a delay to zero is shorter, but reads as if nothing went wrong with the delay as it is. */
   shortest(found: Schedule, resources: Resources): Schedule {
     const fails = (candidate: Schedule) => this.confirm(candidate, resources);
-    const short = shortened(found, fails, resources);
+    // The run was made for other outputs too. Their inputs go even if no time is left, or they would seem to be causes.
+    const own = new Set(this.levers);
+    const cleared = found.map((step) => ({
+      ...step,
+      changes: new Map([...step.changes].filter(([one]) => own.has(one))),
+    }));
+    const unhurried = { ...resources, deadline: Number.POSITIVE_INFINITY };
+    const short = shortened(this.confirm(cleared, unhurried) ?? found, fails, resources);
     const isDelay = ({ type, initial }: Lever) => type.kind === "time" && initial !== undefined;
     const delays = short.flatMap(({ changes }) => [...changes.keys()].filter(isDelay));
     if (delays.length === 0) return short;
