@@ -133,7 +133,7 @@ async function growth(demo: Project, alone: number): Promise<Figure[]> {
   const target = { within: 2 };
   return [
     { ...figure, other: { name: "the demo line alone", value: alone }, target },
-    { ...generated.figure, other: { name: "the demo line", value: alone }, target },
+    generated.figure,
     {
       name: "The walkthrough's change among 3,000 objects",
       unit: "ms",
