@@ -32,7 +32,7 @@ interface Conduct {
   functions: Set<Pou>;
 }
 
-const isStatic = ({ owner, section }: Variable): boolean =>
+export const isStatic = ({ owner, section }: Variable): boolean =>
   section === "VAR_STAT" || owner.kind === "list" || owner.kind === "program";
 
 /** The steps that lead to a variable or to a part of one, from the outermost. */

@@ -14,6 +14,7 @@ import {
 } from "../semantics/symbols.ts";
 import { innermostElement, type Type, typeName } from "../semantics/types.ts";
 import { findNode, type Node } from "../sim/tree.ts";
+import { isStatic } from "./footprints.ts";
 
 const AT_EVERY_CHANGE = /^call_(after|before)_online_change/;
 
@@ -54,9 +55,8 @@ function layoutOf(type: Type): string {
 /** Whether it does more than fill its instance as at a cold start. The old values are copied over that afterwards. */
 function isMoreThanStartUp(node: Node): boolean {
   if (node.kind !== "variable") return ["call", "property", "deref", "address", "unknown"].includes(node.kind);
-  const { name, owner, section, constant } = node.variable;
-  const isStatic = section === "VAR_STAT" || owner.kind === "list" || owner.kind === "program";
-  return (isStatic && !constant) || /^(bInitRetains|bInCopyCode)$/i.test(name);
+  const { variable } = node;
+  return (isStatic(variable) && !variable.constant) || /^(bInitRetains|bInCopyCode)$/i.test(variable.name);
 }
 
 /** The first method that has an effect when an instance in the variable is made, copied or removed. */
