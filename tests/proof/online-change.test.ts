@@ -59,3 +59,38 @@ test("an output that is no longer driven stays as it was", async () => {
   const { differs } = await comparisonOf(driving("motor := a;"), driving("count := BOOL_TO_INT(motor);"));
   expect(differs[0]).toMatchObject({ name: "IO.motor", summary: "off while IO.a" });
 });
+
+const block = (declared, value) => ({
+  ...plant({}),
+  "Mode.st": `TYPE Mode : (${declared.modes ?? "Slow, Fast"}); END_TYPE`,
+  "Latch.st": `FUNCTION_BLOCK Latch VAR_INPUT x : BOOL; END_VAR VAR ${declared.variables} END_VAR VAR_OUTPUT held : BOOL; END_VAR
+    held := x AND ${value};\nEND_FUNCTION_BLOCK`,
+});
+
+test.each([
+  [block({ variables: "n : INT := 2;" }, "n * 1000 = 2000"), block({ variables: "n : INT := 2000;" }, "n = 2000")],
+  [
+    block({ variables: "m : Mode := Mode.Fast;" }, "m = Mode.Fast"),
+    block({ variables: "m : Mode := Mode.Fast;", modes: "Slow, Medium, Fast" }, "m = Mode.Fast"),
+  ],
+])("a setting that only a start gives its value keeps the old one (%#)", async (old, fresh) => {
+  expect((await comparisonOf(old, fresh)).lists.same).toEqual(["IO.motor"]);
+  expect((await comparisonOf(old, fresh, { isOnline: true })).lists.differs).toEqual(["IO.motor"]);
+});
+
+test("a constant gets its new value", async () => {
+  const [old, fresh] = [2, 3].map((n) =>
+    block({ variables: `END_VAR VAR CONSTANT n : ARRAY[0..0] OF INT := [${n}];` }, `n[0] = ${n}`),
+  );
+  expect((await comparisonOf(old, fresh, { isOnline: true })).lists.same).toEqual(["IO.motor"]);
+});
+
+test("a pointer does not follow a renamed variable, and may be cleared", async () => {
+  const pointing = (name, attribute = "") => ({
+    variables: `${name} : BOOL; ${attribute} p : POINTER TO BOOL; once : BOOL;`,
+    body: `IF NOT once THEN p := ADR(${name}); once := TRUE; END_IF IF p <> 0 THEN p^ := a; END_IF`,
+  });
+  expect(await reasonsFor(pointing("v"), pointing("w"))).toContain("removes Main.v, while Main.p may keep");
+  const cleared = pointing("v", "{attribute 'init_on_onlchange'}");
+  expect(await reasonsFor(cleared, cleared)).toContain("Main.p its initial value");
+});

@@ -193,12 +193,13 @@ export class Cycle {
     return this.setting.pointers.placesAt(address).flatMap(({ place, starts }) => (starts ? place : []));
   }
 
-  /** The pointers and references that may lead into the place, and that the code uses from one cycle to the next. */
+  /** The pointers, references and in-outs that may lead into the place, and that the code uses from one cycle to the next. */
   pointersInto(place: Place): Place[] {
     const { pointers } = this.setting;
-    // The runtime corrects interfaces when an instance moves, and each call sets its in-outs.
-    const isKept = ({ type, variable }: Place) => type.kind !== "interface" && variable?.section !== "VAR_IN_OUT";
-    return [...pointers.remembered].filter((cell) => isKept(cell) && pointers.mayLeadInto(cell, place));
+    // The runtime corrects interfaces when an instance moves.
+    return [...pointers.remembered].filter(
+      (cell) => cell.type.kind !== "interface" && pointers.mayLeadInto(cell, place),
+    );
   }
 
   /** The other cells that share memory with it. */

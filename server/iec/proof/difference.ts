@@ -31,8 +31,12 @@ export function differenceOf(
     const example = storyOf(bench, schedule, inputs, resources);
     const [runner, verb] =
       aspect.kind === "new_stops" ? [machines.fresh, "it can now stop"] : [machines.old, "it no longer stops"];
-    const { object = "", line, message } = runner.machine.fault ?? {};
-    return { name, summary: `${verb} in line ${line} of ${object.split("/").at(-1)} (${message})`, example };
+    const { object = "", line, message = "" } = runner.machine.fault ?? {};
+    return {
+      name,
+      summary: `${verb} in line ${line} of ${object.split("/").at(-1)} (${message.replace(/\.$/, "")})`,
+      example,
+    };
   }
   const type = product.findNew(name)?.type as StoryVariable["type"];
   const outputs = [

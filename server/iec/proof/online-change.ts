@@ -86,7 +86,9 @@ function effectOf(old: Cycle, fresh: Cycle): string | undefined {
   const own = application.symbols.filter(({ library, path }) => !library && application.reachable().has(path));
   const [called] = own.flatMap(calledAtEveryChange);
   if (called) return `calls ${qualifiedName(called)}`;
-  const restarted = fresh.cells.find((cell) => !isAddress(cell.type) && startsAgain(cell));
+  // A pointer that only its declaration sets gets the right address like that.
+  const isRenewed = (cell: Place) => isAddress(cell.type) && startsAgain(cell) && fresh.writersOf(cell).length === 0;
+  const restarted = fresh.cells.find((cell) => startsAgain(cell) && !isRenewed(cell));
   if (restarted) return `may give ${restarted.name} its initial value again`;
 
   const [before, after] = [staticsOf(old.application), staticsOf(application)];
@@ -98,12 +100,16 @@ function effectOf(old: Cycle, fresh: Cycle): string | undefined {
       (was && lifecycleIn(old.application, was, /exit/i)) ??
       (is && lifecycleIn(application, is, was ? /init/i : /^FB_init/i));
     if (method) return `calls ${qualifiedName(method)} for ${name}`;
-    if (!was || !is) continue;
-    const uncopied = [...typesIn(is.type)].flatMap(storedVariables).find((inner) => hasAttribute(inner, "no_copy"));
+    const inner = was && is ? [...typesIn(is.type)].flatMap(storedVariables) : [];
+    const uncopied = inner.find((variable) => hasAttribute(variable, "no_copy"));
     if (uncopied) return `moves ${name} without the value of ${qualifiedName(uncopied)}`;
-    const place = fresh.places.static(is);
-    const stale = place && fresh.pointersInto(place).find((pointer) => !startsAgain(pointer));
-    if (stale) return `moves ${name}, while ${stale.name} may keep its old address`;
+    const place = was && old.places.static(was);
+    const kept = place ? old.pointersInto(place).map(({ key }) => key) : [];
+    const stale = kept.length > 0 && fresh.cells.find((cell) => kept.includes(cell.key) && !isRenewed(cell));
+    if (stale) return `${is ? "moves" : "removes"} ${name}, while ${stale.name} may keep its old address`;
+    const moved = was && is && fresh.places.static(is);
+    const used = moved && fresh.pointersInto(moved).find((pointer) => !isRenewed(pointer));
+    if (used) return `moves ${name}, while ${used.name} may keep its old address`;
   }
   return undefined;
 }

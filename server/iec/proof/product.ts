@@ -7,7 +7,7 @@ import { cellsNearEdits } from "./edits.ts";
 import { type Node, nodesBelow } from "./graph.ts";
 import { prepared, RUNTIME_ERRORS, stopsWithin } from "./question.ts";
 import { Renames, wiringOf } from "./renames.ts";
-import type { Role } from "./roles.ts";
+import { isConstant, type Role } from "./roles.ts";
 import type { Resources } from "./solver.ts";
 import { type State, type System, systemOf } from "./system.ts";
 import { type Model, type Naming, Version, type World } from "./version.ts";
@@ -69,7 +69,9 @@ export class Product {
       roleOf: (cell) => {
         const partner = find(this.renames.otherName(cell));
         const isWritten = alsoWritten.has(cell.key) || (partner !== undefined && alsoWritten.has(partner.key));
-        return isWritten ? "both" : sharedRole(own, cell, other, partner);
+        const role = isWritten ? "both" : sharedRole(own, cell, other, partner);
+        const takesOver = isOnline && own === fresh && role === "fixed" && partner !== undefined;
+        return takesOver && mayInherit(own, cell, other, partner) ? "state" : role;
       },
       inputName: (cell) =>
         `${own === old ? cell.name : this.renames.otherName(cell)} ${wiringOf(own.cycle, cell)}`.toLowerCase(),
@@ -223,6 +225,13 @@ export class Product {
       partner: partner && this.merge(partner.state),
     };
   };
+}
+
+/** Whether an online change may leave another value in the cell than the one that the new version gives it at a start. */
+function mayInherit(fresh: Model, cell: Place, old: Model, partner: Place): boolean {
+  if (isConstant(cell)) return false;
+  const startsAlike = Object.is(fresh.cycle.initialOf(cell).known, old.cycle.initialOf(partner).known);
+  return !startsAlike || old.roles.of(partner) !== "fixed";
 }
 
 /**

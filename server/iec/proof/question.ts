@@ -151,7 +151,7 @@ function leftOpenIn(system: System, versions: Version[]): string[] {
 }
 
 const NOT_REPEATED =
-  "It cannot be ruled out, but no run on the simulator has shown it. It may need cycles of unusual length, or a very long run.";
+  "There is no proof, since the solver found a run that goes wrong. On the simulator that run went right, so there is no example either.";
 
 /** Why there is no verdict. */
 export function obstacleIn(system: System, versions: Version[], isReachable: boolean, hasTime = false): string {

@@ -14,6 +14,9 @@ export type Role = "input" | "state" | "both" | "fixed";
 export const isPlain = ({ life, type }: Place): boolean =>
   life === "live" && ["bool", "int", "real", "time", "string", "enum"].includes(type.kind);
 
+export const isConstant = (cell: Place): boolean =>
+  lineOf(cell).some(({ variable }) => variable?.constant && !variable.section.startsWith("VAR_IN"));
+
 export const isRetained = (cell: Place): boolean =>
   lineOf(cell).some(({ variable }) => variable && (variable.retain || variable.persistent || skipsInit(variable)));
 
@@ -44,10 +47,7 @@ export class Roles {
 
   private find(cell: Place): Role {
     const isWritten = this.cycle.writersOf(cell).length > 0;
-    const isConstant = lineOf(cell).some(
-      ({ variable }) => variable?.constant && !variable.section.startsWith("VAR_IN"),
-    );
-    if (!isPlain(cell) || isConstant) return isWritten ? "state" : "fixed";
+    if (!isPlain(cell) || isConstant(cell)) return isWritten ? "state" : "fixed";
     if ([cell, ...this.cycle.overlapsOf(cell)].some((one) => this.isWrittenFromOutside(one)))
       return isWritten ? "both" : "input";
     if (isWritten) return this.isLeftToHmi(cell) ? "both" : "state";
