@@ -178,7 +178,7 @@ export class Cycle {
     return !this.code.restsOnSharing;
   }
 
-  /** The layout may have used these without a term that shows it, to pick an element or to leave code out. */
+  /** With `seals`. The layout may have used these without a term that shows it, to pick an element or to leave code out. */
   get knownReads(): readonly Read[] {
     return this.code.knownReads;
   }

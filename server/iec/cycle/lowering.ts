@@ -111,7 +111,7 @@ export class Lowering {
   readonly written: Place[] = [];
   /** By task. */
   readonly readers = new Map<string | undefined, Reader>();
-  /** The reads of lasting cells that find a known value which another call has left. */
+  /** With `seals`: the reads of lasting cells that find a known value which another call has left. */
   readonly knownReads: Read[] = [];
   /** What the code has handed to each unseen instance by address. */
   readonly lent = new Map<Place, Set<Place>>();
@@ -193,7 +193,7 @@ export class Lowering {
       this.readers.set(this.task, reader);
     }
     reader.cells.add(cell);
-    if (read.known !== undefined && last?.site.frame !== site.frame) this.knownReads.push(read);
+    if (this.setting.seals && read.known !== undefined && last?.site.frame !== site.frame) this.knownReads.push(read);
     if (this.isDisturbed(cell, this.task)) {
       this.open(read);
       this.restsOnSharing = true;

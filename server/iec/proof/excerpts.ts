@@ -4,6 +4,7 @@ import { type Call, type Cycle, type Frame, lineOf, type Place, type Site, type 
 import type { Application } from "../semantics/analysis.ts";
 import { unconfirmedIn } from "../semantics/reliance.ts";
 import { hasAttribute, holding, type Pou, type VariableList } from "../semantics/symbols.ts";
+import type { Type } from "../semantics/types.ts";
 import { hasComputedStart } from "./footprints.ts";
 import { cellsBehind } from "./outputs.ts";
 
@@ -87,12 +88,16 @@ export function sealedCodeOf({ calls, sealed }: Cycle): Set<Pou> {
   return pous;
 }
 
-const startsWithCode = holding(
-  (symbol) =>
-    symbol.kind === "function_block" &&
-    ((symbol.base !== undefined && startsWithCode(symbol.base)) ||
-      [...symbol.members].some(([key, member]) => key === "fb_init" || hasAttribute(member, "call_after_init"))),
-);
+/** A test of whether a type holds a block that runs code at a start. It keeps every type that it was asked about. */
+function startUpTest(): (type: Type | VariableList) => boolean {
+  const startsWithCode = holding(
+    (symbol): boolean =>
+      symbol.kind === "function_block" &&
+      ((symbol.base !== undefined && startsWithCode(symbol.base)) ||
+        [...symbol.members].some(([key, member]) => key === "fb_init" || hasAttribute(member, "call_after_init"))),
+  );
+  return startsWithCode;
+}
 
 export const isLeftOut = (pou: Pou, parts: ReadonlySet<string>): boolean =>
   pou.kind === "program" && !pou.library && !parts.has(keyOf(pou));
@@ -103,6 +108,7 @@ export function excerptOf(
   parts: ReadonlySet<string>,
   skipped: ReadonlySet<Pou> = new Set(),
 ): Application {
+  const startsWithCode = startUpTest();
   const reachable = new Set(application.reachable());
   // An FB_init may write globals, so such a program still gets its initial values.
   for (const symbol of application.symbols)

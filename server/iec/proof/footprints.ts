@@ -6,13 +6,14 @@ import { implicitChecksIn } from "../semantics/implicit-checks.ts";
 import { elementCount } from "../semantics/layout.ts";
 import { isOpaque, unconfirmedIn } from "../semantics/reliance.ts";
 import {
-  allVariables,
   type Block,
   handlesText,
   hasAttribute,
+  holding,
   isPartlyUnknown,
   isPin,
   type Pou,
+  routinesIn,
   type Struct,
   type Variable,
 } from "../semantics/symbols.ts";
@@ -141,12 +142,6 @@ function conductOf(body: Body): Conduct {
   return reader;
 }
 
-/** Its methods, actions and accessors, without those of its base. */
-const routinesOf = ({ members }: Block): Pou[] =>
-  [...members.values()].flatMap((member) =>
-    member.kind === "property" ? [member.get ?? [], member.set ?? []].flat() : member.kind === "variable" ? [] : member,
-  );
-
 const isComputed = ({ kind }: { kind: string }): boolean => ["variable", "call", "property"].includes(kind);
 
 export const hasComputedStart = ({ initial, initArguments }: Variable): boolean =>
@@ -157,12 +152,6 @@ function isPlainStorage(variable: Variable): boolean {
   if (isAddress(type) || type.kind === "unknown" || type.kind === "any") return false;
   return variable.section !== "VAR_STAT" && !variable.address && !hasComputedStart(variable);
 }
-
-const holdsInstance = (type: Type): boolean => {
-  const inner = innermostElement(type);
-  return inner.kind === "function_block" || ("variables" in inner && allVariables(inner).some(holdsInstanceIn));
-};
-const holdsInstanceIn = ({ type }: Variable): boolean => holdsInstance(type);
 
 /** It has to be one symbol in both versions, which it is if one was analysed with the other as its predecessor. */
 function isUnchanged(pou: Pou, old: Application, fresh: Application): boolean {
@@ -175,6 +164,7 @@ export class Footprints {
   private readonly reads = new Map<Block, Expression[] | undefined>();
   private readonly sizes = new Map<Type, number>();
   private readonly checks: Pou[];
+  private readonly holdsInstance = holding(({ kind }) => kind === "function_block");
 
   constructor(
     private readonly old: Application,
@@ -200,7 +190,7 @@ export class Footprints {
       // A type that contains itself is a compile error.
       this.sizes.set(type, 0);
       const bodies =
-        "interfaces" in type ? [type, ...routinesOf(type)].flatMap((pou) => this.fresh.body(pou) ?? []) : [];
+        "interfaces" in type ? [type, ...routinesIn(type)].flatMap((pou) => this.fresh.body(pou) ?? []) : [];
       const parts = [
         ...bodies.map((body) => conductOf(body).size),
         ...type.variables.map((one) => (one.section === "VAR_IN_OUT" ? 0 : this.sizeOf(one.type))),
@@ -217,7 +207,7 @@ export class Footprints {
   private findReads(block: Block): Expression[] | undefined {
     const pins: Variable[] = [];
     for (let level: Block | undefined = block; level; level = level.base)
-      pins.push(...[level, ...routinesOf(level)].flatMap(({ variables }) => variables.filter(isPin)));
+      pins.push(...[level, ...routinesIn(level)].flatMap(({ variables }) => variables.filter(isPin)));
     const reads = new Map<Variable | Expression, Expression>();
     const parts = new Set<Pou | Struct>([block, ...this.checks]);
     for (const part of parts) {
@@ -235,9 +225,11 @@ export class Footprints {
         pin.owner.kind === "function_block" && pin.section === "VAR_INPUT" && conduct?.writes.has(pin);
       if (!conduct || pins.some(writesInput)) return undefined;
       for (const read of conduct.reads) reads.set(read.kind === "variable" ? read.variable : read, read);
-      for (const pou of [...conduct.functions, ...("interfaces" in part ? routinesOf(part) : [])]) parts.add(pou);
+      for (const pou of [...conduct.functions, ...("interfaces" in part ? routinesIn(part) : [])]) parts.add(pou);
     }
-    return pins.some((pin) => isAddress(storedType(pin)) || holdsInstanceIn(pin)) ? undefined : [...reads.values()];
+    return pins.some((pin) => isAddress(storedType(pin)) || this.holdsInstance(pin.type))
+      ? undefined
+      : [...reads.values()];
   }
 
   private trustedConductOf(pou: Pou): Conduct | undefined {

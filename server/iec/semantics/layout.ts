@@ -1,4 +1,4 @@
-import type { Block, Struct, Variable, VariableList } from "./symbols.ts";
+import { type Block, routinesIn, type Struct, type Variable, type VariableList } from "./symbols.ts";
 import { type ArrayType, innermostElement, type Type } from "./types.ts";
 
 /** Where things lie in the memory of a 64-bit controller. */
@@ -128,10 +128,7 @@ function holdsInstance(type: Type): boolean {
 /** Its own variables that take room in it, with the VAR_INST of its methods. */
 export function storedVariables(owner: Container): Variable[] {
   const own = owner.variables.filter(({ section }) => section !== "VAR_TEMP" && section !== "VAR_STAT");
-  const routines = [...owner.members.values()].flatMap((member) =>
-    member.kind === "variable" ? [] : member.kind === "property" ? [member.get, member.set] : [member],
-  );
-  return own.concat(routines.flatMap((routine) => routine?.variables.filter((v) => v.section === "VAR_INST") ?? []));
+  return own.concat(routinesIn(owner).flatMap(({ variables }) => variables.filter((v) => v.section === "VAR_INST")));
 }
 
 /** What SIZEOF gives; undefined when a part of the type comes from a library that we cannot see. */

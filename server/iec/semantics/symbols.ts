@@ -222,6 +222,12 @@ export function allVariables(owner: Pou | Struct | VariableList): Variable[] {
   return "base" in owner && owner.base ? [...allVariables(owner.base), ...owner.variables] : owner.variables;
 }
 
+/** Its methods, actions and accessors, without those of its base. */
+export const routinesIn = ({ members }: Pou | Struct | VariableList): Routine[] =>
+  [...members.values()].flatMap((member) =>
+    member.kind === "property" ? [member.get ?? [], member.set ?? []].flat() : member.kind === "variable" ? [] : member,
+  );
+
 export const genericsOf = (block: Block): Variable[] =>
   block.variables.filter(({ section }) => section === "VAR_GENERIC");
 

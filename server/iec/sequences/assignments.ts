@@ -1,6 +1,6 @@
 import type { Application } from "../semantics/analysis.ts";
 import type { Assignment, Body, Call, Case, Expression, Statement } from "../semantics/bound.ts";
-import type { Pou, Routine, Variable } from "../semantics/symbols.ts";
+import { type Pou, routinesIn, type Variable } from "../semantics/symbols.ts";
 import { BOOL } from "../semantics/types.ts";
 import { walkBound } from "../semantics/walk.ts";
 import type { CodeSpan, Condition } from "./model.ts";
@@ -60,12 +60,7 @@ export function codeByBlock(application: Application): BlockCode[] {
 export const codeOfBlock = (bodies: Bodies, owner: Pou): BlockCode => new BlockReader(bodies, owner).read();
 
 /** The block itself, and its methods, actions, transitions and accessors. */
-export function routinesOf(owner: Pou): Pou[] {
-  const members = [...owner.members.values()].flatMap((member): (Routine | undefined)[] =>
-    member.kind === "variable" ? [] : member.kind === "property" ? [member.get, member.set] : [member],
-  );
-  return [owner, ...members.filter((member) => member !== undefined)];
-}
+export const routinesOf = (owner: Pou): Pou[] => [owner, ...routinesIn(owner)];
 
 const isOwnCall = ({ callee, instance }: Call, owner: Pou): boolean =>
   (callee.kind === "method" || callee.kind === "action") &&
